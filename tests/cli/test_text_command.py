@@ -2,7 +2,10 @@ import argparse
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.svm import SVC
 
 from marginviz.cli import text
 from marginviz.data.text.builtin import UCI_SENTIMENT
@@ -71,8 +74,64 @@ def test_the_sentiment_table_is_within_three_sd_of_svcs_over_twenty_splits(run):
         assert all(abs(f - m) <= 3 * sd for f, m, sd in zip(figures, mean, spread, strict=True))
 
 
+def test_a_folder_like_the_sentiment_one_gives_svcs_table(run, tmp_path):
+    """Three files and a readme, with U+0085, unbalanced quotes and a row with no letters.
+
+    They are too few to be split, so SVC can be given the very same texts.
+    """
+    files = {
+        "kettles": [
+            ("Quick boil, sturdy lid.", 1),
+            ("Leaky lid.SLOW boil!!", 0),
+            ("Sturdy handle, quick pour.", 1),
+            ("Leaky spout, slow pour.", 0),
+        ],
+        "plays": [
+            ('"Lovely cast, quick plot.  ', 1),
+            ("Slow plot\x85dreary cast.  ", 0),
+            ("10/10  ", 1),
+            ('Dreary songs, lovely hall."  ', 0),
+            ('"Slow, lovely songs.  ', 1),
+        ],
+        "cafes": [("Lovely crêpes!", 1), ("Dreary crêpes, leaky cups.", 0), ("Quick, dreary.", 0)],
+    }
+    for name, rows in files.items():
+        lines = "".join(f"{sentence}\t{label}\n" for sentence, label in rows)
+        (tmp_path / f"{name}_labelled.txt").write_bytes(lines.encode())
+    (tmp_path / "readme.txt").write_text("Made-up reviews.\n\n=====\nsentence \t score\n")
+    sentences, y = zip(*(row for rows in files.values() for row in rows), strict=True)
+    X = CountVectorizer(token_pattern=r"[^\W\d]{2,}").fit_transform(sentences).toarray()
+
+    report = run(tmp_path, "--C", 0.5, 2, 200, "--json")
+    assert (report["n"], report["skipped"], report["n_features"]) == (12, 0, X.shape[1])
+    assert len(report["rows"]) == 3
+    for row in report["rows"]:
+        svc = SVC(kernel="linear", C=row["C"] / 2, tol=1e-9).fit(X, y)
+        m = np.where(y, 1, -1) * svc.decision_function(X)
+        assert row["train_error"] == pytest.approx(np.mean(m <= 0))
+        assert row["support_vectors"] == np.sum(m < 1 + 1e-6)
+
+
 @published
 def test_the_sms_collection_is_read_whole(run):
     report = run(SHARED / "tables" / "SMSSpamCollection", "--C", 1, "--json")
     assert (report["n"], report["skipped"], report["classes"]) == (5574, 0, ["ham", "spam"])
+    assert report["rows"][0]["status"] == "optimal"
+
+
+def test_a_file_like_the_sms_collection_is_read_whole(run, tmp_path):
+    """No suffix or header, the label first, and quotes that open, close or do neither."""
+    lines = [
+        "ham\tBus late again, start w/o me...",
+        'ham\t"Back by six" she said, so dont wait up',
+        'spam\tU have WON £750! Reply "CLAIM to 55012, T&Cs apply',
+        'ham\t"CANT FIND THE KEYS, RING ME',
+        "ham\tWill ü bring &lt;#&gt; eggs; or shall i?",
+        "spam\tFREE tones 4 a week, txt GO now",
+        'ham\t"All of this one is quoted"',
+        "ham\t:-)",
+    ]
+    (tmp_path / "Messages").write_bytes("".join(f"{line}\n" for line in lines).encode())
+    report = run(tmp_path / "Messages", "--C", 1, "--json")
+    assert (report["n"], report["skipped"], report["classes"]) == (8, 0, ["ham", "spam"])
     assert report["rows"][0]["status"] == "optimal"
