@@ -12,7 +12,7 @@ from marginviz.scene.files import scene_file
 from marginviz.scene.files.scene_file import load_scene, scene_from_bytes
 from marginviz.scene.fitter import Fitter, Request
 
-GOOD = Path(__file__).with_name("version-1.marginviz").read_bytes()
+GOOD = (Path(__file__).parents[2] / "compatibility/8e263d2/saved/version-1.marginviz").read_bytes()
 ODD_VALUES = [
     *(None, True, "", "hinge", "gd", "exact", "\ud800", [], {}, [[]], {"w1": 1}),
     *(0, 1, 2, 3, -1, 0.5, 10**30, 10**400, 1e-320, 1e100, -1e100, 1e101, np.nan, np.inf),

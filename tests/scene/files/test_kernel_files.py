@@ -15,7 +15,7 @@ from marginviz.scene.scene import Scene, built_in_sample
 from tests.scene.files.as_json import decode_scene, encode_scene
 
 #: Never edit it: every release must open it.
-VERSION_1 = Path(__file__).with_name("version-1-kernels.marginviz")
+VERSION_1 = Path(__file__).parents[2] / "compatibility/8e263d2/saved/version-1-kernels.marginviz"
 
 
 @pytest.mark.filterwarnings("ignore:Solution may be inaccurate")

@@ -22,7 +22,7 @@ from marginviz.scene.scene import Line, Sample, Scene, built_in_sample, opening_
 from tests.scene.files.as_json import decode_scene, encode_scene
 
 #: Never edit it: every release must open it.
-VERSION_1 = Path(__file__).with_name("version-1.marginviz")
+VERSION_1 = Path(__file__).parents[2] / "compatibility/8e263d2/saved/version-1.marginviz"
 WORDS = ["", "NA", "x₁", "<b>x</b>", '"); import os', "a\nb\0\u2028", "😀", "1.0", "\\u"]
 
 

@@ -19,7 +19,7 @@ from marginviz.scene.lessons import quantities, schema
 from marginviz.scene.lessons.library import MOST_BYTES, load_lesson
 from marginviz.scene.lessons.unpacking import unpack
 
-FIXTURE = Path(__file__).with_name("version-1.toml")
+FIXTURE = Path(__file__).parents[2] / "compatibility/8e263d2/saved/version-1.toml"
 SOURCE = FIXTURE.read_text(encoding="utf-8")
 GUIDE = (Path(__file__).parents[3] / "docs/lesson-format.md").read_text(encoding="utf-8")
 KEYS = {

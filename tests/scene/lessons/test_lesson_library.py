@@ -56,7 +56,7 @@ def test_each_showing_of_a_step_is_new_data_that_its_pins_share():
 
 def test_a_lesson_is_found_by_name_number_or_path():
     assert find_lesson(" Slack") is find_lesson("9") is built_in()[8]
-    path = Path(__file__).with_name("version-1.toml")
+    path = Path(__file__).parents[2] / "compatibility/8e263d2/saved/version-1.toml"
     assert find_lesson(path).name == find_lesson(str(path)).name == "version-1"
 
 
