@@ -10,8 +10,9 @@ from typing import IO
 from marginviz.data.readers.progress import Progress
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.files import corpus_of_members
-from marginviz.data.text.limits import check_bytes
-from marginviz.data.text.members import Member, members_of_zip
+from marginviz.data.text.limits import MOST_BYTES
+from marginviz.data.text.members import members_of_zip
+from marginviz.learn.cancel import Cancelled
 from marginviz.learn.errors import InputError
 
 _TIMEOUT_SECONDS = 15
@@ -35,10 +36,7 @@ class Published:
 
     def cached(self) -> Corpus | None:
         """The corpus if a sound copy is on this computer. It never uses the network."""
-        try:
-            return self._corpus(self._verified(self.path))
-        except (InputError, OSError):
-            return None
+        return self._verified(self.path)
 
     def fetch(self, progress: Callable[[float], None] | None = None) -> Corpus:
         """The cached corpus, or else a download. Call it only on the user's request."""
@@ -46,11 +44,9 @@ class Published:
             return corpus
         whole = Progress.heard_by(progress)
         archive = self._download(whole.part(0, 0.99))
-        try:
-            members = self._verified(archive)
-        except InputError as error:
-            raise self._by_hand("What arrived is not the published corpus.") from error
-        corpus = self._corpus(members)
+        corpus = self._verified(archive)
+        if corpus is None:
+            raise self._by_hand("What arrived is not the published corpus.")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.write_bytes(archive.getvalue())
@@ -67,23 +63,31 @@ class Published:
         try:
             with requests.get(self.url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
                 response.raise_for_status()
-                size = int(response.headers.get("Content-Length", 0))
+                size = response.raw.length_remaining
                 for block in response.iter_content(_BLOCK):
                     archive.write(block)
-                    check_bytes(archive.tell())
+                    if archive.tell() > MOST_BYTES:
+                        break
                     progress.report(min(archive.tell() / size, 1) if size else 0)
+        except Cancelled:
+            raise
         except requests.RequestException as error:
             raise self._by_hand("The server could not be reached, or refused.") from error
+        except Exception as error:  # Bad certificate or proxy settings come as many other kinds.
+            raise self._by_hand(f"{str(error).rstrip('.')}.") from error
         return archive
 
-    def _verified(self, archive: Path | IO[bytes]) -> list[Member]:
-        members = [each for each in members_of_zip(archive) if each.name.name in self.sha256]
+    def _verified(self, archive: Path | IO[bytes]) -> Corpus | None:
+        """The corpus, if this is a sound copy of it."""
+        try:
+            members = [each for each in members_of_zip(archive) if each.name.name in self.sha256]
+        except Cancelled:
+            raise
+        except Exception:  # Each of zipfile's decoders has errors of its own.
+            return None
         found = {each.name.name: hashlib.sha256(each.data).hexdigest() for each in members}
         if found != self.sha256 or len(members) != len(found):
-            raise InputError("Its checksums are wrong.")
-        return members
-
-    def _corpus(self, members: list[Member]) -> Corpus:
+            return None
         return replace(corpus_of_members(self.name, members, Progress()), note=self.note)
 
     def _by_hand(self, cause: str) -> InputError:

@@ -4,11 +4,13 @@ import hashlib
 import io
 import threading
 import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import platformdirs
 import pytest
 
+from marginviz.data.text import download
 from marginviz.data.text.download import Published
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.errors import InputError
@@ -30,7 +32,10 @@ class Handler(BaseHTTPRequestHandler):
         server.requests += 1
         if server.status:  # Otherwise the connection drops without an answer.
             self.send_response(server.status)
-            self.send_header("Content-Length", str(len(server.body) + server.missing))
+            for missing in server.missing:
+                self.send_header("Content-Length", str(len(server.body) + missing))
+            for name, value in server.headers.items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(server.body)
 
@@ -41,7 +46,8 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.status, server.body, server.missing = 0, 200, zipped(TEXTS), 0
+        server.requests, server.status, server.body = 0, 200, zipped(TEXTS)
+        server.missing, server.headers = [0], {}
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         yield server
@@ -73,7 +79,9 @@ def test_it_is_downloaded_only_on_request_with_progress_and_only_once(published,
     [
         ({"status": None}, "could not be reached"),
         ({"status": 404}, "refused"),
-        ({"missing": 100}, "could not be reached"),
+        ({"missing": [100]}, "could not be reached"),
+        ({"missing": [0, 100]}, "could not be reached"),
+        ({"body": zipped(TEXTS)[:-6] + b"\xff\xff\xff\x7f\0\0"}, "not the published corpus"),
         ({"body": b"<html>Please log in</html>"}, "not the published corpus"),
         ({"body": zipped(TEXTS + b"Extra\t1\n")}, "not the published corpus"),
     ],
@@ -85,6 +93,27 @@ def test_a_failure_keeps_nothing_and_says_how_to_supply_it_by_hand(published, se
     assert published.url in str(refusal.value)
     assert str(published.path) in str(refusal.value)
     assert not published.path.exists()
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"missing": [0, 0]}, {"missing": []}, {"missing": [], "headers": {"Content-Length": "many"}}],
+)
+def test_a_length_that_is_repeated_absent_or_no_number_does_no_harm(published, server, fault):
+    vars(server).update(fault)
+    assert len(published.fetch()) == 400
+
+
+def test_a_stale_certificate_bundle_is_named_with_the_advice(published, tmp_path, monkeypatch):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "gone.pem"))
+    with pytest.raises(InputError, match=r"gone\.pem\. To supply it by hand"):
+        replace(published, url=published.url.replace("http:", "https:")).fetch()
+
+
+def test_an_answer_past_the_limit_gets_the_advice(published, monkeypatch):
+    monkeypatch.setattr(download, "MOST_BYTES", 100)
+    with pytest.raises(InputError, match=r"not the published corpus\. To supply it by hand"):
+        published.fetch()
 
 
 def test_a_copy_put_there_by_hand_is_used_and_a_damaged_one_replaced(published, server):
