@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from marginviz.data.bundled import bundled
 from marginviz.gui.window import MainWindow
+from marginviz.gui.worker import wait_for_stopped_workers
 from marginviz.scene.lessons.lesson import Lesson
 from marginviz.scene.scene import Scene
 
@@ -49,11 +50,12 @@ def run_window(scene: Scene, path: Path | None, lesson: Lesson | None, present: 
         return
     loop = QEventLoop()
     window.closed.connect(loop.quit)
-    try:
-        with window_first():
+    with window_first():
+        try:
             loop.exec()
-    finally:
-        window.stop()
+        finally:
+            window.stop()
+            wait_for_stopped_workers()
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """A background thread on which only the newest request waits."""
 
+import atexit
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -11,6 +13,9 @@ from marginviz.learn.cancel import Cancelled, cancelled_by
 
 #: In seconds: how long work goes on before it gives way to the window, and waits for it at most.
 _TURN, _LONGEST_WAIT = 0.004, 0.05
+#: In seconds. Work reaches a checkpoint well within this, unless it is stalled on input.
+_LONGEST_EXIT = 3.0
+_stopped_threads: WeakSet[threading.Thread] = WeakSet()
 
 
 class Worker(QObject):
@@ -53,11 +58,16 @@ class Worker(QObject):
             self._lock.notify()
 
     def stop(self) -> None:
-        """Cancel everything and wait for the thread to end. Nothing is delivered afterwards."""
+        """Cancel everything, without waiting. Nothing is delivered, and this may be deleted."""
         with self._lock:
             self._stopped = True
             self._cancel.set()
             self._lock.notify()
+        if self._thread:
+            _stopped_threads.add(self._thread)
+
+    def join(self) -> None:
+        """After `stop`, wait for the thread. Only for taking over the files that it writes."""
         if self._thread:
             self._thread.join()
 
@@ -72,11 +82,17 @@ class Worker(QObject):
             self._turn_ends = time.monotonic() + _TURN
             try:
                 with cancelled_by(self._cancel, self._give_way):
-                    self._reported.emit(_Report(request, self._work(request), None))
+                    self._report(_Report(request, self._work(request), None))
             except Cancelled:
                 pass
             except Exception as error:
-                self._reported.emit(_Report(request, None, error))
+                self._report(_Report(request, None, error))
+
+    def _report(self, report: "_Report") -> None:
+        # The lock keeps `stop`, and so Qt's deletion of this object, from coming in between.
+        with self._lock:
+            if not self._stopped:
+                self._reported.emit(report)
 
     def _give_way(self) -> None:
         """After each turn, wait until the window has dealt with its events.
@@ -87,6 +103,8 @@ class Worker(QObject):
         if time.monotonic() < self._turn_ends:
             return
         with self._lock:
+            if self._stopped:
+                return
             self._answered = False
             self._knocked.emit()
             self._lock.wait_for(lambda: self._answered or self._cancel.is_set(), _LONGEST_WAIT)
@@ -104,6 +122,15 @@ class Worker(QObject):
             self.finished.emit(report.request, report.outcome)
         else:
             self.failed.emit(report.request, report.error)
+
+
+@atexit.register
+def wait_for_stopped_workers() -> None:
+    """For when the window has gone: Python can crash if it exits under a running computation."""
+    deadline = time.monotonic() + _LONGEST_EXIT
+    for thread in list(_stopped_threads):
+        thread.join(deadline - time.monotonic())
+    _stopped_threads.clear()
 
 
 class _Report:

@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from marginviz.gui.window import MainWindow
+from marginviz.gui.worker import wait_for_stopped_workers
 from marginviz.scene.scene import opening_scene
 from tests.gui.user import User
 
@@ -30,6 +31,7 @@ def open_window(qtbot, tmp_path, monkeypatch):
     yield opened
     for window in windows:
         window.stop()
+    wait_for_stopped_workers()
     assert set(threading.enumerate()) <= threads
 
 

@@ -31,6 +31,7 @@ def job(qapp, monkeypatch):
     job = Job()
     yield job
     job.worker.stop()
+    job.worker.join()
 
 
 def hold(job, monkeypatch):
@@ -48,6 +49,7 @@ def test_work_goes_on_once_the_window_has_dealt_with_its_events(job, monkeypatch
 def test_waiting_work_can_be_stopped(job, monkeypatch):
     hold(job, monkeypatch)
     job.worker.stop()
+    job.worker.join()
     assert not job.done.is_set()
 
 

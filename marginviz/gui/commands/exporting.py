@@ -113,7 +113,7 @@ class ExportCommands(QObject):
                     background.report(0.9 * still.done)
                     yield still
 
-            return background.run(partial(to_gif, film(computed(), ANIMATION_SIZE)))
+            return background.run(partial(to_gif, film(computed(), ANIMATION_SIZE, background)))
 
         self._write(what, ".gif", make)
 

@@ -68,7 +68,7 @@ class Figure:
     def show(self, picture: Picture, caption: str) -> None:
         assert isinstance(self._bench, Workbench)
         self._bench.live.publish(picture)
-        _wait_until(lambda: self._bench.settled)
+        self._wait_until(lambda: self._bench.settled)
         self.caption = caption
 
     def paint(self, painter: QPainter) -> None:

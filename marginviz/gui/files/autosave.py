@@ -59,6 +59,7 @@ class Autosave(QObject):
         """Without `discard`, the work is brought up to date and left to be offered next time."""
         self._timer.stop()
         self._worker.stop()
+        self._worker.join()
         for entry in [] if discard else self._ledger.unsaved:
             self._slots.setdefault(entry, Slot(recovery_folder()))
         for entry, slot in self._slots.items():
