@@ -237,3 +237,23 @@ def test_names_stay_text(name):
 def test_without_a_fit_there_is_no_script():
     with pytest.raises(InputError, match=r"no fit.*no points yet"):
         python_script(picture_of(Scene(built_in_sample(Recipe("empty")))))
+
+
+@pytest.mark.parametrize(
+    ("options", "module", "too_old", "enough"),
+    [
+        ({"loss": "logistic", "regulariser": "l1"}, "sklearn", "1.7.2", "1.8"),
+        ({"loss": "logistic", "regulariser": "l1", "bias": "penalised"}, "sklearn", "1.7.2", "1.8"),
+        ({"loss": "logistic"}, "sklearn", "1.1.3", "1.2"),
+        ({"loss": "logistic", "regulariser": "none"}, "sklearn", "0.24.2", "1.2"),
+        ({"loss": "exponential"}, "cvxpy", "1.3.2", "1.4"),
+    ],
+)
+def test_a_script_stops_on_a_version_that_is_too_old(options, module, too_old, enough, monkeypatch):
+    picture = picture_of(scene_of(**options))
+    for version in (f"{enough}.0rc1", "1.10.dev0"):
+        monkeypatch.setattr(f"{module}.__version__", version)
+        script = agreeing_script(picture)
+    monkeypatch.setattr(f"{module}.__version__", too_old)
+    with pytest.raises(SystemExit, match=f"{enough} or later, but this is {too_old}. Run: pip"):
+        run(script)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
-from marginviz.scene.files.script.source import WIDTH, Method, comment
+from marginviz.scene.files.script.source import WIDTH, Method, comment, version_check
 
 
 class Strength(NamedTuple):
@@ -27,6 +27,8 @@ class Estimator(NamedTuple):
     needs_line: bool = False
     #: liblinear counts the bias among the weights by itself. The others need a column of ones.
     penalises_bias: bool = False
+    #: The first scikit-learn that understands the options, unless all do.
+    oldest: tuple[int, int] | None = None
 
 
 _HALF = Strength("C=C / 2", "scikit-learn minimises ½‖w‖² + C·Σ loss, so its C is half of ours.")
@@ -42,8 +44,10 @@ _LINEAR_SVC, _LOGISTIC = "svm.LinearSVC", "linear_model.LogisticRegression"
 _NEWTON = 'solver="newton-cholesky", tol=1e-10'
 _PATIENT = "tol=1e-8, max_iter=10**6, random_state=0"
 _SVC = Estimator("svm.SVC", _HALF, 'kernel="linear", tol=1e-8', 3e4, 20_000, needs_line=True)
-_RIDGE_LOGISTIC = Estimator(_LOGISTIC, _HALF_BASE_E, _NEWTON)
-_PLAIN_LOGISTIC = Estimator(_LOGISTIC, options=f"C=np.inf, {_NEWTON}")
+_RIDGE_LOGISTIC = Estimator(_LOGISTIC, _HALF_BASE_E, _NEWTON, oldest=(1, 2))
+_PLAIN_LOGISTIC = Estimator(_LOGISTIC, options=f"C=np.inf, {_NEWTON}", oldest=(1, 2))
+# Before 1.8, scikit-learn passes over l1_ratio, and fits ℓ₂.
+_LASSO_LOGISTIC = Estimator(_LOGISTIC, _BASE_E, stiffest=1e3, oldest=(1, 8))
 _RIDGE = Estimator("linear_model.Ridge", _SUM)
 _LASSO = Estimator("linear_model.Lasso", _HALF_MEAN, "tol=1e-10, max_iter=10**6")
 
@@ -56,18 +60,20 @@ def _liblinear(path: str, strength: Strength, options: str, stiffest: float) -> 
 ESTIMATORS = {
     ("hinge", "l2", "free"): _SVC,
     ("hinge", "l2", "penalised"): _liblinear(_LINEAR_SVC, _HALF, f'loss="hinge", {_PATIENT}', 1e4),
-    ("squared-hinge", "l2", "penalised"): _liblinear(_LINEAR_SVC, _HALF, "tol=1e-10", math.inf),
+    ("squared-hinge", "l2", "penalised"): _liblinear(
+        _LINEAR_SVC, _HALF, "dual=False, tol=1e-10", math.inf
+    ),
     ("squared-hinge", "l1", "penalised"): _liblinear(
-        _LINEAR_SVC, _SAME, f'penalty="l1", {_PATIENT}', 1e6
+        _LINEAR_SVC, _SAME, f'penalty="l1", dual=False, {_PATIENT}', 1e6
     ),
     ("logistic", "none", "free"): _PLAIN_LOGISTIC,
     ("logistic", "l2", "free"): _RIDGE_LOGISTIC,
     ("logistic", "l2", "penalised"): _RIDGE_LOGISTIC,
-    ("logistic", "l1", "free"): Estimator(
-        _LOGISTIC, _BASE_E, f'l1_ratio=1, solver="saga", {_PATIENT}', 1e3, needs_line=True
+    ("logistic", "l1", "free"): _LASSO_LOGISTIC._replace(
+        options=f'l1_ratio=1, solver="saga", {_PATIENT}', needs_line=True
     ),
-    ("logistic", "l1", "penalised"): _liblinear(
-        _LOGISTIC, _BASE_E, f'l1_ratio=1, solver="liblinear", {_PATIENT}', 1e3
+    ("logistic", "l1", "penalised"): _LASSO_LOGISTIC._replace(
+        options=f'l1_ratio=1, solver="liblinear", {_PATIENT}', penalises_bias=True
     ),
     ("squared", "none", "free"): Estimator("linear_model.LinearRegression"),
     ("squared", "l2", "free"): _RIDGE,
@@ -113,7 +119,10 @@ def by_scikit_learn(result: Result) -> Method | None:
         *_call(f"model = {name}(", ", ".join(filter(None, arguments))),
         *fitting,
     ]
-    return Method(lines, "scikit-learn", f"from sklearn.{module} import {name}")
+    imports = [f"from sklearn.{module} import {name}"]
+    if oldest := estimator.oldest:
+        imports = ["import sklearn", *imports, *version_check("scikit-learn", "sklearn", oldest)]
+    return Method(lines, "scikit-learn", imports)
 
 
 def why_not_scikit_learn(result: Result) -> str:

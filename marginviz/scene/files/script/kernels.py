@@ -61,4 +61,4 @@ def by_kernel_svc(result: Result) -> Method | None:
         f'model = SVC(C=C / 2, kernel="{model.kernel}", gamma=gamma{shape}, tol=1e-8).fit(Z, y)',
         "b, f = model.intercept_.item(), model.decision_function(Z)",
     ]
-    return Method(lines, "scikit-learn", "from sklearn.svm import SVC")
+    return Method(lines, "scikit-learn", ["from sklearn.svm import SVC"])

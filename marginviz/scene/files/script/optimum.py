@@ -5,7 +5,7 @@ from marginviz.learn.result import Result
 from marginviz.learn.solution import Remark, Status
 from marginviz.scene.files.script.estimators import by_scikit_learn, why_not_scikit_learn
 from marginviz.scene.files.script.formulas import LOSS_FORMULAS, cvxpy_penalty, weighted_sum
-from marginviz.scene.files.script.source import Method, comment, literal, vector
+from marginviz.scene.files.script.source import Method, comment, literal, vector, version_check
 
 #: Where no solver would single out the line on show.
 _NOT_COMPUTED = {
@@ -23,6 +23,8 @@ _CAVEATS: dict[Remark | None, str] = {
     ),
     Remark.UNCERTIFIED: "marginviz could not prove its line optimal, so this one may differ.",
 }
+#: The first to come with Clarabel, and to solve every one of these problems with it.
+_OLDEST_CVXPY = (1, 4)
 _HARD_MARGIN = "problem = cp.Problem(cp.Minimize({}), [m >= 1])"
 _SOLUTION = "w, b = w.value, float(b.value)"
 _INFEASIBLE = 'print(problem.status)  # "infeasible": no line separates the classes'
@@ -94,4 +96,5 @@ def _cvxpy(note: list[str], problem: list[str], ending: str) -> Method:
         'problem.solve(solver="CLARABEL", tol_gap_abs=1e-9, tol_gap_rel=1e-9)',
         ending,
     ]
-    return Method(lines, "cvxpy", "import cvxpy as cp")
+    imports = ["import cvxpy as cp", *version_check("cvxpy", "cp", _OLDEST_CVXPY)]
+    return Method(lines, "cvxpy", imports)

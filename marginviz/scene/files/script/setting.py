@@ -31,7 +31,7 @@ def heading(result: Result, method: Method) -> list[str]:
     if result.steps is not None:
         lines.append(f"{RULES[model.solver].title}, after {counted(result.steps, 'step')}.")
     lines += [f"To run it: pip install numpy {method.package}".rstrip(), '"""', ""]
-    return [*lines, "import numpy as np", *filter(None, [method.imports])]
+    return [*lines, "import numpy as np", *method.imports]
 
 
 def data(sample: Sample, task: Task) -> list[str]:

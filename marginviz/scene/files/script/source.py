@@ -1,7 +1,7 @@
 """Pieces of a script's text."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from marginviz.learn.arrays import Floats
@@ -11,11 +11,23 @@ _INDENT = "    "
 
 
 class Method(NamedTuple):
-    """Lines that set w and b for the features Z and labels y, and the import that they need."""
+    """Lines that set w and b for the features Z and labels y, and the imports that they need."""
 
     lines: list[str]
     package: str = ""
-    imports: str = ""
+    imports: Sequence[str] = ()
+
+
+def version_check(package: str, module: str, oldest: tuple[int, int]) -> list[str]:
+    """Lines that stop the script where an old version would fail, or fit another model."""
+    return [
+        "",
+        f'if tuple(map(int, {module}.__version__.split(".")[:2])) < {oldest}:',
+        "    raise SystemExit(",
+        f'        "This script needs {package} {oldest[0]}.{oldest[1]} or later, but this is "',
+        f'        f"{{{module}.__version__}}. Run: pip install --upgrade {package}"',
+        "    )",
+    ]
 
 
 def comment(*sentences: str) -> list[str]:
