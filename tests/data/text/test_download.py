@@ -1,5 +1,6 @@
 """Every request here goes to a server that the test starts on this computer."""
 
+import gc
 import hashlib
 import io
 import threading
@@ -80,7 +81,6 @@ def test_it_is_downloaded_only_on_request_with_progress_and_only_once(published,
         ({"status": None}, "could not be reached"),
         ({"status": 404}, "refused"),
         ({"missing": [100]}, "could not be reached"),
-        ({"missing": [0, 100]}, "could not be reached"),
         ({"body": zipped(TEXTS)[:-6] + b"\xff\xff\xff\x7f\0\0"}, "not the published corpus"),
         ({"body": b"<html>Please log in</html>"}, "not the published corpus"),
         ({"body": zipped(TEXTS + b"Extra\t1\n")}, "not the published corpus"),
@@ -102,6 +102,14 @@ def test_a_failure_keeps_nothing_and_says_how_to_supply_it_by_hand(published, se
 def test_a_length_that_is_repeated_absent_or_no_number_does_no_harm(published, server, fault):
     vars(server).update(fault)
     assert len(published.fetch()) == 400
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # urllib3 leaves the socket to be collected.
+def test_two_lengths_that_differ_get_the_advice(published, server):
+    server.missing = [0, 100]
+    with pytest.raises(InputError, match="To supply it by hand"):
+        published.fetch()
+    gc.collect()
 
 
 def test_a_stale_certificate_bundle_is_named_with_the_advice(published, tmp_path, monkeypatch):
