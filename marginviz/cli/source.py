@@ -17,6 +17,7 @@ from marginviz.learn.model import BIASES, SOLVERS, strength_options
 from marginviz.learn.regularisers import REGULARISERS
 from marginviz.learn.scaling import SCALERS
 from marginviz.scene import edits
+from marginviz.scene.files.points_csv import sample_of
 from marginviz.scene.files.scene_file import SUFFIX, load_scene
 from marginviz.scene.scene import Sample, Scene, built_in_sample, opening_scene
 
@@ -109,4 +110,4 @@ def _load(source: str | None, names: Names, seed: int) -> Scene:
             f"Those are {', '.join(DATA_SETS)}."
         )
     table = read_table(Path(source))
-    return Scene(Sample(table, choose(table, names)))
+    return Scene(sample_of(table, choose(table, names)))

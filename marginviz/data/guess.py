@@ -5,7 +5,15 @@ import re
 import numpy as np
 
 from marginviz.data.choice import Choice, Points
-from marginviz.data.naming import Names, find_axis, find_classes, find_column, listing
+from marginviz.data.naming import (
+    Names,
+    find_axis,
+    find_classes,
+    find_column,
+    listing,
+    rename_choice,
+)
+from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
 from marginviz.learn.errors import InputError
 
@@ -22,6 +30,9 @@ _GLANCE = 1_000
 
 def guess_choice(table: Table) -> Choice:
     """The likeliest choice, for a preview in which the user can change it."""
+    if holds_exported_points(table):
+        negative, positive = table.columns[2].classes.tolist()
+        return Choice(0, 1, 2, positive, negative)
     roles = _Roles(table, set())
     labels = [k for k in roles.likely_labels() if len(table.columns[k].classes) >= 2]
     label = (labels or roles.possible_labels())[0]
@@ -40,6 +51,8 @@ def choose(table: Table, names: Names) -> Choice:
     """What the user named, completed only where the table leaves one sensible answer."""
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}
+    if holds_exported_points(table) and names.label is None and named <= {0, 1}:
+        return rename_choice(table, guess_choice(table), names)
     roles = _Roles(table, named)
     label = roles.only_label() if names.label is None else find_column(table, names.label)
     if label in named or (x is not None and x == y):

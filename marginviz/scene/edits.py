@@ -48,7 +48,7 @@ def flip_points(scene: Scene, rows: Indices) -> Scene:
 
 def with_sample(scene: Scene, sample: Sample) -> Scene:
     """Other data. A line, pin or view that was set for the old data means nothing for the new."""
-    if holdout := scene.sample.holdout:
+    if (holdout := scene.sample.holdout) and sample.holdout in (None, holdout):
         sample = sample.with_holdout(holdout.share, holdout.seed)
     return Scene(sample, scene.model, display=replace(scene.display, view=None))
 

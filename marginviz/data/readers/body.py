@@ -32,7 +32,9 @@ def read_rows(name: str, rows: Iterator[Row], separator: str, progress: Progress
     layout = find_layout(head, separator)
     _check_preamble([row for row in head if row[0] < layout.first_line], layout.first_line)
     data = chain((row for row in head if row[0] >= layout.first_line), rows)
-    grid = Grid.of_rows(_footer_blanked(_even(data, layout.names, separator)), len(layout.names))
+    grid = Grid.of_rows(
+        _footer_blanked(even_rows(data, layout.names, separator)), len(layout.names)
+    )
     if not len(grid.lines):
         raise NotATable("It has no rows of data. Check that the table was saved in full.")
     columns = typed_columns(layout.names, grid, separator, progress)
@@ -58,7 +60,7 @@ def _count_numbers(cells: list[str]) -> int:
     return sum(unit_of(cell) is not None for cell in cells)
 
 
-def _even(rows: Iterable[Row], names: list[str], separator: str) -> Iterator[Row]:
+def even_rows(rows: Iterable[Row], names: list[str], separator: str) -> Iterator[Row]:
     """The rows that hold data, each with one cell per name."""
     width, first_name = len(names), names[0]
     short: list[Row] = []

@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from marginviz.data.readers.body import read_rows
 from marginviz.data.readers.grid import Row
@@ -11,9 +10,6 @@ from marginviz.data.readers.progress import Progress
 from marginviz.data.readers.text import Text
 from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
-
-if TYPE_CHECKING:
-    from clevercsv.dialect import SimpleDialect
 
 SEPARATORS = ",;\t| "
 
@@ -30,15 +26,17 @@ def read_delimited(name: str, text: Text, separators: str, progress: Progress) -
         )
     if '"' not in sample and not dialect.quotechar:
         dialect.quotechar = '"'  # The first cell that needs quotes may come after the sample.
-    rows = _split(text.lines(progress.part(0, 0.6)), dialect, dialect.delimiter)
+    rows = split_rows(
+        text.lines(progress.part(0, 0.6)), dialect.to_csv_dialect(), dialect.delimiter
+    )
     return read_rows(name, rows, dialect.delimiter, progress.part(0.6, 1))
 
 
-def _split(lines: Iterator[str], dialect: "SimpleDialect", separator: str) -> Iterator[Row]:
+def split_rows(lines: Iterator[str], dialect: csv.Dialect, separator: str) -> Iterator[Row]:
     """Each row with the line on which it begins: a quoted cell can run over several."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    reader = csv.reader(lines, dialect.to_csv_dialect(), skipinitialspace=True)
+    reader = csv.reader(lines, dialect, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:

@@ -6,6 +6,7 @@ from pathlib import Path
 from marginviz.data.contents import read_contents
 from marginviz.data.readers.arff import is_arff, read_arff
 from marginviz.data.readers.delimited import SEPARATORS, read_delimited
+from marginviz.data.readers.exported import is_exported, read_exported
 from marginviz.data.readers.libsvm import is_libsvm, read_libsvm
 from marginviz.data.readers.limits import MOST_BYTES, check_bytes
 from marginviz.data.readers.progress import Progress
@@ -54,6 +55,8 @@ def _read_text(name: str, text: Text, separators: str, progress: Progress) -> Ta
     opening = text.opening()
     if not opening:
         raise InputError("It is empty. A table needs two columns of numbers and one of classes.")
+    if is_exported(text):
+        return read_exported(name, text, progress)
     if is_arff(opening):
         return read_arff(name, text, progress)
     if is_libsvm(opening):

@@ -18,6 +18,7 @@ from marginviz.gui.panels.layouts import column, row
 from marginviz.gui.plane.framing import fitted_view
 from marginviz.gui.theme import Theme, translucent
 from marginviz.learn.prose import counted
+from marginviz.scene.files.points_csv import sample_of
 from marginviz.scene.scene import Sample
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 30, 60
@@ -69,10 +70,10 @@ class TablePreview(QDialog):
 
     def _choose(self, choice: Choice) -> None:
         table = self.sample.table
-        self.sample = sample = Sample(table, choice)
+        self.sample = sample = sample_of(table, choice)
         self.picker.display(table, choice)
         self._scatter.display(sample)
-        points = sample.points
+        points = sample.all_points
         negative, positive = (
             f"{np.count_nonzero(points.y == sign):,} “{name}”"
             for sign, name in zip((-1, 1), sample.class_names, strict=True)
@@ -117,7 +118,7 @@ class _Plot(Chart):
         for axis, name in zip((self.across, self.up), sample.axis_names, strict=True):
             axis.describe(name)
         self.set_legend(class_entries(sample, self.theme))
-        self.set_limits(*fitted_view(sample.points.X)[:4])
+        self.set_limits(*fitted_view(sample.all_points.X)[:4])
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if self._sample:

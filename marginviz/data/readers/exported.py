@@ -1,0 +1,74 @@
+"""The CSV of points that marginviz writes. Its form is known, so nothing is guessed or merged."""
+
+import csv
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from marginviz.data.readers.body import even_rows
+from marginviz.data.readers.columns import typed_columns
+from marginviz.data.readers.delimited import split_rows
+from marginviz.data.readers.grid import Cells, Grid
+from marginviz.data.readers.progress import Progress
+from marginviz.data.readers.text import Text
+from marginviz.data.table import Column, Table
+from marginviz.learn.arrays import Floats
+
+CLASS, HELD_OUT, SIGN = "class", "held_out", "class_sign"
+_FIGURES = ["m", "loss", "slack", "alpha", "support_vector"]
+_HEADER = re.compile(rf'(("([^"]|"")*"|[^",]*),){{2}}"?{CLASS}"?,("?\w+"?,){{0,6}}"?{SIGN}"?\n?')
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
+#: Where a formula would begin. In much of Europe a spreadsheet splits cells at semicolons.
+_CELL_START, _FORMULA = "(?:^|(?<=;))", r"""(?=[\x00-\x20"']*[-+=@－＋＝＠])"""
+
+
+def defused(name: str) -> str:
+    """So that no spreadsheet takes it for a formula. A class called -1 is only a number."""
+    return name if _NUMBER.fullmatch(name) else re.sub(_CELL_START + _FORMULA, "'", name)
+
+
+def is_exported(text: Text) -> bool:
+    return bool(_HEADER.fullmatch(next(text.lines(Progress()))))
+
+
+def holds_exported_points(table: Table) -> bool:
+    """Also true of such a table once it is saved in another format, or without its signs."""
+    names = [column.name for column in table.columns[2:]]
+    if names[:1] != [CLASS] or not (names[1:6] == _FIGURES or names[-1] == SIGN):
+        return False
+    across, up, label = table.columns[:3]
+    return across.is_numeric and up.is_numeric and len(label.classes) == 2
+
+
+def read_exported(name: str, text: Text, progress: Progress) -> Table:
+    rows = split_rows(text.lines(progress.part(0, 0.6)), csv.excel(), ",")
+    _, header = next(rows)
+    grid = Grid.of_rows(even_rows(rows, header, ","), len(header))
+    names = [_restored(cell) for cell in header]
+    if len(grid.lines):
+        columns = typed_columns(names, grid, ",", progress.part(0.6, 1))
+    else:
+        columns = [Column(each, np.empty(0)) for each in names]
+    columns[2] = _classes(grid.columns[2], columns[-1].values)
+    return Table(name, tuple(columns), grid.lines)
+
+
+def _restored(cell: str) -> str:
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell)
+
+
+def _classes(cells: Cells, signs: Floats) -> Column:
+    """The negative class comes first. One that has no points gets a plain name."""
+    written = Column.of_words(CLASS, cells)
+    known, levels = ~np.isnan(written.values), [_restored(level) for level in written.levels]
+    codes = written.values[known].astype(int)
+    votes = np.bincount(codes, np.nan_to_num(signs[known]), len(levels)).tolist()
+    for name, sign in (("negative", -1), ("positive", 1)):
+        if len(levels) < 2 and not any(sign * vote > 0 for vote in votes):
+            levels.append(f"not {name}" if name in levels else name)
+            votes.append(sign)
+    order = np.argsort(votes, kind="stable")
+    values = written.values.copy()
+    values[known] = np.argsort(order)[codes]
+    return replace(written, values=values, levels=tuple(levels[k] for k in order))
