@@ -5,14 +5,7 @@ import re
 import numpy as np
 
 from marginviz.data.choice import Choice, Points
-from marginviz.data.naming import (
-    Names,
-    find_axis,
-    find_classes,
-    find_column,
-    listing,
-    rename_choice,
-)
+from marginviz.data.naming import Names, find_axis, find_classes, find_column, listing
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
 from marginviz.learn.errors import InputError
@@ -31,8 +24,7 @@ _GLANCE = 1_000
 def guess_choice(table: Table) -> Choice:
     """The likeliest choice, for a preview in which the user can change it."""
     if holds_exported_points(table):
-        negative, positive = table.columns[2].classes.tolist()
-        return Choice(0, 1, 2, positive, negative)
+        return choose(table, Names())
     roles = _Roles(table, set())
     labels = [k for k in roles.likely_labels() if len(table.columns[k].classes) >= 2]
     label = (labels or roles.possible_labels())[0]
@@ -51,8 +43,6 @@ def choose(table: Table, names: Names) -> Choice:
     """What the user named, completed only where the table leaves one sensible answer."""
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}
-    if holds_exported_points(table) and names.label is None and named <= {0, 1}:
-        return rename_choice(table, guess_choice(table), names)
     roles = _Roles(table, named)
     label = roles.only_label() if names.label is None else find_column(table, names.label)
     if label in named or (x is not None and x == y):
@@ -93,9 +83,12 @@ class _Roles:
             if k not in taken and not _is_id(column) and np.isfinite(column.values).any()
         ]
         self._axes = {k for k in self._free if table.columns[k].is_numeric}
+        self._exported = holds_exported_points(table) and taken <= {0, 1}
 
     def likely_labels(self) -> list[int]:
         """The columns with an equally good claim to hold the classes, the likeliest first."""
+        if self._exported:
+            return [2]
         columns = self._columns
         few = [k for k in self._labels() if _has_few_values(columns[k])]
         if named := [k for k in few if _LABEL_NAME.fullmatch(_plain_name(columns[k]))]:
@@ -127,6 +120,8 @@ class _Roles:
 
     def likely_axes(self, label: int, needed: int) -> list[int]:
         """At least `needed` columns, in the table's order unless two are called x and y."""
+        if self._exported and label == 2:
+            return sorted({0, 1} - self._taken)
         axes = sorted(self._axes - {label})
         if len(axes) < needed:
             raise self._no_choice()
