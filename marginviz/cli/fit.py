@@ -11,7 +11,7 @@ from marginviz.cli.source import add_source_arguments, report_skipped, scene_fro
 from marginviz.data.guess import describe_skipped
 from marginviz.learn.errors import InputError
 from marginviz.learn.explanation import explain
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number
 from marginviz.learn.result import Result
 from marginviz.learn.task import prepare
 from marginviz.learn.training import train
@@ -71,9 +71,9 @@ def _as_json(sample: Sample, result: Result, message: str) -> dict[str, Any]:
 
 
 def _as_text(sample: Sample, result: Result, message: str) -> str:
-    negative, positive = sample.class_names
+    negative, positive = map(isolated, sample.class_names)
     lines = {
-        "features": ", ".join(sample.axis_names),
+        "features": ", ".join(map(isolated, sample.axis_names)),
         "classes": f"{negative} (−1), {positive} (+1)",
         "status": result.status.value,
     }

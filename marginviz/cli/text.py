@@ -10,7 +10,7 @@ from marginviz.data.text.builtin import REVIEWS, UCI_SENTIMENT, open_corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.terms import COUNTS, FEATURES
 from marginviz.learn.model import Model
-from marginviz.learn.prose import counted, number
+from marginviz.learn.prose import counted, isolated, number
 from marginviz.learn.selection.series import at_strength
 from marginviz.learn.selection.validation import TIE_RULE, Validation
 from marginviz.learn.solution import Status
@@ -115,7 +115,7 @@ def _print_table(
 ) -> None:
     corpus, bags = experiment.corpus, bags_of(experiment)
     training, test = bags.split
-    print(f"{corpus.name}, {corpus.summary}. {corpus.note}".strip())
+    print(f"{isolated(corpus.name)}, {corpus.summary}. {corpus.note}".strip())
     print(
         f"{len(training.y):,} for training and {len(test.y):,} held out (seed {experiment.seed}), "
         f"with {counted(len(bags.dictionary), 'feature')} ({experiment.options.features}).\n"

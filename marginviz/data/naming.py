@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from marginviz.data.choice import Choice
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import quoted
 
 _MOST_LISTED = 12
 
@@ -22,7 +23,7 @@ class Names:
 
 
 def listing(names: list[str]) -> str:
-    shown = ", ".join(f"“{name}”" for name in names[:_MOST_LISTED])
+    shown = ", ".join(map(quoted, names[:_MOST_LISTED]))
     more = len(names) - _MOST_LISTED
     return f"{shown} and {more:,} more" if more > 0 else shown
 
@@ -40,15 +41,19 @@ def find_column(table: Table, typed: str) -> int:
             return matches[0]
         if matches:
             numbers = " or ".join(str(k + 1) for k in matches)
-            raise InputError(f"Several columns are called “{typed}”. Give a number: {numbers}.")
-    raise InputError(f"There is no column “{typed}”. The columns are {listing(names)}.")
+            raise InputError(
+                f"Several columns are called {quoted(typed)}. Give a number: {numbers}."
+            )
+    raise InputError(f"There is no column {quoted(typed)}. The columns are {listing(names)}.")
 
 
 def find_axis(table: Table, typed: str) -> int:
     index = find_column(table, typed)
     if not table.columns[index].is_numeric:
         numeric = listing([table.columns[k].name for k in table.numeric])
-        raise InputError(f"“{typed}” holds words, so it cannot be an axis. Try one of {numeric}.")
+        raise InputError(
+            f"{quoted(typed)} holds words, so it cannot be an axis. Try one of {numeric}."
+        )
     return index
 
 
@@ -60,7 +65,8 @@ def find_class(column: Column, typed: str) -> float:
         if name.casefold() == typed.strip().casefold() or _same_number(name, typed):
             return value
     raise InputError(
-        f"“{column.name}” has no class “{typed}”. Its classes are {listing(list(names))}."
+        f"{quoted(column.name)} has no class {quoted(typed)}. "
+        f"Its classes are {listing(list(names))}."
     )
 
 
@@ -73,15 +79,15 @@ def find_classes(column: Column, names: Names) -> tuple[float, float | None]:
         if positive == negative:
             raise InputError("--positive and --negative name the same class. Give two classes.")
         if not others and negative is None:
-            raise InputError(f"“{column.name}” has only one class, and a fit needs two.")
+            raise InputError(f"{quoted(column.name)} has only one class, and a fit needs two.")
         return positive, others[0] if negative is None and len(others) == 1 else negative
     if len(column.classes) == 2:
         return others[-1], others[0] if negative is None else negative
     classes = listing([column.text(value) for value in column.classes])
     if len(column.classes) < 2:
-        raise InputError(f"“{column.name}” has fewer than two classes: {classes or 'none'}.")
+        raise InputError(f"{quoted(column.name)} has fewer than two classes: {classes or 'none'}.")
     raise InputError(
-        f"“{column.name}” has {len(column.classes):,} classes: {classes}. Choose two with "
+        f"{quoted(column.name)} has {len(column.classes):,} classes: {classes}. Choose two with "
         "--positive and --negative, or one against the rest with --positive alone."
     )
 
@@ -97,7 +103,7 @@ def rename_choice(table: Table, default: Choice, names: Names) -> Choice:
     label = default.label if names.label is None else find_column(table, names.label)
     if label in (x, y):
         raise InputError(
-            f"“{table.columns[label].name}” cannot be both the label and an axis. "
+            f"{quoted(table.columns[label].name)} cannot be both the label and an axis. "
             "Name other columns with --x, --y or --label."
         )
     if label == default.label and names.positive is None and names.negative is None:

@@ -1,6 +1,14 @@
-"""Numbers and counts as they are written in sentences and readouts."""
+"""Numbers, counts and users' names as they are written in sentences and readouts."""
 
 import math
+import re
+import unicodedata
+
+#: No font draws these, and XML forbids most of them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+#: These open or close a run in one direction, which could reach past the end of a name.
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -37,3 +45,20 @@ def points_that(count: int, singular: str, plural: str) -> str:
 
 def percent(share: float) -> str:
     return f"{number(100 * share, 2)}%"
+
+
+def printable(text: str) -> str:
+    """On one line, with a visible mark for each control character."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
+
+
+def isolated(name: str) -> str:
+    """A user's name for use within our text, which it must not reorder if it runs right to left."""
+    name = printable(_DIRECTION_CONTROLS.sub("", name))
+    if any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in name):
+        return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
+    return name
+
+
+def quoted(name: str) -> str:
+    return f"“{isolated(name)}”"

@@ -7,7 +7,7 @@ import numpy as np
 
 from marginviz.learn.explanation import distance_to_optimum, verdict
 from marginviz.learn.oddities import describe_oddities
-from marginviz.learn.prose import number, points_that, steady
+from marginviz.learn.prose import number, points_that, quoted, steady
 from marginviz.learn.regularisers import REGULARISERS
 from marginviz.learn.result import Result
 from marginviz.learn.solution import Remark, Status
@@ -24,7 +24,10 @@ def too_few_classes(sample: Sample) -> str:
     if not len(y):
         return "There are no points yet. Click to add one, and right-click for the other class."
     present, absent = (positive, negative) if y[0] > 0 else (negative, positive)
-    return f"Every point is “{present}”, so there is nothing to separate. Add a “{absent}” point."
+    return (
+        f"Every point is {quoted(present)}, so there is nothing to separate. "
+        f"Add a {quoted(absent)} point."
+    )
 
 
 def by_hand(result: Result) -> str:

@@ -79,6 +79,13 @@ def test_markup_in_names_stays_text(render, tmp_path):
     assert {"<b>x</b>", "=1+1", "<i>a (−1)", "b&c (+1)"} <= set(svg_texts(render("a.svg", table)))
 
 
+@pytest.mark.parametrize("letter", ["\x01", "\x1b", "\x9c", "\uffff"])
+def test_a_control_character_is_marked_in_a_well_formed_svg(render, tmp_path, letter):
+    table, name = tmp_path / "odd.csv", f"a{letter}z"
+    table.write_text(f"{name},v,class\n0,0,{name}\n1,2,b\n2,2,b\n", encoding="utf-8-sig")
+    assert {"a\ufffdz", "a\ufffdz (−1)"} <= set(svg_texts(render("a.svg", table)))
+
+
 @pytest.mark.parametrize("options", [["--solver", "gd", "--steps", "9"], []])
 def test_a_gif_moves_and_loops(render, options):
     with Image.open(render("a.gif", "iris", "--size", "360x240", *options)) as gif:

@@ -10,6 +10,7 @@ from marginviz.data.readers.progress import Progress
 from marginviz.data.readers.text import Text
 from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -66,7 +67,8 @@ def _attribute(number: int, line: str) -> _Attribute:
     name, kind = _unquoted(match[1]), match[2]
     if kind.lower().startswith("relational"):
         raise InputError(
-            f"“{name}” on line {number:,} is a table within the table. Flatten it in Weka first."
+            f"{quoted(name)} on line {number:,} is a table within the table. "
+            "Flatten it in Weka first."
         )
     if kind.lower().startswith(_NUMERIC_TYPES):
         return _Attribute(name, True, "0")
@@ -106,7 +108,7 @@ def _sparse_cells(number: int, fields: list[list[str]], attributes: list[_Attrib
     for index, *value in filter(None, fields):
         if not (value and index.isdecimal() and len(index) < 10 and int(index) < len(cells)):
             raise InputError(
-                f"Line {number:,} has “{index[:40]}” where an attribute's index, from 0 to "
+                f"Line {number:,} has {quoted(index[:40])} where an attribute's index, from 0 to "
                 f"{len(cells) - 1:,}, and its value should be. Correct that row."
             )
         cells[int(index)] = " ".join(value)

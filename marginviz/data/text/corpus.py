@@ -13,7 +13,7 @@ from marginviz.data.text.limits import check_texts
 from marginviz.learn.arrays import Floats, frozen
 from marginviz.learn.errors import InputError
 from marginviz.learn.labels import label_order
-from marginviz.learn.prose import counted
+from marginviz.learn.prose import counted, quoted
 
 #: As characters these sort the wrong way round.
 _SIGNS = {"-": "-1", "+": "1"}
@@ -59,8 +59,8 @@ class Corpus:
         positives = int(np.count_nonzero(self.y > 0))
         negative, positive = self.class_names
         return (
-            f"{counted(len(self), 'text')}: {len(self) - positives:,} “{negative}” "
-            f"and {positives:,} “{positive}”"
+            f"{counted(len(self), 'text')}: {len(self) - positives:,} {quoted(negative)} "
+            f"and {positives:,} {quoted(positive)}"
         )
 
 

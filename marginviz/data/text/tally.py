@@ -13,6 +13,7 @@ from marginviz.data.text.terms import PIECE_MARK, FeatureKind
 from marginviz.learn.arrays import Mask, Sparse
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import quoted
 
 MOST_TERMS = 2_000_000
 
@@ -32,7 +33,7 @@ class Tally:
         """The terms in `also` get a column even if no text has them."""
         if kind.most_characters and corpus.characters > kind.most_characters:
             raise InputError(
-                f"“{corpus.name}” has {corpus.characters:,} characters, and the limit for "
+                f"{quoted(corpus.name)} has {corpus.characters:,} characters, and the limit for "
                 f"{kind.name} is {kind.most_characters:,}. Use word counts, or fewer texts."
             )
         column_of: defaultdict[str, int] = defaultdict(count().__next__)

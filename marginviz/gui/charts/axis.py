@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from marginviz.gui.charts.strokes import draw_label, pen
 from marginviz.gui.theme import Theme
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -72,7 +72,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *arguments: Any) -> None:
         super().paint(painter, *arguments)
-        title = self.title
+        title = isolated(self.title)
         if self._offset:
             title += f"  {'−' if self._offset > 0 else '+'} {number(abs(self._offset), 15)}"
         size, upright = self.size(), self.orientation == "left"

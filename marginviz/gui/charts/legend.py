@@ -27,7 +27,8 @@ class Legend:
         self._font, self._placed = font, []
         row_height, across, row = metrics.height() + 4, 0.0, 0
         for text, symbol in entries:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, _LONGEST_TEXT)
+            # A class's sign comes after its name, and must not be cut off.
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _LONGEST_TEXT)
             needed = _SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 4
             if across and across + needed > width:
                 across, row = 0.0, row + 1

@@ -12,6 +12,7 @@ from marginviz.gui.charts.strokes import draw_label
 from marginviz.gui.focus import indices_of
 from marginviz.gui.theme import Theme, translucent
 from marginviz.gui.workbench import Workbench
+from marginviz.learn.prose import isolated
 from marginviz.scene.scene import Sample
 
 _MOST_HALOS = 5000
@@ -52,7 +53,7 @@ def in_use_glyph(theme: Theme, size: float) -> Glyph:
 
 
 def class_entries(sample: Sample, theme: Theme) -> list[Entry]:
-    negative, positive = sample.class_names
+    negative, positive = map(isolated, sample.class_names)
     return [
         Entry(f"{negative} (−1)", class_glyph(theme, -1, 10)),
         Entry(f"{positive} (+1)", class_glyph(theme, 1, 10)),

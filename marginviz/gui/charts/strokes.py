@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPen, QPolygonF
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.prose import printable
 
 DASHED = (4.0, 2.5)
 DOTTED = (1.0, 2.5)
@@ -72,7 +73,7 @@ def draw_label(
     backing: QColor | None = None,
 ) -> QRectF:
     """One line of plain text. `anchor` is the share of its width and height left of and above."""
-    metrics = painter.fontMetrics()
+    text, metrics = printable(text), painter.fontMetrics()
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
     box.moveTopLeft(place - QPointF(anchor[0] * box.width(), anchor[1] * box.height()))
     if backing is not None:

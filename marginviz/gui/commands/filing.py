@@ -19,6 +19,7 @@ from marginviz.gui.files.preview import TablePreview
 from marginviz.gui.files.recent import recent_files, remember
 from marginviz.gui.pages import Pages
 from marginviz.gui.workbench import Workbench
+from marginviz.learn.prose import isolated
 from marginviz.scene import edits
 from marginviz.scene.files.scene_file import SUFFIX, load_scene
 from marginviz.scene.lessons import library
@@ -119,7 +120,7 @@ class FileCommands(QObject):
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in recent_files():
-            text = literal(f"{path.name}  –  {path.parent}")
+            text = literal(f"{isolated(path.name)}  –  {isolated(str(path.parent))}")
             self.recent.addAction(make_action(self.recent, text, partial(self.open_path, path)))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)

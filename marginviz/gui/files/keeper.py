@@ -12,6 +12,7 @@ from marginviz.gui.files.autosave import Autosave, recovery_folder
 from marginviz.gui.files.recent import remember
 from marginviz.gui.workbench import Workbench
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import isolated
 from marginviz.scene.files import recovery
 from marginviz.scene.files.scene_file import SUFFIX, save_scene
 from marginviz.scene.ledger import Ledger
@@ -106,7 +107,7 @@ class Keeper(QObject):
     def _take_note(self) -> None:
         scene = self._bench.scene
         entry = self.ledger.note(scene)
-        title = entry.path.name if entry.path else scene.sample.table.name
+        title = isolated(entry.path.name if entry.path else scene.sample.table.name)
         # Qt takes [*] for its own mark unless it is doubled.
         self._window.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – marginviz")
         if self._window.isWindowModified() != (entry.unsaved is not None):

@@ -17,7 +17,7 @@ from marginviz.gui.panels.labels import label
 from marginviz.gui.panels.layouts import column, row
 from marginviz.gui.plane.framing import fitted_view
 from marginviz.gui.theme import Theme, translucent
-from marginviz.learn.prose import counted
+from marginviz.learn.prose import counted, isolated, quoted
 from marginviz.scene.files.points_csv import sample_of
 from marginviz.scene.scene import Sample
 
@@ -55,7 +55,7 @@ class TablePreview(QDialog):
         )
         layout = column(
             row(choices, self._scatter, spacing=14),
-            label(f"{table.name}: {size}", "heading", wrap=True),
+            label(f"{isolated(table.name)}: {size}", "heading", wrap=True),
             self.cells,
             row(label("You can change all of this later.", "note"), self.buttons),
             spacing=8,
@@ -75,7 +75,7 @@ class TablePreview(QDialog):
         self._scatter.display(sample)
         points = sample.all_points
         negative, positive = (
-            f"{np.count_nonzero(points.y == sign):,} “{name}”"
+            f"{np.count_nonzero(points.y == sign):,} {quoted(name)}"
             for sign, name in zip((-1, 1), sample.class_names, strict=True)
         )
         others = len(table) - len(points) - len(points.skipped)
@@ -92,7 +92,10 @@ class TablePreview(QDialog):
         lines = min(len(table), _ROWS_SHOWN)
         self.cells.setRowCount(lines)
         self.cells.setColumnCount(len(shown))
-        names = [table.columns[k].name + (f"  →  {roles[k]}" if k in roles else "") for k in shown]
+        names = [
+            isolated(table.columns[k].name) + (f"  →  {roles[k]}" if k in roles else "")
+            for k in shown
+        ]
         self.cells.setHorizontalHeaderLabels(names)
         if table.lines is not None:
             self.cells.setVerticalHeaderLabels([f"line {line}" for line in table.lines[:lines]])

@@ -14,6 +14,7 @@ from marginviz.gui.actions import literal, make_action
 from marginviz.gui.errand import errand
 from marginviz.gui.lessons.guide import Guide
 from marginviz.gui.panels.labels import tip
+from marginviz.learn.prose import isolated
 from marginviz.scene.lessons import library
 from marginviz.scene.lessons.lesson import Lesson
 
@@ -71,7 +72,9 @@ class LessonCommands(QObject):
         """They are read when first wanted, to keep the launch quick."""
         for number, lesson in enumerate([] if self.lessons else library.built_in(), 1):
             action = make_action(
-                self, literal(f"{number}. {lesson.title}"), partial(self._guide.begin, lesson)
+                self,
+                literal(f"{number}. {isolated(lesson.title)}"),
+                partial(self._guide.begin, lesson),
             )
             action.setToolTip(tip(lesson.summary))
             self.lessons[lesson.name] = action

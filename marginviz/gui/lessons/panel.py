@@ -14,6 +14,7 @@ from marginviz.gui.panels.fitted_label import FittedLabel
 from marginviz.gui.panels.labels import label
 from marginviz.gui.panels.layouts import boxed, column, row
 from marginviz.gui.restyling import styled
+from marginviz.learn.prose import isolated
 
 _WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
 
@@ -92,7 +93,7 @@ class LessonPanel(QFrame):
         if lesson is None or step is None:
             return
         self.title.setText(step.title)
-        place = f"{lesson.title[:40]}, {guide.index + 1} of {len(lesson.steps)}"
+        place = f"{isolated(lesson.title[:40])}, {guide.index + 1} of {len(lesson.steps)}"
         self.progress.setText(f"{guide.obstacle or place} ")
         _cast(self.progress, "problem" if guide.obstacle else "note")
         _cast(self.reset, "primary" if guide.obstacle else "")

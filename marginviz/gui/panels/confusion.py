@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from marginviz.gui.panels.figures import NOTHING
 from marginviz.gui.panels.fitted_label import FittedLabel
 from marginviz.gui.panels.labels import describe
+from marginviz.learn.prose import isolated
 from marginviz.scene.picture import Picture
 
 _LONGEST_NAME = 12
@@ -46,7 +47,7 @@ class Confusion(QWidget):
         if sample.holdout is None:
             return
         for k, full in enumerate(sample.class_names):
-            name = full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…"
+            name = isolated(full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…")
             self._truths[k].setText(f"is {name}")
             self._verdicts[k].setText(f"says {name}")
             for place, cell in enumerate(self.cells[k]):

@@ -7,7 +7,7 @@ from marginviz.gui.charts.frame import Frame
 from marginviz.gui.charts.strokes import pen, resized
 from marginviz.gui.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number
 from marginviz.scene.picture import Picture
 
 _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
@@ -18,11 +18,11 @@ def describe_point(picture: Picture, index: int) -> tuple[str, list[tuple[str, s
     sample, fit = picture.scene.sample, picture.fit
     points = sample.all_points
     row = points.rows[index]
-    heading = f"Point {row + 1:,}: {sample.class_name(row)}" + ", held out" * bool(
+    heading = f"Point {row + 1:,}: {isolated(sample.class_name(row))}" + ", held out" * bool(
         sample.held_out[index]
     )
     rows = [
-        (name, number(value, 12))
+        (isolated(name), number(value, 12))
         for name, value in zip(sample.axis_names, points.X[index], strict=True)
     ]
     if fit:

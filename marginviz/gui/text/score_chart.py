@@ -13,7 +13,7 @@ from marginviz.gui.charts.strokes import DASHED, draw_label, pen
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.theme import translucent
 from marginviz.learn.arrays import Floats, spread
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number, quoted
 from marginviz.scene.text.fit import TextFit
 
 _CARD_WIDTH, _MOST_CHARACTERS = 380, 300
@@ -85,14 +85,14 @@ class ScoreChart(Chart):
         corpus = fit.experiment.corpus
         text = " ".join(corpus.texts[index].split())
         facts = [
-            f"labelled “{corpus.class_names[int(corpus.y[index] > 0)]}”",
+            f"labelled {quoted(corpus.class_names[int(corpus.y[index] > 0)])}",
             f"f = {number(fit.scores[index])}",
             *["held out"] * bool(fit.held_out[index]),
             *["support vector"] * bool(fit.support[index]),
             *["a mistake"] * bool(fit.wrong[index]),
         ]
         ending = "…" if len(text) > _MOST_CHARACTERS else ""
-        return f"{text[:_MOST_CHARACTERS]}{ending}\n{', '.join(facts)}"
+        return f"{isolated(text[:_MOST_CHARACTERS] + ending)}\n{', '.join(facts)}"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         fit = self._bench.fit
@@ -136,7 +136,7 @@ class ScoreChart(Chart):
         heights = corpus.y * (0.1 + 0.8 * spread(len(corpus)))
         self.places = np.column_stack([np.clip(fit.scores, -reach, reach), heights])
         self.set_limits(-1.04 * reach, 1.04 * reach, -1, 1.15)
-        classes = zip(corpus.class_names, (-1, 1), ("−1", "+1"), strict=True)
+        classes = zip(map(isolated, corpus.class_names), (-1, 1), ("−1", "+1"), strict=True)
         entries = [
             Entry(f"{name} ({y})", class_glyph(theme, sign, 10)) for name, sign, y in classes
         ]

@@ -9,7 +9,7 @@ from marginviz.gui.panels.layouts import column, row
 from marginviz.gui.restyling import line_height, styled
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.theme import translucent
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number
 from marginviz.scene.text.sentence import Judgement, judge
 
 _MOST_COLUMNS, _MOST_UNKNOWN = 40, 6
@@ -88,6 +88,6 @@ def _columns(judgement: Judgement) -> list[tuple[str, str, str, float]]:
 
 
 def _about_vector(judgement: Judgement) -> str:
-    unknown = judgement.unknown
+    unknown = [isolated(word) for word in judgement.unknown]
     listed = ", ".join(unknown[:_MOST_UNKNOWN]) + (", …" if len(unknown) > _MOST_UNKNOWN else "")
     return f"x: {judgement.vector}." + (f" Not in the dictionary: {listed}." if unknown else "")

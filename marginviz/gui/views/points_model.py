@@ -11,7 +11,7 @@ from marginviz.gui.panels.number_field import parse_coordinate
 from marginviz.gui.workbench import Workbench
 from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.errors import InputError
-from marginviz.learn.prose import number
+from marginviz.learn.prose import isolated, number
 from marginviz.scene import edits
 
 Index = QModelIndex | QPersistentModelIndex
@@ -131,7 +131,7 @@ class PointsModel(QAbstractTableModel):
         if role == _Role.EditRole:
             return repr(value).removesuffix(".0")
         if role == _Role.ToolTipRole:
-            name = sample.class_name(sample.all_points.rows[point])
+            name = isolated(sample.class_name(sample.all_points.rows[point]))
             name += ", held out" if sample.held_out[point] else ""
             return tip(name if column == CLASS else number(value, 15))
         return None

@@ -7,6 +7,7 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, Mask, Matrix
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import quoted
 from marginviz.learn.surface import Surface
 
 FOLDS = 5
@@ -80,7 +81,7 @@ def folds_obstacle(
     fewer = f", or use {size} folds" if size >= 2 else ""
     return (
         f"Cross-validation with {count} folds needs {count} training {noun}s of each class, "
-        f"but “{name}” has {size}. Add {noun}s{fewer}."
+        f"but {quoted(name)} has {size}. Add {noun}s{fewer}."
     )
 
 

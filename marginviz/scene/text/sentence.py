@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from marginviz.data.text.terms import words
-from marginviz.learn.prose import number
+from marginviz.learn.prose import number, quoted
 from marginviz.scene.text.fit import TextFit
 
 #: A vector of up to this many features is written out, zeros and all.
@@ -59,7 +59,7 @@ class Judgement:
     def verdict(self) -> str:
         if self.label is None:
             return "Undecided: the score is exactly 0."
-        verdict = f"“{self.label}”, with a score of {number(self.score)}."
+        verdict = f"{quoted(self.label)}, with a score of {number(self.score)}."
         if not self.entries:
             return f"{verdict} None of its words is in the dictionary, so the bias decides."
         return verdict
