@@ -86,6 +86,13 @@ def test_a_control_character_is_marked_in_a_well_formed_svg(render, tmp_path, le
     assert {"a\ufffdz", "a\ufffdz (−1)"} <= set(svg_texts(render("a.svg", table)))
 
 
+def test_a_label_that_mixes_directions_is_one_element_of_an_svg(render, tmp_path):
+    table = tmp_path / "odd.csv"
+    table.write_text("גובה (cm),v,class\n0,0,b\n1,2,<חתול\n2,2,<חתול\n", encoding="utf-8-sig")
+    texts = set(svg_texts(render("a.svg", table)))
+    assert {"\u2068גובה (cm)\u2069", "\u2068<חתול\u2069 (−1)"} <= texts
+
+
 @pytest.mark.parametrize("options", [["--solver", "gd", "--steps", "9"], []])
 def test_a_gif_moves_and_loops(render, options):
     with Image.open(render("a.gif", "iris", "--size", "360x240", *options)) as gif:

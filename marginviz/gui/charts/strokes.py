@@ -7,6 +7,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPen, QPolygonF
 
+from marginviz.gui.charts.svg_labels import in_one_run
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import printable
 
@@ -81,6 +82,8 @@ def draw_label(
         painter.setBrush(backing)
         painter.drawRoundedRect(box, 3, 3)
     painter.setPen(QColor(colour))
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        text = in_one_run(text)
     painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
     return box
 

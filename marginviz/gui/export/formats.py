@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from marginviz.gui.charts.svg_labels import spelt_out
 from marginviz.gui.export.figure import Figure
 from marginviz.learn.cancel import checkpoint
 
@@ -43,7 +44,7 @@ def to_svg(figure: Figure) -> bytes:
     generator.setDescription("")
     with QPainter(generator) as painter:
         figure.paint(painter)
-    return bytes(buffer.data().data())
+    return spelt_out(bytes(buffer.data().data()).decode()).encode()
 
 
 def to_pdf(figure: Figure) -> bytes:
