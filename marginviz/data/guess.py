@@ -23,8 +23,6 @@ _GLANCE = 1_000
 
 def guess_choice(table: Table) -> Choice:
     """The likeliest choice, for a preview in which the user can change it."""
-    if holds_exported_points(table):
-        return choose(table, Names())
     roles = _Roles(table, set())
     labels = [k for k in roles.likely_labels() if len(table.columns[k].classes) >= 2]
     label = (labels or roles.possible_labels())[0]
@@ -197,4 +195,4 @@ def _has_few_values(column: Column) -> bool:
 def _drawbacks(column: Column) -> tuple[bool, bool]:
     """An axis is better with few gaps, and then with more than a few values."""
     coarse = len(np.unique(column.values[:_GLANCE])) <= MOST_NUMBERED_CLASSES
-    return bool(np.isnan(column.values).mean() > 0.25), coarse
+    return bool(np.isnan(column.values).sum() > len(column.values) / 4), coarse

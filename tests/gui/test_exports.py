@@ -1,12 +1,14 @@
 import csv
 from pathlib import Path
 
+import pytest
 from PIL import Image
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from marginviz.gui.views.path_view import PathView
+from marginviz.scene import edits
 from tests.gui.dialogs import answering, choosing, pressing
 from tests.gui.user import built_in
 
@@ -70,6 +72,20 @@ def test_points_and_script(user, tmp_path):
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         assert sum(int(row["support_vector"]) for row in csv.DictReader(file)) == 9
     assert "SVC(" in (tmp_path / "a.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["penguins", "empty"])
+def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, name):
+    user = open_window(edits.with_holdout(built_in(name), 0.3, seed=7))
+    before = user.scene.sample
+    with answering(user, choosing(tmp_path / "a.csv")):
+        user.window.exporting.points.trigger()
+    with answering(user, choosing(tmp_path / "a.csv"), pressing("Use these points")):
+        user.keys("Ctrl+O")
+    user.settle()
+    after = user.scene.sample
+    assert (after.table.name, after.class_names) == ("a.csv", before.class_names)
+    assert after.points.X.tolist() == before.points.X.tolist()
 
 
 def test_without_a_fit_there_is_no_script_or_animation(open_window):

@@ -38,7 +38,7 @@ def holds_exported_points(table: Table) -> bool:
     if names[:1] != [CLASS] or not (names[1:6] == _FIGURES or names[-1] == SIGN):
         return False
     across, up, label = table.columns[:3]
-    return across.is_numeric and up.is_numeric and len(label.classes) == 2
+    return across.is_numeric and up.is_numeric and len(label.classes) >= 2
 
 
 def read_exported(name: str, text: Text, progress: Progress) -> Table:
@@ -60,7 +60,7 @@ def _restored(cell: str) -> str:
 
 def _classes(cells: Cells, signs: Floats) -> Column:
     """The negative class comes first. One that has no points gets a plain name."""
-    written = Column.of_words(CLASS, cells)
+    written = Column.of_words(CLASS, map(str.strip, cells))
     known, levels = ~np.isnan(written.values), [_restored(level) for level in written.levels]
     codes = written.values[known].astype(int)
     votes = np.bincount(codes, np.nan_to_num(signs[known]), len(levels)).tolist()

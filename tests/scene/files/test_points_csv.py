@@ -8,7 +8,8 @@ import pytest
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.guess import choose, guess_choice
 from marginviz.data.naming import Names
-from marginviz.data.readers import read_table
+from marginviz.data.readers import read_pasted, read_table
+from marginviz.learn.errors import InputError
 from marginviz.learn.losses import LOSSES
 from marginviz.learn.model import Model
 from marginviz.scene import edits
@@ -149,9 +150,14 @@ def test_a_file_without_signs_opens_with_its_names_as_written(tmp_path):
 
 
 def test_after_edits_by_hand_the_class_column_decides(tmp_path):
-    text = "u,v,class,class_sign\n1,2,a,1\n2,2,a,1\n3,5,b,-1\n\n4,4,a,-1\n5,5,b\n6,6,,1\n"
+    text = "u,v,class,class_sign\n1,2,a,1\n2,2,a,1\n3,5,b,-1\n\n4,4,a ,-1\n5,5,b\n6,6,,1\n"
     points = opened(text.encode(), tmp_path).points
     assert (points.y.tolist(), points.skipped.tolist()) == ([1, 1, -1, 1, -1], [5])
+
+
+def test_a_third_class_typed_in_is_named_as_the_cause():
+    with pytest.raises(InputError, match="has 3 classes"):
+        choose(read_pasted("u,v,class,class_sign\n1,2,a,1\n3,5,b,-1\n4,4,c,-1\n"), Names())
 
 
 def test_the_test_set_of_the_file_replaces_that_of_the_window(tmp_path):
