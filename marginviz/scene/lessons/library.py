@@ -19,6 +19,10 @@ SUFFIX = ".toml"
 MOST_BYTES = 2**20
 #: A fault quotes the file's own keys and names, which can be of any length.
 _LONGEST_FAULT = 600
+#: The parser's time and memory grow with the square of a key's parts. A lesson's have up to four.
+_MOST_DOTS = 16
+_KEY_PART = r"""[\w-]++ | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+' """
+_LONG_KEY = re.compile(rf"(?: \. [ \t]*+ (?:{_KEY_PART}) [ \t]*+ ){{{_MOST_DOTS + 1}}}", re.VERBOSE)
 
 
 def built_in() -> list[Lesson]:
@@ -72,9 +76,17 @@ def _check_size(size: int) -> None:
 
 def _parsed(data: bytes) -> dict[str, object]:
     try:
-        return tomllib.loads(data.decode(json.detect_encoding(data)).encode().decode())
+        text = data.decode(json.detect_encoding(data)).encode().decode()
     except UnicodeError as error:
         raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from error
+    if key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise InputError(
+            f"Line {line:,} joins names with more than {_MOST_DOTS} dots, "
+            "which no lesson's key does. Mend it in a text editor."
+        )
+    try:
+        return tomllib.loads(text)
     except ValueError as error:
         raise InputError(f"It is not valid TOML: {error}. Mend it in a text editor.") from error
     except RecursionError as error:

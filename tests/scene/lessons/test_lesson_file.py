@@ -167,6 +167,9 @@ def test_a_file_from_notepad_opens(path, encoding):
         ('texts = "reviews"\ntask = "w1 > 0"', "There is no 'w1'"),
         ("data = iris", r"not valid TOML: Invalid value \(at line 7"),
         pytest.param("data = " + "[" * 5000, "nested far deeper|not valid TOML", id="deep"),
+        pytest.param("a." * 20_000 + "a = 1", "Line 7 joins names", id="dotted key"),
+        pytest.param("[" + "a . " * 20_000 + "a]", "Line 7 joins names", id="dotted table"),
+        pytest.param("a = {" + r""" "=\"".'#'.""" * 9000, "Line 7 joins names", id="dotted quotes"),
         pytest.param("#" * MOST_BYTES, "limit of 1 MB", id="long"),
     ],
 )
