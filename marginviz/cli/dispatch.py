@@ -1,16 +1,15 @@
-"""The command line: arguments → scene → window, numbers or file."""
+"""Choosing the command, running it, and reporting a failure in one line."""
 
 import argparse
 import io
 import os
-import signal
 import sys
-from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
 from typing import NoReturn
 
+from marginviz.cli.interrupt import end_on_interrupt
 from marginviz.gui.preflight import CannotStart
 from marginviz.learn.errors import InputError
 
@@ -25,10 +24,10 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See “{self.prog} --help”.")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def dispatch(argv: list[str] | None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl+C.
+        end_on_interrupt()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
     name = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else ""

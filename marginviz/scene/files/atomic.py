@@ -5,6 +5,7 @@ import os
 import secrets
 import stat
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,6 +31,10 @@ _ADVICE = {
 }
 _ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
+_drafts: set[Path] = set()
+#: Re-entrant, because a signal's handler may run on the thread that holds it.
+_starting = threading.RLock()
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Write, or raise an `InputError` and leave the folder as it was."""
@@ -45,6 +50,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise cannot_write(path, advice_for(error)) from error
 
 
+def remove_drafts() -> None:
+    """For a process that is about to die. No other thread starts a file after this."""
+    _starting.acquire()
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
+
+
 def cannot_write(path: Path, reason: object) -> InputError:
     return InputError(f"Cannot write “{path.name or path}”. {reason}")
 
@@ -58,7 +71,10 @@ def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
     # Beside the target, because a rename is atomic only within one file system.
     draft = target.with_name(f".marginviz-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with _starting:
+            _drafts.add(draft)
+            file = draft.open("xb")
+        with file:
             if old:
                 _copy_permissions(old, draft)
             file.write(data)
@@ -70,6 +86,8 @@ def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
+    finally:
+        _drafts.discard(draft)
 
 
 def _copy_permissions(old: os.stat_result, draft: Path) -> None:

@@ -1,0 +1,13 @@
+"""The command line: arguments → scene → window, numbers or file."""
+
+import signal
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Without `argv` this is the program itself, which owns the signals and standard output."""
+    if argv is None:
+        # Before the imports, in the middle of which Python would answer with a traceback.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from marginviz.cli.dispatch import dispatch
+
+    return dispatch(argv)
