@@ -18,7 +18,7 @@ from marginviz.learn.regularisers import REGULARISERS
 from marginviz.learn.scaling import SCALERS
 from marginviz.scene import edits
 from marginviz.scene.files.points_csv import sample_of
-from marginviz.scene.files.scene_file import SUFFIX, load_scene
+from marginviz.scene.files.scene_file import SUFFIX, SceneFile, open_scene
 from marginviz.scene.scene import Sample, Scene, built_in_sample, opening_scene
 
 _MODEL_FLAGS = (
@@ -67,29 +67,27 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
 
 
 def scene_from(arguments: argparse.Namespace, given: Scene | None = None) -> Scene:
-    return scene_and_source(arguments, given)[0]
+    return scene_and_file(arguments, given)[0]
 
 
-def scene_and_source(
+def scene_and_file(
     arguments: argparse.Namespace, given: Scene | None = None
-) -> tuple[Scene, Scene]:
-    """The scene with the options applied, and without. If they change nothing, both are one.
+) -> tuple[Scene, SceneFile | None]:
+    """The scene with the options applied, and its file, unless they make it another scene.
 
     A `given` scene takes the place of SOURCE.
     """
     names = Names(*(getattr(arguments, field.name) for field in fields(Names)))
     flags = {name: getattr(arguments, name) for name in _MODEL_FLAGS}
     changes = {name: value for name, value in flags.items() if value is not None}
-    scene = loaded = given or _load(arguments.source, names, max(arguments.seed or 0, 0))
-    sample = scene.sample
-    scene = edits.with_choice(scene, rename_choice(sample.table, sample.choice, names))
-    return edits.with_model(
-        scene, **changes, **strength_options(arguments.C, arguments.lam)
-    ), loaded
-
-
-def is_scene_file(source: str | None) -> bool:
-    return source is not None and source.lower().endswith(SUFFIX)
+    source, file = arguments.source, None
+    if source and source.lower().endswith(SUFFIX):
+        given, file = open_scene(Path(source))
+    loaded = given or _load(source, names, max(arguments.seed or 0, 0))
+    sample = loaded.sample
+    scene = edits.with_choice(loaded, rename_choice(sample.table, sample.choice, names))
+    scene = edits.with_model(scene, **changes, **strength_options(arguments.C, arguments.lam))
+    return scene, file if scene is loaded else None
 
 
 def report_skipped(sample: Sample) -> None:
@@ -102,8 +100,6 @@ def _load(source: str | None, names: Names, seed: int) -> Scene:
         return opening_scene()
     if source.casefold() in DATA_SETS:
         return Scene(built_in_sample(Recipe(source.casefold(), seed=seed)))
-    if is_scene_file(source):
-        return load_scene(Path(source))
     if source.replace("-", "").isalpha() and not os.path.exists(source):  # noqa: PTH110
         raise InputError(
             f"“{source}” is neither a file nor a built-in data set. "

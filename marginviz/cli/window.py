@@ -1,9 +1,8 @@
 """See how linear classifiers learn: open the window."""
 
 import argparse
-from pathlib import Path
 
-from marginviz.cli.source import add_source_arguments, is_scene_file, scene_and_source
+from marginviz.cli.source import add_source_arguments, scene_and_file
 from marginviz.gui.launch import open_window
 from marginviz.scene.lessons.library import find_lesson
 
@@ -18,7 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     lesson = None if arguments.lesson is None else find_lesson(arguments.lesson)
-    scene, loaded = scene_and_source(arguments)
-    # Options make it another scene than the one in the file.
-    path = Path(arguments.source) if scene is loaded and is_scene_file(arguments.source) else None
-    open_window(scene, path, lesson, present=arguments.present)
+    scene, file = scene_and_file(arguments)
+    open_window(scene, file, lesson, present=arguments.present)

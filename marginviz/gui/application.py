@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QThread, QTimer
 from PySide6.QtGui import QIcon
@@ -13,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from marginviz.data.bundled import bundled
 from marginviz.gui.window import MainWindow
 from marginviz.gui.worker import wait_for_stopped_workers
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.lessons.lesson import Lesson
 from marginviz.scene.scene import Scene
 
@@ -36,9 +36,9 @@ def application(*, needs_display: bool = True) -> QApplication:
     return app
 
 
-def run_window(scene: Scene, path: Path | None, lesson: Lesson | None, present: bool) -> None:
+def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool) -> None:
     app = application()
-    window = MainWindow(scene, path)
+    window = MainWindow(scene, file)
     app.aboutToQuit.connect(window.stop)
     window.show()
     if lesson:

@@ -41,11 +41,15 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return _chosen(dialog)
 
 
-def choose_new(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
+def choose_new(
+    parent: QWidget, title: str, stem: str, suffix: str, folder: Path | None = None
+) -> Path | None:
     """A path that ends in the suffix, which the user has agreed to replace if it exists."""
     dialog = _chooser(parent, title, [f"{suffix[1:].upper()} files (*{suffix})"])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
+    if folder:
+        dialog.setDirectory(str(folder.absolute()))
     dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "_" for c in stem) + suffix)
     path = _chosen(dialog)
     if path is None or path.suffix.lower() == suffix:

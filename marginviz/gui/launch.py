@@ -1,11 +1,11 @@
 """The ways into the GUI package. Each imports Qt only once the system is known to have it."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marginviz.gui.preflight import check_system
 from marginviz.scene.animation import descent_frames, sweep_frames
 from marginviz.scene.export_options import Size
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.fitter import is_descent
 from marginviz.scene.lessons.lesson import Lesson
 from marginviz.scene.picture import Picture
@@ -16,16 +16,20 @@ if TYPE_CHECKING:
 
 
 def open_window(
-    scene: Scene, path: Path | None = None, lesson: Lesson | None = None, *, present: bool = False
+    scene: Scene,
+    file: SceneFile | None = None,
+    lesson: Lesson | None = None,
+    *,
+    present: bool = False,
 ) -> None:
     """Returns when the window is closed, or at once if Qt's event loop is already running.
 
-    `path` is the file in which this very scene is saved.
+    `file` is the one in which this very scene is saved.
     """
     check_system()
     from marginviz.gui.application import run_window
 
-    run_window(scene, path, lesson, present)
+    run_window(scene, file, lesson, present)
 
 
 def render_picture(shown: "Picture | Experiment", title: str, size: Size, suffix: str) -> bytes:

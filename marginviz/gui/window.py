@@ -1,7 +1,5 @@
 """The main window, which only puts the pages, panels and commands together."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
@@ -30,6 +28,7 @@ from marginviz.gui.plane.tools import ADD, Toolbox
 from marginviz.gui.preferences import preferences
 from marginviz.gui.views.docks import Docks
 from marginviz.gui.workbench import Workbench
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.scene import Scene
 
 _GEOMETRY, _ARRANGEMENT = "window/geometry", "window/arrangement"
@@ -40,7 +39,7 @@ _FRAME = QSize(4, 40)
 class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, scene: Scene, path: Path | None = None) -> None:
+    def __init__(self, scene: Scene, file: SceneFile | None = None) -> None:
         super().__init__()
         self.bench = bench = Workbench(scene, self)
         self._resized_by_presenting = False
@@ -54,7 +53,7 @@ class MainWindow(QMainWindow):
         self.status = StatusLine(self.pages, bench)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.keeper = Keeper(bench, self, path)
+        self.keeper = Keeper(bench, self, file)
         self.appearance = Appearance(bench, self.pages, self)
         self.guide = Guide(bench, self.pages, self.docks, self.keeper.ledger)
         self._make_commands()

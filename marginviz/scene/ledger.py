@@ -7,9 +7,9 @@ the sample's origin, which also keeps Save from writing other data over a scene'
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from marginviz.data.table import Table
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.scene import Scene
 
 
@@ -18,7 +18,7 @@ class Entry:
     """`as_loaded` is a weak reference to the table, if it can be had again from its source."""
 
     as_loaded: Callable[[], Table | None]
-    path: Path | None = None
+    file: SceneFile | None = None
     saved: Scene | None = None
     unsaved: Scene | None = None
     #: A lesson's points are there to be played with, and are not work unless they are saved.
@@ -27,7 +27,7 @@ class Entry:
     @property
     def title(self) -> str:
         scene = self.unsaved or self.saved
-        return self.path.name if self.path else scene.sample.table.name if scene else ""
+        return self.file.path.name if self.file else scene.sample.table.name if scene else ""
 
 
 class Ledger:
@@ -49,9 +49,9 @@ class Ledger:
         entry.unsaved = None if safe else scene
         return entry
 
-    def note_saved(self, scene: Scene, path: Path) -> None:
+    def note_saved(self, scene: Scene, file: SceneFile) -> None:
         entry = self.note(scene)
-        entry.path, entry.saved, entry.unsaved = path, scene, None
+        entry.file, entry.saved, entry.unsaved = file, scene, None
 
     def note_scratch(self, scene: Scene) -> None:
         self.note(scene).scratch = True
@@ -60,9 +60,9 @@ class Ledger:
         entry = self._entries.get(scene.sample.origin)
         return entry is not None and entry.scratch
 
-    def note_only_copy(self, scene: Scene, path: Path | None = None) -> Entry:
+    def note_only_copy(self, scene: Scene, file: SceneFile | None = None) -> Entry:
         """For data that is nowhere else, because it was pasted or recovered."""
-        entry = self._entries[scene.sample.origin] = Entry(lambda: None, path, unsaved=scene)
+        entry = self._entries[scene.sample.origin] = Entry(lambda: None, file, unsaved=scene)
         return entry
 
 

@@ -15,8 +15,8 @@ def open_window(qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     threads, windows = set(threading.enumerate()), []
 
-    def opened(scene=None):
-        window = MainWindow(scene or opening_scene())
+    def opened(scene=None, file=None):
+        window = MainWindow(scene or opening_scene(), file)
         windows.append(window)
         qtbot.addWidget(window, before_close_func=MainWindow.hide)  # Hidden, it asks nothing.
         window.resize(1366, 768)

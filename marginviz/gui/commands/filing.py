@@ -21,7 +21,7 @@ from marginviz.gui.pages import Pages
 from marginviz.gui.workbench import Workbench
 from marginviz.learn.prose import isolated
 from marginviz.scene import edits
-from marginviz.scene.files.scene_file import SUFFIX, load_scene
+from marginviz.scene.files.scene_file import SUFFIX, open_scene
 from marginviz.scene.lessons import library
 from marginviz.scene.scene import Scene
 
@@ -62,8 +62,8 @@ class FileCommands(QObject):
             self._pages.text.sidebar.corpus.open_path(path)
         elif suffix == SUFFIX:
             with errand(self._window, f"Opening {path.name}…") as background:
-                scene = background.run(partial(load_scene, path))
-                self._keeper.ledger.note_saved(scene, path)
+                scene, file = background.run(partial(open_scene, path))
+                self._keeper.ledger.note_saved(scene, file)
                 self._show(scene, path)
         elif previewed := self._preview(path.name, partial(read_table, path)):
             self._show(previewed, path)

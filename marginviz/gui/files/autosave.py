@@ -10,6 +10,7 @@ from marginviz.gui.preferences import own_folder
 from marginviz.gui.worker import Worker
 from marginviz.learn.errors import InputError
 from marginviz.scene.files.recovery import Slot
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.ledger import Entry, Ledger
 from marginviz.scene.scene import Scene
 
@@ -17,7 +18,7 @@ _DELAY_MS = 1000
 #: Writing holds the window up in proportion to the table, so a large one is written less often.
 _MS_PER_ROW = 0.02
 
-_Wanted = dict[Slot, tuple[Scene | None, Path | None]]
+_Wanted = dict[Slot, tuple[Scene | None, SceneFile | None]]
 
 
 def recovery_folder() -> Path:
@@ -52,7 +53,7 @@ class Autosave(QObject):
             if entry not in self._slots:
                 self._slots[entry] = Slot(recovery_folder())
         self._worker.submit(
-            {slot: (entry.unsaved, entry.path) for entry, slot in self._slots.items()}
+            {slot: (entry.unsaved, entry.file) for entry, slot in self._slots.items()}
         )
 
     def stop(self, *, discard: bool) -> None:
@@ -65,17 +66,17 @@ class Autosave(QObject):
         for entry, slot in self._slots.items():
             # On the way out there is nobody left to tell. At worst, old work is offered again.
             with suppress(InputError):
-                self._write({slot: (None if discard else entry.unsaved, entry.path)})
+                self._write({slot: (None if discard else entry.unsaved, entry.file)})
             slot.abandon()
         self._slots.clear()
         self._ledger = Ledger()
 
     def _write(self, wanted: _Wanted) -> None:
-        for slot, (scene, path) in wanted.items():
+        for slot, (scene, file) in wanted.items():
             if scene is None:
                 slot.discard()
             elif scene is not self._on_disk.get(slot):
-                slot.save(scene, path)
+                slot.save(scene, file)
             self._on_disk[slot] = scene
 
     def _report(self, _: _Wanted, error: Exception) -> None:

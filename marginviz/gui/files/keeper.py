@@ -1,6 +1,7 @@
 """Saving scenes, the window's title, and making sure that no work is lost."""
 
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +15,7 @@ from marginviz.gui.workbench import Workbench
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import isolated
 from marginviz.scene.files import recovery
-from marginviz.scene.files.scene_file import SUFFIX, save_scene
+from marginviz.scene.files.scene_file import SUFFIX, FileChanged, SceneFile, save_scene
 from marginviz.scene.ledger import Ledger
 from marginviz.scene.scene import Scene
 
@@ -25,21 +26,21 @@ _MOST_NAMED = 3
 class Keeper(QObject):
     said = Signal(str)
 
-    def __init__(self, bench: Workbench, window: QWidget, path: Path | None) -> None:
+    def __init__(self, bench: Workbench, window: QWidget, file: SceneFile | None) -> None:
         super().__init__(window)
         self._bench, self._window = bench, window
         self.ledger = Ledger()
         self.autosave = Autosave(self.ledger, self)
         self.autosave.failed.connect(self.said)
-        if path:
-            self.ledger.note_saved(bench.scene, path)
-            remember(path)
+        if file:
+            self.ledger.note_saved(bench.scene, file)
+            remember(file.path)
         bench.document.changed.connect(self._take_note)
         self._take_note()
 
     def save(self) -> bool:
         scene = self._bench.scene
-        return self._save(scene, self.ledger.note(scene).path)
+        return self._save(scene, self.ledger.note(scene).file)
 
     def save_as(self) -> bool:
         return self._save(self._bench.scene, None)
@@ -56,7 +57,7 @@ class Keeper(QObject):
         text = f"Your work on {titles} is not saved. Save it as a scene before closing?"
         answer = dialogs.ask(self._window, text, "Save", "Discard", "Cancel")
         if answer == "Save":
-            return all(self._save(e.unsaved, e.path) for e in entries if e.unsaved)
+            return all(self._save(e.unsaved, e.file) for e in entries if e.unsaved)
         return answer == "Discard"
 
     def offer_recovery(self, *, asked_for: bool = False) -> None:
@@ -64,8 +65,10 @@ class Keeper(QObject):
         try:
             found = recovery.abandoned(recovery_folder())
             for work in found:
-                when = f"{work.saved_at:%d %B at %H:%M}".lstrip("0")
-                text = f"Unsaved work on “{work.title}” was left behind on {when}. Recover it?"
+                text = f"Unsaved work on “{work.title}” was left behind on {_date(work.saved_at)}."
+                if later := work.superseded_at:
+                    text += f" It is older than that file, which was saved on {_date(later)}."
+                text += " Recover it?"
                 if work is not found[0]:
                     text += " Undo will lead back to what is on show now."
                 answer = dialogs.ask(self._window, text, "Recover", "Discard", "Not now")
@@ -83,33 +86,57 @@ class Keeper(QObject):
 
     def _recover(self, work: recovery.Abandoned) -> None:
         with errand(self._window, f"Recovering {work.title}…") as background:
-            scene, path, slot = background.run(work.claim)
-            self.autosave.adopt(self.ledger.note_only_copy(scene, path), slot)
+            scene, file, slot = background.run(work.claim)
+            self.autosave.adopt(self.ledger.note_only_copy(scene, file), slot)
             self._bench.document.edit(scene, "recover work")
 
-    def _save(self, scene: Scene, path: Path | None) -> bool:
+    def _save(self, scene: Scene, file: SceneFile | None) -> bool:
+        if file:
+            return self._write(scene, file.path, file)
         name = scene.sample.table.name
-        path = path or dialogs.choose_new(self._window, f"Save “{name}”", Path(name).stem, SUFFIX)
+        path = dialogs.choose_new(self._window, f"Save “{name}”", Path(name).stem, SUFFIX)
+        return self._write(scene, path)
+
+    def _write(self, scene: Scene, path: Path | None, expected: SceneFile | None = None) -> bool:
         if path is None:
             return False
         if scene.sample.origin is self._bench.scene.sample.origin:
             scene = replace(scene, display=self._bench.scene.display)
+        file, conflict = None, ""
         with errand(self._window, f"Saving {path.name}…") as background:
-            background.run(lambda: save_scene(scene, path))
-            self.ledger.note_saved(scene, path)
+            try:
+                file = background.run(lambda: save_scene(scene, path, expected))
+            except FileChanged as error:
+                conflict = str(error)
+        if conflict:
+            return self._write(scene, self._resolve(conflict, path))
+        if file:
+            self.ledger.note_saved(scene, file)
             remember(path)
             self._take_note()
             self.autosave.flush()
             self.said.emit(f"Saved to {path}.")
-            return True
-        return False
+        return file is not None
+
+    def _resolve(self, conflict: str, path: Path) -> Path | None:
+        """Where to save, now that the file may hold other work."""
+        text = f"{conflict}\n\nSave a copy to keep both. Overwriting loses what the file holds now."
+        answer = dialogs.ask(self._window, text, "Save a copy…", "Overwrite", "Cancel")
+        if answer == "Save a copy…":
+            stem = f"{path.stem} copy"
+            return dialogs.choose_new(self._window, "Save a copy", stem, SUFFIX, path.parent)
+        return path if answer == "Overwrite" else None
 
     def _take_note(self) -> None:
         scene = self._bench.scene
         entry = self.ledger.note(scene)
-        title = isolated(entry.path.name if entry.path else scene.sample.table.name)
+        title = isolated(entry.file.path.name if entry.file else scene.sample.table.name)
         # Qt takes [*] for its own mark unless it is doubled.
         self._window.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – marginviz")
         if self._window.isWindowModified() != (entry.unsaved is not None):
             self._window.setWindowModified(entry.unsaved is not None)
         self.autosave.schedule(len(scene.sample.table))
+
+
+def _date(when: datetime) -> str:
+    return f"{when:%d %B at %H:%M}".lstrip("0")

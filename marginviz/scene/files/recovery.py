@@ -10,7 +10,7 @@ import shutil
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from marginviz.learn.errors import InputError
 from marginviz.scene.files.atomic import advice_for, write_atomically
-from marginviz.scene.files.scene_file import scene_from_bytes, scene_to_bytes
+from marginviz.scene.files.scene_file import SceneFile, scene_from_bytes, scene_to_bytes
 from marginviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -35,11 +35,12 @@ class Slot:
         self._folder, self._hold = folder, hold
         self._mutex = threading.Lock()
 
-    def save(self, scene: Scene, path: Path | None = None) -> None:
-        """Keep this scene in place of the last. `path` is the file that it belongs to."""
+    def save(self, scene: Scene, file: SceneFile | None = None) -> None:
+        """Keep this scene in place of the last. `file` is the one that it was made from."""
         note = {
-            "title": path.name if path else scene.sample.table.name,
-            "path": str(path.absolute()) if path else None,
+            "title": file.path.name if file else scene.sample.table.name,
+            "path": str(file.path.absolute()) if file else None,
+            "digest": file.digest if file else None,
         }
         with self._mutex:
             data = json.dumps(note).encode() + b"\n" + scene_to_bytes(scene)
@@ -68,18 +69,26 @@ class Recovered(NamedTuple):
     """`slot` still holds the work, and should become the window's own."""
 
     scene: Scene
-    path: Path | None
+    file: SceneFile | None
     slot: Slot
 
 
 @dataclass(frozen=True)
 class Abandoned:
-    """Work whose process has died. `path` is the file that it belongs to, if it has one."""
+    """Work whose process has died. `file` is the one that it was made from, if it has one."""
 
     title: str
     saved_at: datetime
-    path: Path | None
+    file: SceneFile | None
     place: Path
+
+    @property
+    def superseded_at(self) -> datetime | None:
+        """When its file was saved, if that was later."""
+        with suppress(OSError, ValueError):
+            if self.file and (when := _written_at(self.file.path)) > self.saved_at:
+                return when
+        return None
 
     def claim(self) -> Recovered:
         """Load the work and take over its slot. If that fails, the work stays where it is."""
@@ -151,17 +160,21 @@ def _hold_if_abandoned(place: Path) -> _Hold | None:
 
 
 def _described(hold: _Hold) -> Abandoned:
-    with hold.work.open("rb") as file:
-        title, path = _read_note(file.readline())
-    saved_at = datetime.fromtimestamp(hold.work.stat().st_mtime).astimezone()
-    return Abandoned(title, saved_at, path, hold.place)
+    with hold.work.open("rb") as work:
+        title, file = _read_note(work.readline())
+    return Abandoned(title, _written_at(hold.work), file, hold.place)
 
 
-def _read_note(line: bytes) -> tuple[str, Path | None]:
+def _written_at(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+
+
+def _read_note(line: bytes) -> tuple[str, SceneFile | None]:
     """A damaged note is no reason to give up on the scene below it."""
     try:
         note = json.loads(line)
-        return str(note["title"]), None if note["path"] is None else Path(note["path"])
+        file = None if note["path"] is None else SceneFile(Path(note["path"]), note.get("digest"))
+        return str(note["title"]), file
     except (ValueError, LookupError, TypeError, RecursionError):
         return "Untitled", None
 

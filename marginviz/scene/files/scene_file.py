@@ -1,16 +1,18 @@
 """Saving and opening `*.marginviz`. Every failure is an `InputError`."""
 
+import hashlib
 import json
 import re
 import textwrap
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from marginviz.data.contents import read_contents
 from marginviz.learn.errors import InputError
 from marginviz.scene.files import schema
-from marginviz.scene.files.atomic import cannot_write, write_atomically
+from marginviz.scene.files.atomic import advice_for, cannot_write, write_atomically
 from marginviz.scene.files.packing import pack
 from marginviz.scene.files.unpacking import Damage, unpack
 from marginviz.scene.scene import Scene
@@ -29,17 +31,42 @@ _NOT_A_SCENE = (
 _LONGEST_FAULT = 400
 
 
-def save_scene(scene: Scene, path: Path) -> None:
+class SceneFile(NamedTuple):
+    """A file as it was last read or written. `digest` is its SHA-256, or None if that is lost."""
+
+    path: Path
+    digest: str | None
+
+
+class FileChanged(InputError):
+    """Saving would replace something that the scene was not made from."""
+
+
+def save_scene(scene: Scene, path: Path, expected: SceneFile | None = None) -> SceneFile:
+    """With `expected`, a file that holds anything else is left alone."""
     try:
         data = scene_to_bytes(scene)
+        found = _digest_of(path) if expected else None
     except InputError as error:
         raise cannot_write(path, error) from error
+    except OSError as error:
+        raise cannot_write(path, advice_for(error)) from error
+    digest = hashlib.sha256(data).hexdigest()
+    if expected and found not in (None, expected.digest, digest):
+        verb = "has" if expected.digest else "may have"
+        raise FileChanged(f"“{path.name}” {verb} changed since this work was opened or last saved.")
     write_atomically(path, data)
+    return SceneFile(path, digest)
 
 
 def load_scene(path: Path) -> Scene:
+    return open_scene(path)[0]
+
+
+def open_scene(path: Path) -> tuple[Scene, SceneFile]:
     try:
-        return scene_from_bytes(read_contents(path, MOST_BYTES, _check_size))
+        data = read_contents(path, MOST_BYTES, _check_size)
+        return scene_from_bytes(data), SceneFile(path, hashlib.sha256(data).hexdigest())
     except InputError as error:
         raise InputError(f"Cannot open “{path.name or path}”. {error}") from error
 
@@ -74,6 +101,14 @@ def scene_from_bytes(data: bytes) -> Scene:
         raise InputError(f"It is damaged. {_syntax_fault(error, text)} {_MEND}") from error
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
+
+
+def _digest_of(path: Path) -> str | None:
+    """Of the contents, because a date can stay when they change, and change when they stay."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _as_utf8(data: bytes) -> bytes:

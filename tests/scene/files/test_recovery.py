@@ -11,12 +11,14 @@ import pytest
 from marginviz.learn.errors import InputError
 from marginviz.scene import edits
 from marginviz.scene.files.recovery import Slot, abandoned
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.scene import opening_scene
 
 WINDOW = """
 import os, sys
 from pathlib import Path
 from marginviz.scene.files.recovery import Slot, abandoned
+from marginviz.scene.files.scene_file import SceneFile
 from marginviz.scene.scene import opening_scene
 
 def wait(*_):
@@ -27,9 +29,9 @@ folder = Path(sys.argv[1])
 """
 SAVING_AGAIN = """
 slot = Slot(folder)
-slot.save(opening_scene(), folder / "first.marginviz")
+slot.save(opening_scene(), SceneFile(folder / "first.marginviz", "1"))
 os.fsync = wait
-slot.save(opening_scene(), folder / "second.marginviz")
+slot.save(opening_scene(), SceneFile(folder / "second.marginviz", "2"))
 """
 RECOVERING = "recovered = abandoned(folder)[0].claim(); wait()"
 
@@ -48,7 +50,7 @@ def window_until_killed(program, folder):
 
 def left_behind(folder, strength=2.0, path=None):
     slot = Slot(folder)
-    slot.save(edits.with_model(opening_scene(), strength=strength), path)
+    slot.save(edits.with_model(opening_scene(), strength=strength), path and SceneFile(path, "1"))
     slot.abandon()
     return abandoned(folder)[0]
 
@@ -61,8 +63,8 @@ def test_work_survives_a_kill_while_saving_and_another_after_recovery(tmp_path):
         assert abandoned(tmp_path) == []
         with pytest.raises(InputError, match="Another window"):
             work.claim()
-    scene, path, slot = work.claim()
-    assert (work.title, path) == ("first.marginviz", tmp_path / "first.marginviz")
+    scene, file, slot = work.claim()
+    assert (work.title, file) == ("first.marginviz", (tmp_path / "first.marginviz", "1"))
     assert scene.points.X.tolist() == opening_scene().points.X.tolist()
     slot.discard()
     assert not list(tmp_path.glob("slot-*"))
@@ -71,12 +73,12 @@ def test_work_survives_a_kill_while_saving_and_another_after_recovery(tmp_path):
 def test_windows_in_one_process_keep_their_work_apart(tmp_path):
     first, second = Slot(tmp_path), Slot(tmp_path)
     first.save(opening_scene())
-    second.save(opening_scene(), Path("second"))
+    second.save(opening_scene(), SceneFile(Path("second"), "2"))
     assert abandoned(tmp_path) == []
     first.abandon()
-    assert [(work.title, work.path) for work in abandoned(tmp_path)] == [("Iris", None)]
+    assert [(work.title, work.file) for work in abandoned(tmp_path)] == [("Iris", None)]
     second.abandon()
-    assert {work.path for work in abandoned(tmp_path)} == {None, Path.cwd() / "second"}
+    assert {work.file for work in abandoned(tmp_path)} == {None, (Path.cwd() / "second", "2")}
 
 
 def test_a_slot_without_work_touches_nothing(tmp_path):
@@ -121,11 +123,11 @@ def test_a_stale_offer_cannot_discard_what_another_window_recovered(tmp_path):
     work = left_behind(tmp_path)
     scene, _, slot = work.claim()
     work.discard()
-    slot.save(edits.with_model(scene, strength=5), tmp_path / "renamed")
+    slot.save(edits.with_model(scene, strength=5), SceneFile(tmp_path / "renamed", "2"))
     slot.abandon()
     work.discard()
     recovered = work.claim()
-    assert (recovered.scene.model.strength, recovered.path) == (5, tmp_path / "renamed")
+    assert (recovered.scene.model.strength, recovered.file.path) == (5, tmp_path / "renamed")
 
 
 def test_discarded_work_is_gone(tmp_path):
@@ -149,7 +151,7 @@ def test_damaged_work_is_kept_until_it_is_discarded(tmp_path):
 
 def test_a_path_of_any_characters_comes_back(tmp_path):
     path = tmp_path / "caf\udce9\n.marginviz"
-    assert left_behind(tmp_path, path=path).claim().path == path
+    assert left_behind(tmp_path, path=path).claim().file.path == path
 
 
 def test_an_unusable_folder_is_explained(tmp_path):
