@@ -6,11 +6,12 @@ import numpy as np
 
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen, signs
+from marginviz.learn.errors import InputError
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Three column indices, and two values of the label column.
+    """Three different column indices, and two different values of the label column.
 
     A `negative` of None sets the positive class against all the rest.
     """
@@ -20,6 +21,14 @@ class Choice:
     label: int
     positive: float
     negative: float | None
+
+    def __post_init__(self) -> None:
+        if len({self.x, self.y, self.label}) < 3:
+            raise InputError(
+                "One column is named twice. Give x, y and label three different columns."
+            )
+        if self.positive == self.negative:
+            raise InputError("One class is named twice. Give positive and negative different ones.")
 
     def class_names(self, table: Table) -> tuple[str, str]:
         """The names of the negative and the positive class."""

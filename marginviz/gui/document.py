@@ -1,10 +1,10 @@
 """The current scene, and the one door through which it changes."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from marginviz.scene import edits
 from marginviz.scene.history import History
 from marginviz.scene.scene import Scene
 
@@ -37,7 +37,7 @@ class Document(QObject):
 
     def look(self, **changes: Any) -> None:
         """Change fields of the scene's display."""
-        self.history.scene = replace(self.scene, display=replace(self.scene.display, **changes))
+        self.history.scene = edits.with_display(self.scene, **changes)
         self.display_changed.emit()
 
     def hold(self, held: bool) -> None:

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from marginviz.learn.arrays import LARGEST_VALUE
+
+#: A view has room to spare around the farthest points, and between the closest.
+WIDEST_VIEW = 1e10 * LARGEST_VALUE
+
 #: The plane's layers, each of which can be switched off.
 LAYERS = {
     "boundary": "Boundary, f = 0",
@@ -34,6 +39,11 @@ class View(NamedTuple):
     bottom: float
     top: float
     stretched: bool = False
+
+    @property
+    def is_usable(self) -> bool:
+        narrowest = min(self.right - self.left, self.top - self.bottom)
+        return narrowest >= 1 / WIDEST_VIEW and all(abs(edge) <= WIDEST_VIEW for edge in self[:4])
 
 
 @dataclass(frozen=True)

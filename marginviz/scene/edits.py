@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginviz.data.choice import Choice
-from marginviz.learn.arrays import Floats, Indices
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.learn.model import EXACT, Form, Model
 from marginviz.scene import tuning
 from marginviz.scene.scene import Line, Sample, Scene
@@ -17,9 +17,9 @@ from marginviz.scene.scene import Line, Sample, Scene
 
 def add_points(scene: Scene, X: Floats, sign: float) -> Scene:
     """New training rows of one class. Their cells in the columns that are not shown stay empty."""
-    choice = scene.sample.choice
+    scene, choice = _with_two_classes(scene), scene.sample.choice
     labels = np.full(len(X), _label(scene.sample, sign))
-    cells = {choice.x: X[:, 0], choice.y: X[:, 1], choice.label: labels}
+    cells = _coordinates(choice, X) | {choice.label: labels}
 
     def extended(index: int, values: Floats) -> Floats:
         return np.append(values, cells.get(index, np.full(len(X), np.nan)))
@@ -35,11 +35,11 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
-    choice = scene.sample.choice
-    return _with_cells(scene, rows, {choice.x: X[:, 0], choice.y: X[:, 1]})
+    return _with_cells(scene, rows, _coordinates(scene.sample.choice, X))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
+    scene = _with_two_classes(scene)
     sample = scene.sample
     positive = sample.table.columns[sample.choice.label].values[rows] == sample.choice.positive
     flipped = np.where(positive, _label(sample, -1), _label(sample, 1))
@@ -62,6 +62,12 @@ def with_choice(scene: Scene, choice: Choice) -> Scene:
 def with_holdout(scene: Scene, share: float, seed: int) -> Scene:
     sample = scene.sample.with_holdout(share, seed)
     return scene if sample is scene.sample else replace(scene, sample=sample)
+
+
+def with_display(scene: Scene, **changes: Any) -> Scene:
+    """A pan or a zoom stops where the view would be too far out, or too narrow."""
+    display = replace(scene.display, **changes)
+    return scene if display.view and not display.view.is_usable else replace(scene, display=display)
 
 
 def with_model(scene: Scene, **changes: Any) -> Scene:
@@ -96,6 +102,22 @@ def with_solver(scene: Scene, solver: str) -> Scene:
 def descend_from(scene: Scene, start: Line | None) -> Scene:
     solver = "gd" if scene.model.solver == EXACT else scene.model.solver
     return replace(with_solver(scene, solver), start=start)
+
+
+def _coordinates(choice: Choice, X: Floats) -> dict[int, Floats]:
+    """The cells of the axes' columns. A point stops at the largest value that a table holds."""
+    across, up = np.clip(X, -LARGEST_VALUE, LARGEST_VALUE).T
+    return {choice.x: across, choice.y: up}
+
+
+def _with_two_classes(scene: Scene) -> Scene:
+    """Where the labels have only one word, 'the rest' needs one too."""
+    sample = scene.sample
+    columns, index = list(sample.table.columns), sample.choice.label
+    if len(columns[index].levels) != 1:
+        return scene
+    columns[index] = replace(columns[index], levels=sample.class_names[::-1])
+    return replace(scene, sample=replace(sample, table=replace(sample.table, columns=(*columns,))))
 
 
 def _label(sample: Sample, sign: float) -> float:

@@ -24,6 +24,8 @@ def with_pin(scene: Scene, picture: Picture) -> Scene:
     """Pin the picture's line, labelled with the first free letter and with what made it."""
     shown = picture.scene
     assert picture.fit is not None
+    if len(scene.pins) >= MOST_PINS or not shown.sample.continues(scene.sample):
+        return scene  # The picture has not caught up with the last edit.
     letter = next(
         c for c in "ABCDEFGHI" if not any(p.label.startswith(f"{c}:") for p in scene.pins)
     )

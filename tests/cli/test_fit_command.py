@@ -78,6 +78,7 @@ def test_plain_output_counts_rows_from_one(command):
         (["nowhere.csv"], "no such file"),
         (["iris", "--x", "height"], "The columns are"),
         (["iris", "--x", "species"], "holds words"),
+        (["iris", "--x", "1", "--y", "1"], "One column is named twice"),
         (["iris", "--label", "2"], "both the label and an axis"),
         (["iris", "--positive", "rose"], "Its classes are"),
         (["iris", "--negative", "setosa"], "3 classes"),

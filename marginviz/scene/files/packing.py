@@ -1,6 +1,7 @@
 """From a scene to the bytes of its file."""
 
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any, TypeVar
 
 import msgspec
@@ -47,9 +48,14 @@ def pack(scene: Scene) -> bytes:
 
 def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
     """The source's fields of the same names, in the file's types: a C of 2 is stored as 2.0."""
-    fields = {name: getattr(source, name) for name in kind.__struct_fields__}
-    plain = {name: value.item() for name, value in fields.items() if isinstance(value, np.generic)}
-    return msgspec.convert(fields | plain | given, kind)
+    fields = {name: _plain(getattr(source, name)) for name in kind.__struct_fields__}
+    return msgspec.convert(fields | given, kind, strict=False)
+
+
+def _plain(value: object) -> object:
+    """A caller's number may be NumPy's, or a fraction."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return float(value) if isinstance(value, Real) and not isinstance(value, int) else value
 
 
 def _stored_holdout(sample: Sample) -> schema.StoredHoldout | None:

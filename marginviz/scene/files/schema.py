@@ -11,17 +11,17 @@ from msgspec import Meta, Raw, Struct, field
 
 from marginviz.data.readers.limits import MOST_COLUMNS, MOST_ROWS
 from marginviz.learn.arrays import LARGEST_VALUE
+from marginviz.scene.display import WIDEST_VIEW
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
 VERSION = 1
-#: A view has room to spare around the farthest points, and between the closest.
-WIDEST_VIEW = 1e10 * LARGEST_VALUE
-NARROWEST_VIEW = 1 / WIDEST_VIEW
+#: Points can be added to the largest table that can be loaded, so a scene may have more rows.
+ROOM_TO_GROW = 1.1
 
 Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Edge = Annotated[float, Meta(ge=-WIDEST_VIEW, le=WIDEST_VIEW)]
-Positive = Annotated[float, Meta(gt=0, le=LARGEST_VALUE)]
+Positive = Annotated[float, Meta(gt=0)]
 Whole = Annotated[int, Meta(ge=0)]
 Cells = list[Number | None]
 LineNumbers = list[Annotated[int, Meta(ge=0, lt=2**31)]]
@@ -86,9 +86,11 @@ class StoredModel(Stored):
 
 
 class StoredLine(Stored):
-    w1: Number
-    w2: Number
-    b: Number
+    """Any finite weights, since tiny coordinates need huge ones."""
+
+    w1: float
+    w2: float
+    b: float
 
 
 class StoredView(Stored):
@@ -118,12 +120,12 @@ class StoredHoldout(Stored):
 class StoredCurve(Stored):
     """f = b + Σ weights·terms((x − shift) / unit), for the kernel of the pin's model."""
 
-    shift: tuple[Number, Number]
+    shift: tuple[float, float]
     unit: tuple[Positive, Positive]
-    centres: list[tuple[Number, Number]]
-    weights: list[Number]
-    b: Number
-    norm: Number
+    centres: list[tuple[float, float]]
+    weights: list[float]
+    b: float
+    norm: float
 
 
 class StoredPin(Stored, kw_only=True):

@@ -41,7 +41,7 @@ def unpack(stored: schema.StoredScene) -> Scene:
     sample = _held_out(Sample(table, _choice(stored.choice, table), recipe), stored.holdout)
     return Scene(
         sample,
-        model=_model(stored.model),
+        model=_checked("model", Model, stored.model),
         hand=_made(Line, stored.hand) if stored.hand else None,
         start=_made(Line, stored.start) if stored.start else None,
         display=_display(stored.display),
@@ -51,6 +51,14 @@ def unpack(stored: schema.StoredScene) -> Scene:
 
 def _made(kind: Callable[..., _Value], stored: schema.Stored, **given: Any) -> _Value:
     return kind(**asdict(stored) | given)
+
+
+def _checked(place: str, kind: Callable[..., _Value], stored: schema.Stored) -> _Value:
+    """For a value that checks itself."""
+    try:
+        return _made(kind, stored)
+    except InputError as error:
+        raise Damage(f"At {place}: {error}") from error
 
 
 def _held_out(sample: Sample, stored: schema.StoredHoldout | None) -> Sample:
@@ -70,7 +78,7 @@ def _pin(stored: schema.StoredPin, sample: Sample, choice: schema.StoredChoice) 
         table = _table(stored.table)
         own = replace(sample, table=table, choice=_choice(choice, table), holdout=None)
         sample = _held_out(own, stored.holdout)
-    model = _model(stored.model)
+    model = _checked("model", Model, stored.model)
     if stored.line and not (stored.curve or model.is_curved):
         return Pin(stored.label, _made(Line, stored.line), model, sample, stored.by_hand)
     if stored.curve and model.is_curved and not stored.line:
@@ -92,7 +100,8 @@ def _table(stored: schema.StoredTable) -> Table:
     for index, each in enumerate(stored.columns):
         checkpoint()
         # Commas count the rows before any memory is spent on them.
-        check_shape(bytes(each.values).count(b",") + 1, len(stored.columns))
+        rows = bytes(each.values).count(b",") + 1
+        check_shape(round(rows / schema.ROOM_TO_GROW), len(stored.columns))
         place = f"table.columns[{index}].values"
         columns.append(_column(each, place))
         _check_length(place, columns[-1].values, columns[0])
@@ -120,27 +129,16 @@ def _choice(stored: schema.StoredChoice, table: Table) -> Choice:
             raise Damage(f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}.")
         if key != "label" and not table.columns[index].is_numeric:
             raise Damage(f"At choice.{key}: Column {index} holds words, and an axis needs numbers.")
-    if len(set(indices.values())) < len(indices):
-        raise Damage("At choice: x, y and label must be three different columns.")
     label = table.columns[stored.label]
     for key, value in (("positive", stored.positive), ("negative", stored.negative)):
         if value is not None and _are_strays(np.array(value), label):
             raise _stray(f"choice.{key}", value, label)
-    if stored.positive == stored.negative:
-        raise Damage("At choice: positive and negative must be different classes.")
-    return _made(Choice, stored)
+    return _checked("choice", Choice, stored)
 
 
 def _recipe(stored: schema.StoredRecipe) -> Recipe:
     _check_name("recipe.name", stored.name, DATA_SETS)
     return _made(Recipe, stored)
-
-
-def _model(stored: schema.StoredModel) -> Model:
-    try:
-        return _made(Model, stored)
-    except InputError as error:
-        raise Damage(f"At model: {error}") from error
 
 
 def _display(stored: schema.StoredDisplay) -> Display:
@@ -150,7 +148,7 @@ def _display(stored: schema.StoredDisplay) -> Display:
     for name in comparisons:
         _check_name("display.comparisons", name, COMPARISONS)
     view = _made(View, stored.view) if stored.view else None
-    if view and min(view.right - view.left, view.top - view.bottom) < schema.NARROWEST_VIEW:
+    if view and not view.is_usable:
         raise Damage("At display.view: right must be above left, and top above bottom.")
     return _made(
         Display, stored, hidden=frozenset(stored.hidden), view=view, comparisons=comparisons

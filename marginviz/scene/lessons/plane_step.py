@@ -15,7 +15,6 @@ from marginviz.learn.surface import Curve
 from marginviz.scene import edits
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
 from marginviz.scene.files import scene_file
-from marginviz.scene.files.schema import NARROWEST_VIEW
 from marginviz.scene.files.unpacking import Damage
 from marginviz.scene.fitter import picture_of
 from marginviz.scene.lessons import schema
@@ -86,8 +85,6 @@ def _built_in(data: schema.StoredData) -> Sample:
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.
         raise Damage(f"At data: {str(error).replace('--', '')}") from error
-    if choice.x == choice.y:
-        raise Damage("At data: x and y must be different columns.")
     return replace(sample, choice=choice)
 
 
@@ -112,7 +109,7 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
         display = replace(display, snap=step.snap)
     if step.frame is not None:
         view = View(*astuple(step.frame))
-        if min(view.right - view.left, view.top - view.bottom) < NARROWEST_VIEW:
+        if not view.is_usable:
             raise Damage("At frame: right must be above left, and top above bottom.")
         display = replace(display, view=view)
     return display

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from marginviz.scene.files.schema import Number, Stored, StoredLine, StoredView
+from marginviz.scene.files.schema import Number, Stored, StoredView
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-lesson"
@@ -75,6 +75,14 @@ class StoredTest(Stored):
 
     share: Share | None = None
     seed: Seed = 0
+
+
+class StoredLine(Stored):
+    """Bounded, unlike a scene's, because TOML has inf and nan."""
+
+    w1: Number
+    w2: Number
+    b: Number
 
 
 class StoredPin(Stored):

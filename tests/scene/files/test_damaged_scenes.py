@@ -33,7 +33,7 @@ ODD_VALUES = [
         ('"hard": false', '"hard": true', "needs the hinge loss"),
         ("0.25", '"0.25"', "At model.strength: Expected float, got str"),
         ("0.25", "NaN", "Line 8 is not valid JSON"),
-        ('"w1": 1.5', '"w1": 1e101', r"At hand.w1: Expected float <= 1e\+100"),
+        ('"w1": 1.5', '"w1": 1e999', "At hand.w1: Number out of range"),
         ('"w1": 1.5,', "", "At hand: Object missing required field w1"),
         ('"shading"', '"shade"', "At display.hidden: There is no 'shade'"),
         ('"right": 8.0', '"right": -1', "At display.view: right must be above left"),
@@ -44,7 +44,7 @@ ODD_VALUES = [
         ('"x": 2', '"x": 1', "At choice.x: Column 1 holds words"),
         ('"x": 2', '"x": 0', "three different columns"),
         ('"positive": 2.0', '"positive": 3', "At choice.positive: The levels are 0 to 2, not 3"),
-        ('"positive": 2.0', '"positive": 0', "must be different classes"),
+        ('"positive": 2.0', '"positive": 0', "At choice: One class is named twice"),
         ("[0,0,2,", "[0,0.5,2,", r"At table.columns\[1\].values\[1\]: The levels are 0 to 2"),
         ("[0,0,2,", "[-1,0,2,", r"values\[0\]: The levels are 0 to 2, not -1"),
         ("[0,0,2,", "[0,2,", r"columns\[1\].values: Its length is 5, but the first column's is 6"),
@@ -94,8 +94,8 @@ def test_an_oversized_file_is_refused(tmp_path):
 
 
 def test_too_many_rows_are_refused(monkeypatch):
-    monkeypatch.setattr(limits, "MOST_ROWS", 5)
-    with pytest.raises(InputError, match="more than 5 rows"):
+    monkeypatch.setattr(limits, "MOST_ROWS", 4)
+    with pytest.raises(InputError, match="more than 4 rows"):
         scene_from_bytes(GOOD)
 
 

@@ -132,7 +132,7 @@ def test_a_file_from_notepad_opens(path, encoding):
         ("", "In step 1, at the top level: The first step needs one of data, points"),
         ('data = "irs"', "at data: There is no 'irs'. Choose from iris"),
         ('data = {name = "iris", x = "stem"}', "at data: There is no column “stem”"),
-        ('data = {name = "iris", x = "1", y = "1"}', "x and y must be different"),
+        ('data = {name = "iris", x = "1", y = "1"}', "at data: One column is named twice"),
         ('data = {name = "iris", negative = "setosa"}', "two with positive and negative"),
         ('data = {name = "xor", size = 20000}', "at data.size: Expected int <= 10000"),
         ('data = "and"\ntexts = "reviews"', "at texts: The step has data already"),
