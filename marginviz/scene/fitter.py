@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marginviz.learn.arrays import LARGEST_VALUE
 from marginviz.learn.descent.rule import Ending
 from marginviz.learn.errors import InputError
 from marginviz.learn.explanation import explain
@@ -48,8 +49,7 @@ class Fitter:
             obstacle = Obstacle.ONE_CLASS if len(y) else Obstacle.NO_POINTS
             return Picture(scene, narration.too_few_classes(scene.sample), obstacle=obstacle)
         try:
-            if scene.model.is_curved and (scene.hand or scene.start):
-                raise InputError("A line set by hand, or to start from, needs the linear kernel.")
+            _check_given_line(scene)
             if scene.hand:
                 return self._by_hand(scene).precomputed()
             if is_descent(scene):
@@ -126,6 +126,16 @@ def begins_afresh(old: Scene, new: Scene, diverged: bool) -> bool:
     if _run_settings(old) != _run_settings(new):
         return True
     return diverged and not _same_problem(old, new)
+
+
+def _check_given_line(scene: Scene) -> None:
+    if scene.model.is_curved and (scene.hand or scene.start):
+        raise InputError("A line set by hand, or to start from, needs the linear kernel.")
+    line = scene.start if is_descent(scene) else scene.hand
+    if line and (weight := max(map(abs, line))) > LARGEST_VALUE:
+        reach = float(np.abs(scene.points.X).max())
+        if max(weight * reach, abs(line.b)) > LARGEST_VALUE**2:
+            raise InputError("The line's weights are too large for these points. Set smaller ones.")
 
 
 def _run_settings(scene: Scene) -> tuple[object, ...]:

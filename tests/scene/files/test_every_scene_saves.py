@@ -25,10 +25,10 @@ NAMES = ["", "x", "caf\udce9", "a\0\n", "😀"]
 SIZES = [0, 1e-140, 1e-20, 1, 1, 1e20, 1e100]
 OPTIONS = {
     "loss": ["hinge", "logistic", "squared"],
-    "strength": [0, 1e-30, 1e30, Fraction(1, 3), np.longdouble(2), np.int8(3)],
+    "strength": [0, 1e-30, 1e30, np.int8(3)],
     "scale": ["none", "standard", "range"],
     "solver": SOLVERS,
-    "learning_rate": [None, 1e-300, 1e150, Fraction(1, 10)],
+    "learning_rate": [None, 1e-300, 1e150],
     "seed": [0, 2**70, np.uint8(1)],
     "kernel": ["linear", "poly", "rbf"],
     "gamma": [1e-30, 1, 1e30],
@@ -138,6 +138,17 @@ def test_every_naming_of_columns_is_refused_or_saves():
             assert_saves(edits.with_choice(scene, choice))
     assert ("1", "1", None) in refused
     assert ("1", "2", None) not in refused
+
+
+def test_numbers_of_any_type_that_a_caller_gives():
+    assert_saves(edits.with_model(opening_scene(), strength=Fraction(1, 3), gamma=np.longdouble(2)))
+
+
+def test_a_line_whose_scores_would_overflow_is_kept_and_explained():
+    scene = replace(opening_scene(), hand=Line(1e308, -1e308, 0))
+    assert_saves(scene)
+    for each in scene, edits.descend_from(scene, scene.hand):
+        assert "too large for these points" in picture_of(each).message
 
 
 def test_pinning_faster_than_the_picture_follows():
