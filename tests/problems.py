@@ -86,25 +86,25 @@ def verdict(seed):
     if fit.status == "no_minimum":
         return fit.status, "agrees" if _separable_with_ties(X, y) else "REFUTES"
     with np.errstate(over="ignore"):
-        ours, theirs = (_objective(X, y, *each, options) for each in ((fit.w, fit.b), line))
+        ours, theirs = (exact_objective(X, y, *each, options) for each in ((fit.w, fit.b), line))
         # Far from the origin, w and b as floats cannot put a point exactly on its margin line.
         rounding = 8 * np.finfo(float).eps * (np.abs(X).max(axis=0) @ np.abs(fit.w) + abs(fit.b))
-        unrounded = _objective(X, y, fit.w, fit.b, options, min(rounding + 1e-11, 1e-6))
+        unrounded = exact_objective(X, y, fit.w, fit.b, options, min(rounding + 1e-11, 1e-6))
     judged = _compare(fit.status, ours, theirs)
     if judged == "REFUTES" and _compare(fit.status, unrounded, theirs) != "REFUTES":
         judged = "is better by the rounding of m"
     return fit.status, judged
 
 
-def _margins(X, y, w, b):
+def exact_margins(X, y, w, b):
     """Without rounding error, which a large offset would magnify."""
     w, b = [Fraction(k) for k in w], Fraction(b)
     scores = (sum(Fraction(x) * k for x, k in zip(row, w, strict=True)) + b for row in X.tolist())
     return y * np.array([float(score) for score in scores])
 
 
-def _objective(X, y, w, b, options, rounding=0.0):
-    m = _margins(X, y, w, b)
+def exact_objective(X, y, w, b, options, rounding=0.0):
+    m = exact_margins(X, y, w, b)
     m[np.abs(m - 1) <= rounding] = 1
     loss = objective(m[:, None], 1, np.ones(1), 0, options["loss"], "none")
     return loss + objective(X[:0], y[:0], w, b, **options)
@@ -116,18 +116,19 @@ def _compare(status, ours, theirs):
     return "agrees" if theirs <= ours * (1 + TOLERANCE) + 1e-12 else "is worse"
 
 
+def hard_objective(X, y, w, b, options):
+    """R, once the line is lengthened until it is feasible."""
+    closest = exact_margins(X, y, w, b).min()
+    if not closest > 0:
+        return math.inf
+    return objective(X[:0], y[:0], np.asarray(w) / closest, b / closest, **options)
+
+
 def _judge_hard(X, y, fit, line, options):
-    """Each line is lengthened until it is feasible."""
-
-    def size(w, b):
-        closest = _margins(X, y, w, b).min()
-        scaled = (np.asarray(w) / closest, b / closest) if closest > 0 else None
-        return objective(X[:0], y[:0], *scaled, **options) if scaled else math.inf
-
-    theirs = size(*line) if line else math.inf
+    theirs = hard_objective(X, y, *line, options) if line else math.inf
     if fit.status == "not_separable":
         return "agrees" if theirs == math.inf else "REFUTES"
-    ours = size(fit.w, fit.b)
+    ours = hard_objective(X, y, fit.w, fit.b, options)
     if fit.status == "optimal" and ours == math.inf:
         return "REFUTES"
     return _compare(fit.status, ours, theirs)

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(picture.message)
         result, message = picture.result, picture.message
     else:
-        result = train(prepare(scene.model, points.X, points.y))
+        result = train(prepare(scene.model, points.X, points.y, points.rows))
         message = explain(result)
     if arguments.json:
         print(json.dumps(_as_json(sample, result, message), allow_nan=False))

@@ -55,6 +55,11 @@ def verdict(result: Result) -> str:
 
 def _verdict(result: Result) -> str:
     remark = result.solution.remark
+    if remark is Remark.UNCERTIFIED and result.task.far:
+        return (
+            "This line is not certified as optimal: beside such far values, the others differ "
+            "in more digits than a computer holds."
+        )
     if remark in _FIXED:
         return _FIXED[remark]
     match result.status:

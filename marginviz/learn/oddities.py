@@ -10,6 +10,7 @@ from marginviz.learn.task import Task
 _MOST_SORTED = 20_000
 _LOPSIDED = 50
 _FAR = 1e5
+_MOST_NAMED = 5
 
 
 def describe_oddities(task: Task) -> list[str]:
@@ -19,10 +20,10 @@ def describe_oddities(task: Task) -> list[str]:
     low, high = X.min(axis=0), X.max(axis=0)
     extent = high - low
     varying = extent > 0
-    found = []
+    found = [_about_far_rows(task)] if task.far else []
     if len(y) <= _MOST_SORTED and (clashes := _clashes(X, y)):
         found.append(f"Both classes share {counted(clashes, 'place')}, where one must be wrong.")
-    if not varying.any():
+    if task.far or not varying.any():
         return found
     if task.model.is_curved:
         return found + _about_kernel(task)
@@ -35,6 +36,25 @@ def describe_oddities(task: Task) -> list[str]:
     if task.model.scale == "none":
         found += _about_units(task, np.maximum(high, -low)[varying], extent[varying])
     return found
+
+
+def _about_far_rows(task: Task) -> str:
+    far = task.far
+    listed = far.rows[:_MOST_NAMED]
+    if task.rows is None:
+        names = [f"X[{row}]" for row in listed]
+    else:
+        names = [f"{row + 1:,}" for row in task.rows[listed]]
+        names[0] = f"{'Row' if len(names) == 1 else 'Rows'} {names[0]}"
+    if more := len(far.rows) - len(listed):
+        names.append(f"{more:,} more")
+    distance = number(float(far.distances.max()), 1)
+    if len(names) == 1:
+        where = f"{names[0]} lies far from the rest, at {distance} times their spread"
+    else:
+        subject = f"{', '.join(names[:-1])} and {names[-1]}"
+        where = f"{subject} lie far from the rest, at up to {distance} times their spread"
+    return f"{where}: check for a typing error, or a code that means “unknown”."
 
 
 def _about_kernel(task: Task) -> list[str]:

@@ -8,8 +8,12 @@ from typing import ClassVar
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, far_rows
 from marginviz.learn.losses import Loss
 from marginviz.learn.regularisers import NONE, Regulariser
+
+#: Up to this many typical deviations out, a row costs the others no digits that matter.
+_FAR = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,21 +69,47 @@ class Problem:
     def margins(self, theta: Floats) -> Floats:
         return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
 
-    def rounding(self, theta: Floats) -> float:
-        """A bound on the rounding error in any m."""
-        return 8 * EPSILON * float(np.abs(theta) @ self.magnitudes)
+    def rounding(self, theta: Floats) -> Floats | float:
+        """A bound on the rounding error in m. A far row has its own, which loosens no other."""
+        bound = min(8 * EPSILON * float(np.abs(theta) @ self.magnitudes), 1e-3)
+        if not self.far:
+            return bound
+        bounds, sizes = np.full(len(self.y), bound), np.abs(self.X[self.far.rows])
+        own = 8 * EPSILON * (sizes @ np.abs(theta[:-1]) + abs(theta[-1]))
+        bounds[self.far.rows] = np.minimum(own, 0.1)
+        return bounds
 
     def settled_margins(self, theta: Floats) -> Floats:
         """m, exactly 1 for the points that only rounding keeps off a margin line."""
         m = self.margins(theta)
         if self.loss.has_support_vectors:
-            m[np.abs(m - 1) <= min(self.margin_tolerance + self.rounding(theta), 1e-3)] = 1.0
+            m[np.abs(m - 1) <= self.margin_tolerance + self.rounding(theta)] = 1.0
         return m
 
     @cached_property
+    def far(self) -> FarRows:
+        """The rows that the exact solver must treat apart."""
+        if self.is_sparse or self.is_graded:
+            return NO_FAR_ROWS
+        return far_rows(self.X, _FAR, self._extremes)
+
+    @cached_property
+    def bulk_extremes(self) -> tuple[Floats, Floats]:
+        """Each feature's least and greatest value, but for the far rows."""
+        if not self.far:
+            return self._extremes
+        bulk = self.far.without(self.X)
+        return bulk.min(axis=0), bulk.max(axis=0)
+
+    @cached_property
+    def _extremes(self) -> tuple[Floats, Floats]:
+        return self.X.min(axis=0), self.X.max(axis=0)
+
+    @cached_property
     def magnitudes(self) -> Floats:
-        """The largest size of each entry of (x, 1)."""
-        return np.append(np.maximum(self.X.max(axis=0), -self.X.min(axis=0)), 1.0)
+        """The largest size of each entry of (x, 1), but for the far rows."""
+        low, high = self.bulk_extremes
+        return np.append(np.maximum(high, -low), 1.0)
 
     def penalty(self, theta: Floats) -> Floats:
         """R, for one θ or along the last axis of many."""

@@ -72,7 +72,8 @@ class Result:
 
     @cached_property
     def penalty(self) -> float:
-        return float(self.task.problem.penalty(self.solution.theta))
+        with np.errstate(over="ignore"):
+            return float(self.task.problem.penalty(self.solution.theta))
 
     @property
     def objective(self) -> float:
@@ -89,7 +90,7 @@ class Result:
     @cached_property
     def wrong(self) -> Mask:
         """Points with m ≤ 0. One that only rounding keeps off the boundary is on it."""
-        return self.m <= min(self.task.problem.rounding(self.solution.theta), 1e-3)
+        return self.m <= self.task.problem.rounding(self.solution.theta)
 
     @property
     def errors(self) -> int:

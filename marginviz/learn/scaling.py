@@ -6,6 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.errors import InputError
+
+TOO_SMALL = (
+    "The values of a feature differ by so little that its weight would overflow. "
+    "Multiply that feature by a large power of ten."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +48,22 @@ def _unscaled(X: Floats) -> Scaling:
 def _standard(X: Floats) -> Scaling:
     # Measuring from the first row makes a constant column exactly zero, not rounding noise.
     offsets = X - X[0]
-    spread = offsets.std(axis=0)
-    return Scaling(X[0] + offsets.mean(axis=0), np.where(spread > 0, spread, 1.0))
+    # Scaling by a power of two changes no digit, and keeps tiny squares from vanishing.
+    exponent = np.frexp(np.maximum(offsets.max(axis=0), -offsets.min(axis=0)))[1]
+    spread = np.ldexp(np.ldexp(offsets, -exponent).std(axis=0), exponent)
+    return Scaling(X[0] + offsets.mean(axis=0), _unit(spread))
 
 
 def _range(X: Floats) -> Scaling:
     low, high = X.min(axis=0), X.max(axis=0)
-    return Scaling((low + high) / 2, np.where(high > low, (high - low) / 2, 1.0))
+    return Scaling((low + high) / 2, _unit((high - low) / 2))
+
+
+def _unit(spread: Floats) -> Floats:
+    """A constant feature is left as it is."""
+    if ((spread > 0) & (spread < 1e-300)).any():
+        raise InputError(TOO_SMALL)
+    return np.where(spread > 0, spread, 1.0)
 
 
 SCALERS: dict[str, Scaler] = {

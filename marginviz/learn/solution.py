@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+import numpy as np
+
 from marginviz.learn.arrays import Floats
 
 
@@ -42,3 +44,9 @@ class Solution:
     status: Status
     pull: Floats | None = None
     remark: Remark | None = None
+
+
+def uncertified(theta: Floats) -> Solution:
+    """The best line that was found, where it could not be proved optimal."""
+    finite = theta if np.isfinite(theta).all() else np.zeros(len(theta))
+    return Solution(finite, Status.STEP_LIMIT, remark=Remark.UNCERTIFIED)

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats, Matrix
+from marginviz.learn.arrays import Floats, Indices, Matrix
 from marginviz.learn.descent import RULES
 from marginviz.learn.descent.rule import Rule
 from marginviz.learn.errors import InputError
+from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, outlying_rows
 from marginviz.learn.kernels import KERNELS, Lifted
 from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import Model
+from marginviz.learn.model import EXACT, Model
 from marginviz.learn.problem import Problem
 from marginviz.learn.regularisers import NONE, REGULARISERS
 from marginviz.learn.scaling import SCALERS, Scaling
@@ -39,6 +41,12 @@ class Task:
     problem: Problem
     #: With a kernel, θ stays in the features' space, and `scaling` does nothing.
     lift: Lift | None = None
+    #: The table row that each point came from, if there is a table.
+    rows: Indices | None = None
+
+    @cached_property
+    def far(self) -> FarRows:
+        return NO_FAR_ROWS if self.problem.is_sparse else outlying_rows(self.X, self.problem.y)
 
     def surface(self, theta: Floats) -> Surface:
         """The score that a solver's θ stands for."""
@@ -63,7 +71,7 @@ class Task:
         return RULES[model.solver](self.problem, model.learning_rate, model.seed)
 
 
-def prepare(model: Model, X: Matrix, y: Floats) -> Task:
+def prepare(model: Model, X: Matrix, y: Floats, rows: Indices | None = None) -> Task:
     """For finite X and labels y = ±1, with both classes present. X may be a CSR array."""
     if isinstance(X, np.ndarray):
         kind, X = Problem, np.asfortranarray(X)  # Every pass runs along a column.
@@ -71,6 +79,9 @@ def prepare(model: Model, X: Matrix, y: Floats) -> Task:
         kind, X = _sparse_kind(model), cast(Floats, X)
     loss = LOSSES[model.loss]
     scaling = SCALERS[model.scale].learn(X)
+    if model.scale != "none" and _may_shift(model) and (far := outlying_rows(X, y)):
+        # A far row drags the mean along, and subtracting that would cost the others their digits.
+        scaling = Scaling(far.without(X).mean(axis=0), scaling.unit)
     Z, lift = scaling.apply(X), None
     if model.is_curved:
         lift = Lift(scaling, KERNELS[model.kernel].lift(Z, model.degree, model.gamma))
@@ -90,7 +101,13 @@ def prepare(model: Model, X: Matrix, y: Floats) -> Task:
         penalised_bias=model.bias == "penalised",
         is_graded=lift is not None and lift.lifted.triangle is not None,
     )
-    return Task(model, X, scaling, problem, lift)
+    return Task(model, X, scaling, problem, lift, rows)
+
+
+def _may_shift(model: Model) -> bool:
+    """Whether the place of the origin makes no difference to the line."""
+    free = model.bias == "free" or model.regulariser == NONE.name
+    return free and model.solver == EXACT and not model.is_curved
 
 
 def _sparse_kind(model: Model) -> type[Problem]:

@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.descent.rule import Ending, Iterate, Rule
+from marginviz.learn.errors import InputError
 from marginviz.learn.exact import solve_exact
 from marginviz.learn.model import EXACT
 from marginviz.learn.result import Result
-from marginviz.learn.solution import Solution, Status
+from marginviz.learn.scaling import TOO_SMALL
+from marginviz.learn.solution import Solution, Status, uncertified
 from marginviz.learn.task import Task
 
 DEFAULT_STEPS = 100_000
@@ -25,13 +29,23 @@ def train(task: Task) -> Result:
 def optimise(task: Task, guess: Floats | None = None) -> Result:
     """The exact optimum. A `guess` at (w, b) in the data's units only saves time."""
     start = None if guess is None else task.scaling.to_scaled_units(guess)
-    return Result(task, _clear_of_rounding(task, solve_exact(task.problem, start)))
+    solution = _clear_of_rounding(task, solve_exact(task.problem, start))
+    if task.problem.far and task.far.out_of_reach:
+        solution = uncertified(solution.theta)
+    return _representable(Result(task, solution))
 
 
 def descent_result(task: Task, rule: Rule, iterate: Iterate, ending: Ending) -> Result:
     optimum = Result(task, rule.optimum) if rule.optimum else None
     solution = Solution(iterate.theta, ending.status, remark=ending.remark)
-    return Result(task, solution, iterate.step, optimum)
+    return _representable(Result(task, solution, iterate.step, optimum))
+
+
+def _representable(result: Result) -> Result:
+    with np.errstate(all="ignore"):
+        if np.isfinite(result.theta).all():
+            return result
+    raise InputError(TOO_SMALL)
 
 
 def _clear_of_rounding(task: Task, solution: Solution) -> Solution:

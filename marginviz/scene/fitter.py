@@ -145,7 +145,7 @@ def _run_settings(scene: Scene) -> tuple[object, ...]:
 
 
 def _task_of(scene: Scene) -> Task:
-    return prepare(scene.model, scene.points.X, scene.points.y)
+    return prepare(scene.model, scene.points.X, scene.points.y, scene.points.rows)
 
 
 def _same_problem(first: Scene, second: Scene) -> bool:

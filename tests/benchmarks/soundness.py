@@ -1,4 +1,4 @@
-"""Random and degenerate problems against CVXPY: python -m tests.benchmarks.soundness [COUNT]"""
+"""Random, degenerate and far-flung problems: python -m tests.benchmarks.soundness [COUNT]"""
 
 import sys
 from collections import Counter
@@ -6,17 +6,23 @@ from collections import Counter
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.measuring import heading, row
+from tests.far_problems import far_verdict
 from tests.problems import verdict
 
 
 def main(count):
+    refuted = check(verdict, count, "CVXPY") + check(far_verdict, count // 2, "Among other lines")
+    if refuted:
+        sys.exit(f"Refuted: {', '.join(refuted)}")
+
+
+def check(judge, count, title):
     with threadpool_limits(1):
-        verdicts = [verdict(seed) for seed in range(count)]
-    heading("Our status", "CVXPY", "Problems", words=2)
+        verdicts = [judge(seed) for seed in range(count)]
+    heading("Our status", title, "Problems", words=2)
     for kind, number in sorted(Counter(verdicts).items()):
         row(*kind, f"{number:,}")
-    if refuted := [seed for seed, (_, judged) in enumerate(verdicts) if judged == "REFUTES"]:
-        sys.exit(f"Refuted, by seed: {refuted}")
+    return [f"{judge.__name__}({k})" for k, (_, said) in enumerate(verdicts) if said == "REFUTES"]
 
 
 if __name__ == "__main__":

@@ -98,10 +98,24 @@ def test_a_guess_from_before_a_large_edit_only_saves_time():
         assert (warm.status, warm.objective) == ("optimal", pytest.approx(cold.objective, rel=1e-9))
 
 
-def test_no_random_or_degenerate_problem_is_wrongly_called_optimal():
-    verdicts = {seed: verdict(seed) for seed in range(150)}
-    assert [seed for seed, (_, judged) in verdicts.items() if judged == "REFUTES"] == []
-    assert list(verdicts.values()).count(("optimal", "agrees")) > 110
+NOT_SEPARABLE = {0, 5, 41, 59, 60, 67, 87, 113, 136, 139, 142, 143, 148, 149}
+NO_MINIMUM = {32, 86, 108, 144}
+#: On these, CVXPY's line has the higher objective. Another processor may round a few differently.
+CVXPY_IS_WORSE = {2, 48, 56, 97, 99, 106, 124, 134, 137, 141}
+
+
+def test_what_becomes_of_each_random_or_degenerate_problem():
+    """14 are not separable and 4 have no minimum, as the judge confirms. 132 are optimal."""
+    statuses = dict.fromkeys(NOT_SEPARABLE, "not_separable") | dict.fromkeys(
+        NO_MINIMUM, "no_minimum"
+    )
+    worse = set()
+    for seed in range(150):
+        status, judged = verdict(seed)
+        assert status == statuses.get(seed, "optimal"), seed
+        assert judged == "agrees" or (status, judged) == ("optimal", "is worse"), seed
+        worse |= {seed} if judged == "is worse" else set()
+    assert len(worse - CVXPY_IS_WORSE) <= 3
 
 
 @pytest.mark.parametrize(

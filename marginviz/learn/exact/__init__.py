@@ -1,22 +1,21 @@
 """The exact solver: each loss names its method, and the special cases are settled here."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
-from marginviz.learn.exact.basis import condition
+from marginviz.learn.exact.continuation import Continuation, minimise
 from marginviz.learn.exact.newton import solve_newton
-from marginviz.learn.exact.program import CERTIFIED, hinge_program
+from marginviz.learn.exact.program import CERTIFIED
 from marginviz.learn.exact.separation import is_separable_with_ties, solve_hard_margin
 from marginviz.learn.exact.sweep import solve_fewest_errors
-from marginviz.learn.exact.ties import optimal_bias_interval, solve_canonical
+from marginviz.learn.exact.ties import optimal_bias_interval
 from marginviz.learn.losses import Method, SmoothLoss
 from marginviz.learn.problem import Problem
 from marginviz.learn.regularisers import NONE
-from marginviz.learn.solution import Remark, Solution, Status
+from marginviz.learn.solution import Remark, Solution, Status, uncertified
 
 #: Below this value of Σ loss + λR, a loss with support vectors has its hard margin's optimum:
 #: exactly for the hinge, and to within this relative gap for its square.
@@ -53,20 +52,17 @@ def _solve_at_origin(problem: Problem, _: Floats | None) -> Solution:
 
 
 def _solve_hinge(problem: Problem, guess: Floats | None) -> Solution:
-    basis = condition(problem)
-    start = None if guess is None else basis.coordinates(guess)
-    found, several = solve_canonical(hinge_program(basis, problem.lam), start, _HARD_BELOW)
+    found = minimise(problem, guess, _HARD_BELOW)
     if found.objective <= _HARD_BELOW:
         return _as_hard_margin(problem)
-    theta = basis.weights(found.u)
-    if not found.within(CERTIFIED):
-        return Solution(theta, Status.STEP_LIMIT, remark=Remark.UNCERTIFIED)
-    remark = Remark.MANY_MINIMISERS if several else None
+    if not found.certified:
+        return uncertified(found.theta)
+    theta, remark = found.theta, Remark.MANY_MINIMISERS if found.several else None
     if not (problem.penalised_bias and problem.is_regularised):
         low, high = optimal_bias_interval(problem, theta[:-1])
         if high - low > 1e-9 + 64 * EPSILON * abs(high):
             theta[-1], remark = (low + high) / 2, Remark.BIAS_INTERVAL
-    return Solution(theta, Status.OPTIMAL, found.alpha[: len(problem.y)], remark)
+    return Solution(theta, Status.OPTIMAL, found.pull, remark)
 
 
 def _solve_smooth(problem: Problem, guess: Floats | None) -> Solution:
@@ -74,23 +70,17 @@ def _solve_smooth(problem: Problem, guess: Floats | None) -> Solution:
     assert isinstance(loss, SmoothLoss)
     if loss.falls_for_ever and not problem.is_regularised and is_separable_with_ties(problem):
         return _without_minimum(problem, loss)
-    basis = condition(problem)
-    start = None if guess is None else basis.coordinates(guess)
     floor = _HARD_BELOW if loss.has_support_vectors else 0.0
-    found = solve_newton(basis, loss, problem.lam, start, floor=floor)
+    found = minimise(problem, guess, floor)
     if loss.has_support_vectors and found.objective <= floor:
         return _as_hard_margin(problem)
-    theta = basis.weights(found.u)
-    rounding = len(problem.y) * (64 * EPSILON) ** 2
-    if found.gap <= CERTIFIED * found.objective + rounding and math.isfinite(found.objective):
-        return Solution(theta, Status.OPTIMAL)
-    return Solution(np.nan_to_num(theta), Status.STEP_LIMIT, remark=Remark.UNCERTIFIED)
+    return Solution(found.theta, Status.OPTIMAL) if found.certified else uncertified(found.theta)
 
 
 def _as_hard_margin(problem: Problem) -> Solution:
     hard = solve_hard_margin(problem)
     if hard.pull is None:
-        return replace(hard, status=Status.STEP_LIMIT, remark=Remark.UNCERTIFIED)
+        return uncertified(hard.theta)
     return replace(hard, pull=hard.pull * problem.lam)
 
 
@@ -99,9 +89,11 @@ def _without_minimum(problem: Problem, loss: SmoothLoss) -> Solution:
     hard = solve_hard_margin(problem)
     if hard.status is Status.OPTIMAL:
         return Solution(hard.theta, Status.NO_MINIMUM)
-    basis = condition(problem)
-    held = replace(basis, ridge=np.ones_like(basis.ridge))
-    theta = basis.weights(solve_newton(held, loss, 1e-3).u)
+    search = Continuation(problem)
+    for basis in search.bases():
+        u = solve_newton(replace(basis, ridge=np.ones_like(basis.ridge)), loss, 1e-3).u
+        theta = basis.weights(u)
+        search.stress(basis, u, -1.0)
     return Solution(theta, Status.NO_MINIMUM, remark=Remark.TIES_ON_LINE)
 
 

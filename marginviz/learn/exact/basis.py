@@ -8,6 +8,8 @@ from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.problem import Problem
 from marginviz.learn.regularisers import L1, L2
 
+_THIN = 1e-2
+
 
 @dataclass(frozen=True, eq=False)
 class Basis:
@@ -24,12 +26,21 @@ class Basis:
     centre: Floats
     #: The largest |x − centre| of each feature: how far a weight can move f.
     reach: Floats
+    #: With far rows: what each row's loss is multiplied by, and its size beside an ordinary row's.
+    costs: Floats | None = None
+    lengths: Floats | None = None
 
     def penalty(self, u: Floats) -> float:
         return float(self.ridge @ u**2 + np.abs(self.lasso @ u).sum())
 
     def coordinates(self, theta: Floats) -> Floats:
         return self.contract @ np.append(theta[:-1], theta[-1] + theta[:-1] @ self.centre)
+
+    def raw_weights(self, u: Floats) -> Floats:
+        """θ = (w, b)."""
+        theta = self.expand @ u
+        theta[-1] -= theta[:-1] @ self.centre
+        return theta
 
     def weights(self, u: Floats) -> Floats:
         """θ = (w, b), with exact zeros for entries that are only rounding error."""
@@ -58,25 +69,32 @@ def _tidy(value: float, rounding: float) -> float:
     return short if abs(short - value) <= rounding else value
 
 
-def condition(problem: Problem) -> Basis:
-    columns = np.ascontiguousarray(problem.X.T)
-    low, high = columns.min(axis=1), columns.max(axis=1)
-    magnitude = np.maximum(np.abs(low), np.abs(high))
+def condition(problem: Problem, emphasis: Floats | None = None) -> Basis:
+    """Each far row shapes the coordinates as if it were shrunk by its `emphasis`, up to 1."""
+    columns, far = np.ascontiguousarray(problem.X.T), problem.far
+    low, high = problem.bulk_extremes
+    magnitude, shrink = np.maximum(np.abs(low), np.abs(high)), None
+    if far:
+        shrink = np.ones(len(problem.y))
+        shrink[far.rows] = 1 / far.distances if emphasis is None else emphasis
     regulariser = problem.regulariser if problem.is_regularised else None
     if regulariser is L2 and problem.penalised_bias:
-        return _augmented(columns, magnitude, problem.y)
-    centre = np.where(low == high, low, columns.mean(axis=1))
+        return _augmented(columns, magnitude, problem.y, shrink)
+    centre = np.where(low == high, low, far.without(columns.T).mean(axis=0))
     centred = columns - centre[:, None]
     reach = np.maximum(high - centre, centre - low)
+    magnitude[reach == 0] = 0.0
+    if shrink is not None:
+        reach = np.abs(centred * shrink).max(axis=1)
+        magnitude = np.maximum(magnitude, np.abs(centred[:, far.rows] / far.distances).max(axis=1))
     if regulariser is L1:
-        return _axis_aligned(centred, centre, reach, problem)
+        return _axis_aligned(centred, centre, reach, problem, shrink)
     # Without a regulariser the columns' units mean nothing, so they are evened out first.
     unit = np.ones_like(reach) if regulariser else np.where(reach > 0, reach, 1.0)
     if not regulariser:
         centred /= unit[:, None]
     turn = not (regulariser and problem.is_graded)
-    sizes = np.where(reach > 0, magnitude, 0) / unit
-    axes, rows, spread = _principal_components(centred, sizes, problem.y, turn=turn)
+    axes, rows, spread = _principal_components(centred, magnitude / unit, problem.y, shrink, turn)
     return Basis(
         rows=rows,
         ridge=np.append(spread**-2.0 if regulariser else 0 * spread, 0.0),
@@ -88,10 +106,12 @@ def condition(problem: Problem) -> Basis:
     )
 
 
-def _augmented(columns: Floats, magnitude: Floats, y: Floats) -> Basis:
+def _augmented(columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None) -> Basis:
     """ℓ2 with a penalised bias: b is one more weight, and the data may turn but not shift."""
     augmented = np.vstack([columns, np.ones(len(y))])
-    axes, rows, spread = _principal_components(augmented, np.append(magnitude, 1.0), y)
+    reach = magnitude if shrink is None else np.abs(columns * shrink).max(axis=1)
+    sizes = np.append(np.where(magnitude > 0, magnitude, EPSILON * reach), 1.0)
+    axes, rows, spread = _principal_components(augmented, sizes, y, shrink)
     return Basis(
         rows=rows[:-1],
         ridge=spread**-2.0,
@@ -99,13 +119,15 @@ def _augmented(columns: Floats, magnitude: Floats, y: Floats) -> Basis:
         expand=axes / spread,
         contract=(axes * spread).T,
         centre=np.zeros(len(columns)),
-        reach=magnitude,
+        reach=reach,
     )
 
 
-def _axis_aligned(centred: Floats, centre: Floats, reach: Floats, problem: Problem) -> Basis:
+def _axis_aligned(
+    centred: Floats, centre: Floats, reach: Floats, problem: Problem, shrink: Floats | None
+) -> Basis:
     """ℓ1: each column is scaled, and each penalised weight is a row of `lasso`."""
-    spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(problem.y))
+    spread = _spreads(centred, shrink)
     unit = np.append(np.where(spread > 0, spread, np.maximum(np.abs(centre), 1.0)), 1.0)
     centred *= problem.y
     centred /= unit[:-1, None]
@@ -119,24 +141,34 @@ def _axis_aligned(centred: Floats, centre: Floats, reach: Floats, problem: Probl
         longest_first = np.argsort(-np.linalg.norm(lasso, axis=1), kind="stable")
         turn, triangle = np.linalg.qr(lasso[longest_first].T)
         rows, lasso, expand, contract = turn.T @ rows, triangle.T, expand @ turn, turn.T @ contract
+    if shrink is not None:
+        # A far row that lies across the axes leaves the others thin along every one of them.
+        axes = _principal_axes(rows * shrink)
+        thickness = _spreads(axes.T @ rows, shrink)
+        if thickness.min(initial=1.0, where=thickness > 16 * EPSILON) < _THIN:
+            thickness[thickness <= 16 * EPSILON] = 1.0
+            turn = axes / thickness
+            rows, lasso, expand = turn.T @ rows, lasso @ turn, expand @ turn
+            contract = (axes * thickness).T @ contract
     return Basis(rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach)
 
 
 def _principal_components(
-    columns: Floats, magnitude: Floats, y: Floats, *, turn: bool = True
+    columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None, turn: bool = True
 ) -> tuple[Floats, Floats, Floats]:
     """Orthonormal axes, rows y·(unit-sized scores, 1), and the scores' spreads.
 
     An axis that holds nothing but rounding error is left out.
     """
-    axes = _axes_among(columns, magnitude > 0) if turn else np.eye(len(columns))
+    shrunk = columns if shrink is None else columns * shrink
+    axes = _axes_among(shrunk, magnitude > 0) if turn else np.eye(len(columns))
     rows = np.empty((axes.shape[1] + 1, len(y)))
     scores, rows[-1] = rows[:-1], y
     if turn:
         np.matmul(axes.T, columns, out=scores)
     else:
         scores[:] = columns
-    spread = np.sqrt(np.einsum("ij,ij->i", scores, scores) / columns.shape[1])
+    spread = _spreads(scores, shrink)
     noise = 4 * EPSILON * (magnitude @ np.abs(axes))
     real = spread > np.maximum(noise, 1e-120)
     if not real.all():
@@ -144,6 +176,12 @@ def _principal_components(
     rows[:-1] /= spread[:, None]
     rows[:-1] *= y
     return axes, rows, spread
+
+
+def _spreads(columns: Floats, shrink: Floats | None) -> Floats:
+    """The root mean square of each."""
+    shrunk = columns if shrink is None else columns * shrink
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", shrunk, shrunk) / columns.shape[1]))
 
 
 def _axes_among(columns: Floats, filled: Mask) -> Floats:

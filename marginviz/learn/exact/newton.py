@@ -1,6 +1,6 @@
 """Newton's method with a line search, proximal for ℓ1, for Σ loss(m) + λ·R."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -29,8 +29,7 @@ _BOUNDLESS = 1e6
 _NOISE = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
-class Minimum:
+class Minimum(NamedTuple):
     """`gap` is the Newton decrement: the fall in the objective that one more step promised."""
 
     u: Floats
@@ -53,7 +52,8 @@ def solve_newton(
     if guess is None and many:
         guess = _fit_of_sample(basis, loss, lam, floor)
     here = None if guess is None else expand(guess)
-    if here is None or not here.objective < rows.shape[1] * loss.value(np.zeros(1))[0]:
+    total_cost = rows.shape[1] if basis.costs is None else basis.costs.sum()
+    if here is None or not here.objective < total_cost * loss.value(np.zeros(1))[0]:
         here = expand(np.zeros(len(rows)))
     squares = many and loss.has_steady_curvature
     previous = gap = np.inf
@@ -74,7 +74,7 @@ def solve_newton(
         if squares and gap <= CERTIFIED * objective and gap < last_gap < np.inf:
             # Each step squares the gap, so a pass only to see the next one is not worth its time.
             left = gap * (gap / last_gap) ** 2
-        if left <= tolerance * objective or stalled:
+        if (left <= tolerance * objective or stalled) and not _lets_go(basis, loss, u, step, gap):
             # Along a flat direction the step is only magnified rounding error. Even a short one
             # can then carry a point from the flat part of a loss on to its slope.
             harmless = np.abs(step).max() < 1e-3 and (
@@ -87,7 +87,7 @@ def solve_newton(
                 continue
         constant, curvature = float(quadratic * u @ step) + lasso_change, float(quadratic @ step**2)
         longest = 1.0 if lasso.any() else 64.0
-        length = _line_search(loss, u @ rows, step @ rows, constant, curvature, gap, longest)
+        length = _line_search(basis, loss, u, step, constant, curvature, gap, longest)
         here = expand(u + length * step)
     return Minimum(here.u, here.objective, gap)
 
@@ -97,6 +97,16 @@ def _step(hessian: Floats, gradient: Floats, lasso: Floats, u: Floats) -> tuple[
     if lasso.any():
         return lasso_step(hessian, gradient, lasso, u)
     return -damped_solver(hessian)[0](gradient), 0.0
+
+
+def _lets_go(basis: Basis, loss: SmoothLoss, u: Floats, step: Floats, gap: float) -> bool:
+    """Whether the step is short only for the curvature of a far row that is losing its pull."""
+    if basis.lengths is None or basis.costs is None or not loss.slope(np.array([2.0])) <= 0:
+        return False
+    _, slope, curvature = loss.expansion(u @ basis.rows)
+    dm = step @ basis.rows
+    leaving = (curvature * dm > -slope / 2) & (basis.lengths > 1)
+    return bool((basis.costs * curvature * dm**2) @ leaving > gap / 10)
 
 
 class _Expansion(NamedTuple):
@@ -114,6 +124,8 @@ def _expand(basis: Basis, loss: SmoothLoss, lam: float, u: Floats) -> _Expansion
     for part in blocks(basis.rows):
         rows = basis.rows[:, part]
         value, slope, curvature = loss.expansion(u @ rows)
+        if basis.costs is not None:
+            value, slope, curvature = (k * basis.costs[part] for k in (value, slope, curvature))
         objective += float(value.sum())
         gradient += rows @ slope
         hessian += (rows * curvature) @ rows.T
@@ -133,24 +145,29 @@ def _has_many_points(basis: Basis) -> bool:
 
 
 def _fit_of_sample(basis: Basis, loss: SmoothLoss, lam: float, floor: float) -> Floats:
-    sample = replace(basis, rows=np.ascontiguousarray(basis.rows[:, ::SAMPLE_STRIDE]))
+    rows = np.ascontiguousarray(basis.rows[:, ::SAMPLE_STRIDE])
+    costs = None if basis.costs is None else basis.costs[::SAMPLE_STRIDE]
+    sample = replace(basis, rows=rows, costs=costs, lengths=None)
     floor = max(floor, 1e-3)  # A sample can be separable where the whole is not.
     return solve_newton(sample, loss, lam / SAMPLE_STRIDE, floor=floor, tolerance=_ROUGH).u
 
 
 def _line_search(
+    basis: Basis,
     loss: SmoothLoss,
-    m: Floats,
-    dm: Floats,
+    u: Floats,
+    step: Floats,
     constant: float,
     curvature: float,
     fall: float,
     longest: float,
 ) -> float:
-    """The slope at length t is loss′(m + t·dm) @ dm + constant + curvature·t."""
+    """The slope at length t is loss′(m + t·dm) @ (cost·dm) + constant + curvature·t."""
+    m, dm = u @ basis.rows, step @ basis.rows
+    charged = dm if basis.costs is None else basis.costs * dm
 
     def slope_at(t: float) -> float:
-        of_loss = sum(loss.slope(m[part] + t * dm[part]) @ dm[part] for part in blocks(m))
+        of_loss = sum(loss.slope(m[part] + t * dm[part]) @ charged[part] for part in blocks(m))
         return float(of_loss + constant + curvature * t)
 
     return line_search(slope_at, fall, longest)

@@ -16,9 +16,9 @@ CERTIFIED = 1e-8
 class Program:
     """Minimise ½ Σ quadratic·u² + Σᵢ max(lowᵢ·rᵢ, highᵢ·rᵢ), where r = target − u @ rows.
 
-    The dual variable αᵢ lies between lowᵢ and highᵢ. A point's hinge has target 1 and low 0.
-    A term of the ℓ1 norm has target 0 and low = −high. The first `points` terms are points,
-    which all have one target and one cost.
+    The dual variable αᵢ lies between lowᵢ and highᵢ. A point's hinge has low 0, and its cost
+    as high. A term of the ℓ1 norm has target 0 and low = −high. The first `points` terms are
+    points.
     """
 
     rows: Floats
@@ -103,10 +103,13 @@ class Candidate:
 
 
 def hinge_program(basis: Basis, lam: float) -> Program:
-    """Σ hinge(m) + λ·R."""
+    """Σ cost·hinge(m) + λ·R. A far row is divided by its length, and its α multiplied."""
     count = basis.rows.shape[1]
-    ones = np.ones(count)
-    program = Program(basis.rows, ones, np.zeros(count), ones, 2 * lam * basis.ridge, count)
+    rows, target = basis.rows, np.ones(count)
+    costs = target if basis.costs is None else basis.costs
+    if basis.lengths is not None:
+        rows, target, costs = rows / basis.lengths, target / basis.lengths, costs * basis.lengths
+    program = Program(rows, target, np.zeros(count), costs, 2 * lam * basis.ridge, count)
     if not (lam and len(basis.lasso)):
         return program
     length = np.linalg.norm(basis.lasso, axis=1)

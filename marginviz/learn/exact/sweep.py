@@ -16,7 +16,7 @@ from marginviz.learn.exact.separation import solve_hard_margin
 from marginviz.learn.losses import HINGE
 from marginviz.learn.problem import Problem
 from marginviz.learn.regularisers import L2
-from marginviz.learn.solution import Remark, Solution, Status
+from marginviz.learn.solution import Remark, Solution, Status, uncertified
 
 MOST_POINTS = 2000
 #: How many equally good ways to split the points are compared for their margin.
@@ -37,7 +37,7 @@ def solve_fewest_errors(problem: Problem) -> Solution:
             f"The 0-1 loss can be minimised for at most {MOST_POINTS:,} points, and there are "
             f"{count:,}. Use fewer points, or the hinge loss."
         )
-    places, place_of, noise = _distinct_places(problem.X)
+    places, place_of, noise = _distinct_places(problem)
     balance = np.asarray(np.bincount(place_of, problem.y), dtype=float)
     lines = []
     for positive_side in _best_splits(places, balance, noise):
@@ -46,9 +46,25 @@ def solve_fewest_errors(problem: Problem) -> Solution:
     fewest = np.count_nonzero(problem.y > 0) - _gain(positive_side, balance)
     best = [theta for theta in lines if np.count_nonzero(problem.margins(theta) <= 0) <= fewest]
     if not best:
-        return Solution(lines[0], Status.STEP_LIMIT, remark=Remark.UNCERTIFIED)
+        return uncertified(lines[0])
     widest = min(best, key=lambda theta: float(f"{np.linalg.norm(theta[:-1]) or np.inf:.9g}"))
+    if fewest and _in_line(places[place_of[problem.far.rows]]) and fewest > _fewest_near(problem):
+        return uncertified(widest)
     return Solution(widest, Status.OPTIMAL, remark=Remark.FEWEST_ERRORS)
+
+
+def _in_line(far: Floats) -> bool:
+    """Whether two far points lie in so nearly one direction that a way between could be missed."""
+    angles = np.sort(np.arctan2(*np.unique(far, axis=0).T) % np.pi)
+    return bool((np.diff(angles, append=angles[:1] + np.pi) < 1e-7).any())
+
+
+def _fewest_near(problem: Problem) -> float:
+    """The fewest errors without the far rows, which can only add to them."""
+    near = replace(problem, X=problem.far.without(problem.X), y=problem.far.without(problem.y))
+    places, place_of, noise = _distinct_places(near)
+    balance = np.asarray(np.bincount(place_of, near.y), dtype=float)
+    return np.count_nonzero(near.y > 0) - _gain(_best_splits(places, balance, noise)[0], balance)
 
 
 def _gain(positive_side: Mask, balance: Floats) -> float:
@@ -56,13 +72,14 @@ def _gain(positive_side: Mask, balance: Floats) -> float:
     return float(balance @ positive_side)
 
 
-def _distinct_places(X: Floats) -> tuple[Floats, Indices, float]:
-    """The distinct points in a unit square, each row's place, and the rounding error there."""
-    plane = np.column_stack([X, np.zeros((len(X), 2 - X.shape[1]))])
-    extent = np.ptp(plane, axis=0)
+def _distinct_places(problem: Problem) -> tuple[Floats, Indices, float]:
+    """The distinct points, with their bulk in a unit square; each row's place; and its rounding."""
+    plane = np.pad(problem.X, ((0, 0), (0, 2 - problem.X.shape[1])))
+    bulk = problem.far.without(plane)
+    extent = np.where(np.ptp(bulk, axis=0) > 0, np.ptp(bulk, axis=0), np.ptp(plane, axis=0))
     unit = np.where(extent > 0, extent, np.inf)
-    places, place_of = np.unique((plane - plane.min(axis=0)) / unit, axis=0, return_inverse=True)
-    noise = 8 * EPSILON * float((np.abs(plane).max(axis=0) / unit).max())
+    places, place_of = np.unique((plane - bulk.min(axis=0)) / unit, axis=0, return_inverse=True)
+    noise = 8 * EPSILON * float((np.abs(bulk).max(axis=0) / unit).max())
     return places, place_of.ravel(), noise
 
 

@@ -10,17 +10,14 @@ from marginviz.learn.exact.working_set import solve_program
 from marginviz.learn.problem import Problem
 
 
-def solve_canonical(
-    program: Program, guess: Floats | None = None, floor: float = 0.0
-) -> tuple[Candidate, bool]:
-    """The shortest optimum, and whether there are others.
+def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, bool]:
+    """The shortest optimum, given any one, and whether there are others.
 
     Adding a slight quadratic term to a linear program does not move its optimum off the
     optimal face, but picks that face's shortest point.
     """
-    found = solve_program(program, guess, floor=floor)
     curved = bool(program.quadratic.any())
-    if found.objective <= floor or found.freedom == 0 or (curved and found.freedom is not None):
+    if found.freedom == 0 or (curved and found.freedom is not None):
         return found, False
     shape = program.quadratic if curved else np.ones_like(found.u)
     nudge = 1e-6 * found.objective / (shape.max() * (1 + found.u @ found.u))

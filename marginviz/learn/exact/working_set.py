@@ -107,22 +107,24 @@ class _Merger:
     @cached_property
     def small(self) -> Program:
         """The near points, the terms that are not points, and a term for each group."""
-        program, groups = self.program, self._groups
-        sizes = np.array([np.count_nonzero(group) for group in groups], dtype=float)
-        rows = program.rows[:, : program.points]
-        sums = sum(rows[:, part] @ groups[:, part].astype(float).T for part in blocks(rows))
-        return program.with_only(self.near).with_hinges(
-            sums / sizes, np.full(len(sizes), program.target[0]), program.high[0] * sizes
-        )
+        program, groups, count = self.program, self._groups, self.program.points
+        rows, target, costs = program.rows[:, :count], program.target[:count], program.high[:count]
+        sums = np.zeros((len(rows) + 2, len(groups)))
+        for part in blocks(rows):
+            members = (groups[:, part] * costs[part]).T
+            sums += np.vstack([rows[:, part] @ members, target[part] @ members, members.sum(0)])
+        means = sums[:-1] / sums[-1]
+        return program.with_only(self.near).with_hinges(means[:-1], means[-1], sums[-1])
 
     def shared(self, alpha: Floats) -> Floats:
-        """The whole program's α from the small one's. A group's is shared out evenly."""
+        """The whole program's α from the small one's. A group's is shared out by cost."""
         count, near, groups = self.program.points, len(self.near), self._groups
         whole = np.zeros(len(self.program.target))
         others = near + len(whole) - count
-        for group, total in zip(groups, alpha[others:], strict=True):
-            if total:
-                whole[:count] += total / np.count_nonzero(group) * group
+        for group, share in zip(groups, alpha[others:] / self.small.high[others:], strict=True):
+            if share:
+                whole[:count] += share * group
+        whole[:count] *= self.program.high[:count]
         whole[self.near], whole[count:] = alpha[:near], alpha[near:others]
         return whole
 
@@ -135,14 +137,14 @@ class _Merger:
 
 def _residuals(program: Program, u: Floats) -> Floats:
     r = -u @ program.rows[:, : program.points]
-    r += program.target[0]
+    r += program.target[: program.points]
     return r
 
 
 def _objective(program: Program, u: Floats, r: Floats) -> float:
     others = program.with_only(np.arange(0))
     rest = others.objective(u, others.target - u @ others.rows)
-    return rest + float(program.high[0] * np.maximum(r, 0).sum())
+    return rest + float(program.high[: program.points] @ np.maximum(r, 0))
 
 
 def _sample(program: Program) -> Program:
