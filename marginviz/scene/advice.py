@@ -59,6 +59,11 @@ _ADVICE: dict[Obstacle | Remark | Status, Advice] = {
         lambda scene: edits.with_model(scene, scale="standard"),
     ),
 }
+_TOO_FAR = Advice(
+    "With points so far out, this line is not certified.",
+    "Delete the far points",
+    lambda scene: edits.delete_points(scene, scene.sample.all_points.rows[scene.sample.far.rows]),
+)
 _NO_LINE = Advice("w = 0: every point gets the same score, so there is no line.")
 
 
@@ -77,6 +82,8 @@ _WITH_A_KERNEL: dict[Obstacle | Remark | Status, Advice] = {
 
 def advise(picture: Picture) -> Advice | None:
     result, known = picture.result, _WITH_A_KERNEL if picture.scene.model.is_curved else _ADVICE
+    if result and result.solution.remark is Remark.UNCERTIFIED and result.task.far:
+        return _TOO_FAR
     for state in (picture.obstacle, result and result.solution.remark, result and result.status):
         if state in known:
             return known[state]

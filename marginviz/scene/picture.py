@@ -159,7 +159,7 @@ class Picture:
 
     def precomputed(self) -> "Picture":
         """Work out the lazy figures now, so that the thread which draws need not."""
-        _ = self.hulls, self.figures, self.confusion, self.verdicts
+        _ = self.hulls, self.figures, self.confusion, self.verdicts, self.scene.sample.far
         if self.result:
             _ = self.result.objective, self.result.alpha, self.result.wrong, self.result.slack
             _ = self.result.closest

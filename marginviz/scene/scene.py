@@ -11,6 +11,7 @@ from marginviz.data.choice import Choice, Points, select_points
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.errors import InputError
+from marginviz.learn.far_rows import FarRows, outlying_rows
 from marginviz.learn.model import Model
 from marginviz.learn.selection.splits import Examples, Split, hold_out
 from marginviz.learn.surface import Curve, Surface
@@ -78,6 +79,11 @@ class Sample:
     @cached_property
     def test_points(self) -> Points:
         return self.all_points.where(self.held_out)
+
+    @cached_property
+    def far(self) -> FarRows:
+        """Among `all_points`, those beside which the rest would look like one point."""
+        return outlying_rows(self.all_points.X, self.all_points.y)
 
     @property
     def split(self) -> Split:

@@ -11,8 +11,10 @@ from PySide6.QtGui import QImage, QPainter
 from marginviz.gui.charts.density import density_image
 from marginviz.gui.charts.frame import Frame
 from marginviz.gui.charts.glyphs import class_glyph, held_out_glyph, stamp
+from marginviz.gui.charts.strokes import draw_arrow
 from marginviz.gui.theme import Theme
 from marginviz.learn.arrays import Floats, Indices, Mask
+from marginviz.learn.prose import counted
 from marginviz.scene.scene import Sample
 
 #: More points in view than this are drawn as a density image.
@@ -20,6 +22,9 @@ _MOST_MARKERS = 10_000
 _FEW, _CROWD, _TURNS = 2500, 1000, 5
 #: A marker can reach in from this many pixels beyond the edge.
 _OVERHANG = 8
+#: A far point stands this many pixels inside the edge, which leaves room for its arrow.
+_INSET = 28
+_MOST_AT_EDGE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +40,43 @@ class Scatter:
     y: Floats
     held_out: Mask
     largest: float = 11
+    #: The far points that stand at the edge of the frame, and the way to each true place.
+    at_edge: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    headings: Floats = field(default_factory=lambda: np.empty((0, 2)))
     _images: dict[tuple[str, str], QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, sample: Sample, frame: Frame, largest: float = 11) -> "Scatter":
         X, y = sample.all_points.X, sample.all_points.y
-        return cls(frame, X[:, 0], X[:, 1], y, sample.held_out, largest)
+        return cls(frame, X[:, 0], X[:, 1], y, sample.held_out, largest).drawing_in(sample.far.rows)
+
+    def drawing_in(self, far: Indices) -> "Scatter":
+        """With those of these points that are out of view moved to the edge."""
+        if not len(far):
+            return self
+        frame, middle = self.frame, self.frame.size / 2
+        offsets = (self.places(far) - frame.data(middle)) / frame.per_pixel
+        beyond = np.abs(offsets) > middle
+        outside = beyond.any(axis=1)
+        far, headings, beyond = far[outside], (offsets * beyond)[outside], beyond[outside]
+        headings /= (np.abs(headings) / np.maximum(middle - _INSET, 1)).max(axis=1, keepdims=True)
+        # A coordinate that is in view stays true.
+        places = np.where(beyond, frame.data(middle + headings), self.places(far))
+        across, up = self.across.copy(), self.up.copy()
+        across[far], up[far] = places.T
+        return replace(self, across=across, up=up, at_edge=far, headings=headings)
 
     def only(self, points: Indices) -> "Scatter":
         """These points, with markers no larger than they have among the rest."""
         names = "across", "up", "y", "held_out"
-        return replace(self, **{k: getattr(self, k)[points] for k in names}, largest=self.size)
+        kept = {name: getattr(self, name)[points] for name in names}
+        return replace(self, **kept, largest=self.size, at_edge=self.at_edge[:0])
+
+    def places(self, points: Indices) -> Floats:
+        return np.array([self.across[points], self.up[points]]).T
 
     def pixels(self, points: Indices) -> Floats:
-        return self.frame.curve(self.across[points], self.up[points])
+        return self.frame.pixels(self.places(points))
 
     def within(self, corner: Floats, opposite: Floats) -> Mask:
         """The points in the box between two pixels."""
@@ -95,8 +123,11 @@ class Scatter:
         return points[first[count > 1]], count[count > 1]
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
+        self._draw_arrows(painter, theme)
         if self.is_dense:
             self.draw_density(painter, (theme.negative, theme.positive))
+            if len(self.at_edge):
+                self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
             return
         points = np.flatnonzero(self.in_view)
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
@@ -112,6 +143,18 @@ class Scatter:
         if colours not in self._images:
             self._images[colours] = density_image(self.frame, self.across, self.up, self.y, colours)
         painter.drawImage(QPointF(), self._images[colours])
+
+    @property
+    def notes(self) -> list[str]:
+        count = len(self.at_edge)
+        return [f"{counted(count, 'far point')} drawn at the edge"] * bool(count)
+
+    def _draw_arrows(self, painter: QPainter, theme: Theme) -> None:
+        for place, heading in zip(
+            self.pixels(self.at_edge[:_MOST_AT_EDGE]), self.headings, strict=False
+        ):
+            outwards = heading / np.hypot(*heading)
+            draw_arrow(painter, theme.ink, place + 8 * outwards, place + (_INSET - 2) * outwards)
 
     def _distances(self, points: Indices, pixel: Floats) -> Floats:
         return np.asarray(np.hypot(*(self.pixels(points) - pixel).T))

@@ -121,7 +121,7 @@ class _Plot(Chart):
         for axis, name in zip((self.across, self.up), sample.axis_names, strict=True):
             axis.describe(name)
         self.set_legend(class_entries(sample, self.theme))
-        self.set_limits(*fitted_view(sample.all_points.X)[:4])
+        self.set_limits(*fitted_view(sample)[:4])
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         if self._sample:

@@ -90,8 +90,10 @@ class MovePoints(Gesture):
         points, selected = self.bench.scene.sample.all_points, self.bench.focus.selected
         self._grabbed = np.array([row], dtype=np.intp)
         self._rows = selected if row in selected else self._grabbed
-        self._from = points.X[indices_of(self._rows, points)]
-        self._handle = points.X[indices_of(self._grabbed, points)[0]]
+        # A far point is taken from where it is drawn, so that it can be dragged back in.
+        scatter = Scatter.of(self.bench.scene.sample, press.frame)
+        self._from = scatter.places(indices_of(self._rows, points))
+        self._handle = scatter.places(indices_of(self._grabbed, points))[0]
 
     def drag(self, pixel: Floats) -> None:
         press = self.press

@@ -62,7 +62,7 @@ class Layers:
         if picture.point_in_use is not None:
             stamp(painter, in_use_glyph(theme, scatter.size), scatter.pixels(picture.point_in_use))
         marks.draw_counts()
-        self.notes += marks.notes
+        self.notes += marks.notes + scatter.notes
         if scatter.is_dense:
             self.notes.append(f"{scatter.shown:,} points drawn as a density: zoom in for markers")
 

@@ -36,7 +36,7 @@ class Plane(Chart):
     def __init__(self, bench: Workbench, toolbox: Toolbox) -> None:
         self._bench, self._toolbox = bench, toolbox
         self._sample = bench.picture.scene.sample
-        self._view = bench.scene.display.view or framing.fitted_view(self._sample.all_points.X)
+        self._view = bench.scene.display.view or framing.fitted_view(self._sample)
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._mouse: Floats | None = None
@@ -67,7 +67,7 @@ class Plane(Chart):
         return self._view
 
     def fit_view(self) -> None:
-        self._bench.document.look(view=framing.fitted_view(self._bench.scene.sample.all_points.X))
+        self._bench.document.look(view=framing.fitted_view(self._bench.scene.sample))
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         frame = self.frame
@@ -221,11 +221,7 @@ class Plane(Chart):
 
     def _view_for(self, sample: Sample) -> View:
         """Fitted once for each data set, and then left alone while its points are edited."""
-        return (
-            self._view
-            if sample.continues(self._sample)
-            else framing.fitted_view(sample.all_points.X)
-        )
+        return self._view if sample.continues(self._sample) else framing.fitted_view(sample)
 
     def _drop_overtaken_gesture(self) -> None:
         """An undo or a deletion in mid-drag may have taken the dragged points away."""

@@ -48,6 +48,7 @@ class PointMarks:
     def draw_slack(self, line: ScreenLine) -> None:
         if self._verdicts and self._display.shows("slack"):
             points = self._thinned(self._verdicts.slack, "slack lines")
+            points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
             feet = line.foot(starts, self._scatter.y[points])
             draw_segments(self._painter, symbols.slack_pen(self._theme, len(points)), starts, feet)

@@ -44,7 +44,8 @@ class LossView(View):
         if picture.obstacle is Obstacle.PENDING:
             self.chart.redraw()  # The axes keep still while a slow fit is awaited.
         else:
-            self._make_room(picture.figures)
+            far = picture.scene.sample.far
+            self._make_room({name: far.without(each) for name, each in picture.figures.items()})
 
     def _make_room(self, figures: Mapping[str, Floats]) -> None:
         m, losses = (figures.get(name, np.zeros(1)) for name in ("m", "loss"))
@@ -55,7 +56,7 @@ class LossView(View):
 class LossChart(Chart):
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        self._last: Scatter | None = None
+        self._last: tuple[Floats, Scatter] | None = None
         self._backdrop = Canvas(self._draw_losses)
         self._behind: object = None
         super().__init__(bench.theme)
@@ -85,7 +86,8 @@ class LossChart(Chart):
                 used = scatter.pixels(picture.point_in_use)
                 stamp(painter, in_use_glyph(theme, scatter.size), used)
             draw_focus(painter, scatter, self._bench)
-            draw_notes(painter, frame, theme, ["points drawn as a density"] * scatter.is_dense)
+            notes = ["points drawn as a density"] * scatter.is_dense
+            draw_notes(painter, frame, theme, notes + scatter.notes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         picture = self._bench.picture
@@ -129,10 +131,11 @@ class LossChart(Chart):
     def _scatter(self) -> Scatter:
         picture, frame = self._bench.picture, self.frame
         m, sample, last = picture.figures["m"], picture.scene.sample, self._last
-        if last is None or last.across is not m or last.frame != frame:
-            losses, y = picture.figures["loss"], sample.all_points.y
-            self._last = last = Scatter(frame, m, losses, y, sample.held_out, largest=9)
-        return last
+        if last is None or last[0] is not m or last[1].frame != frame:
+            losses, y = np.minimum(picture.figures["loss"], 1e200), sample.all_points.y
+            scatter = Scatter(frame, m, losses, y, sample.held_out, largest=9)
+            self._last = last = m, scatter.drawing_in(sample.far.rows)
+        return last[1]
 
 
 def _roomy(value: float, least: float) -> float:
