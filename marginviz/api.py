@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from marginviz.explain.status import explain
 from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.errors import InputError
-from marginviz.learn.explanation import explain
 from marginviz.learn.inputs import as_features, as_labels
-from marginviz.learn.model import Model, strength_options
+from marginviz.learn.model_spec import ModelSpec, strength_options
 from marginviz.learn.result import Result
-from marginviz.learn.task import prepare
 from marginviz.learn.training import train
+from marginviz.learn.training_setup import prepare
 
 
 class Fit:
@@ -70,12 +70,12 @@ class Fit:
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x) for each row."""
         features = as_features(X)
-        columns = self._result.task.X.shape[1]
+        columns = self._result.setup.X.shape[1]
         if features.shape[1] != columns:
             raise InputError(
                 f"X must have {columns} columns, as in the fit, but its shape is {np.shape(X)}."
             )
-        return self._result.surface.scores(features)
+        return self._result.classifier.scores(features)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The label of each row: the positive class where f(x) > 0."""
@@ -144,5 +144,5 @@ def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
     open_window(scene_of_arrays(features, signs, (str(classes[0]), str(classes[1])), names, model))
 
 
-def _model(C: float | None = None, lam: float | None = None, **options: Any) -> Model:
-    return replace(Model(**options), **strength_options(C, lam))
+def _model(C: float | None = None, lam: float | None = None, **options: Any) -> ModelSpec:
+    return replace(ModelSpec(**options), **strength_options(C, lam))

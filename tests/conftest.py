@@ -9,6 +9,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 @pytest.fixture(scope="session")
 def qapp():
-    from marginviz.gui.application import application
+    from marginviz.gui.app.application import application
 
     return application()

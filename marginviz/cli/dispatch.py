@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from marginviz.cli.interrupt import end_on_interrupt
-from marginviz.gui.preflight import CannotStart
+from marginviz.gui.app.preflight import CannotStart
 from marginviz.learn.errors import InputError
 
 #: Modules here. Each has `add_arguments` and `run`, and its docstring is its help.

@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 
-from marginviz.scene.files.atomic import remove_drafts
+from marginviz.io.atomic import remove_drafts
 
 #: In seconds: the main thread's head start. Only it can end the process by the signal itself.
 _HEAD_START = 0.1

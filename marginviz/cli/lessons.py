@@ -9,7 +9,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     # The other commands should not wait for the text machinery to be imported.
-    from marginviz.scene.lessons.library import built_in
+    from marginviz.lessons.library import built_in
 
     lessons = built_in()
     width = max(len(lesson.name) for lesson in lessons)

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.gui.launch import render_animation, render_picture
+from marginviz.io.animation import finished_state
+from marginviz.io.atomic import write_atomically
+from marginviz.io.documents import DOCUMENT_FORMATS
+from marginviz.io.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE, SUBJECTS, Size
+from marginviz.io.scene_file import SUFFIX, save_scene
 from marginviz.learn.errors import InputError
-from marginviz.scene.animation import finished_picture
-from marginviz.scene.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE, SUBJECTS, Size
-from marginviz.scene.files.atomic import write_atomically
-from marginviz.scene.files.documents import DOCUMENT_FORMATS
-from marginviz.scene.files.scene_file import SUFFIX, save_scene
-from marginviz.scene.lessons.lesson import Step
-from marginviz.scene.lessons.library import find_lesson
-from marginviz.scene.picture import Obstacle
+from marginviz.lessons.lesson import Step
+from marginviz.lessons.library import find_lesson
+from marginviz.scene.fit_state import Obstacle
 
 _STILLS = (".png", ".svg", ".pdf")
 _SUFFIXES = (*_STILLS, ".gif", *DOCUMENT_FORMATS, SUFFIX)
@@ -65,15 +65,15 @@ def run(arguments: argparse.Namespace) -> None:
     elif animated:
         write_atomically(path, render_animation(scene, size))
     else:
-        picture = finished_picture(scene)
-        if picture.obstacle is Obstacle.REFUSED:
-            raise InputError(picture.message)
+        state = finished_state(scene)
+        if state.obstacle is Obstacle.REFUSED:
+            raise InputError(state.message)
         if suffix in DOCUMENT_FORMATS:
-            data = DOCUMENT_FORMATS[suffix](picture)
+            data = DOCUMENT_FORMATS[suffix](state)
         else:
-            data = render_picture(picture, arguments.view or PLANE, size, suffix)
+            data = render_picture(state, arguments.view or PLANE, size, suffix)
         write_atomically(path, data)
-    report_skipped(scene.sample)
+    report_skipped(scene.source)
 
 
 def _lesson_step(arguments: argparse.Namespace) -> Step | None:

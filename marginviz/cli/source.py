@@ -10,16 +10,16 @@ from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.guess import choose, describe_skipped
 from marginviz.data.naming import Names, rename_choice
 from marginviz.data.readers import read_table
+from marginviz.io.points_csv import source_of
+from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import KERNELS, LINEAR
-from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import BIASES, SOLVERS, strength_options
-from marginviz.learn.regularisers import REGULARISERS
+from marginviz.learn.model_spec import BIASES, SOLVERS, strength_options
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.objective.regularisers import REGULARISERS
 from marginviz.learn.scaling import SCALERS
 from marginviz.scene import edits
-from marginviz.scene.files.points_csv import sample_of
-from marginviz.scene.files.scene_file import SUFFIX, SceneFile, open_scene
-from marginviz.scene.scene import Sample, Scene, built_in_sample, opening_scene
+from marginviz.scene.scene import Scene, TableSource, built_in_source, opening_scene
 
 _MODEL_FLAGS = (
     "loss",
@@ -84,14 +84,15 @@ def scene_and_file(
     if source and source.lower().endswith(SUFFIX):
         given, file = open_scene(Path(source))
     loaded = given or _load(source, names, max(arguments.seed or 0, 0))
-    sample = loaded.sample
-    scene = edits.with_choice(loaded, rename_choice(sample.table, sample.choice, names))
+    scene = edits.with_choice(
+        loaded, rename_choice(loaded.source.table, loaded.source.choice, names)
+    )
     scene = edits.with_model(scene, **changes, **strength_options(arguments.C, arguments.lam))
     return scene, file if scene is loaded else None
 
 
-def report_skipped(sample: Sample) -> None:
-    if skipped := describe_skipped(sample.table, sample.points):
+def report_skipped(source: TableSource) -> None:
+    if skipped := describe_skipped(source.table, source.points):
         print(f"marginviz: {skipped}", file=sys.stderr)
 
 
@@ -99,11 +100,11 @@ def _load(source: str | None, names: Names, seed: int) -> Scene:
     if source is None:
         return opening_scene()
     if source.casefold() in DATA_SETS:
-        return Scene(built_in_sample(Recipe(source.casefold(), seed=seed)))
+        return Scene(built_in_source(Recipe(source.casefold(), seed=seed)))
     if source.replace("-", "").isalpha() and not os.path.exists(source):  # noqa: PTH110
         raise InputError(
             f"“{source}” is neither a file nor a built-in data set. "
             f"Those are {', '.join(DATA_SETS)}."
         )
     table = read_table(Path(source))
-    return Scene(sample_of(table, choose(table, names)))
+    return Scene(source_of(table, choose(table, names)))

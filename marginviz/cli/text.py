@@ -9,11 +9,11 @@ from typing import Any
 from marginviz.data.text.builtin import REVIEWS, UCI_SENTIMENT, open_corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.terms import COUNTS, FEATURES
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import counted, isolated, number
 from marginviz.learn.selection.series import at_strength
 from marginviz.learn.selection.validation import TIE_RULE, Validation
-from marginviz.learn.solution import Status
+from marginviz.learn.solvers.solution import Status
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.strengths import TABLE_C, VALIDATION_C, TableRow, table_rows, validate
@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     strengths = arguments.C or (VALIDATION_C if arguments.cv else TABLE_C)
     for C in strengths:
-        at_strength(Model(), C)  # A bad C is refused before any work is done.
+        at_strength(ModelSpec(), C)  # A bad C is refused before any work is done.
     experiment = Experiment(options=FeatureOptions(arguments.features), seed=arguments.seed)
     experiment = experiment.with_corpus(open_corpus(arguments.corpus, _show_reading))
     validation = _validated(experiment, strengths) if arguments.cv else None

@@ -4,7 +4,7 @@ import argparse
 
 from marginviz.cli.source import add_source_arguments, scene_and_file
 from marginviz.gui.launch import open_window
-from marginviz.scene.lessons.library import find_lesson
+from marginviz.lessons.library import find_lesson
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

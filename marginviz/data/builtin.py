@@ -9,12 +9,12 @@ from numpy.random import Generator
 
 from marginviz.data import generators
 from marginviz.data.bundled import bundled
-from marginviz.data.choice import Choice
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 
 #: The choice that goes with a `plane_table`.
-PLANE_CHOICE = Choice(x=0, y=1, label=2, positive=1.0, negative=0.0)
+PLANE_CHOICE = ColumnSelection(x=0, y=1, label=2, positive=1.0, negative=0.0)
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class DataSet:
     title: str
     description: str
     build: Callable[[str, Recipe], Table]
-    choice: Choice = PLANE_CHOICE
+    choice: ColumnSelection = PLANE_CHOICE
     generated: bool = False
 
 
@@ -84,13 +84,13 @@ DATA_SETS: dict[str, DataSet] = {
         "Iris",
         "Four measurements of 150 flowers of three species (Anderson; Fisher, 1936).",
         _measured,
-        Choice(x=1, y=3, label=4, positive=1.0, negative=0.0),
+        ColumnSelection(x=1, y=3, label=4, positive=1.0, negative=0.0),
     ),
     "penguins": DataSet(
         "Palmer penguins",
         "Four measurements of 344 penguins of three species (Gorman and Palmer Station LTER).",
         _measured,
-        Choice(x=0, y=1, label=4, positive=1.0, negative=0.0),
+        ColumnSelection(x=0, y=1, label=4, positive=1.0, negative=0.0),
     ),
     "and": DataSet("The AND points", "Four points, few enough to check by hand.", _and_points),
     "separable": _generated("Separable", "A line can part the classes.", generators.separable),

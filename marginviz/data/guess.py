@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from marginviz.data.choice import Choice, Points
+from marginviz.data.column_selection import ColumnSelection, Points
 from marginviz.data.naming import Names, find_axis, find_classes, find_column, listing
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
@@ -21,7 +21,7 @@ _MOST_LINES_LISTED = 10
 _GLANCE = 1_000
 
 
-def guess_choice(table: Table) -> Choice:
+def guess_choice(table: Table) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
     roles = _Roles(table, set())
     labels = [k for k in roles.likely_labels() if len(table.columns[k].classes) >= 2]
@@ -34,10 +34,10 @@ def guess_choice(table: Table) -> Choice:
     classes = table.columns[label].classes
     sizes = np.bincount(np.searchsorted(classes, drawn), minlength=len(classes))
     negative, positive = np.sort(classes[np.argsort(-sizes, kind="stable")[:2]])
-    return Choice(x, y, label, float(positive), float(negative))
+    return ColumnSelection(x, y, label, float(positive), float(negative))
 
 
-def choose(table: Table, names: Names) -> Choice:
+def choose(table: Table, names: Names) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}
@@ -51,7 +51,7 @@ def choose(table: Table, names: Names) -> Choice:
         raise InputError(f"Several columns could be an axis: {roles.names(axes)}. Give {flags}.")
     x = axes.pop(0) if x is None else x
     y = axes.pop(0) if y is None else y
-    return Choice(x, y, label, *find_classes(table.columns[label], names))
+    return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
 
 
 def describe_skipped(table: Table, points: Points) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from marginviz.data.choice import Choice
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
@@ -92,7 +92,7 @@ def find_classes(column: Column, names: Names) -> tuple[float, float | None]:
     )
 
 
-def rename_choice(table: Table, default: Choice, names: Names) -> Choice:
+def rename_choice(table: Table, default: ColumnSelection, names: Names) -> ColumnSelection:
     """The default choice, with whatever the user named in its place."""
     x = default.x if names.x is None else find_axis(table, names.x)
     y = default.y if names.y is None else find_axis(table, names.y)
@@ -107,8 +107,8 @@ def rename_choice(table: Table, default: Choice, names: Names) -> Choice:
             "Name other columns with --x, --y or --label."
         )
     if label == default.label and names.positive is None and names.negative is None:
-        return Choice(x, y, label, default.positive, default.negative)
-    return Choice(x, y, label, *find_classes(table.columns[label], names))
+        return ColumnSelection(x, y, label, default.positive, default.negative)
+    return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
 
 
 def _bare(name: str) -> str:

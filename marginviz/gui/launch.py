@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from marginviz.gui.preflight import check_system
-from marginviz.scene.animation import descent_frames, sweep_frames
-from marginviz.scene.export_options import Size
-from marginviz.scene.files.scene_file import SceneFile
+from marginviz.gui.app.preflight import check_system
+from marginviz.io.animation import descent_frames, sweep_frames
+from marginviz.io.export_options import Size
+from marginviz.io.scene_file import SceneFile
+from marginviz.lessons.lesson import Lesson
+from marginviz.scene.fit_state import FitState
 from marginviz.scene.fitter import is_descent
-from marginviz.scene.lessons.lesson import Lesson
-from marginviz.scene.picture import Picture
 from marginviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -27,18 +27,18 @@ def open_window(
     `file` is the one in which this very scene is saved.
     """
     check_system()
-    from marginviz.gui.application import run_window
+    from marginviz.gui.app.application import run_window
 
     run_window(scene, file, lesson, present)
 
 
-def render_picture(shown: "Picture | Experiment", title: str, size: Size, suffix: str) -> bytes:
+def render_picture(shown: "FitState | Experiment", title: str, size: Size, suffix: str) -> bytes:
     _start_without_display()
     from marginviz.gui.export.figure import Figure
     from marginviz.gui.export.formats import PICTURE_FORMATS
     from marginviz.gui.export.subjects import Subject, TextSubject
 
-    subject = Subject(shown, title) if isinstance(shown, Picture) else TextSubject(shown)
+    subject = Subject(shown, title) if isinstance(shown, FitState) else TextSubject(shown)
     with Figure(subject, size) as figure:
         return PICTURE_FORMATS[suffix](figure)
 
@@ -53,6 +53,6 @@ def render_animation(scene: Scene, size: Size) -> bytes:
 
 def _start_without_display() -> None:
     check_system(needs_display=False)
-    from marginviz.gui.application import application
+    from marginviz.gui.app.application import application
 
     application(needs_display=False)

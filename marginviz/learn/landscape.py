@@ -6,7 +6,7 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.problem import Problem
+from marginviz.learn.objective.problem import BinaryProblem
 
 #: A larger set is stood in for by this many of its points.
 MOST_POINTS = 500
@@ -24,7 +24,7 @@ class Landscape:
     objective: Floats
 
 
-def survey(problem: Problem, w1: Floats, w2: Floats, b: float | None) -> Landscape:
+def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> Landscape:
     """With b held at a value, or if that is None, at its best for each w."""
     problem = _sampled(problem)
     weights = np.stack(np.meshgrid(w1, w2), axis=-1).reshape(-1, 2)
@@ -47,7 +47,7 @@ def survey(problem: Problem, w1: Floats, w2: Floats, b: float | None) -> Landsca
     return Landscape(w1, w2, *(grid.reshape(len(w2), len(w1)) for grid in (loss, objective)))
 
 
-def best_bias(problem: Problem, w: Floats) -> Floats:
+def best_bias(problem: BinaryProblem, w: Floats) -> Floats:
     """For each row of w, the b with the least objective."""
     scores, y = w @ problem.X.T, problem.y
     if problem.loss.scale_free:
@@ -83,7 +83,7 @@ def _fewest_errors(scores: Floats, y: Floats) -> Floats:
     return np.asarray(-(edges[each, best] + edges[each, best + 1]) / 2)
 
 
-def _sampled(problem: Problem) -> Problem:
+def _sampled(problem: BinaryProblem) -> BinaryProblem:
     count = len(problem.y)
     if count <= MOST_POINTS:
         return problem

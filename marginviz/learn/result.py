@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Mask
-from marginviz.learn.losses import HINGE
-from marginviz.learn.regularisers import L2
-from marginviz.learn.solution import Remark, Solution, Status
-from marginviz.learn.surface import Surface
-from marginviz.learn.task import Task
+from marginviz.learn.classifier import Classifier
+from marginviz.learn.objective.losses import HINGE
+from marginviz.learn.objective.regularisers import L2
+from marginviz.learn.solvers.solution import Remark, Solution, Status
+from marginviz.learn.training_setup import TrainingSetup
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Result:
     A descent also knows how many `steps` it took, and the `optimum` that it aims for.
     """
 
-    task: Task
+    setup: TrainingSetup
     solution: Solution
     steps: int | None = None
     optimum: "Result | None" = None
@@ -33,11 +33,11 @@ class Result:
 
     @cached_property
     def theta(self) -> Floats:
-        return self.task.scaling.to_data_units(self.solution.theta)
+        return self.setup.scaling.to_data_units(self.solution.theta)
 
     @cached_property
-    def surface(self) -> Surface:
-        return self.task.surface(self.solution.theta)
+    def classifier(self) -> Classifier:
+        return self.setup.classifier(self.solution.theta)
 
     @property
     def w(self) -> Floats:
@@ -58,12 +58,12 @@ class Result:
 
     @cached_property
     def m(self) -> Floats:
-        return self.task.problem.settled_margins(self.solution.theta)
+        return self.setup.problem.settled_margins(self.solution.theta)
 
     @cached_property
     def losses(self) -> Floats:
         with np.errstate(over="ignore"):
-            return self.task.problem.loss.value(self.m)
+            return self.setup.problem.loss.value(self.m)
 
     @cached_property
     def loss_sum(self) -> float:
@@ -73,11 +73,11 @@ class Result:
     @cached_property
     def penalty(self) -> float:
         with np.errstate(over="ignore"):
-            return float(self.task.problem.penalty(self.solution.theta))
+            return float(self.setup.problem.penalty(self.solution.theta))
 
     @property
     def objective(self) -> float:
-        problem = self.task.problem
+        problem = self.setup.problem
         if problem.is_hard:
             return self.penalty if self.m.min() >= 1 - 1e-9 else math.inf
         loss = problem.loss_weight * self.loss_sum if problem.loss_weight else 0.0
@@ -90,7 +90,7 @@ class Result:
     @cached_property
     def wrong(self) -> Mask:
         """Points with m ≤ 0. One that only rounding keeps off the boundary is on it."""
-        return self.m <= self.task.problem.rounding(self.solution.theta)
+        return self.m <= self.setup.problem.rounding(self.solution.theta)
 
     @property
     def errors(self) -> int:
@@ -108,7 +108,7 @@ class Result:
 
     @cached_property
     def on_margin(self) -> Mask:
-        if not (self.task.problem.loss.has_support_vectors and self.has_fit):
+        if not (self.setup.problem.loss.has_support_vectors and self.has_fit):
             return np.zeros(len(self.m), dtype=bool)
         tolerance = 1e-9
         if self._reached is not None:
@@ -119,19 +119,19 @@ class Result:
 
     @cached_property
     def support(self) -> Mask:
-        if not (self.task.problem.loss.has_support_vectors and self.has_fit):
+        if not (self.setup.problem.loss.has_support_vectors and self.has_fit):
             return self.on_margin
         return self.on_margin | (self.m < 1)
 
     @property
     def alpha_builds_w(self) -> bool:
         """Whether α is the SVM's dual variable, rather than each point's pull |loss′(m)|."""
-        problem = self.task.problem
+        problem = self.setup.problem
         return problem.loss is HINGE and problem.regulariser is L2 and problem.is_regularised
 
     @cached_property
     def alpha(self) -> Floats:
-        problem = self.task.problem
+        problem = self.setup.problem
         pull = (self._reached or self).solution.pull
         if not self.has_fit:
             return np.zeros(len(self.m))

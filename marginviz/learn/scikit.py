@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 
 #: scikit-learn's C over ours. Its ℓ2 term has a ½, and its logistic loss is in base e.
 _C_FACTORS = {
@@ -21,7 +21,7 @@ class ScikitStrength:
     value: float
 
 
-def scikit_strength(model: Model, count: int) -> ScikitStrength | None:
+def scikit_strength(model: ModelSpec, count: int) -> ScikitStrength | None:
     """For this many points, or None where scikit-learn has no such model."""
     if model.hard or not 0 < model.C < math.inf:
         return None

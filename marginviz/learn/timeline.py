@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.descent.rule import Ending, Iterate, Rule
-from marginviz.learn.task import Task
+from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
+from marginviz.learn.training_setup import TrainingSetup
 
 #: A leg's first steps are each recorded, up to this many. So is every doubling after that.
 _DENSITY = 256
@@ -28,14 +28,14 @@ MOST_STEPS = 1_000_000
 class Leg:
     """A stretch of a run on one problem. `change` says how it differs from the one before."""
 
-    task: Task
-    rule: Rule
+    setup: TrainingSetup
+    rule: IterativeSolver
     start: int
     change: str = ""
 
     @property
     def limit(self) -> int:
-        steps = self.task.model.steps
+        steps = self.setup.model.steps
         return self.start + (MOST_STEPS if steps is None else steps)
 
 
@@ -50,7 +50,7 @@ class Moment(NamedTuple):
     @property
     def theta(self) -> Floats:
         """In the data's units."""
-        return self.leg.task.scaling.to_data_units(self.iterate.theta)
+        return self.leg.setup.scaling.to_data_units(self.iterate.theta)
 
 
 class Curves(NamedTuple):
@@ -73,12 +73,12 @@ class Curves(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, task: Task, start: Floats | None = None) -> None:
+    def __init__(self, setup: TrainingSetup, start: Floats | None = None) -> None:
         """`start` is (w, b) in the data's units."""
-        leg = Leg(task, task.rule(), 0)
+        leg = Leg(setup, setup.rule(), 0)
         origin = leg.rule.origin()
         if start is not None:
-            origin = Iterate(0, task.scaling.to_scaled_units(start))
+            origin = Iterate(0, setup.scaling.to_scaled_units(start))
         self._records: list[Moment] = []
         self._figures: list[Floats] = []
         self.ending: Ending | None = None
@@ -89,15 +89,15 @@ class Timeline:
     def first_step(self) -> int:
         return self._records[0].step
 
-    def change(self, task: Task, change: str) -> None:
+    def change(self, setup: TrainingSetup, change: str) -> None:
         """Carry on from the cursor's weights on another problem. Later steps are forgotten."""
         old = self.cursor.iterate
-        theta = task.carry(self.cursor.leg.task, old.theta)
-        row = old.row if old.row is not None and old.row < len(task.X) else None
-        leg = Leg(task, task.rule(), old.step, change if old.step else "")
+        theta = setup.carry(self.cursor.leg.setup, old.theta)
+        row = old.row if old.row is not None and old.row < len(setup.X) else None
+        leg = Leg(setup, setup.rule(), old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.
         _ = leg.rule.least_objective
-        room = min(MOST_LEGS, max(2, 2 * _MOST_HELD_POINTS // task.problem.X.size)) - 1
+        room = min(MOST_LEGS, max(2, 2 * _MOST_HELD_POINTS // setup.problem.X.size)) - 1
         earlier = [each for each in self._legs() if each.start < old.step][-room:]
         oldest = earlier[0].start if earlier else 0
         self._keep(
@@ -175,7 +175,7 @@ class Timeline:
 
 
 def _figures_of(moment: Moment) -> Floats:
-    problem, theta = moment.leg.task.problem, moment.iterate.theta
+    problem, theta = moment.leg.setup.problem, moment.iterate.theta
     m = theta @ problem.signed_rows
     with np.errstate(all="ignore"):
         loss = problem.loss_weight * problem.loss.value(m).sum()
@@ -183,5 +183,5 @@ def _figures_of(moment: Moment) -> Floats:
     least = moment.leg.rule.least_objective
     error_rate = np.count_nonzero(m <= 0) / len(m)
     figures = [moment.step, loss, penalty, np.nan if least is None else least, error_rate]
-    weights = [np.linalg.norm(theta[:-1]), theta[-1]] if moment.leg.task.lift else moment.theta
+    weights = [np.linalg.norm(theta[:-1]), theta[-1]] if moment.leg.setup.lift else moment.theta
     return np.array([*figures, *weights], dtype=float)

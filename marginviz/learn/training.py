@@ -5,40 +5,42 @@ from dataclasses import replace
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
-from marginviz.learn.descent.rule import Ending, Iterate, Rule
 from marginviz.learn.errors import InputError
-from marginviz.learn.exact import solve_exact
-from marginviz.learn.model import EXACT
+from marginviz.learn.model_spec import EXACT
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import TOO_SMALL
-from marginviz.learn.solution import Solution, Status, uncertified
-from marginviz.learn.task import Task
+from marginviz.learn.solvers.dense import solve_exact
+from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
+from marginviz.learn.solvers.solution import Solution, Status, uncertified
+from marginviz.learn.training_setup import TrainingSetup
 
 DEFAULT_STEPS = 100_000
 
 
-def train(task: Task) -> Result:
-    if task.model.solver == EXACT:
-        return optimise(task)
-    rule = task.rule()
-    steps = DEFAULT_STEPS if task.model.steps is None else task.model.steps
+def train(setup: TrainingSetup) -> Result:
+    if setup.model.solver == EXACT:
+        return optimise(setup)
+    rule = setup.rule()
+    steps = DEFAULT_STEPS if setup.model.steps is None else setup.model.steps
     last, ending = rule.run(rule.origin(), steps)
-    return descent_result(task, rule, last, ending or rule.out_of_steps())
+    return descent_result(setup, rule, last, ending or rule.out_of_steps())
 
 
-def optimise(task: Task, guess: Floats | None = None) -> Result:
+def optimise(setup: TrainingSetup, guess: Floats | None = None) -> Result:
     """The exact optimum. A `guess` at (w, b) in the data's units only saves time."""
-    start = None if guess is None else task.scaling.to_scaled_units(guess)
-    solution = _clear_of_rounding(task, solve_exact(task.problem, start))
-    if task.problem.far and task.far.out_of_reach:
+    start = None if guess is None else setup.scaling.to_scaled_units(guess)
+    solution = _clear_of_rounding(setup, solve_exact(setup.problem, start))
+    if setup.problem.far and setup.far.out_of_reach:
         solution = uncertified(solution.theta)
-    return _representable(Result(task, solution))
+    return _representable(Result(setup, solution))
 
 
-def descent_result(task: Task, rule: Rule, iterate: Iterate, ending: Ending) -> Result:
-    optimum = Result(task, rule.optimum) if rule.optimum else None
+def descent_result(
+    setup: TrainingSetup, rule: IterativeSolver, iterate: Iterate, ending: Ending
+) -> Result:
+    optimum = Result(setup, rule.optimum) if rule.optimum else None
     solution = Solution(iterate.theta, ending.status, remark=ending.remark)
-    return _representable(Result(task, solution, iterate.step, optimum))
+    return _representable(Result(setup, solution, iterate.step, optimum))
 
 
 def _representable(result: Result) -> Result:
@@ -48,9 +50,9 @@ def _representable(result: Result) -> Result:
     raise InputError(TOO_SMALL)
 
 
-def _clear_of_rounding(task: Task, solution: Solution) -> Solution:
+def _clear_of_rounding(setup: TrainingSetup, solution: Solution) -> Solution:
     """Lengthen θ by a few roundings where C would magnify an m of 0.99…9 into real loss."""
-    problem = task.problem
+    problem = setup.problem
     if solution.status is not Status.OPTIMAL or not problem.loss.has_support_vectors:
         return solution
     if not problem.is_hard and problem.lam * float(problem.penalty(solution.theta)) > 1e-4:

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marginviz.data.choice import Choice
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
-from marginviz.learn.model import EXACT, Form, Model
+from marginviz.learn.model_spec import EXACT, Form, ModelSpec
 from marginviz.scene import tuning
-from marginviz.scene.scene import Line, Sample, Scene
+from marginviz.scene.scene import Line, Scene, TableSource
 
 
 def add_points(scene: Scene, X: Floats, sign: float) -> Scene:
     """New training rows of one class. Their cells in the columns that are not shown stay empty."""
-    scene, choice = _with_two_classes(scene), scene.sample.choice
-    labels = np.full(len(X), _label(scene.sample, sign))
+    scene, choice = _with_two_classes(scene), scene.source.choice
+    labels = np.full(len(X), _label(scene.source, sign))
     cells = _coordinates(choice, X) | {choice.label: labels}
 
     def extended(index: int, values: Floats) -> Floats:
@@ -35,33 +35,33 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
-    return _with_cells(scene, rows, _coordinates(scene.sample.choice, X))
+    return _with_cells(scene, rows, _coordinates(scene.source.choice, X))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
     scene = _with_two_classes(scene)
-    sample = scene.sample
-    positive = sample.table.columns[sample.choice.label].values[rows] == sample.choice.positive
-    flipped = np.where(positive, _label(sample, -1), _label(sample, 1))
-    return _with_cells(scene, rows, {sample.choice.label: flipped})
+    source = scene.source
+    positive = source.table.columns[source.choice.label].values[rows] == source.choice.positive
+    flipped = np.where(positive, _label(source, -1), _label(source, 1))
+    return _with_cells(scene, rows, {source.choice.label: flipped})
 
 
-def with_sample(scene: Scene, sample: Sample) -> Scene:
+def with_source(scene: Scene, source: TableSource) -> Scene:
     """Other data. A line, pin or view that was set for the old data means nothing for the new."""
-    if (holdout := scene.sample.holdout) and sample.holdout in (None, holdout):
-        sample = sample.with_holdout(holdout.share, holdout.seed)
-    return Scene(sample, scene.model, display=replace(scene.display, view=None))
+    if (holdout := scene.source.holdout) and source.holdout in (None, holdout):
+        source = source.with_holdout(holdout.share, holdout.seed)
+    return Scene(source, scene.model, display=replace(scene.display, view=None))
 
 
-def with_choice(scene: Scene, choice: Choice) -> Scene:
-    if choice == scene.sample.choice:
+def with_choice(scene: Scene, choice: ColumnSelection) -> Scene:
+    if choice == scene.source.choice:
         return scene
-    return with_sample(scene, replace(scene.sample, choice=choice))
+    return with_source(scene, replace(scene.source, choice=choice))
 
 
 def with_holdout(scene: Scene, share: float, seed: int) -> Scene:
-    sample = scene.sample.with_holdout(share, seed)
-    return scene if sample is scene.sample else replace(scene, sample=sample)
+    source = scene.source.with_holdout(share, seed)
+    return scene if source is scene.source else replace(scene, source=source)
 
 
 def with_display(scene: Scene, **changes: Any) -> Scene:
@@ -74,7 +74,7 @@ def with_model(scene: Scene, **changes: Any) -> Scene:
     return with_whole_model(scene, replace(scene.model, **changes))
 
 
-def with_whole_model(scene: Scene, model: Model) -> Scene:
+def with_whole_model(scene: Scene, model: ModelSpec) -> Scene:
     """A straight line, set by hand or to start from, gives way to a kernel."""
     if model == scene.model:
         return scene
@@ -104,7 +104,7 @@ def descend_from(scene: Scene, start: Line | None) -> Scene:
     return replace(with_solver(scene, solver), start=start)
 
 
-def _coordinates(choice: Choice, X: Floats) -> dict[int, Floats]:
+def _coordinates(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
     """The cells of the axes' columns. A point stops at the largest value that a table holds."""
     across, up = np.clip(X, -LARGEST_VALUE, LARGEST_VALUE).T
     return {choice.x: across, choice.y: up}
@@ -112,29 +112,29 @@ def _coordinates(choice: Choice, X: Floats) -> dict[int, Floats]:
 
 def _with_two_classes(scene: Scene) -> Scene:
     """Where the labels have only one word, 'the rest' needs one too."""
-    sample = scene.sample
-    columns, index = list(sample.table.columns), sample.choice.label
+    source = scene.source
+    columns, index = list(source.table.columns), source.choice.label
     if len(columns[index].levels) != 1:
         return scene
-    columns[index] = replace(columns[index], levels=sample.class_names[::-1])
-    return replace(scene, sample=replace(sample, table=replace(sample.table, columns=(*columns,))))
+    columns[index] = replace(columns[index], levels=source.class_names[::-1])
+    return replace(scene, source=replace(source, table=replace(source.table, columns=(*columns,))))
 
 
-def _label(sample: Sample, sign: float) -> float:
+def _label(source: TableSource, sign: float) -> float:
     """The label cell for a point of this sign. 'The rest' is stood for by its first class."""
-    choice = sample.choice
+    choice = source.choice
     if sign > 0:
         return choice.positive
     if choice.negative is not None:
         return choice.negative
-    classes = sample.table.columns[choice.label].classes
+    classes = source.table.columns[choice.label].classes
     return float(
         next((value for value in classes if value != choice.positive), choice.positive - 1)
     )
 
 
 def _with_cells(scene: Scene, rows: Indices, cells: dict[int, Floats]) -> Scene:
-    columns = scene.sample.table.columns
+    columns = scene.source.table.columns
     if all((columns[index].values[rows] == new).all() for index, new in cells.items()):
         return scene
 
@@ -153,10 +153,10 @@ def _with_columns(
     resize: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
 ) -> Scene:
     """`resize` does to the rows' line numbers and test flags what `change` does to their count."""
-    table, holdout = scene.sample.table, scene.sample.holdout
+    table, holdout = scene.source.table, scene.source.holdout
     columns = tuple(replace(c, values=change(k, c.values)) for k, c in enumerate(table.columns))
     table = replace(
         table, columns=columns, lines=None if table.lines is None else resize(table.lines)
     )
     holdout = holdout and replace(holdout, rows=resize(holdout.rows))
-    return replace(scene, sample=replace(scene.sample, table=table, holdout=holdout))
+    return replace(scene, source=replace(scene.source, table=table, holdout=holdout))

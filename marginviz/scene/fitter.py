@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from marginviz.explain import progress
+from marginviz.explain.status import explain
 from marginviz.learn.arrays import LARGEST_VALUE
-from marginviz.learn.descent.rule import Ending
 from marginviz.learn.errors import InputError
-from marginviz.learn.explanation import explain
-from marginviz.learn.model import EXACT
+from marginviz.learn.model_spec import EXACT
 from marginviz.learn.result import Result
-from marginviz.learn.solution import Solution, Status
-from marginviz.learn.task import Task, prepare
+from marginviz.learn.solvers.iterative.base import Ending
+from marginviz.learn.solvers.solution import Solution, Status
 from marginviz.learn.timeline import MOST_STEPS, Timeline
 from marginviz.learn.training import descent_result, optimise
-from marginviz.scene import narration
-from marginviz.scene.picture import Obstacle, Picture, Run
+from marginviz.learn.training_setup import TrainingSetup, prepare
+from marginviz.scene.fit_state import FitState, Obstacle, Run
 from marginviz.scene.scene import Scene
 
 #: A step beyond any run's end.
@@ -40,14 +40,14 @@ class Fitter:
         self._optimum: tuple[Scene, Result] | None = None
         self._descent: tuple[Request, Timeline] | None = None
 
-    def picture(self, request: Request) -> Picture:
+    def state(self, request: Request) -> FitState:
         scene = request.scene
         if not is_descent(scene):
             self._descent = None
         y = scene.points.y
         if abs(y.sum()) == len(y):
             obstacle = Obstacle.ONE_CLASS if len(y) else Obstacle.NO_POINTS
-            return Picture(scene, narration.too_few_classes(scene.sample), obstacle=obstacle)
+            return FitState(scene, progress.too_few_classes(scene.source), obstacle=obstacle)
         try:
             _check_given_line(scene)
             if scene.hand:
@@ -55,9 +55,9 @@ class Fitter:
             if is_descent(scene):
                 return self._descending(request).precomputed()
             result = self._optimum_of(scene)
-            return Picture(scene, explain(result), result).precomputed()
+            return FitState(scene, explain(result), result).precomputed()
         except InputError as refusal:
-            return Picture(scene, str(refusal), obstacle=Obstacle.REFUSED)
+            return FitState(scene, str(refusal), obstacle=Obstacle.REFUSED)
 
     def _optimum_of(self, scene: Scene) -> Result:
         guess = None
@@ -66,19 +66,19 @@ class Fitter:
             if _same_problem(last, scene):
                 return result
             straight = not (scene.model.is_curved or last.model.is_curved)
-            if straight and scene.sample.continues(last.sample) and result.has_line:
+            if straight and scene.source.continues(last.source) and result.has_line:
                 guess = result.theta
-        result = optimise(_task_of(scene), guess)
+        result = optimise(_setup_of(scene), guess)
         self._optimum = scene, result
         return result
 
-    def _by_hand(self, scene: Scene) -> Picture:
+    def _by_hand(self, scene: Scene) -> FitState:
         optimum = self._optimum_of(scene)
-        theta = optimum.task.scaling.to_scaled_units(np.array(scene.hand))
-        result = Result(optimum.task, Solution(theta, Status.STEP_LIMIT), optimum=optimum)
-        return Picture(scene, narration.by_hand(result), result)
+        theta = optimum.setup.scaling.to_scaled_units(np.array(scene.hand))
+        result = Result(optimum.setup, Solution(theta, Status.STEP_LIMIT), optimum=optimum)
+        return FitState(scene, progress.by_hand(result), result)
 
-    def _descending(self, request: Request) -> Picture:
+    def _descending(self, request: Request) -> FitState:
         scene = request.scene
         timeline = self._timeline_for(request)
         timeline.seek(request.step, request.seconds)
@@ -86,14 +86,14 @@ class Fitter:
         ending = timeline.ending if cursor.step == timeline.head.step else None
         iterate = cursor.iterate
         if cursor.leg is not now:
-            iterate = iterate._replace(theta=now.task.carry(cursor.leg.task, iterate.theta))
-        result = descent_result(now.task, now.rule, iterate, ending or Ending(Status.STEP_LIMIT))
-        same_points = cursor.leg.task.problem.y is now.task.problem.y
+            iterate = iterate._replace(theta=now.setup.carry(cursor.leg.setup, iterate.theta))
+        result = descent_result(now.setup, now.rule, iterate, ending or Ending(Status.STEP_LIMIT))
+        same_points = cursor.leg.setup.problem.y is now.setup.problem.y
         point = iterate.row if same_points and iterate.direction is not None else None
         ended = timeline.ending is not None
         run = Run(cursor, timeline.first_step, timeline.head.step, ended, timeline.curves(), point)
-        message = explain(result) if ending else narration.under_way(result, now)
-        return Picture(scene, message, result, run=run)
+        message = explain(result) if ending else progress.under_way(result, now)
+        return FitState(scene, message, result, run=run)
 
     def _timeline_for(self, request: Request) -> Timeline:
         """The descent so far, brought up to date with the scene, or else a fresh one."""
@@ -103,16 +103,16 @@ class Fitter:
             if not _same_problem(last.scene, scene):
                 # The run may have got ahead of the step on show, which is where it carries on.
                 timeline.seek(min(request.step, timeline.cursor.step))
-                timeline.change(_task_of(scene), narration.change(last.scene, scene))
+                timeline.change(_setup_of(scene), progress.change(last.scene, scene))
         else:
-            timeline = Timeline(_task_of(scene), np.array(scene.start) if scene.start else None)
+            timeline = Timeline(_setup_of(scene), np.array(scene.start) if scene.start else None)
         self._descent = request, timeline
         return timeline
 
 
-def picture_of(scene: Scene) -> Picture:
+def fit_state_of(scene: Scene) -> FitState:
     """The finished picture, with any descent run to its end."""
-    return Fitter().picture(Request(scene))
+    return Fitter().state(Request(scene))
 
 
 def is_descent(scene: Scene) -> bool:
@@ -121,7 +121,7 @@ def is_descent(scene: Scene) -> bool:
 
 def begins_afresh(old: Scene, new: Scene, diverged: bool) -> bool:
     """Whether this edit starts a new descent, rather than carrying on from the weights."""
-    if not (is_descent(old) and new.sample.continues(old.sample)):
+    if not (is_descent(old) and new.source.continues(old.source)):
         return True
     if _run_settings(old) != _run_settings(new):
         return True
@@ -144,9 +144,9 @@ def _run_settings(scene: Scene) -> tuple[object, ...]:
     return model.solver, model.seed, scene.start, curve
 
 
-def _task_of(scene: Scene) -> Task:
+def _setup_of(scene: Scene) -> TrainingSetup:
     return prepare(scene.model, scene.points.X, scene.points.y, scene.points.rows)
 
 
 def _same_problem(first: Scene, second: Scene) -> bool:
-    return first.sample is second.sample and first.model == second.model
+    return first.source is second.source and first.model == second.model

@@ -24,8 +24,8 @@ class History:
         """Edits in a row that share a `gesture` token become one step."""
         if gesture is None or gesture is not self._gesture:
             # A long history of a large table would be mostly its points, selected over and over.
-            if self.past and self.past[-1].scene.sample is not self.scene.sample:
-                self.past[-1].scene.sample.shed()
+            if self.past and self.past[-1].scene.source is not self.scene.source:
+                self.past[-1].scene.source.shed()
             self.past.append(Step(name, self.scene))
         self.future.clear()
         self.scene, self._gesture = scene, gesture
@@ -47,6 +47,6 @@ class History:
         name, scene = source.pop()
         destination.append(Step(name, self.scene))
         display = self.scene.display
-        if not scene.sample.continues(self.scene.sample):
+        if not scene.source.continues(self.scene.source):
             display = replace(display, view=scene.display.view)
         self.scene, self._gesture = replace(scene, display=display), None

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, build_table, plane_table
-from marginviz.data.choice import Choice, Points, select_points
+from marginviz.data.column_selection import ColumnSelection, Points, select_points
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen
+from marginviz.learn.classifier import Classifier, KernelClassifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.far_rows import FarRows, outlying_rows
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.selection.splits import Examples, Split, hold_out
-from marginviz.learn.surface import Curve, Surface
 from marginviz.scene.display import Display
 
 MOST_PINS = 8
@@ -42,7 +42,7 @@ class Holdout:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class TableSource:
     """A table and the part of it that is on the plane.
 
     `origin` is a token that edits pass on, so that moving a point can be told from loading
@@ -50,7 +50,7 @@ class Sample:
     """
 
     table: Table
-    choice: Choice
+    choice: ColumnSelection
     recipe: Recipe | None = None
     holdout: Holdout | None = None
     origin: object = field(default_factory=object)
@@ -94,7 +94,7 @@ class Sample:
         for name in ("all_points", "held_out", "places", "points", "test_points"):
             vars(self).pop(name, None)
 
-    def with_holdout(self, share: float, seed: int) -> "Sample":
+    def with_holdout(self, share: float, seed: int) -> "TableSource":
         """A fresh stratified test set, or none for a share of 0."""
         if not share:
             return replace(self, holdout=None) if self.holdout else self
@@ -115,11 +115,11 @@ class Sample:
         column = self.table.columns[self.choice.label]
         return column.text(column.values[row])
 
-    def continues(self, other: "Sample") -> bool:
+    def continues(self, other: "TableSource") -> bool:
         """Whether this is the other one but for edits to its points."""
         return self.origin is other.origin and self.choice == other.choice
 
-    def keeps_rows_of(self, other: "Sample") -> bool:
+    def keeps_rows_of(self, other: "TableSource") -> bool:
         """Whether a row stands for the same point in both. A deletion renumbers the rows."""
         return self.continues(other) and len(self.table) == len(other.table)
 
@@ -129,22 +129,26 @@ class Pin:
     """A line kept for comparison, and what led to it. `by_hand` if the model alone would not."""
 
     label: str
-    line: Line | Curve
-    model: Model
-    sample: Sample
+    line: Line | KernelClassifier
+    model: ModelSpec
+    source: TableSource
     by_hand: bool = False
 
     @property
-    def surface(self) -> Surface:
-        return self.line if isinstance(self.line, Curve) else Surface(np.array(self.line))
+    def classifier(self) -> Classifier:
+        return (
+            self.line
+            if isinstance(self.line, KernelClassifier)
+            else Classifier(np.array(self.line))
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     """`hand` is a line set by hand, shown in place of the fit. A descent begins at `start`."""
 
-    sample: Sample
-    model: Model = field(default_factory=Model)
+    source: TableSource
+    model: ModelSpec = field(default_factory=ModelSpec)
     hand: Line | None = None
     start: Line | None = None
     display: Display = field(default_factory=Display)
@@ -152,20 +156,20 @@ class Scene:
 
     @property
     def points(self) -> Points:
-        return self.sample.points
+        return self.source.points
 
 
-def built_in_sample(recipe: Recipe) -> Sample:
-    return Sample(build_table(recipe), DATA_SETS[recipe.name].choice, recipe)
+def built_in_source(recipe: Recipe) -> TableSource:
+    return TableSource(build_table(recipe), DATA_SETS[recipe.name].choice, recipe)
 
 
 def opening_scene() -> Scene:
     """Iris at C = 2, which is scikit-learn's default."""
-    return Scene(built_in_sample(Recipe("iris")), Model(strength=2.0))
+    return Scene(built_in_source(Recipe("iris")), ModelSpec(strength=2.0))
 
 
 def scene_of_arrays(
-    X: Floats, y: Floats, classes: tuple[str, str], axis_names: list[str], model: Model
+    X: Floats, y: Floats, classes: tuple[str, str], axis_names: list[str], model: ModelSpec
 ) -> Scene:
     """A scene for labels y = ±1. A single feature is laid along the first axis."""
     if X.shape[1] > 2:
@@ -173,4 +177,4 @@ def scene_of_arrays(
     table = plane_table("Your points", np.pad(X, ((0, 0), (0, 2 - X.shape[1]))), y, classes)
     named = [replace(c, name=name) for c, name in zip(table.columns, axis_names, strict=False)]
     table = replace(table, columns=(*named, *table.columns[len(named) :]))
-    return Scene(Sample(table, PLANE_CHOICE), model)
+    return Scene(TableSource(table, PLANE_CHOICE), model)

@@ -3,21 +3,21 @@
 import math
 from dataclasses import replace
 
-from marginviz.learn.descent import RULES
-from marginviz.learn.descent.gradient import GradientDescent
-from marginviz.learn.losses import HINGE
-from marginviz.learn.model import (
+from marginviz.learn.model_spec import (
     EXACT,
     Form,
-    Model,
+    ModelSpec,
     loss_obstacle,
     reciprocal,
     regulariser_obstacle,
 )
-from marginviz.learn.regularisers import L2, NONE
+from marginviz.learn.objective.losses import HINGE
+from marginviz.learn.objective.regularisers import L2, NONE
+from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
+from marginviz.learn.solvers.iterative.gradient import GradientDescent
 
 
-def with_form(model: Model, form: Form) -> Model:
+def with_form(model: ModelSpec, form: Form) -> ModelSpec:
     """The same strength, said the other way."""
     if form == model.form:
         return model
@@ -28,18 +28,18 @@ def with_form(model: Model, form: Form) -> Model:
     return replace(model, form=form, strength=strength)
 
 
-def with_loss(model: Model, loss: str) -> Model:
+def with_loss(model: ModelSpec, loss: str) -> ModelSpec:
     """A hard margin, or a solver with a loss of its own, gives way."""
-    rule = RULES.get(model.solver)
+    rule = ITERATIVE_SOLVERS.get(model.solver)
     solver = GradientDescent.name if rule and rule.own_loss not in (None, loss) else model.solver
     return replace(model, loss=loss, hard=model.hard and loss == HINGE.name, solver=solver)
 
 
-def with_regulariser(model: Model, regulariser: str) -> Model:
+def with_regulariser(model: ModelSpec, regulariser: str) -> ModelSpec:
     return replace(model, regulariser=regulariser, hard=model.hard and regulariser != NONE.name)
 
 
-def with_kernel(model: Model, kernel: str) -> Model:
+def with_kernel(model: ModelSpec, kernel: str) -> ModelSpec:
     """A loss or a regulariser that means nothing with this kernel gives way."""
     return replace(
         model,
@@ -51,9 +51,9 @@ def with_kernel(model: Model, kernel: str) -> Model:
     )
 
 
-def with_solver(model: Model, solver: str) -> Model:
+def with_solver(model: ModelSpec, solver: str) -> ModelSpec:
     """A hard margin gives way. A solver with a loss of its own brings it."""
     model = replace(model, solver=solver, hard=model.hard and solver == EXACT)
-    if solver in RULES and (loss := RULES[solver].own_loss):
+    if solver in ITERATIVE_SOLVERS and (loss := ITERATIVE_SOLVERS[solver].own_loss):
         return replace(with_form(model, "lambda"), loss=loss, regulariser=NONE.name)
     return model

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from marginviz.gui.application import application, window_first
-from marginviz.gui.window import MainWindow
+from marginviz.gui.app.application import application, window_first
+from marginviz.gui.app.window import MainWindow
 from marginviz.scene.scene import opening_scene
 from tests.benchmarks.gauges import Faults, Footprint, Pulse, Waiter
 from tests.benchmarks.quitting import start_and_quit

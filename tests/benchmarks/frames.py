@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
 from marginviz.data.builtin import Recipe
-from marginviz.gui.application import application, window_first
-from marginviz.gui.window import MainWindow
-from marginviz.learn.model import Model
-from marginviz.scene.scene import Scene, built_in_sample
+from marginviz.gui.app.application import application, window_first
+from marginviz.gui.app.window import MainWindow
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.scene.scene import Scene, built_in_source
 from tests.benchmarks.measuring import heading, milliseconds, row, times
 
 MOVES = 200
@@ -35,7 +35,9 @@ def opened(scene, title):
     window = MainWindow(scene)
     window.show()
     view = window.docks.show(title)
-    wait_until(lambda: window.bench.settled and view.settled and window.stage.formula.is_typeset)
+    wait_until(
+        lambda: window.workspace.settled and view.settled and window.plane_panel.formula.is_typeset
+    )
     yield window
     window.hide()
     window.stop(discard=True)
@@ -55,7 +57,7 @@ def drag(window, widget, button, start, moves, stride=1):
 
     def move(k):
         QTest.mouseMove(widget, start + QPoint(10 + stride * k, k % 40 * (widget.height() > 99)))
-        wait_until(lambda: window.bench.live.settled)
+        wait_until(lambda: window.workspace.live.settled)
 
     QTest.mousePress(widget, button, pos=start)
     durations = timed(lambda k=k: move(k) for k in range(moves))
@@ -65,11 +67,11 @@ def drag(window, widget, button, start, moves, stride=1):
 
 def drag_point(window, moves=MOVES):
     """The leftmost point, which has a marker of its own in any crowd, towards the other class."""
-    plane, scene = window.plane, window.bench.scene
+    plane, scene = window.plane, window.workspace.scene
     leftmost = scene.points.X[scene.points.X[:, 0].argmin()]
     start = (plane.frame.point(*leftmost) + plane.canvas.pos()).toPoint()
     durations = drag(window, plane.viewport(), LEFT, start, moves, stride=2)
-    assert window.bench.scene.sample is not scene.sample
+    assert window.workspace.scene.source is not scene.source
     return durations
 
 
@@ -108,7 +110,7 @@ def cell(durations):
 def dragging():
     heading("Points", *(f"{title} open" for title in VIEWS), "Peer", "Ours ÷ peer", words=0)
     for count in (100, 2000, 10_000, 100_000):
-        scene, runs = Scene(built_in_sample(Recipe("overlapping", count))), []
+        scene, runs = Scene(built_in_source(Recipe("overlapping", count))), []
         for title in VIEWS:
             with opened(scene, title) as window:
                 runs.append(drag_point(window))
@@ -136,9 +138,9 @@ def zoom(window):
 
 
 def slide(window):
-    slider, before = window.sidebar.model.strength.slider, window.bench.model
+    slider, before = window.sidebar.model.strength.slider, window.workspace.model
     durations = drag(window, slider, LEFT, slider.rect().center(), 40, stride=2)
-    assert window.bench.model != before
+    assert window.workspace.model != before
     return durations
 
 
@@ -156,7 +158,7 @@ def longest_stall(window, gesture):
 def a_million():
     gestures = {"Pan": pan, "Zoom": zoom, "C slider": slide}
     gestures["Drag a point"] = lambda window: drag_point(window, 30)
-    scene, runs = Scene(built_in_sample(Recipe("overlapping", 1_000_000))), {}
+    scene, runs = Scene(built_in_source(Recipe("overlapping", 1_000_000))), {}
     for title in VIEWS:
         with opened(scene, title) as window:
             runs[title] = {name: longest_stall(window, act) for name, act in gestures.items()}
@@ -170,8 +172,8 @@ def curves():
     heading("Kernel", "Move to picture", "Peer")
     grid = np.mgrid[-4:4:100j, -3:3:100j].reshape(2, -1).T
     for kernel, gamma in (("poly", 1.0), ("rbf", 0.1), ("rbf", 1.0), ("rbf", 10.0)):
-        model = Model(kernel=kernel, gamma=gamma, degree=3)
-        scene = Scene(built_in_sample(Recipe("moons", 300)), model)
+        model = ModelSpec(kernel=kernel, gamma=gamma, degree=3)
+        scene = Scene(built_in_source(Recipe("moons", 300)), model)
         with opened(scene, "Loss") as window:
             ours = drag_point(window)
         peer = SVC(C=0.5, kernel=kernel, gamma=gamma, degree=3, coef0=1)

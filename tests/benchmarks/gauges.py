@@ -135,9 +135,9 @@ class Footprint(NamedTuple):
 
     @classmethod
     def of(cls, window):
-        history, text = window.bench.document.history, window.pages.built_text
+        history, text = window.workspace.document.history, window.pages.built_text
         steps = [*history.past, *history.future]
-        steps += [*text.bench.past, *text.bench.future] if text else []
+        steps += [*text.workspace.past, *text.workspace.future] if text else []
         undo, resident = _bytes_held(steps), _resident_bytes()
         contours_of.cache_clear()
         return cls(

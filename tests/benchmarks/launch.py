@@ -25,7 +25,7 @@ from marginviz.gui.plane.plane import Plane
 
 def draw(plane, *arguments, draw=Plane.draw):
     draw(plane, *arguments)
-    if plane._bench.picture.fit:
+    if plane._workspace.state.fit:
         report()
 
 Plane.draw = draw

@@ -15,9 +15,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from marginviz import cli
-from marginviz.gui.application import application
-from marginviz.gui.window import MainWindow
-from marginviz.scene.files.scene_file import save_scene
+from marginviz.gui.app.application import application
+from marginviz.gui.app.window import MainWindow
+from marginviz.io.scene_file import save_scene
 from tests.gui.user import built_in
 
 #: A moment that has not come in this many seconds was over before the window was shown.
@@ -25,11 +25,11 @@ _LATE = 4
 
 
 def _solving(window):
-    return not window.bench.live.settled
+    return not window.workspace.live.settled
 
 
 def _descending(window):
-    return window.bench.player.moving and window.bench.picture.run.step > 0
+    return window.workspace.player.moving and window.workspace.state.run.step > 0
 
 
 def _view(title):
@@ -38,7 +38,7 @@ def _view(title):
 
 #: For each moment: the scene to start on, the keys to press, and when the moment has come.
 MOMENTS = {
-    "at rest": (None, [], lambda window: window.bench.settled),
+    "at rest": (None, [], lambda window: window.workspace.settled),
     "with unsaved work": (None, ["Up", "Return"], lambda window: window.isWindowModified()),
     "presenting": (None, ["F5"], lambda window: window.appearance.presenting),
     "solving 1,000,000 points": (("overlapping", 1_000_000, {"regulariser": "l1"}), [], _solving),
@@ -46,7 +46,7 @@ MOMENTS = {
     "solving an RBF kernel": (("moons", 2000, {"kernel": "rbf", "gamma": 10.0}), [], _solving),
     "in a descent": (("overlapping", 10_000, {"solver": "sgd"}), [], _descending),
     "tracing a path": (("overlapping", 100_000, {}), ["L", "Shift+B", "Ctrl+4"], _view("Path")),
-    "fitting texts": (None, ["Ctrl+T"], lambda window: not window.pages.text.bench.settled),
+    "fitting texts": (None, ["Ctrl+T"], lambda window: not window.pages.text.workspace.settled),
     "filling the text table": (
         None,
         ["Ctrl+T"],
@@ -122,9 +122,11 @@ class Quitter:
     def _start_again(self, window):
         """The work ended too soon, so set it going again, and wait only half as long."""
         self._delay, self._since, self._deadline = self._delay / 2, None, time.monotonic() + _LATE
-        bench = window.pages.text.bench if window.pages.on_text else window.bench
-        model = replace(bench.model, strength=3 * bench.model.strength, seed=bench.model.seed + 1)
-        bench.set_model(model, "change the model")
+        workspace = window.pages.text.workspace if window.pages.on_text else window.workspace
+        model = replace(
+            workspace.model, strength=3 * workspace.model.strength, seed=workspace.model.seed + 1
+        )
+        workspace.set_model(model, "change the model")
 
     def _quit(self, window):
         self._timer.stop()

@@ -33,7 +33,7 @@ WRITING_BEHIND_AN_IDLE_LOOP = """
 from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QTimer
 from marginviz.cli import window
-from marginviz.scene.files.atomic import write_atomically
+from marginviz.io.atomic import write_atomically
 
 def idle(*_, **__):
     app = QCoreApplication()

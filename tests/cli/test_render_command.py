@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from marginviz.gui.theme import LIGHT
-from marginviz.scene.export_options import SUBJECTS
+from marginviz.gui.widgets.theme import LIGHT
+from marginviz.io.export_options import SUBJECTS
 
 pytestmark = pytest.mark.usefixtures("qapp")
 BLUE, ORANGE = (0, 114, 178), (213, 94, 0)

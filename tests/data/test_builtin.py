@@ -4,7 +4,7 @@ from sklearn.datasets import load_iris
 
 import marginviz
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
-from marginviz.data.choice import select_points
+from marginviz.data.column_selection import select_points
 
 GENERATED = [name for name, data_set in DATA_SETS.items() if data_set.generated]
 
@@ -46,8 +46,8 @@ def test_the_sets_are_what_their_names_say(noise):
         return marginviz.fit(X, y, C=np.inf).status == "optimal"
 
     for name in ("separable", "outlier", "xor", "circles", "moons"):
-        sample = points(name, noise=noise)
-        assert separable(sample.X, sample.y) == (name == "separable")
+        source = points(name, noise=noise)
+        assert separable(source.X, source.y) == (name == "separable")
     outlier = points("outlier", noise=noise)
     assert separable(outlier.X[1:], outlier.y[1:])
     assert np.mean(points("imbalanced", noise=noise).y > 0) == 0.1

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from marginviz.data.choice import Choice, select_points
+from marginviz.data.column_selection import ColumnSelection, select_points
 from marginviz.data.guess import choose, describe_skipped, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.table import Column, Table
@@ -117,11 +117,11 @@ def test_an_ambiguous_choice_lists_the_candidates(names, message):
 
 
 def test_names_overrule_every_guess():
-    assert choose(WIDE, Names("C", "id", "6", positive="V")) == Choice(3, 0, 5, 1.0, None)
+    assert choose(WIDE, Names("C", "id", "6", positive="V")) == ColumnSelection(3, 0, 5, 1.0, None)
 
 
 def test_one_named_axis_leaves_the_other():
-    assert choose(CLEAR["label last"], Names(x="b")) == Choice(1, 0, 2, 1.0, 0.0)
+    assert choose(CLEAR["label last"], Names(x="b")) == ColumnSelection(1, 0, 2, 1.0, 0.0)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from marginviz.gui.window import MainWindow
-from marginviz.gui.worker import wait_for_stopped_workers
+from marginviz.gui.app.window import MainWindow
+from marginviz.gui.jobs.worker import wait_for_stopped_workers
 from marginviz.scene.scene import opening_scene
 from tests.gui.user import User
 

@@ -41,7 +41,7 @@ def test_no_stale_line_outlives_the_second_class(open_window):
     user = open_window(framed(two_points()))
     user.click((1, 0))
     user.keys("Del")
-    assert user.colour_at((0, -1)) == user.bench.theme.paper
+    assert user.colour_at((0, -1)) == user.workspace.theme.paper
     assert user.window.readouts.margin.text() == "–"
 
 
@@ -74,7 +74,7 @@ def test_an_impossible_hard_margin_shows_where_the_hulls_overlap(open_window):
     assert left.blue() > left.red()
     assert right.red() > right.blue()
     assert both.green() < min(left.green(), right.green()) - 30
-    assert outside == user.bench.theme.paper
+    assert outside == user.workspace.theme.paper
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_an_impossible_hard_margin_shows_where_the_hulls_overlap(open_window):
 def test_odd_data_gets_a_sentence_and_every_view_draws_it(open_window, scene, sentence):
     user = open_window(scene)
     assert sentence in user.status
-    assert like(user.screenshot(), user.bench.theme.positive).any()
+    assert like(user.screenshot(), user.workspace.theme.positive).any()
     for title in ("Landscape", "Points", "Loss"):
         assert not user.open_view(title).grab().isNull()
     assert_no_nan(user)
@@ -108,6 +108,6 @@ def test_odd_data_gets_a_sentence_and_every_view_draws_it(open_window, scene, se
 def test_the_boundary_is_drawn_in_its_place_in_any_units(open_window, scale, offset):
     negative, positive = np.array([[(-1, 0)], [(1, 0)]]) * scale + offset
     user = open_window(scene_of(negative, positive, hard=True))
-    assert user.sees(user.bench.theme.ink, (offset, offset + 0.3 * scale))
+    assert user.sees(user.workspace.theme.ink, (offset, offset + 0.3 * scale))
     user.drag(positive[0], (offset + 0.5 * scale, offset))
-    assert user.sees(user.bench.theme.ink, (offset - 0.25 * scale, offset + 0.3 * scale))
+    assert user.sees(user.workspace.theme.ink, (offset - 0.25 * scale, offset + 0.3 * scale))

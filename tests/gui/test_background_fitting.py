@@ -6,42 +6,42 @@ import threading
 import numpy as np
 import pytest
 
-from marginviz.gui.worker import wait_for_stopped_workers
+from marginviz.gui.jobs.worker import wait_for_stopped_workers
 from marginviz.scene import edits
-from marginviz.scene.fitter import picture_of
-from marginviz.scene.picture import Obstacle
+from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import framed, like, pixels_of, two_points
 
 
 def test_a_burst_of_500_edits_ends_on_the_fit_of_the_last(user):
     shown = []
-    user.bench.live.changed.connect(lambda: shown.append(user.bench.picture))
+    user.workspace.live.changed.connect(lambda: shown.append(user.workspace.state))
     user.drag((2.3, 0.3), (2.4, 0.5), release=False)
     for angle in np.linspace(0, 60, 500):
         user.move_to((3 + 0.8 * np.cos(angle), 0.9 + 0.7 * np.sin(angle)))
     user.release((2.5, 0.7))
-    assert user.fit.theta == pytest.approx(picture_of(user.scene).result.theta)
+    assert user.fit.theta == pytest.approx(fit_state_of(user.scene).result.theta)
     assert shown[-1].scene is user.scene
     assert user.undo_steps == ["move point"]
 
 
 def test_only_the_newest_of_the_edits_that_wait_is_fitted(user):
     fitted = []
-    user.bench.live.changed.connect(lambda: fitted.append(user.bench.picture.result))
+    user.workspace.live.changed.connect(lambda: fitted.append(user.workspace.state.result))
     with user.slow_solver() as begun:
         for k in range(500):
-            user.bench.document.edit(edits.with_model(user.scene, strength=k + 3.0), "change C")
+            user.workspace.document.edit(edits.with_model(user.scene, strength=k + 3.0), "change C")
         user.wait_until(begun.is_set)
-    assert user.fit.task.model.C == 502
+    assert user.fit.setup.model.C == 502
     assert len([result for result in fitted if result]) <= 2
 
 
 def test_during_a_slow_fit_new_points_show_and_the_old_line_fades(open_window):
     user = open_window(framed(two_points()))
-    theme = user.bench.theme
+    theme = user.workspace.theme
     with user.slow_solver():
         user.click((0.5, 2))
-        user.wait_until(lambda: user.bench.picture.obstacle is Obstacle.PENDING)
+        user.wait_until(lambda: user.workspace.state.obstacle is Obstacle.PENDING)
         pixels = pixels_of(user.plane.viewport())
         across, up = user.spot((0.5, 2)).toTuple()
         assert like(pixels[up, across], theme.positive)
@@ -57,13 +57,13 @@ def test_a_failing_fit_is_reported_and_the_next_one_works(user, caplog):
     def broken(_):
         raise ZeroDivisionError("no luck")
 
-    user.bench.live.fitter.picture = broken
+    user.workspace.live.fitter.state = broken
     user.click((4.0, 0.8))
     assert "ZeroDivisionError: no luck" in user.status
     assert user.fit is None
     assert user.plane.notice.isVisible()
     assert "The fit failed" in caplog.text
-    del user.bench.live.fitter.picture
+    del user.workspace.live.fitter.state
     user.keys("Ctrl+Z")
     assert user.fit.status == "optimal"
 
@@ -81,7 +81,7 @@ CLOSING = """
 import threading
 from PySide6.QtCore import QTimer
 import marginviz
-from marginviz.gui.application import application
+from marginviz.gui.app.application import application
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene.fitter import Fitter
 

@@ -16,16 +16,16 @@ def user(open_window):
 def test_it_takes_over_the_line_on_show_and_gives_it_back(user):
     assert user.scene.hand == pytest.approx((1, 0, 0))
     assert "found the optimum" in user.status
-    user.press(user.window.stage.hand.double)
+    user.press(user.window.plane_panel.hand.double)
     user.keys("H")
     assert user.fit.theta == pytest.approx([1, 0, 0])
-    assert not user.window.stage.hand.isVisible()
+    assert not user.window.plane_panel.hand.isVisible()
 
 
 def test_dragging_the_boundary_slides_it(user):
     user.drag((0, -2), (0.5, -2))
     assert user.fit.theta == pytest.approx([1, 0, -0.5], abs=0.02)
-    assert user.sees(user.bench.theme.ink, (0.5, -1))
+    assert user.sees(user.workspace.theme.ink, (0.5, -1))
     assert user.undo_steps[1:] == ["slide the line"]
 
 
@@ -42,7 +42,7 @@ def test_dragging_a_margin_line_scales_w(user):
 
 
 def test_doubling_moves_the_margin_lines_but_not_the_boundary(user):
-    bar, theme = user.window.stage.hand, user.bench.theme
+    bar, theme = user.window.plane_panel.hand, user.workspace.theme
     user.press(bar.double)
     assert user.sees(theme.ink, (0, -1))
     assert user.sees_margin(1, (0.5, -1))
@@ -54,16 +54,16 @@ def test_doubling_moves_the_margin_lines_but_not_the_boundary(user):
 
 
 def test_descent_starts_from_typed_weights(user):
-    bar = user.window.stage.hand
+    bar = user.window.plane_panel.hand
     for name, text in [("w1", "-1"), ("w2", "2"), ("b", "1/2")]:
         user.type(bar.fields[name], text)
     assert user.fit.theta.tolist() == [-1, 2, 0.5]
     user.press(bar.descend)
     user.settle()
-    assert user.bench.picture.run.curves.theta[0].tolist() == [-1, 2, 0.5]
+    assert user.workspace.state.run.curves.theta[0].tolist() == [-1, 2, 0.5]
 
 
 def test_a_line_that_breaks_the_hard_margin_is_told_so(user):
     user.press(user.window.sidebar.model.strength.hard)
-    user.press(user.window.stage.hand.halve)
+    user.press(user.window.plane_panel.hand.halve)
     assert "breaks the hard margin: 2 points have m < 1" in user.status

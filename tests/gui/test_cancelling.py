@@ -8,8 +8,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from marginviz.data.text.download import Published
+from marginviz.gui.jobs.worker import wait_for_stopped_workers
 from marginviz.gui.views import landscape_view
-from marginviz.gui.worker import wait_for_stopped_workers
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene.fitter import Fitter
 from tests.gui.dialogs import answering, pressing
@@ -78,7 +78,7 @@ def test_a_stalled_view_in_an_export(user, monkeypatch):
 
 
 def test_the_window_closes_during_a_stalled_fit(user, monkeypatch):
-    monkeypatch.setattr(Fitter, "picture", stall := Stall(checkpoint))
+    monkeypatch.setattr(Fitter, "state", stall := Stall(checkpoint))
     user.type(user.window.sidebar.model.strength.field, "9")
     user.wait_until(stall.begun.is_set)
     user.window.hide()  # Hidden, it asks nothing.

@@ -29,14 +29,14 @@ def choose_kernel(user, title):
 
 
 def test_the_boundary_is_a_circle_that_follows_a_drag(user):
-    theme = user.bench.theme
+    theme = user.workspace.theme
     choose_kernel(user, "Polynomial")
     assert all(user.sees(theme.ink, (x1, x2)) for x1 in (-1, 1) for x2 in (-1, 1))
     inside, outside = user.colour_at((0.4, 0.3)), user.colour_at((2.4, 2.4))
     assert inside.red() > inside.blue()
     assert outside.red() < outside.blue()
     user.drag((2, 0), (1, 0), release=False)
-    assert user.fit.surface.scores(user.scene.points.X[:1]) == pytest.approx(-1)
+    assert user.fit.classifier.scores(user.scene.points.X[:1]) == pytest.approx(-1)
     assert not user.sees(theme.ink, (1, 1))
     user.release((1, 0))
 
@@ -44,9 +44,9 @@ def test_the_boundary_is_a_circle_that_follows_a_drag(user):
 @pytest.mark.parametrize("reach", [3, 1e-4])
 def test_the_contour_is_true_to_a_fraction_of_a_pixel_at_any_zoom(user, reach):
     choose_kernel(user, "Polynomial")
-    user.bench.document.look(view=View(1 - reach, 1 + reach, 1 - reach, 1 + reach))
+    user.workspace.document.look(view=View(1 - reach, 1 + reach, 1 - reach, 1 + reach))
     frame = user.plane.frame
-    (path,) = paths_of(user.fit.surface, frame)
+    (path,) = paths_of(user.fit.classifier, frame)
     assert np.abs(np.hypot(*frame.data(path).T) - 2**0.5).max() < 0.1 * frame.per_pixel[0]
 
 
@@ -74,8 +74,8 @@ def test_what_has_no_meaning_is_disabled_with_its_reason(user):
     for control, reason in (
         (window.sidebar.model.regulariser.buttons["l1"], "no natural axes"),
         (zero_one, "straight line"),
-        (window.tooling.by_hand, "straight line"),
-        (window.viewing.layers["arrow"], "among its features"),
+        (window.tools_menu.by_hand, "straight line"),
+        (window.view_menu.layers["arrow"], "among its features"),
     ):
         assert not control.isEnabled()
         assert reason in control.toolTip()
@@ -87,10 +87,10 @@ def test_what_has_no_meaning_is_disabled_with_its_reason(user):
 def test_a_descent_carries_on_through_a_moved_point(open_window):
     user = open_window(built_in("moons", 30, loss="logistic", kernel="rbf", solver="gd"))
     user.step(5)
-    before, others = user.fit.surface, user.scene.points.X[1:]
+    before, others = user.fit.classifier, user.scene.points.X[1:]
     user.drag(user.scene.points.X[0], (0, 2))
-    assert (user.fit.steps, user.bench.picture.run.curves.changes) == (5, ((5, "points edited"),))
-    assert user.fit.surface.scores(others) == pytest.approx(before.scores(others), abs=1e-5)
+    assert (user.fit.steps, user.workspace.state.run.curves.changes) == (5, ((5, "points edited"),))
+    assert user.fit.classifier.scores(others) == pytest.approx(before.scores(others), abs=1e-5)
     assert [each.name for each in user.open_view("Descent").weights.series] == ["‖w‖", "b"]
     user.keys(",")
     assert user.fit.steps == 4
@@ -107,13 +107,14 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
         user.open_view(title)
     assert user.open_view("Path").path.latest.validation.error.min() == 0
     choose_kernel(user, "Linear")
-    user.wait_until(lambda: user.bench.settled)
+    user.wait_until(lambda: user.workspace.settled)
     (pin,) = user.scene.pins
-    path = max(paths_of(pin.surface, user.plane.frame), key=len)
+    path = max(paths_of(pin.classifier, user.plane.frame), key=len)
     assert pin.label == "A: hinge, RBF, γ = 1, C = 1"
     assert (
         sum(
-            user.sees(user.bench.theme.target, place) for place in user.plane.frame.data(path[::60])
+            user.sees(user.workspace.theme.target, place)
+            for place in user.plane.frame.data(path[::60])
         )
         > 3
     )

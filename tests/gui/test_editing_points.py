@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginviz.gui.plane.point_dialog import PointDialog
-from marginviz.scene.fitter import picture_of
+from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import LEFT, RIGHT, framed, scene_of, two_points
 
 #: A pixel of the framed plane is about 0.011 wide.
@@ -36,12 +36,12 @@ def test_a_click_adds_the_current_class_and_a_right_click_the_other(user):
     user.click((-2, -2))
     assert places(user)[2:] == near((2, 2), (-2, 2), (-2, -2))
     assert user.scene.points.y[2:].tolist() == [1, -1, -1]
-    assert user.colour_at((2, 2)) == user.bench.theme.positive
-    assert user.colour_at((-2, 2)) == user.bench.theme.negative
+    assert user.colour_at((2, 2)) == user.workspace.theme.positive
+    assert user.colour_at((-2, 2)) == user.workspace.theme.negative
 
 
 def test_the_line_follows_while_the_button_is_still_down(user):
-    ink = user.bench.theme.ink
+    ink = user.workspace.theme.ink
     assert user.sees(ink, (0, 1))
     user.drag((1, 0), (2, 0), release=False)
     assert user.fit.theta == pytest.approx([2 / 3, 0, -1 / 3], abs=PIXEL)
@@ -50,7 +50,7 @@ def test_the_line_follows_while_the_button_is_still_down(user):
     user.move_to((3, 0))
     assert user.sees(ink, (1, 1))
     user.release((3, 0))
-    assert user.fit.theta == pytest.approx(picture_of(user.scene).result.theta)
+    assert user.fit.theta == pytest.approx(fit_state_of(user.scene).result.theta)
 
 
 def test_each_drag_is_one_step_of_undo_and_redo(user):
@@ -61,7 +61,7 @@ def test_each_drag_is_one_step_of_undo_and_redo(user):
     assert places(user)[1:] == near((2, 0))
     user.keys("Ctrl+Z")
     assert user.fit.theta == pytest.approx([1, 0, 0])
-    assert not user.window.undoing.undo.isEnabled()
+    assert not user.window.undo_menu.undo.isEnabled()
     user.keys("Ctrl+Shift+Z")
     user.keys("Ctrl+Y")
     assert places(user)[1:] == near((2, 2))
@@ -84,7 +84,7 @@ def test_undoing_a_point_in_mid_drag_ends_the_drag(user):
     user.move_to((2, -1))
     user.release((2, -1))
     assert places(user).tolist() == [[-1, 0], [1, 0]]
-    assert not user.bench.document.held
+    assert not user.workspace.document.held
 
 
 def test_keys_flip_and_delete_the_point_under_the_mouse(four):
@@ -93,14 +93,14 @@ def test_keys_flip_and_delete_the_point_under_the_mouse(four):
     assert four.scene.points.y.tolist() == [-1, -1, 1, -1]
     four.keys("Del")
     assert places(four).tolist() == [[-1, -1], [-1, 1], [1, -1]]
-    assert four.colour_at((1, 1)) != four.bench.theme.negative
+    assert four.colour_at((1, 1)) != four.workspace.theme.negative
 
 
 def test_a_right_click_on_a_point_offers_its_commands(four):
-    editing = four.window.editing
+    edit_menu = four.window.edit_menu
     four.click((1, 1), RIGHT)
-    assert editing.point_menu.isVisible()
-    four.pick(editing.point_menu, editing.oppose)
+    assert edit_menu.point_menu.isVisible()
+    four.pick(edit_menu.point_menu, edit_menu.oppose)
     assert places(four)[-1].tolist() == [1, 1]
     assert "Both classes share 1 place" in four.status
 
@@ -108,7 +108,7 @@ def test_a_right_click_on_a_point_offers_its_commands(four):
 def test_a_box_selects_points_that_then_move_together(four):
     four.keys("S")
     four.drag((0.5, -2), (2, 2))
-    assert four.bench.focus.selected.tolist() == [2, 3]
+    assert four.workspace.selection.selected.tolist() == [2, 3]
     four.drag((1, 1), (2, 1.5))
     assert places(four) == near((-1, -1), (-1, 1), (2, -0.5), (2, 1.5))
     assert four.undo_steps == ["move points"]
@@ -118,10 +118,10 @@ def test_shift_adds_to_the_selection_and_escape_takes_a_box_back(four):
     four.click((1, 1))
     four.click((-1, 1), modifier=Qt.ShiftModifier)
     four.drag((0.5, -2), (2, -0.5), modifier=Qt.ShiftModifier, release=False)
-    assert four.bench.focus.selected.tolist() == [1, 2, 3]
+    assert four.workspace.selection.selected.tolist() == [1, 2, 3]
     QTest.keyClick(four.plane, Qt.Key_Escape)
     four.release((2, -0.5))
-    assert four.bench.focus.selected.tolist() == [1, 3]
+    assert four.workspace.selection.selected.tolist() == [1, 3]
 
 
 @pytest.mark.parametrize(("button", "sign"), [(LEFT, 1), (RIGHT, -1)])
@@ -137,7 +137,7 @@ def test_the_brush_sprays_along_its_path_in_one_step(user, button, sign):
 
 
 def test_the_eraser_takes_what_a_fast_stroke_passes_over(four):
-    four.press(four.window.menus.toolbar.buttons[list(four.window.tooling.tools.values())[-1]])
+    four.press(four.window.menus.toolbar.buttons[list(four.window.tools_menu.tools.values())[-1]])
     four.drag((-3, 1), (2.9, 1))
     assert places(four).tolist() == [[-1, -1], [1, -1]]
     assert four.undo_steps == ["erase"]
@@ -185,5 +185,5 @@ def test_panning_and_zooming_move_the_view_but_no_point(user):
     assert (user.spot((1, 0)) - anchor).manhattanLength() <= 5
     assert user.plane.frame.left > -1
     user.keys("0")
-    assert user.colour_at((-1, 0)) == user.bench.theme.negative
+    assert user.colour_at((-1, 0)) == user.workspace.theme.negative
     assert user.undo_steps == []

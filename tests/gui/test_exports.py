@@ -50,23 +50,23 @@ def test_the_clipboard_gets_the_plane_with_its_layers(user):
         return QApplication.clipboard().image().pixelColor(300, 120)
 
     assert copied_colour() != QColor("white")
-    user.window.viewing.layers["shading"].trigger()
+    user.window.view_menu.layers["shading"].trigger()
     assert copied_colour() == QColor("white")
 
 
 def test_an_animation_leaves_the_window_as_it_was(open_window, tmp_path):
     user = open_window(built_in("and", steps=5))
-    picture = user.bench.picture
+    state = user.workspace.state
     with answering(user, choosing(tmp_path / "a.gif")):
-        user.window.exporting.descent.trigger()
+        user.window.export_menu.descent.trigger()
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 6
-    assert user.bench.picture is picture
+    assert user.workspace.state is state
 
 
 def test_points_and_script(user, tmp_path):
-    exporting = user.window.exporting
-    for action, name in ((exporting.points, "a.csv"), (exporting.script, "a.py")):
+    export_menu = user.window.export_menu
+    for action, name in ((export_menu.points, "a.csv"), (export_menu.script, "a.py")):
         with answering(user, choosing(tmp_path / name)):
             action.trigger()
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
@@ -77,21 +77,23 @@ def test_points_and_script(user, tmp_path):
 @pytest.mark.parametrize("name", ["penguins", "empty"])
 def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, name):
     user = open_window(edits.with_holdout(built_in(name), 0.3, seed=7))
-    before = user.scene.sample
+    before = user.scene.source
     with answering(user, choosing(tmp_path / "a.csv")):
-        user.window.exporting.points.trigger()
+        user.window.export_menu.points.trigger()
     with answering(user, choosing(tmp_path / "a.csv"), pressing("Use these points")):
         user.keys("Ctrl+O")
     user.settle()
-    after = user.scene.sample
+    after = user.scene.source
     assert (after.table.name, after.class_names) == ("a.csv", before.class_names)
     assert after.points.X.tolist() == before.points.X.tolist()
 
 
 def test_without_a_fit_there_is_no_script_or_animation(open_window):
-    exporting = open_window(built_in("empty")).window.exporting
-    assert not any(a.isEnabled() for a in (exporting.script, exporting.descent, exporting.sweep))
-    assert exporting.picture.isEnabled()
+    export_menu = open_window(built_in("empty")).window.export_menu
+    assert not any(
+        a.isEnabled() for a in (export_menu.script, export_menu.descent, export_menu.sweep)
+    )
+    assert export_menu.picture.isEnabled()
 
 
 def test_the_name_offered_says_what_is_exported(user):
@@ -103,7 +105,7 @@ def test_the_name_offered_says_what_is_exported(user):
 
     with answering(user, pressing("Export…"), note):
         user.keys("Ctrl+E")
-    for action in (user.window.exporting.sweep, user.window.exporting.descent):
+    for action in (user.window.export_menu.sweep, user.window.export_menu.descent):
         with answering(user, note):
             action.trigger()
     assert offered == ["Iris-plane.png", "Iris-sweep.gif", "Iris-descent.gif"]

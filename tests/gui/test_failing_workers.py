@@ -4,16 +4,16 @@ from contextlib import contextmanager
 
 import pytest
 
-from marginviz.gui.commands import filing
+from marginviz.gui.controllers import save
 from marginviz.gui.export.figure import Figure
 from marginviz.gui.export.subjects import Subject
-from marginviz.gui.files import keeper
+from marginviz.gui.menus import file
 from marginviz.gui.text import steps, strengths
-from marginviz.gui.views import path_view, relief
+from marginviz.gui.views import contour_map, path_view
+from marginviz.io.export_options import Size
+from marginviz.io.recovery import Slot
 from marginviz.learn.timeline import Timeline
 from marginviz.scene import comparisons
-from marginviz.scene.export_options import Size
-from marginviz.scene.files.recovery import Slot
 from marginviz.scene.text import fit as text_fit
 from tests.gui.dialogs import answering, choosing, reading
 
@@ -25,7 +25,7 @@ def breaking(user, monkeypatch, caplog):
     """With a point of the user's own. Afterwards the error is in the log, and editing goes on."""
     user.click((4.0, 0.8))
     user.settle()
-    sample = user.scene.sample
+    source = user.scene.source
 
     def broken(*_, **__):
         raise ZeroDivisionError("no luck")
@@ -37,42 +37,42 @@ def breaking(user, monkeypatch, caplog):
             yield
         assert CAUSE in caplog.text
         assert user.window.isVisible()
-        assert user.scene.sample is sample
+        assert user.scene.source is source
         user.keys("Ctrl+Shift+P")
         user.click((3.9, 0.7))
-        assert len(user.fit.m) == len(sample.points) + 1
+        assert len(user.fit.m) == len(source.points) + 1
 
     return within
 
 
 def test_the_fit(user, breaking):
-    with breaking(user.bench.live.fitter, "picture"):
+    with breaking(user.workspace.live.fitter, "state"):
         user.type(user.window.sidebar.model.strength.field, "5")
         assert CAUSE in user.status
 
 
 def test_a_descent_under_way(user, breaking):
     user.keys("P")
-    user.wait_until(lambda: user.bench.picture.run and user.bench.picture.run.step > 0)
+    user.wait_until(lambda: user.workspace.state.run and user.workspace.state.run.step > 0)
     with breaking(Timeline, "seek"):
         user.wait_until(lambda: CAUSE in user.window.status.text)
-        assert not user.bench.player.moving
+        assert not user.workspace.player.moving
 
 
 def test_the_landscape(user, breaking):
     view = user.open_view("Landscape")
-    with breaking(relief, "survey"):
+    with breaking(contour_map, "survey"):
         user.type(user.window.sidebar.model.strength.field, "5")
         user.wait_until(lambda: CAUSE in view.note.text())
         assert view.settled
-        assert view.chart.relief is None
-    user.wait_until(lambda: view.chart.relief)
+        assert view.chart.contour_map is None
+    user.wait_until(lambda: view.chart.contour_map)
     assert CAUSE not in view.note.text()
 
 
 def test_an_export_does_not_wait_for_ever_for_a_landscape_that_failed(user, breaking):
-    subject = Subject(user.bench.picture, "Landscape")
-    with breaking(relief, "survey"), Figure(subject, Size(600, 400)) as figure:
+    subject = Subject(user.workspace.state, "Landscape")
+    with breaking(contour_map, "survey"), Figure(subject, Size(600, 400)) as figure:
         assert CAUSE in figure.caption
 
 
@@ -88,25 +88,25 @@ def test_a_what_if_line(user, breaking, keys):
     with breaking(comparisons, "optimise"):
         for key in keys:
             user.keys(key)
-        user.wait_until(lambda: user.bench.settled)
+        user.wait_until(lambda: user.workspace.settled)
         user.screenshot()
         assert user.plane.notes == [f"a comparison failed unexpectedly ({CAUSE})"]
-    user.wait_until(lambda: user.bench.settled)
+    user.wait_until(lambda: user.workspace.settled)
     user.screenshot()
     assert CAUSE not in "".join(user.plane.notes)
 
 
 @pytest.mark.parametrize(
-    ("name", "reader"), [("a.csv", "read_table"), ("a.marginviz", "load_scene")]
+    ("name", "reader"), [("a.csv", "read_table"), ("a.marginviz", "open_scene")]
 )
 def test_loading(user, breaking, tmp_path, name, reader):
     (tmp_path / name).touch()
-    with breaking(filing, reader), answering(user, choosing(tmp_path / name), reading(CAUSE)):
+    with breaking(file, reader), answering(user, choosing(tmp_path / name), reading(CAUSE)):
         user.keys("Ctrl+O")
 
 
 def test_saving(user, breaking, tmp_path):
-    with breaking(keeper, "save_scene"):
+    with breaking(save, "save_scene"):
         with answering(user, choosing(tmp_path / "a.marginviz"), reading(CAUSE)):
             user.keys("Ctrl+S")
         assert user.window.isWindowModified()
@@ -126,8 +126,8 @@ def test_the_text_fit(user, breaking):
     page = user.window.pages.text
     user.keys("Ctrl+T")
     user.type(page.sidebar.model.strength.field, "5")
-    user.wait_until(lambda: page.bench.settled)
-    assert page.bench.fit.experiment.model.C == 5
+    user.wait_until(lambda: page.workspace.settled)
+    assert page.workspace.fit.experiment.model.C == 5
 
 
 def test_the_text_table(user, breaking):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from marginviz.gui.charts.scatter import Scatter
+from marginviz.gui.plots.scatter import Scatter
 from tests.gui.user import scene_of
 
 
@@ -9,7 +9,7 @@ def with_point_at(distance):
 
 
 def edge_marker(user):
-    scatter = Scatter.of(user.scene.sample, user.plane.frame)
+    scatter = Scatter.of(user.scene.source, user.plane.frame)
     return scatter.places(scatter.at_edge)[0]
 
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog
 
-from marginviz.gui.commands import filing
-from marginviz.gui.files.autosave import recovery_folder
+from marginviz.gui.controllers.autosave import recovery_folder
+from marginviz.gui.menus import file
+from marginviz.io.recovery import abandoned
+from marginviz.io.scene_file import load_scene
 from marginviz.learn.cancel import checkpoint
-from marginviz.scene.files.recovery import abandoned
-from marginviz.scene.files.scene_file import load_scene
 from tests.gui.dialogs import answering, choosing, pressing, reading
 
 MARKS = "id,hours,sleep,age,passed\n1,1.5,7,19,no\n2,,6,22,no\n3,3.5,7,20,yes\n4,4.5,8,25,yes\n"
@@ -34,7 +34,7 @@ def add_a_point(user):
 
 def test_the_preview_guesses_reports_gaps_and_can_be_changed(user, marks):
     def review(preview):
-        assert "id" not in preview.sample.axis_names
+        assert "id" not in preview.source.axis_names
         for box, name in ((preview.picker.across, "hours"), (preview.picker.up, "age")):
             box.activated.emit(box.findText(name))
         assert "line 3" in preview.summary.text()
@@ -52,12 +52,12 @@ def test_the_preview_guesses_reports_gaps_and_can_be_changed(user, marks):
 def test_a_recent_file_opens_again_in_another_window(open_window, marks):
     first = open_window()
     with answering(first, USE):
-        first.window.filing.open_path(marks)
+        first.window.file_menu.open_path(marks)
     second = open_window()
-    second.window.filing.recent.aboutToShow.emit()
+    second.window.file_menu.recent.aboutToShow.emit()
     with answering(second, USE):
-        second.window.filing.recent.actions()[0].trigger()
-    assert second.scene.sample.table.name == "marks.csv"
+        second.window.file_menu.recent.actions()[0].trigger()
+    assert second.scene.source.table.name == "marks.csv"
 
 
 def test_dropping_a_file(user, marks):
@@ -68,7 +68,7 @@ def test_dropping_a_file(user, marks):
     with answering(user, USE):
         for event in (QDragEnterEvent(place, *rest), QDropEvent(place, *rest)):
             QApplication.sendEvent(user.window.windowHandle(), event)
-    assert user.scene.sample.class_names == ("no", "yes")
+    assert user.scene.source.class_names == ("no", "yes")
 
 
 def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
@@ -78,7 +78,7 @@ def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
     user.settle()
     assert user.window.isWindowModified()
     assert user.plane.across.title == "<b>x</b>"
-    assert [a.text() for a in user.window.tooling.classes.values()] == ["<i>a", "b&&c"]
+    assert [a.text() for a in user.window.tools_menu.classes.values()] == ["<i>a", "b&&c"]
     labels = [each for each in user.window.findChildren(QLabel) if "<" in each.text()]
     assert all(each.textFormat() == Qt.PlainText for each in labels)
 
@@ -110,11 +110,11 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(user, marks, monkeypatc
         if isinstance(dialog, QProgressDialog) and dialog.value() == 40:
             pressing("Cancel")(dialog)
 
-    monkeypatch.setattr(filing, "read_table", endless)
+    monkeypatch.setattr(file, "read_table", endless)
     scene, watcher = user.scene, QTimer(interval=5)
     watcher.timeout.connect(cancel_at_forty)
     watcher.start()
-    user.window.filing.open_path(marks)
+    user.window.file_menu.open_path(marks)
     watcher.stop()
     assert user.scene is scene
 
@@ -128,7 +128,7 @@ def test_save_then_open_shows_the_same(open_window, tmp_path):
         first.keys("Ctrl+S")
     assert not first.window.isWindowModified()
     second = open_window()
-    second.window.filing.open_path(path)
+    second.window.file_menu.open_path(path)
     assert second.fit.theta.tolist() == first.fit.theta.tolist()
     assert second.plane.frame == first.plane.frame
     second.type(second.window.sidebar.model.strength.field, "7")
@@ -142,7 +142,7 @@ def test_save_does_not_write_other_data_over_a_scenes_file(user, tmp_path):
     user.choose(user.window.sidebar.data.data_set, "Moons")
     with answering(user, pressing("Cancel")):
         user.keys("Ctrl+S")
-    assert load_scene(tmp_path / "iris.marginviz").sample.table.name == "Iris"
+    assert load_scene(tmp_path / "iris.marginviz").source.table.name == "Iris"
 
 
 def test_a_failed_save_keeps_the_work_unsaved(user, tmp_path):
@@ -174,8 +174,8 @@ def test_closing_asks_about_points_even_on_a_data_set_since_left(user, tmp_path)
 
 KILLED = """
 import numpy as np
-from marginviz.gui.application import application
-from marginviz.gui.window import MainWindow
+from marginviz.gui.app.application import application
+from marginviz.gui.app.window import MainWindow
 from marginviz.scene import edits
 from marginviz.scene.scene import opening_scene
 
@@ -183,8 +183,8 @@ app = application()
 windows = [MainWindow(opening_scene()) for _ in range(2)]
 for count, window in enumerate(windows, 1):
     window.keeper.autosave.written.connect(lambda: print("written", flush=True))
-    scene = edits.add_points(window.bench.scene, np.ones((count, 2)), 1)
-    window.bench.document.edit(scene, "add")
+    scene = edits.add_points(window.workspace.scene, np.ones((count, 2)), 1)
+    window.workspace.document.edit(scene, "add")
 app.exec()
 """
 
@@ -193,15 +193,17 @@ def test_the_work_of_two_killed_windows_is_offered_but_not_while_they_run(user):
     with subprocess.Popen([sys.executable, "-c", KILLED], stdout=subprocess.PIPE) as process:
         try:
             assert [process.stdout.readline().strip() for _ in range(2)] == [b"written"] * 2
-            user.window.filing.recover.trigger()
+            user.window.file_menu.recover.trigger()
             assert "no unsaved work" in user.window.status.text
         finally:
             process.kill()
     with answering(user, reading("“Iris”", then="Not now")):
-        user.window.keeper.offer_recovery()
+        user.window.save_controller.offer_recovery()
     with answering(user, pressing("Recover"), reading("Undo will lead back", then="Recover")):
-        user.window.keeper.offer_recovery()
-    assert sorted(len(entry.unsaved.points) for entry in user.window.keeper.ledger.unsaved) == [
+        user.window.save_controller.offer_recovery()
+    assert sorted(
+        len(entry.unsaved.points) for entry in user.window.save_controller.unsaved_changes.unsaved
+    ) == [
         101,
         102,
     ]

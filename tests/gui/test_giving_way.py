@@ -5,7 +5,7 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from marginviz.gui import worker
+from marginviz.gui.jobs import worker
 from marginviz.learn.cancel import checkpoint
 
 

@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from marginviz.gui.charts.density import density_image
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.learn.model import Model
+from marginviz.gui.plots.density import density_image
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import View
 from marginviz.scene.scene import scene_of_arrays
 from tests.gui.user import framed, like, pixels_of
@@ -26,7 +26,7 @@ def user(open_window):
     y = np.resize([1.0, -1.0], 60_000)
     X = rng.normal(size=(len(y), 2)) * (1.2, 0.7) + np.outer(y, (2, 0))
     X[0] = OUTLIER
-    return open_window(framed(scene_of_arrays(X, y, ("no", "yes"), [], Model()), 6))
+    return open_window(framed(scene_of_arrays(X, y, ("no", "yes"), [], ModelSpec()), 6))
 
 
 def notes(user):
@@ -69,26 +69,26 @@ def test_picking_agrees_with_measuring_every_distance():
 
 
 def test_a_density_image_and_thinned_marks_are_declared(user):
-    assert like(user.patch((-2, 0), 2), user.bench.theme.negative).all()
-    assert like(user.patch((2, 0), 2), user.bench.theme.positive).all()
+    assert like(user.patch((-2, 0), 2), user.workspace.theme.negative).all()
+    assert like(user.patch((2, 0), 2), user.workspace.theme.positive).all()
     said = notes(user)
     assert re.search(r"[\d,]+ points drawn as a density", said)
     assert re.search(r"1 in \d+ slack lines and rings drawn", said)
 
 
 def test_zooming_in_brings_back_markers_and_every_mark(user):
-    user.bench.document.look(view=View(-0.1, 0.1, -0.1, 0.1))
+    user.workspace.document.look(view=View(-0.1, 0.1, -0.1, 0.1))
     assert notes(user) == ""
-    assert like(user.screenshot(), user.bench.theme.positive, 5).sum() > 200
+    assert like(user.screenshot(), user.workspace.theme.positive, 5).sum() > 200
 
 
 def test_a_lone_point_can_be_dragged_but_a_drag_in_the_thick_pans(user):
     user.drag(OUTLIER, (-4, 3))
     assert user.scene.points.X[0] == pytest.approx((-4, 3), abs=0.05)
-    sample, left = user.scene.sample, user.plane.frame.left
+    source, left = user.scene.source, user.plane.frame.left
     user.settle()
     user.drag((-2, 0), (-1, 0))
-    assert user.scene.sample is sample
+    assert user.scene.source is source
     assert user.plane.frame.left == pytest.approx(left - 1, abs=0.05)
 
 
@@ -96,17 +96,17 @@ def test_a_box_selects_thousands_which_are_tinted_and_move_together(user):
     X, before = user.scene.points.X, user.patch((2.5, 0), 2)
     user.drag((1, 1), (3, -1), modifier=Qt.ShiftModifier)
     inside = np.count_nonzero((np.abs(X - (2, 0)) <= 1).all(axis=1))
-    assert len(user.bench.focus.selected) == pytest.approx(inside, rel=0.03)
-    gold = np.array(QColor(user.bench.theme.highlight).getRgb()[:3])
+    assert len(user.workspace.selection.selected) == pytest.approx(inside, rel=0.03)
+    gold = np.array(QColor(user.workspace.theme.highlight).getRgb()[:3])
     assert user.patch((2.5, 0), 2) == pytest.approx(0.55 * gold + 0.45 * before, abs=8)
     user.drag((2, 0), (2, 3))
-    assert (user.scene.points.X != X).any(axis=1).sum() == len(user.bench.focus.selected)
+    assert (user.scene.points.X != X).any(axis=1).sum() == len(user.workspace.selection.selected)
 
 
 def test_the_table_shows_a_selection_in_thousands_of_pieces(user):
     view = user.window.docks.show("Points")
-    user.bench.focus.select(np.arange(0, 60_000, 2))
+    user.workspace.selection.select(np.arange(0, 60_000, 2))
     user.wait_until(lambda: view.settled)
-    pixels, paper = pixels_of(view.table.viewport()), user.bench.theme.paper
+    pixels, paper = pixels_of(view.table.viewport()), user.workspace.theme.paper
     tops = [view.table.rowViewportPosition(line) + 2 for line in range(4)]
     assert like(pixels[tops, 1], paper, 5).tolist() == [False, True, False, True]

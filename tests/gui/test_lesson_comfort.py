@@ -6,16 +6,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
-from marginviz.gui.lessons.panel import unbroken
+from marginviz.gui.app.lesson_panel import unbroken
 from marginviz.gui.views.points_model import HEADERS, X1
-from marginviz.scene.lessons.library import find_lesson
+from marginviz.lessons.library import find_lesson
 from tests.gui.user import scene_of
 
 
 def go_to(user, name, number):
-    guide = user.window.guide
-    guide.begin(find_lesson(name))
-    guide.go_to(number - 1)
+    lesson_controller = user.window.lesson_controller
+    lesson_controller.begin(find_lesson(name))
+    lesson_controller.go_to(number - 1)
     user.settle()
 
 
@@ -47,7 +47,7 @@ def test_a_task_that_allows_one_point_to_go_minds_only_the_second(user):
         user.hover(place)
         user.keys("Del")
         user.settle()
-        assert bool(user.window.guide.obstacle) == minded
+        assert bool(user.window.lesson_controller.obstacle) == minded
 
 
 def test_the_eraser_is_put_down_before_a_step_that_adds_a_point(user):
@@ -57,12 +57,12 @@ def test_the_eraser_is_put_down_before_a_step_that_adds_a_point(user):
     user.keys("PgDown")
     user.settle()
     user.click((12, 0))
-    user.wait_until(lambda: user.window.guide.met)
+    user.wait_until(lambda: user.window.lesson_controller.met)
 
 
 def test_other_data_asks_for_reset(user):
     go_to(user, "slack", 2)
-    user.bench.document.edit(scene_of([(0, 0)], [(1, 1)]), "open")
+    user.workspace.document.edit(scene_of([(0, 0)], [(1, 1)]), "open")
     user.settle()
     assert "its own data" in user.window.lesson_panel.progress.text()
 
@@ -110,8 +110,8 @@ def test_points_far_from_the_origin_keep_the_digits_that_tell_them_apart(open_wi
 def test_a_presentation_keeps_the_dictionary_that_a_task_clears(user):
     window = user.window
     window.appearance.set_presenting(True)
-    window.guide.begin(find_lesson("sentiment"))
-    window.guide.go_to(1)
+    window.lesson_controller.begin(find_lesson("sentiment"))
+    window.lesson_controller.go_to(1)
     user.wait_until(lambda: in_sight(window.pages.text.sidebar.typed))
     assert window.focusWidget() is window.pages.text
     window.appearance.set_presenting(False)

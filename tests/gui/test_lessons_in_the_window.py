@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from marginviz.gui.lessons.panel import unbroken
-from marginviz.scene.lessons.library import built_in, find_lesson
+from marginviz.gui.app.lesson_panel import unbroken
+from marginviz.lessons.library import built_in, find_lesson
 from tests.gui.dialogs import answering, choosing, reading
 
 OWN_LESSON = """
@@ -32,9 +32,13 @@ def own_lesson(user, tmp_path):
 
 
 def wait_for_step(user):
-    step = user.window.guide.step
+    step = user.window.lesson_controller.step
     user.wait_until(
-        lambda: user.window.pages.text.bench.settled if step.is_text else user.bench.live.settled
+        lambda: (
+            user.window.pages.text.workspace.settled
+            if step.is_text
+            else user.workspace.live.settled
+        )
     )
     return step
 
@@ -47,7 +51,7 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
     user.pick(window.lessons.menu, window.lessons.lessons[lesson.name])
     for step in lesson.steps:
         assert wait_for_step(user) is step
-        assert (window.pages.on_text, window.guide.met) == (step.is_text, False)
+        assert (window.pages.on_text, window.lesson_controller.met) == (step.is_text, False)
         if step.view and not step.is_text:
             user.wait_until(lambda: window.docks.by_title[step.view].view.active)  # noqa: B023
         assert panel.text.text() == unbroken(step.text)
@@ -61,30 +65,32 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
             assert words.heightForWidth(words.width()) <= words.height()
         assert window.size().toTuple() == (1024, 768)
         user.keys("PgDown")
-    assert window.guide.lesson is not lesson or lesson is built_in()[-1]
+    assert window.lesson_controller.lesson is not lesson or lesson is built_in()[-1]
 
 
 def test_a_teachers_own_lesson_notices_when_its_task_is_met(user, own_lesson):
     assert own_lesson.text.textFormat() == Qt.PlainText
-    assert not user.window.guide.met
+    assert not user.window.lesson_controller.met
     size = user.plane.size()
     user.type(user.window.sidebar.model.strength.field, "10")
     user.settle()
     assert own_lesson.task.text().startswith("✓ A large C")
     assert user.plane.size() == size
     user.press(own_lesson.reset)
-    assert (user.fit.task.model.C, user.window.guide.met) == (0.1, False)
+    assert (user.fit.task.model.C, user.window.lesson_controller.met) == (0.1, False)
 
 
 def test_a_lesson_keeps_the_users_work_and_gives_it_back(user):
     user.click((4.0, 0.8))
     work = user.scene
-    user.window.guide.begin(find_lesson("slack"))
+    user.window.lesson_controller.begin(find_lesson("slack"))
     user.keys("PgDown")
     user.keys("PgDown")
     user.keys("PgUp")
     user.click((user.plane.frame.left + 0.2, user.plane.frame.top - 0.2))
-    assert [entry.unsaved for entry in user.window.keeper.ledger.unsaved] == [work]
+    assert [entry.unsaved for entry in user.window.save_controller.unsaved_changes.unsaved] == [
+        work
+    ]
     user.press(user.window.lesson_panel.leave)
     assert user.scene is work
     assert not user.window.lesson_panel.isVisible()
@@ -93,5 +99,5 @@ def test_a_lesson_keeps_the_users_work_and_gives_it_back(user):
 def test_a_damaged_lesson_gets_a_message(user, tmp_path):
     (tmp_path / "bad.toml").write_text(OWN_LESSON.replace("margin < 1.1", "width < 1"))
     with answering(user, reading("bad.toml")):
-        user.window.filing.open_path(tmp_path / "bad.toml")
-    assert user.window.guide.lesson is None
+        user.window.file_menu.open_path(tmp_path / "bad.toml")
+    assert user.window.lesson_controller.lesson is None

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from marginviz.gui.views.points_model import CLASS, X1
-from marginviz.scene.picture import Obstacle
+from marginviz.scene.fit_state import Obstacle
 from tests.gui.user import LEFT, built_in, framed, like, pixels_of, scene_of, two_points
 
 M = 4
@@ -36,7 +36,7 @@ def shown(view, column):
 
 
 def test_the_loss_view_puts_every_point_on_the_chosen_curve(user):
-    view, theme = user.open_view("Loss"), user.bench.theme
+    view, theme = user.open_view("Loss"), user.workspace.theme
     assert user.colour_at((2.5, 0), view.chart) == theme.negative
     assert user.colour_at((2, 0), view.chart) == theme.positive
     assert user.sees(theme.ink, (-1.5, 2.5), chart=view.chart)
@@ -54,7 +54,7 @@ def test_the_axes_of_the_loss_view_keep_still_during_a_slow_fit(open_window):
     assert frame.right > 9
     with user.slow_solver():
         user.type(user.window.sidebar.model.strength.field, "20")
-        user.wait_until(lambda: user.bench.picture.obstacle is Obstacle.PENDING and view.settled)
+        user.wait_until(lambda: user.workspace.state.obstacle is Obstacle.PENDING and view.settled)
         assert view.chart.frame == frame
 
 
@@ -81,7 +81,7 @@ def test_the_table_shows_that_alpha_builds_w(user):
 
 
 def test_the_table_shows_each_class_by_its_marker(user):
-    view, theme = user.open_view("Points"), user.bench.theme
+    view, theme = user.open_view("Points"), user.workspace.theme
     pixels = pixels_of(view.table.viewport())
     for line, colour in ((0, theme.negative), (2, theme.positive)):
         left, top, right, bottom = view.table.visualRect(view.model.index(line, CLASS)).getCoords()
@@ -113,7 +113,7 @@ def test_the_descent_view_plots_the_run_and_a_click_goes_to_a_step(open_window):
     assert plotted["penalty"] == pytest.approx(w**2)
     assert plotted["loss"] == pytest.approx(2 * (1 - w))
     assert plotted["optimum"] == pytest.approx(np.ones(9))
-    assert user.sees(user.bench.theme.negative, (np.log10(5), w[5]), chart=view.weights)
+    assert user.sees(user.workspace.theme.negative, (np.log10(5), w[5]), chart=view.weights)
     user.press(view.log_distance)
     user.wait_for_view(view)
     assert view.objective.series[0].values == pytest.approx(np.log10((1 - w) ** 2))
@@ -134,7 +134,7 @@ def test_the_descent_view_offers_a_run_only_when_there_can_be_one(user):
 def test_a_click_on_the_landscape_starts_a_descent_there(user):
     view = user.open_view("Landscape")
     assert "b is the best for each w" in view.note.text()
-    assert user.colour_at((1, 0), view.chart) == user.bench.theme.target
+    assert user.colour_at((1, 0), view.chart) == user.workspace.theme.target
     assert (
         user.colour_at((1.1, 0.2), view.chart).red() < user.colour_at((-0.3, 0.5), view.chart).red()
     )
@@ -143,11 +143,11 @@ def test_a_click_on_the_landscape_starts_a_descent_there(user):
     user.settle()
     user.step(0)
     user.wait_for_view(view)
-    assert user.sees(user.bench.theme.alert, user.scene.start[:2], 45, view.chart)
+    assert user.sees(user.workspace.theme.alert, user.scene.start[:2], 45, view.chart)
     user.step(2)
     user.choose(view.bias, "Current b")
     user.wait_for_view(view)
-    assert user.sees(user.bench.theme.ink, user.scene.start[:2], chart=view.chart)
+    assert user.sees(user.workspace.theme.ink, user.scene.start[:2], chart=view.chart)
     assert "b is held at" in view.note.text()
 
 
@@ -155,17 +155,17 @@ def test_a_click_on_the_landscape_starts_a_descent_there(user):
 def test_the_loss_alone_touches_a_diamond_or_a_circle(open_window, regulariser, corner):
     user = open_window(built_in("iris", regulariser=regulariser, strength=0.05))
     view = user.open_view("Landscape")
-    user.choose(view.surface, "Loss alone")
+    user.choose(view.classifier, "Loss alone")
     user.wait_for_view(view)
     w = user.fit.w
     radius = np.linalg.norm(w, int(regulariser[1]))
-    assert user.sees(user.bench.theme.positive, (corner * radius,) * 2, chart=view.chart)
-    assert np.hypot(*(np.vstack(view.chart.relief.touching) - w).T).min() < 0.05 * radius
+    assert user.sees(user.workspace.theme.positive, (corner * radius,) * 2, chart=view.chart)
+    assert np.hypot(*(np.vstack(view.chart.contour_map.touching) - w).T).min() < 0.05 * radius
 
 
 def test_zero_one_loss_is_a_landscape_of_plateaus(open_window):
     view = open_window(built_in("and", loss="zero-one")).open_view("Landscape")
-    assert np.unique(view.chart.relief.depth).tolist() == [0, 1]
+    assert np.unique(view.chart.contour_map.depth).tolist() == [0, 1]
     assert "Bluest: 0, palest: 1" in view.note.text()
 
 
@@ -176,12 +176,12 @@ def test_the_landscape_is_not_surveyed_until_a_drag_ends(user, monkeypatch):
         view.worker, "submit", lambda order, **how: (orders.append(order), submit(order, **how))
     )
     user.drag((1, 0), (0.5, 1), release=False)
-    user.wait_until(lambda: user.bench.live.settled and not user.active_timers)
+    user.wait_until(lambda: user.workspace.live.settled and not user.active_timers)
     assert orders == []
     assert view.chart.outdated
     user.release((0.5, 1))
     user.wait_for_view(view)
-    assert view.chart.relief.order.problem is user.fit.task.problem
+    assert view.chart.contour_map.order.problem is user.fit.setup.problem
     assert not view.chart.outdated
 
 
@@ -192,10 +192,10 @@ def test_hidden_views_do_no_work_and_catch_up_when_shown(user, monkeypatch):
         for title, view in views.items():
             spying.setattr(view, "refresh", lambda title=title: refreshed.add(title))
         user.click((2, 2))
-        user.wait_until(lambda: user.bench.live.settled and not user.active_timers)
+        user.wait_until(lambda: user.workspace.live.settled and not user.active_timers)
     assert refreshed == {"Loss"}
     assert user.open_view("Points").model.rowCount() == 5
-    assert len(user.open_view("Landscape").chart.relief.order.problem.y) == 5
+    assert len(user.open_view("Landscape").chart.contour_map.order.problem.y) == 5
 
 
 @pytest.mark.parametrize("move", ["Below", "Beside", "Into its own"])

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor
 def test_it_opens_on_iris_already_fitted(user):
     assert user.window.readouts.margin.text() == "0.446"
     assert user.window.readouts.errors.text() == "0 / 100"
-    assert user.colour_at((4.4, 0.4)) == QColor(user.bench.theme.negative)
-    assert user.colour_at((3.2, 1.8)) == QColor(user.bench.theme.positive)
+    assert user.colour_at((4.4, 0.4)) == QColor(user.workspace.theme.negative)
+    assert user.colour_at((3.2, 1.8)) == QColor(user.workspace.theme.positive)
 
 
 def test_a_click_adds_a_point_and_undo_takes_it_back(user):

@@ -33,4 +33,4 @@ def test_a_typed_coordinate_moves_nothing(user, outdated):
 def test_a_click_selects_nothing(user, outdated):
     cell = outdated.table.visualRect(outdated.model.index(7, X1))
     QTest.mouseClick(outdated.table.viewport(), LEFT, pos=cell.center())
-    assert len(user.bench.focus.subject) == 0
+    assert len(user.workspace.selection.subject) == 0

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from marginviz.scene.lessons import library
+from marginviz.lessons import library
 from tests.gui.random_use import checks
 from tests.gui.random_use.commands import all_actions, name_of
 from tests.gui.random_use.random_user import RandomUser
@@ -40,9 +40,9 @@ def preparations(user):
 
     def on_the_plane(*keys):
         window.appearance.set_presenting(False)
-        window.guide.leave()
+        window.lesson_controller.leave()
         user.keys("Ctrl+Shift+P")
-        user.bench.document.edit(first, "begin again")
+        user.workspace.document.edit(first, "begin again")
         user.plane.setFocus()
         for key in keys:
             checks.come_to_rest(user)
@@ -50,7 +50,7 @@ def preparations(user):
 
     def in_a_lesson():
         on_the_plane()
-        window.guide.begin(library.built_in()[0])
+        window.lesson_controller.begin(library.built_in()[0])
 
     def showing(title):
         on_the_plane()

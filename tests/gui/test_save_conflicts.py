@@ -6,10 +6,10 @@ import os
 import pytest
 
 from marginviz.cli import main
-from marginviz.gui.files.autosave import recovery_folder
+from marginviz.gui.controllers.autosave import recovery_folder
+from marginviz.io.recovery import abandoned
+from marginviz.io.scene_file import load_scene, open_scene, save_scene
 from marginviz.scene import edits
-from marginviz.scene.files.recovery import abandoned
-from marginviz.scene.files.scene_file import load_scene, open_scene, save_scene
 from marginviz.scene.scene import opening_scene
 from tests.gui.dialogs import answering, choosing, pressing, reading
 
@@ -104,7 +104,7 @@ def test_a_recovery_says_that_its_file_is_newer_and_spares_it(open_window, path,
     save_elsewhere(path)
     user = open_window()
     with answering(user, reading("It is older than that file", then="Recover")):
-        user.window.keeper.offer_recovery()
+        user.window.save_controller.offer_recovery()
     with answering(user, reading(CHANGED if has_digest else "may have changed", then="Cancel")):
         user.keys("Ctrl+S")
     assert (len(user.scene.points), load_scene(path).model.strength) == (101, 7)
@@ -115,6 +115,6 @@ def test_a_recovery_of_an_unchanged_file_is_saved_without_a_question(open_window
     assert abandoned(recovery_folder())[0].superseded_at is None
     user = open_window()
     with answering(user, pressing("Recover")):
-        user.window.keeper.offer_recovery()
+        user.window.save_controller.offer_recovery()
     user.keys("Ctrl+S")
     assert points_in(path) == 101

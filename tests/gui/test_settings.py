@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginviz.data.builtin import DATA_SETS
-from marginviz.learn.losses import LOSSES
-from marginviz.scene.fitter import picture_of
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import built_in
 
 
@@ -57,7 +57,7 @@ def test_every_loss_and_regulariser_shows_its_own_optimum(user):
                 user.press(button)
                 assert user.scene.model.regulariser == regulariser
             assert user.scene.model.loss == name
-            assert user.fit.objective == pytest.approx(picture_of(user.scene).result.objective)
+            assert user.fit.objective == pytest.approx(fit_state_of(user.scene).result.objective)
 
 
 def test_bias_and_scaling_are_one_click_away(user):
@@ -67,14 +67,14 @@ def test_bias_and_scaling_are_one_click_away(user):
     penalised = user.fit
     assert abs(penalised.b) < abs(free.b)
     user.choose(sidebar.model.scale, sidebar.model.scale.itemText(1))
-    assert user.fit.task.problem.X.std(axis=0) == pytest.approx([1, 1])
+    assert user.fit.setup.problem.X.std(axis=0) == pytest.approx([1, 1])
 
 
 def test_every_data_set_opens_with_all_its_points_in_view(user):
     for name, data_set in DATA_SETS.items():
         user.choose(user.window.sidebar.data.data_set, data_set.title)
         user.settle()
-        assert user.bench.picture.scene.sample.recipe.name == name
+        assert user.workspace.state.scene.source.recipe.name == name
         frame = user.plane.frame
         pixels = frame.pixels(user.scene.points.X)
         assert np.all((pixels > 0) & (pixels < frame.size)), name

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import marginviz
-from marginviz.gui.preflight import CannotStart, check_system
+from marginviz.gui.app.preflight import CannotStart, check_system
 
 CHECKOUT = Path(__file__).parents[2]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="The checks are for Linux.")
@@ -18,12 +18,12 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="The checks are 
 # Prints the first fit that the window shows, and closes it.
 WATCHER = """
 from PySide6.QtCore import QTimer
-from marginviz.gui.application import application
+from marginviz.gui.app.application import application
 
 def look():
     for window in app.topLevelWidgets():
-        if hasattr(window, "bench") and window.isVisible() and window.bench.picture.fit:
-            sample = window.bench.scene.sample
+        if hasattr(window, "workspace") and window.isVisible() and window.workspace.state.fit:
+            sample = window.workspace.scene.source
             print(*sample.class_names, *sample.axis_names, window.readouts.margin.text(), sep="|")
             window.close()
 

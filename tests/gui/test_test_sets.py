@@ -13,9 +13,9 @@ from sklearn.svm import SVC
 
 import marginviz
 from marginviz.gui.views import path_view
+from marginviz.io.points_csv import points_csv
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene import edits
-from marginviz.scene.files.points_csv import points_csv
 from tests.gui.user import LEFT, built_in, two_points
 
 
@@ -39,41 +39,41 @@ def test_the_slider_holds_out_a_stratified_share_in_one_undo_step(open_window):
     user.press(panel.fold.toggle)
     user.wait_until(lambda: panel.share.width() > 50)
     user.slide(panel.share, 0.2, 0.5)
-    sample = user.scene.sample
-    assert sample.holdout.share == 0.4
-    assert np.bincount(sample.test_points.y > 0).tolist() == [72, 8]
+    source = user.scene.source
+    assert source.holdout.share == 0.4
+    assert np.bincount(source.test_points.y > 0).tolist() == [72, 8]
     assert user.undo_steps == ["change the test set"]
     user.press(panel.reshuffle)
-    assert places(user.scene.sample.test_points) != places(sample.test_points)
+    assert places(user.scene.source.test_points) != places(source.test_points)
 
 
 def test_held_out_points_are_hollow_and_never_trained_on(user):
-    sample, theme = user.scene.sample, user.bench.theme
-    training, test = sample.points, sample.test_points
+    source, theme = user.scene.source, user.workspace.theme
+    training, test = source.points, source.test_points
     assert user.fit.w.tolist() == marginviz.fit(training.X, training.y).w.tolist()
-    user.window.viewing.layers["mistakes"].trigger()
-    hollow, solid = (loneliest(part, sample.all_points) for part in (test, training))
+    user.window.view_menu.layers["mistakes"].trigger()
+    hollow, solid = (loneliest(part, source.all_points) for part in (test, training))
     assert user.colour_at(test.X[hollow]) == theme.paper
     assert user.colour_at(training.X[solid]) == theme.of_class(training.y[solid])
     before = user.fit.theta
     user.drag(test.X[hollow], (0, 0))
-    assert len(places(user.scene.sample.test_points) - places(test)) == 1
+    assert len(places(user.scene.source.test_points) - places(test)) == 1
     assert user.fit.theta.tolist() == before.tolist()
 
 
 def test_editing_one_point_reshuffles_no_other(user):
-    tested = places(user.scene.sample.test_points)
+    tested = places(user.scene.source.test_points)
     training = user.scene.points
     user.click((user.plane.frame.left + 0.3, 0))
-    user.bench.focus.select(training.rows[:1])
+    user.workspace.selection.select(training.rows[:1])
     user.keys("F")
     user.keys("Del")
-    assert places(user.scene.sample.test_points) == tested
+    assert places(user.scene.source.test_points) == tested
     assert len(user.scene.points) == len(training)
 
 
 def test_the_confusion_matrix_and_test_error_are_scikit_learns(user):
-    training, test = user.scene.sample.split
+    training, test = user.scene.source.split
     verdicts = SVC(kernel="linear", C=0.5).fit(*training).predict(test.X)
     panel = user.window.readouts.confusion
     shown = [[int(cell.text()) for cell in cells] for cells in panel.cells]
@@ -82,7 +82,7 @@ def test_the_confusion_matrix_and_test_error_are_scikit_learns(user):
 
 
 def test_the_csv_says_which_points_are_held_out(user):
-    rows = list(csv.DictReader(io.StringIO(points_csv(user.bench.picture))))
+    rows = list(csv.DictReader(io.StringIO(points_csv(user.workspace.state))))
     tested = [row for row in rows if row["held_out"] == "1"]
     assert (len(rows), len(tested)) == (60, 18)
     assert {(row["alpha"], row["support_vector"]) for row in tested} == {("0.0", "0")}
@@ -100,7 +100,7 @@ def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
         assert 10 ** view.margin.series[0].values[k] == pytest.approx(fit.margin)
         assert view.support.series[0].values[k] == len(fit.support)
     assert [each.name for each in view.errors.series] == ["cross-val. ± sd", "training", "test"]
-    assert user.sees(user.bench.theme.negative, (2, first[20]), chart=view.weights)
+    assert user.sees(user.workspace.theme.negative, (2, first[20]), chart=view.weights)
 
 
 def test_dragging_the_cursor_sets_the_strength_without_a_new_path(user):
@@ -118,8 +118,8 @@ def test_dragging_the_cursor_sets_the_strength_without_a_new_path(user):
 def test_the_button_chooses_without_seeing_the_test_set(user):
     view = user.open_view("Path")
     validation = view.path.latest.validation
-    flipped = edits.flip_points(user.scene, user.scene.sample.test_points.rows)
-    user.bench.document.edit(flipped, "flip")
+    flipped = edits.flip_points(user.scene, user.scene.source.test_points.rows)
+    user.workspace.document.edit(flipped, "flip")
     user.wait_for_view(view)
     assert view.path.latest.validation.mistakes.tolist() == validation.mistakes.tolist()
     user.press(view.progress.start)
@@ -146,7 +146,7 @@ def test_the_path_shows_progress_holds_up_no_fit_and_can_be_cancelled(user, monk
     view = user.window.docks.show("Path")
     user.wait_until(lambda: view.progress.bar.value() == 20)
     user.type(user.window.sidebar.model.strength.field, "5")
-    assert user.fit.task.model.C == 5
+    assert user.fit.setup.model.C == 5
     user.press(view.progress.cancel)
     user.wait_for_view(view)
     assert "Cancelled" in view.note.text()

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from marginviz.data.text.download import Published
-from marginviz.gui.text import bench as text_bench
+from marginviz.gui.text import workspace as text_bench
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from tests.gui.dialogs import answering, choosing, pressing, reading
@@ -22,7 +22,7 @@ def page(user):
 
 def settled(user):
     page = user.window.pages.text
-    user.wait_until(lambda: page.bench.settled)
+    user.wait_until(lambda: page.workspace.settled)
     return page
 
 
@@ -52,7 +52,7 @@ def test_the_page_takes_the_planes_place_and_its_keys(user, page):
 
 def test_the_table_fills_in_with_scikit_learns_c_and_figures(user, page):
     user.wait_until(lambda: page.strengths.rows.complete)
-    table, (training, test) = page.strengths.table, page.bench.fit.bags.split
+    table, (training, test) = page.strengths.table, page.workspace.fit.bags.split
     assert cells(table, 0) == ["0.02", "0.2", "2", "20", "200", "2,000"]
     assert cells(table, 1) == ["0.01", "0.1", "1", "10", "100", "1,000"]
     peer = SVC(kernel="linear", C=0.1, tol=1e-8).fit(training.X.toarray(), training.y)
@@ -60,7 +60,7 @@ def test_the_table_fills_in_with_scikit_learns_c_and_figures(user, page):
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.cell(1, 0)).center())
     assert settled(user).figures.values[1].text() == cells(table, 3)[1]
     user.keys("Ctrl+Z")
-    assert page.bench.model.C == 2
+    assert page.workspace.model.C == 2
 
 
 def test_cross_validation_draws_its_curve_and_sets_c(user, page):
@@ -68,7 +68,7 @@ def test_cross_validation_draws_its_curve_and_sets_c(user, page):
     user.press(page.strengths.progress.start)
     user.wait_until(lambda: page.strengths.validation.complete)
     validation = page.strengths.validation.latest
-    assert page.bench.model.C == validation.choice == page.strengths.chart.chosen
+    assert page.workspace.model.C == validation.choice == page.strengths.chart.chosen
     assert page.strengths.chart.series[0].values.tolist() == (100 * validation.error).tolist()
 
 
@@ -82,11 +82,13 @@ def test_rare_words_gain_weight_with_c_and_l1_drops_them(user, page):
     assert many > 2 * rare_words("0.02")
     user.press(page.sidebar.model.regulariser.buttons["l1"])
     assert rare_words("0.5") == 0
-    assert cells(page.words.tables[1], 0) == [word.term for word in page.bench.fit.positive_words]
+    assert cells(page.words.tables[1], 0) == [
+        word.term for word in page.workspace.fit.positive_words
+    ]
 
 
 def test_a_text_stands_at_its_score_and_can_be_read(user, page):
-    fit, chart = page.bench.fit, page.scores
+    fit, chart = page.workspace.fit, page.scores
     worst = int(fit.mistakes[0])
     user.hover((fit.scores[worst], chart.places[worst, 1]), chart)
     assert chart.card.startswith(fit.experiment.corpus.texts[worst])
@@ -97,23 +99,25 @@ def test_a_text_stands_at_its_score_and_can_be_read(user, page):
 
 def test_a_typed_sentence_shows_its_vector_contributions_and_verdict(user, page):
     user.type(page.sidebar.typed, "awful great again")
-    fit, trial = settled(user).bench.fit, page.trial
-    user.type(trial.sentence, "Awful. So awful that <b>great</b> it is not")
-    assert "(2, 1, 0)" in trial.vector.text()
-    contributions = [trial.table.item(2, k).text() for k in range(trial.table.columnCount())]
+    fit, sentence_panel = settled(user).workspace.fit, page.sentence_panel
+    user.type(sentence_panel.sentence, "Awful. So awful that <b>great</b> it is not")
+    assert "(2, 1, 0)" in sentence_panel.vector.text()
+    contributions = [
+        sentence_panel.table.item(2, k).text() for k in range(sentence_panel.table.columnCount())
+    ]
     expected = [2 * fit.w[0], fit.w[1], fit.b, 2 * fit.w[0] + fit.w[1] + fit.b]
     assert [float(text.replace("−", "-")) for text in contributions] == pytest.approx(
         expected, 0.01
     )
-    user.type(trial.sentence, "awful")
-    assert trial.verdict.text().startswith("“negative”")
-    QTest.keyClicks(trial.sentence, " but great great great")
-    assert trial.verdict.text().startswith("“positive”")
+    user.type(sentence_panel.sentence, "awful")
+    assert sentence_panel.verdict.text().startswith("“negative”")
+    QTest.keyClicks(sentence_panel.sentence, " but great great great")
+    assert sentence_panel.verdict.text().startswith("“positive”")
 
 
 def test_the_rare_word_falls_for_ever_until_l2_settles_it(user, page):
     def rare_weights():
-        user.wait_until(lambda: page.bench.settled and page.steps.curves.complete)
+        user.wait_until(lambda: page.workspace.settled and page.steps.curves.complete)
         return next(each.values for each in page.steps.chart.series if each.name == "pretentious")
 
     user.choose(page.sidebar.corpus.source, "A rare word")
@@ -143,7 +147,7 @@ def test_typed_sentences_are_checked_used_and_kept(user, page):
     text = "ja gutes Essen\nnein schlechtes Essen\n"
     with answering(user, typing(text, "OK")):
         pick_source(user, page, "Type sen")
-    assert page.bench.fit.experiment.corpus.class_names == ("ja", "nein")
+    assert page.workspace.fit.experiment.corpus.class_names == ("ja", "nein")
     with answering(user, remembered):
         pick_source(user, page, "Type sen")
 
@@ -160,11 +164,11 @@ def test_a_failed_download_says_so_and_changes_nothing(user, page, monkeypatch):
     def offline(self, progress):
         raise InputError("To supply it by hand")
 
-    box, sources = page.sidebar.corpus.source, page.bench.experiment
+    box, sources = page.sidebar.corpus.source, page.workspace.experiment
     monkeypatch.setattr(Published, "fetch", offline)
     with answering(user, reading("by hand")):
         pick_source(user, page, "UCI")
-    assert (page.bench.experiment, box.currentText()) == (sources, "Built-in reviews")
+    assert (page.workspace.experiment, box.currentText()) == (sources, "Built-in reviews")
 
 
 def test_the_window_answers_and_closes_during_an_endless_fit(user, monkeypatch):
@@ -180,5 +184,5 @@ def test_the_window_answers_and_closes_during_an_endless_fit(user, monkeypatch):
     user.keys("Ctrl+T")
     user.wait_until(begun.is_set)
     user.type(user.window.pages.text.sidebar.model.strength.field, "9")
-    assert (user.window.pages.text.bench.model.C, user.window.status.text) == (9, "Fitting…")
+    assert (user.window.pages.text.workspace.model.C, user.window.status.text) == (9, "Fitting…")
     assert user.window.close()

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginviz.gui.theme import DARK, LIGHT
+from marginviz.gui.widgets.theme import DARK, LIGHT
 from marginviz.scene import edits
 from tests.gui.dialogs import answering, pressing
 from tests.gui.user import built_in, like, two_points
@@ -49,7 +49,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(open_window, monkeypat
     assert like(user.screenshot()[:3, :3], DARK.paper, 0).all()
     user.window.appearance.schemes["light"].trigger()
     assert user.colour_at((1, 0)) == LIGHT.positive
-    assert open_window().bench.theme == LIGHT
+    assert open_window().workspace.theme == LIGHT
 
 
 def test_presenting_enlarges_type_and_lines_and_stays_live(open_window):
@@ -97,7 +97,7 @@ def test_no_control_is_cut_off_or_overlaps(open_window, size, text):
     QApplication.processEvents()
     window.docks.fit_width()
     user.wait_until(
-        lambda: window.pages.text.bench.settled if text else window.bench.picture.run.at_end
+        lambda: window.pages.text.workspace.settled if text else window.workspace.state.run.at_end
     )
     QApplication.processEvents()
     assert window.size().toTuple() == size
@@ -161,12 +161,12 @@ def test_help_lists_every_shortcut_and_none_is_taken_twice(user):
     }
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
-    listed = {key for section in user.window.helping.sections().values() for key in section}
+    listed = {key for section in user.window.help_menu.sections().values() for key in section}
     assert {action.shortcut().toString() for action in actions} <= listed
     with answering(user, pressing("Close")):
         user.keys("F1")
     with answering(user, pressing("OK")):
-        user.window.helping.about.trigger()
+        user.window.help_menu.about.trigger()
 
 
 def test_the_layout_is_remembered(open_window, qtbot):

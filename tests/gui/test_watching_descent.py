@@ -17,8 +17,8 @@ def after(user, steps, **options):
 
 def test_one_button_plays_descent_to_the_optimum_and_then_all_is_idle(user):
     best = user.fit.objective
-    user.press(user.window.stage.timeline.watch)
-    user.wait_until(lambda: user.bench.picture.run and user.bench.picture.run.step > 1)
+    user.press(user.window.plane_panel.timeline.watch)
+    user.wait_until(lambda: user.workspace.state.run and user.workspace.state.run.step > 1)
     user.run_to_end()
     assert user.status.startswith("Converged after")
     assert user.fit.objective == pytest.approx(best, rel=1e-3)
@@ -27,19 +27,19 @@ def test_one_button_plays_descent_to_the_optimum_and_then_all_is_idle(user):
 
 def test_pausing_stops_every_timer_and_playing_carries_on(open_window):
     user = open_window(built_in("overlapping", solver="sgd", learning_rate=1e-4))
-    play = user.window.stage.timeline.buttons["play"]
+    play = user.window.plane_panel.timeline.buttons["play"]
     user.press(play)
-    user.wait_until(lambda: user.bench.live.settled and not user.active_timers)
+    user.wait_until(lambda: user.workspace.live.settled and not user.active_timers)
     paused = user.fit.steps
-    assert not user.bench.picture.run.at_end
+    assert not user.workspace.state.run.at_end
     user.press(play)
-    user.wait_until(lambda: user.bench.picture.run.step > paused)
-    assert user.bench.player.moving
+    user.wait_until(lambda: user.workspace.state.run.step > paused)
+    assert user.workspace.player.moving
 
 
 def test_each_step_is_written_out_and_can_be_taken_back(open_window):
     user = open_window(slow_descent())
-    bar = user.window.stage.timeline
+    bar = user.window.plane_panel.timeline
     user.step(0)
     assert "before any update" in bar.heading.text()
     assert not bar.back.isEnabled()
@@ -61,13 +61,13 @@ def test_scrubbing_to_a_step_shows_what_running_that_many_does(open_window, solv
         else {"learning_rate": 1e-4}
     )
     user = open_window(built_in("overlapping", **options))
-    user.choose(user.window.stage.timeline.speed, "3,000")
-    user.wait_until(lambda: user.bench.picture.run.step > 700)
+    user.choose(user.window.plane_panel.timeline.speed, "3,000")
+    user.wait_until(lambda: user.workspace.state.run.step > 700)
     user.keys("P")
     user.settle()
     last = user.fit.steps
     for share in (0.3, 0.9):
-        user.slide(user.window.stage.timeline.scrubber, share)
+        user.slide(user.window.plane_panel.timeline.scrubber, share)
         assert user.fit.steps == pytest.approx(share * last, abs=0.1 * last)
         assert user.fit.theta.tolist() == after(user, user.fit.steps, **options)
 
@@ -85,10 +85,10 @@ def test_changes_in_mid_run_carry_on_from_the_weights_and_are_marked(open_window
         before = user.fit
         change()
         assert (user.fit.steps, user.fit.theta.tolist()) == (before.steps, before.theta.tolist())
-        user.press(user.window.stage.timeline.buttons["forward"])
+        user.press(user.window.plane_panel.timeline.buttons["forward"])
         assert user.fit.steps == before.steps + 1
     marks = ("C = 3", "η = 0.02", "logistic loss", "points edited")
-    assert user.bench.picture.run.curves.changes == tuple(enumerate(marks, 1))
+    assert user.workspace.state.run.curves.changes == tuple(enumerate(marks, 1))
 
 
 def test_too_large_a_rate_shows_its_oscillation_and_then_advice(open_window):
@@ -112,9 +112,11 @@ def test_the_perceptron_marks_its_point_and_ends_on_a_clean_pass(open_window):
     user.choose(user.window.sidebar.model.solver.solver, "Perceptron")
     user.settle()
     user.step(1)
-    assert user.window.stage.timeline.arithmetic.text() == "(0, 0, 0) − (−1, 0, 1) = (1, 0, −1)"
-    assert user.sees(user.bench.theme.third, (-1, 0), reach=14)
-    assert not user.sees(user.bench.theme.third, (1, 2), reach=14)
+    assert (
+        user.window.plane_panel.timeline.arithmetic.text() == "(0, 0, 0) − (−1, 0, 1) = (1, 0, −1)"
+    )
+    assert user.sees(user.workspace.theme.third, (-1, 0), reach=14)
+    assert not user.sees(user.workspace.theme.third, (1, 2), reach=14)
     user.run_to_end()
     assert "a whole pass found no mistake" in user.status
 
@@ -133,7 +135,7 @@ def test_a_slow_descent_on_badly_scaled_points_names_the_cure(open_window):
 
 def test_the_scrubber_stays_usable_in_a_narrow_window(open_window):
     user = open_window(slow_descent())
-    bar = user.window.stage.timeline
+    bar = user.window.plane_panel.timeline
     assert bar.position.isVisible()
     user.window.resize(1000, 600)
     user.wait_until(lambda: not bar.position.isVisible() and bar.scrubber.width() > 100)
@@ -146,6 +148,6 @@ def test_another_seed_starts_another_run(open_window):
     user.type(user.window.sidebar.model.solver.seed, "7")
     assert user.fit.steps == 0
     for _ in range(2):
-        user.press(user.window.stage.timeline.buttons["forward"])
+        user.press(user.window.plane_panel.timeline.buttons["forward"])
         user.settle()
     assert user.fit.theta.tolist() == after(user, 2, solver="sgd", seed=7) != first

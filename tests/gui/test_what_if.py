@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 import marginviz
 from marginviz.gui.plane.what_if import loss_colour
-from marginviz.scene.files.scene_file import scene_from_bytes, scene_to_bytes
+from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from tests.gui.user import LEFT, built_in, framed, scene_of
 from tests.oracles import FITTED
 
@@ -15,9 +15,9 @@ def user(open_window):
     return open_window(framed(scene_of([(-1, 0)], [(1, 0), (2.5, 0)], strength=10.0)))
 
 
-def ghosts(user):
-    user.wait_until(lambda: user.bench.live.settled and user.bench.ghosts.settled)
-    return user.bench.ghosts
+def comparison_fits(user):
+    user.wait_until(lambda: user.workspace.live.settled and user.workspace.comparison_fits.settled)
+    return user.workspace.comparison_fits
 
 
 def click_row(user, view, line):
@@ -32,7 +32,7 @@ def test_a_pin_stays_as_a_ghost_and_a_click_returns_to_it(user):
     user.drag((1, 0), (2, 0))
     user.type(user.window.sidebar.model.strength.field, "20")
     user.wait_for_view(view)
-    assert user.sees(user.bench.theme.target, (0, 2.5))
+    assert user.sees(user.workspace.theme.target, (0, 2.5))
     rows = [[view.table.cell(line, k).text() for k in range(3)] for line in range(2)]
     assert rows[1] == ["A: hinge, C = 10", "1.00", "0"]
     assert (rows[0][0], float(rows[0][1])) == ("now: hinge, C = 20", pytest.approx(1.5, abs=0.02))
@@ -49,39 +49,39 @@ def test_pins_and_their_points_survive_saving(user):
     user.keys("K")
     opened = scene_from_bytes(data := scene_to_bytes(user.scene))
     assert [pin.label[0] for pin in opened.pins] == ["A", "B"]
-    assert opened.pins[0].sample.points.X[1].tolist() == [1, 0]
-    assert opened.pins[1].sample is opened.sample
+    assert opened.pins[0].source.points.X[1].tolist() == [1, 0]
+    assert opened.pins[1].source is opened.source
     assert scene_to_bytes(opened) == data
 
 
 def test_all_the_losses_follow_a_drag(open_window):
     user = open_window(built_in("outlier", 30))
     user.keys("L")
-    before = ghosts(user).losses["squared"].theta
+    before = comparison_fits(user).losses["squared"].theta
     user.drag(user.scene.points.X[0], (3, 2), release=False)
     points = user.scene.points
-    lines = {loss: surface.theta for loss, surface in ghosts(user).losses.items()}
+    lines = {loss: classifier.theta for loss, classifier in comparison_fits(user).losses.items()}
     assert set(lines) == {"zero-one", *FITTED}
     for loss, theta in lines.items():
         assert theta[:2] == pytest.approx(marginviz.fit(points.X, points.y, loss).w)
     assert lines["squared"].tolist() != before.tolist()
     user.release((3, 2))
     w1, w2, b = lines["exponential"]
-    colour = loss_colour(user.bench.theme, "exponential")
+    colour = loss_colour(user.workspace.theme, "exponential")
     assert any(user.sees(colour, (-(w2 * up + b) / w1, up)) for up in (-2, -1, 0, 1, 2))
     user.keys("L")
-    assert not ghosts(user).losses
+    assert not comparison_fits(user).losses
 
 
 def test_without_this_point_is_only_a_preview(user):
     user.keys("W")
     user.hover((1, 0))
-    count, line = ghosts(user).without
+    count, line = comparison_fits(user).without
     w1, _, b = line.theta
     assert (count, -b / w1) == (1, pytest.approx(0.75))
-    assert user.sees(user.bench.theme.alert, (0.75, 2.5), reach=6)
+    assert user.sees(user.workspace.theme.alert, (0.75, 2.5), reach=6)
     user.hover((-1, 0))
-    assert ghosts(user).without == (1, None)
+    assert comparison_fits(user).without == (1, None)
     assert user.undo_steps == []
 
 
@@ -97,7 +97,7 @@ def test_the_bootstrap_fan_narrows_with_more_points(open_window):
     def spread(count):
         user = open_window(built_in("overlapping", count))
         user.keys("Shift+B")
-        fan = np.array([line.theta for line in ghosts(user).fan])
+        fan = np.array([line.theta for line in comparison_fits(user).fan])
         assert len(fan) == 24
         return np.arctan2(fan[:, 1], fan[:, 0]).std()
 
@@ -106,12 +106,12 @@ def test_the_bootstrap_fan_narrows_with_more_points(open_window):
 
 def test_a_sweep_goes_through_c_and_leaves_no_trace(user):
     seen, sweeper = [], user.window.what_if.sweeper
-    user.bench.live.changed.connect(lambda: seen.append(user.bench.picture.scene.model.C))
+    user.workspace.live.changed.connect(lambda: seen.append(user.workspace.state.scene.model.C))
     sweeper._timer.setInterval(0)
     user.keys("C")
     user.wait_until(lambda: not sweeper.running)
     assert (min(seen), max(seen)) == (0.01, 1000)
-    assert (user.fit.task.model.C, user.undo_steps) == (10, [])
+    assert (user.fit.setup.model.C, user.undo_steps) == (10, [])
 
 
 def test_an_edit_stops_a_sweep_where_it_is(user):

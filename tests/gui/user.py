@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QTabBar
 
 from marginviz.data.builtin import Recipe
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import View
-from marginviz.scene.scene import Scene, built_in_sample, scene_of_arrays
+from marginviz.scene.scene import Scene, built_in_source, scene_of_arrays
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 
@@ -22,11 +22,11 @@ LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 def scene_of(negative, positive, **model):
     X = np.array([*negative, *positive], dtype=float).reshape(-1, 2)
     y = np.repeat([-1.0, 1.0], [len(negative), len(positive)])
-    return scene_of_arrays(X, y, ("no", "yes"), [], Model(**model))
+    return scene_of_arrays(X, y, ("no", "yes"), [], ModelSpec(**model))
 
 
 def built_in(name, size=100, **model):
-    return Scene(built_in_sample(Recipe(name, size)), Model(**model))
+    return Scene(built_in_source(Recipe(name, size)), ModelSpec(**model))
 
 
 def pixels_of(widget):
@@ -54,23 +54,23 @@ def framed(scene, reach=3):
 class User:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
-        self.bench, self.plane = window.bench, window.plane
+        self.workspace, self.plane = window.workspace, window.plane
 
     @property
     def scene(self):
-        return self.bench.scene
+        return self.workspace.scene
 
     @property
     def fit(self):
         """The result on show, once the window has caught up."""
         self.settle()
-        return self.bench.picture.result
+        return self.workspace.state.result
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def settle(self):
-        self.wait_until(lambda: self.bench.live.settled)
+        self.wait_until(lambda: self.workspace.live.settled)
 
     def spot(self, place, chart=None):
         """Where these data coordinates are in a chart's viewport."""
@@ -151,7 +151,7 @@ class User:
 
     def sees_margin(self, sign, place):
         """A thin dashed line may straddle two pixels, and fill neither."""
-        return bool(like(self.patch(place, 5), self.bench.theme.of_class(sign), 90).any())
+        return bool(like(self.patch(place, 5), self.workspace.theme.of_class(sign), 90).any())
 
     def screenshot(self, chart=None):
         self.settle()
@@ -164,7 +164,7 @@ class User:
 
     @property
     def undo_steps(self):
-        return [step.name for step in self.bench.document.history.past]
+        return [step.name for step in self.workspace.document.history.past]
 
     @property
     def active_timers(self):
@@ -225,13 +225,13 @@ class User:
         return view
 
     def wait_for_view(self, view):
-        self.wait_until(lambda: self.bench.live.settled and view.active and view.settled)
+        self.wait_until(lambda: self.workspace.live.settled and view.active and view.settled)
 
     def run_to_end(self):
-        self.choose(self.window.stage.timeline.speed, "Flat out")
-        if not self.bench.player.playing:
+        self.choose(self.window.plane_panel.timeline.speed, "Flat out")
+        if not self.workspace.player.playing:
             self.keys("P")
-        self.wait_until(lambda: self.bench.live.settled and self.bench.picture.run.at_end)
+        self.wait_until(lambda: self.workspace.live.settled and self.workspace.state.run.at_end)
 
     def step(self, count):
         """Take steps one by one from the start of the run."""
@@ -244,8 +244,8 @@ class User:
     @contextmanager
     def slow_solver(self):
         """No fit ends within this block, but one can be cancelled. It yields "a fit has begun"."""
-        fitter, begun, gate = self.bench.live.fitter, threading.Event(), threading.Event()
-        solve = fitter.picture
+        fitter, begun, gate = self.workspace.live.fitter, threading.Event(), threading.Event()
+        solve = fitter.state
 
         def held(request):
             begun.set()
@@ -253,9 +253,9 @@ class User:
                 checkpoint()
             return solve(request)
 
-        fitter.picture = held
+        fitter.state = held
         try:
             yield begun
         finally:
             gate.set()
-            del fitter.picture
+            del fitter.state

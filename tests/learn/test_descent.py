@@ -3,9 +3,9 @@ import pytest
 
 import marginviz
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
-from marginviz.data.choice import select_points
-from marginviz.learn.model import Model
-from marginviz.learn.task import prepare
+from marginviz.data.column_selection import select_points
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.training_setup import prepare
 from tests.oracles import FITTED, clouds
 
 PAIR = [[0, 1], [2, 1]], [-1, 1]
@@ -46,7 +46,7 @@ def test_stochastic_steps_by_hand():
 
 
 def test_each_epoch_visits_every_point_in_a_new_order():
-    rule = prepare(Model(solver="sgd", learning_rate=1e-3), *clouds(0, count=9)).rule()
+    rule = prepare(ModelSpec(solver="sgd", learning_rate=1e-3), *clouds(0, count=9)).rule()
     rows = [rule.run(rule.origin(), steps)[0].row for steps in range(1, 19)]
     assert sorted(rows[:9]) == sorted(rows[9:]) == list(range(9))
     assert rows[:9] != rows[9:]
@@ -65,7 +65,7 @@ def test_perceptron_updates_by_hand():
 @pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
 def test_carrying_on_from_an_iterate_is_the_same_run(solver, loss):
-    rule = prepare(Model(loss, solver=solver), *clouds(2, count=7)).rule()
+    rule = prepare(ModelSpec(loss, solver=solver), *clouds(2, count=7)).rule()
     whole = rule.run(rule.origin(), 20)[0]
     for first in (1, 7, 10):
         resumed = rule.run(rule.run(rule.origin(), first)[0], 20 - first)[0]

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from marginviz.learn.losses import LOSSES, SmoothLoss
-from marginviz.learn.model import Model
-from marginviz.learn.regularisers import REGULARISERS
-from marginviz.learn.task import prepare
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.losses import LOSSES, SmoothLoss
+from marginviz.learn.objective.regularisers import REGULARISERS
+from marginviz.learn.training_setup import prepare
 from tests.oracles import clouds
 
 AWAY_FROM_KINKS = np.array([-6.3, -1.2, -0.4, 0.3, 0.9, 1.4, 5.0])
@@ -65,7 +65,7 @@ def test_slopes_at_the_kinks():
 @pytest.mark.parametrize("bias", ["free", "penalised"])
 @pytest.mark.parametrize("form", ["C", "lambda"])
 def test_the_gradient_is_that_of_the_objective(loss, regulariser, bias, form):
-    model = Model(loss.name, regulariser, form, 3.0, bias=bias)
+    model = ModelSpec(loss.name, regulariser, form, 3.0, bias=bias)
     problem = prepare(model, *clouds(0, count=12)).problem
     theta = np.array([0.3, -0.7, 0.2])
 

@@ -5,7 +5,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 import marginviz
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scikit import scikit_strength
 from tests.oracles import clouds
 
@@ -25,7 +25,7 @@ PEERS = [
 @pytest.mark.parametrize(("loss", "regulariser", "bias", "peer"), PEERS)
 def test_the_converted_strength_gives_the_same_line(loss, regulariser, bias, peer):
     X, y = clouds(0, count=61)
-    strength = scikit_strength(Model(loss, regulariser, strength=0.7), len(y))
+    strength = scikit_strength(ModelSpec(loss, regulariser, strength=0.7), len(y))
     peer.set_params(**{strength.parameter: strength.value}, random_state=0).fit(X, y)
     fit = marginviz.fit(X, y, loss, regulariser, C=0.7, bias=bias)
     np.testing.assert_allclose([*fit.w, fit.b], np.append(peer.coef_, peer.intercept_), atol=1e-4)

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 import marginviz
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.errors import InputError
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.selection.path import trace_path
 from marginviz.learn.selection.splits import Examples, Split, hold_out, stratified_folds
 from tests.oracles import clouds
@@ -53,7 +53,7 @@ def test_a_class_too_small_for_the_folds_is_named_and_the_rest_of_the_path_goes_
     X, y = clouds(0)[0], np.repeat([1.0, -1.0], [3, 37])
     with pytest.raises(InputError, match=r"has 3\. Add points, or use 3 folds"):
         stratified_folds(y, 5)
-    path = finished(Model(), split_of(X, y, 0), STRENGTHS, class_names=("ham", "spam"))
+    path = finished(ModelSpec(), split_of(X, y, 0), STRENGTHS, class_names=("ham", "spam"))
     assert "“spam” has 3" in path.obstacle
     assert (path.progress, path.choice) == (1, None)
     assert np.isfinite(path.training_error).all()
@@ -62,7 +62,7 @@ def test_a_class_too_small_for_the_folds_is_named_and_the_rest_of_the_path_goes_
 
 def test_warm_started_figures_are_those_of_separate_fits():
     split = split_of(*clouds(1, count=80))
-    path = finished(Model(), split, STRENGTHS)
+    path = finished(ModelSpec(), split, STRENGTHS)
     for k, C in enumerate(STRENGTHS):
         fit = marginviz.fit(*split.training, C=C)
         np.testing.assert_allclose(path.theta[k], [*fit.w, fit.b], rtol=1e-7)
@@ -75,7 +75,7 @@ def test_warm_started_figures_are_those_of_separate_fits():
 def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
     X, y = clouds(2, count=60)
     X[0, 0] = 300  # An outlier makes the scaling of each fold its own.
-    path = finished(Model(scale="standard"), split_of(X, y, 0), STRENGTHS, seed=5)
+    path = finished(ModelSpec(scale="standard"), split_of(X, y, 0), STRENGTHS, seed=5)
     folds = [(np.flatnonzero(~f), np.flatnonzero(f)) for f in stratified_folds(y, 5, seed=5)]
     for k, C in enumerate(STRENGTHS):
         pipeline = make_pipeline(StandardScaler(), SVC(kernel="linear", C=C / 2, tol=1e-8))
@@ -87,20 +87,20 @@ def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
 def test_the_choice_never_sees_the_test_set():
     split = split_of(*clouds(3, count=80))
     flipped = split._replace(test=Examples(split.test.X * 9, -split.test.y))
-    first, second = (finished(Model(), each, STRENGTHS) for each in (split, flipped))
+    first, second = (finished(ModelSpec(), each, STRENGTHS) for each in (split, flipped))
     assert (first.validation.mistakes == second.validation.mistakes).all()
     assert (first.test_error != second.test_error).all()
 
 
 @pytest.mark.parametrize(("form", "choice"), [("C", 0.1), ("lambda", 10.0)])
 def test_a_tie_goes_to_the_stronger_regulariser(form, choice):
-    path = finished(Model(form=form), split_of(*clouds(4, gap=8.0)), STRENGTHS)
+    path = finished(ModelSpec(form=form), split_of(*clouds(4, gap=8.0)), STRENGTHS)
     assert not path.validation_error.any()
     assert path.choice == choice
 
 
 def test_the_path_fills_in_and_chooses_only_at_the_end():
-    paths = list(trace_path(Model(), split_of(*clouds(5)), STRENGTHS))
+    paths = list(trace_path(ModelSpec(), split_of(*clouds(5)), STRENGTHS))
     assert [path.progress for path in paths] == pytest.approx(np.arange(1, 19) / 18)
     assert list(np.isnan(paths[0].theta[:, 0])) == [False, True, True]
     assert list(np.isnan(paths[3].validation_error)) == [False, True, True]
@@ -110,7 +110,7 @@ def test_the_path_fills_in_and_chooses_only_at_the_end():
 
 def test_a_path_can_be_cancelled():
     request = threading.Event()
-    paths = trace_path(Model(), split_of(*clouds(6)))
+    paths = trace_path(ModelSpec(), split_of(*clouds(6)))
     with cancelled_by(request):
         next(paths)
         request.set()
@@ -118,7 +118,7 @@ def test_a_path_can_be_cancelled():
             next(paths)
 
 
-@pytest.mark.parametrize("model", [Model(regulariser="none"), Model(loss="zero-one")])
+@pytest.mark.parametrize("model", [ModelSpec(regulariser="none"), ModelSpec(loss="zero-one")])
 def test_a_strength_that_changes_nothing_has_no_path(model):
     with pytest.raises(InputError, match="changes nothing"):
         finished(model, split_of(*clouds(7)))

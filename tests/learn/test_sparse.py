@@ -8,15 +8,15 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from marginviz.explain.status import explain
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.errors import InputError
-from marginviz.learn.explanation import explain
-from marginviz.learn.losses import LOSSES, ConvexLoss
-from marginviz.learn.model import Model
-from marginviz.learn.solution import Remark
-from marginviz.learn.sparse import barrier, ridge, system
-from marginviz.learn.task import prepare
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.losses import LOSSES, ConvexLoss
+from marginviz.learn.solvers.solution import Remark
+from marginviz.learn.solvers.sparse import barrier, ridge, system
 from marginviz.learn.training import optimise, train
+from marginviz.learn.training_setup import prepare
 from tests.oracles import CONVEX, cvxpy_line, objective
 
 
@@ -30,7 +30,7 @@ def bags(seed, count=60, words=90, clashes=0):
 
 
 def fit(X, y, **options):
-    return train(prepare(Model(**options), sparse.csr_array(X), y))
+    return train(prepare(ModelSpec(**options), sparse.csr_array(X), y))
 
 
 @pytest.mark.parametrize("bias", ["free", "penalised"])
@@ -63,7 +63,7 @@ def test_the_soft_svm_is_scikit_learns_with_the_dense_solvers_support_vectors(C)
     svc = SVC(kernel="linear", C=C / 2, tol=1e-8).fit(X, y)
     np.testing.assert_allclose(result.w, svc.coef_[0], atol=1e-4)
     np.testing.assert_allclose((result.alpha * y) @ X, result.w, atol=1e-5)
-    assert (result.support == train(prepare(Model(strength=C), X, y)).support).all()
+    assert (result.support == train(prepare(ModelSpec(strength=C), X, y)).support).all()
     assert not result.w[~X[result.support].any(axis=0)].any()
 
 
@@ -107,7 +107,7 @@ def test_without_a_regulariser_the_dense_solver_agrees(loss):
     tied = np.array([[1.0, 1], [1, 1], [2, 1], [0, 0], [0, 0]]), np.array([1.0, -1, 1, 1, -1])
     for X, y in (bags(7), bags(8, clashes=5), few_words, tied):
         result = fit(X, y, loss=loss, regulariser="none")
-        dense = train(prepare(Model(loss=loss, regulariser="none"), X, y))
+        dense = train(prepare(ModelSpec(loss=loss, regulariser="none"), X, y))
         assert result.status == dense.status
         assert np.isfinite(result.theta).all()
         if dense.status == "optimal":
@@ -120,7 +120,7 @@ def test_extreme_strengths_and_a_matrix_of_zeros(C, regulariser):
     X, y = bags(9, clashes=2)
     for features in (X, 0 * X):
         result = fit(features, y, strength=C, regulariser=regulariser)
-        dense = train(prepare(Model(strength=C, regulariser=regulariser), features, y))
+        dense = train(prepare(ModelSpec(strength=C, regulariser=regulariser), features, y))
         assert result.status == "optimal"
         assert result.objective == pytest.approx(dense.objective, rel=1e-6)
         assert explain(result)
@@ -134,17 +134,17 @@ def test_an_interval_of_optimal_b_gives_its_midpoint():
 
 def test_any_guess_gives_the_same_fit():
     X, y = bags(10)
-    task = prepare(Model(loss="squared-hinge", strength=50.0), sparse.csr_array(X), y)
-    cold = optimise(task)
+    setup = prepare(ModelSpec(loss="squared-hinge", strength=50.0), sparse.csr_array(X), y)
+    cold = optimise(setup)
     for guess in (cold.theta, 0.9 * cold.theta, -1e3 * cold.theta):
-        np.testing.assert_allclose(optimise(task, guess).theta, cold.theta, atol=1e-5)
+        np.testing.assert_allclose(optimise(setup, guess).theta, cold.theta, atol=1e-5)
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 def test_descent_takes_the_same_steps_as_on_a_dense_matrix(solver):
     X, y = bags(11, clashes=1)
     options = {"loss": "logistic", "solver": solver, "learning_rate": 0.01, "steps": 150}
-    result, dense = fit(X, y, **options), train(prepare(Model(**options), X, y))
+    result, dense = fit(X, y, **options), train(prepare(ModelSpec(**options), X, y))
     assert (result.status, result.solution.remark) == (dense.status, dense.solution.remark)
     np.testing.assert_allclose(result.theta, dense.theta, atol=1e-10)
 

@@ -6,21 +6,21 @@ import pytest
 
 from marginviz.learn import timeline as module
 from marginviz.learn.cancel import Cancelled, cancelled_by
-from marginviz.learn.model import Model
-from marginviz.learn.task import prepare
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.timeline import MOST_LEGS, Timeline
 from marginviz.learn.training import train
+from marginviz.learn.training_setup import prepare
 
 Y = np.repeat([-1.0, 1.0], 10)
 X = np.random.default_rng(0).normal(size=(20, 2)) + 0.3 * Y[:, None]
 MODELS = {
-    "gd": Model(solver="gd", learning_rate=1e-6),
-    "sgd": Model(solver="sgd", learning_rate=0.3),
-    "perceptron": Model(solver="perceptron", loss="perceptron", regulariser="none"),
+    "gd": ModelSpec(solver="gd", learning_rate=1e-6),
+    "sgd": ModelSpec(solver="sgd", learning_rate=0.3),
+    "perceptron": ModelSpec(solver="perceptron", loss="perceptron", regulariser="none"),
 }
 
 
-def task(name="gd", **changes):
+def setup(name="gd", **changes):
     return prepare(replace(MODELS[name], **changes), X, Y)
 
 
@@ -28,17 +28,17 @@ def task(name="gd", **changes):
 @pytest.mark.parametrize("most_records", [6000, 40], ids=["sparse", "thinned"])
 def test_scrubbing_to_a_step_equals_running_that_many(name, most_records, monkeypatch):
     monkeypatch.setattr(module, "MOST_RECORDS", most_records)
-    timeline = Timeline(task(name))
+    timeline = Timeline(setup(name))
     timeline.seek(1500)
     assert len(timeline.curves().step) <= min(most_records + 1, 1000)
     for step in (1499, 0, 777, 778, 1, 1203):
         timeline.seek(step)
         assert timeline.cursor.step == step
-        assert timeline.cursor.theta.tolist() == train(task(name, steps=step)).theta.tolist()
+        assert timeline.cursor.theta.tolist() == train(setup(name, steps=step)).theta.tolist()
 
 
 def test_records_grow_only_with_the_logarithm_of_the_steps():
-    timeline, counts = Timeline(task("perceptron")), []
+    timeline, counts = Timeline(setup("perceptron")), []
     for step in (4000, 8000, 16_000, 32_000):
         timeline.seek(step)
         counts.append(len(timeline.curves().step))
@@ -48,8 +48,8 @@ def test_records_grow_only_with_the_logarithm_of_the_steps():
 
 def test_endless_changes_keep_only_the_latest_legs():
     timeline, tasks = (
-        Timeline(task(loss="squared")),
-        [task(loss="squared", strength=C) for C in (2.0, 3.0)],
+        Timeline(setup(loss="squared")),
+        [setup(loss="squared", strength=C) for C in (2.0, 3.0)],
     )
     for step in range(1, MOST_LEGS + 30):
         timeline.seek(step)
@@ -61,15 +61,15 @@ def test_endless_changes_keep_only_the_latest_legs():
 
 def test_fewer_legs_are_kept_of_many_points(monkeypatch):
     monkeypatch.setattr(module, "_MOST_HELD_POINTS", 3 * len(Y))
-    timeline = Timeline(task())
+    timeline = Timeline(setup())
     for step in range(1, 10):
         timeline.seek(step)
-        timeline.change(task(), "points")
+        timeline.change(setup(), "points")
     assert [step for step, _ in timeline.curves().changes] == [7, 8, 9]
 
 
 def test_a_change_carries_on_from_the_cursor_and_forgets_later_steps():
-    timeline, other = Timeline(task()), task(strength=5.0, learning_rate=0.01)
+    timeline, other = Timeline(setup()), setup(strength=5.0, learning_rate=0.01)
     timeline.seek(30)
     timeline.seek(10)
     theta = timeline.cursor.theta
@@ -79,29 +79,29 @@ def test_a_change_carries_on_from_the_cursor_and_forgets_later_steps():
     gradient = other.problem.gradient(theta, other.problem.margins(theta))
     assert timeline.cursor.theta == pytest.approx(theta - 0.01 * gradient)
     timeline.seek(4)
-    assert timeline.cursor.theta.tolist() == train(task(steps=4)).theta.tolist()
+    assert timeline.cursor.theta.tolist() == train(setup(steps=4)).theta.tolist()
 
 
 def test_a_change_of_scaling_keeps_the_line():
-    timeline = Timeline(task(), np.array([1.0, -2.0, 3.0]))
-    timeline.change(task(scale="standard"), "scaling")
+    timeline = Timeline(setup(), np.array([1.0, -2.0, 3.0]))
+    timeline.change(setup(scale="standard"), "scaling")
     assert timeline.cursor.theta == pytest.approx([1, -2, 3])
 
 
 def test_a_cancelled_change_leaves_the_run_as_it_was():
-    timeline, request = Timeline(task()), threading.Event()
+    timeline, request = Timeline(setup()), threading.Event()
     timeline.seek(10)
     request.set()
     with cancelled_by(request), pytest.raises(Cancelled):
-        timeline.change(task(strength=5.0), "C = 5")
+        timeline.change(setup(strength=5.0), "C = 5")
     timeline.seek(20)
-    assert timeline.cursor.theta.tolist() == train(task(steps=20)).theta.tolist()
+    assert timeline.cursor.theta.tolist() == train(setup(steps=20)).theta.tolist()
     assert timeline.curves().step.tolist() == list(range(21))
 
 
 def test_a_run_ends_at_its_limit_and_the_curves_hold_its_objective():
-    timeline = Timeline(task(steps=7))
+    timeline = Timeline(setup(steps=7))
     timeline.seek(100)
     assert (timeline.head.step, timeline.ending.status) == (7, "step_limit")
-    objectives = [train(task(steps=step)).objective for step in range(8)]
+    objectives = [train(setup(steps=step)).objective for step in range(8)]
     assert timeline.curves().objective == pytest.approx(objectives, rel=1e-12)

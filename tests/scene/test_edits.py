@@ -6,7 +6,7 @@ import pytest
 from marginviz.data.builtin import Recipe
 from marginviz.scene import edits
 from marginviz.scene.display import Display, View
-from marginviz.scene.scene import Line, built_in_sample, opening_scene
+from marginviz.scene.scene import Line, built_in_source, opening_scene
 
 ROWS = np.array([0, 60])
 
@@ -19,7 +19,7 @@ def scene():
 def test_an_added_point_has_no_values_in_the_columns_not_shown(scene):
     added = edits.add_points(scene, np.array([[9.0, 8.0]]), -1)
     assert (added.points.X[-1].tolist(), added.points.y[-1]) == ([9, 8], -1)
-    elsewhere = edits.with_choice(added, replace(added.sample.choice, x=0))
+    elsewhere = edits.with_choice(added, replace(added.source.choice, x=0))
     assert (len(elsewhere.points), elsewhere.points.skipped.tolist()) == (100, [150])
 
 
@@ -29,19 +29,19 @@ def test_edits_touch_only_their_rows_and_leave_the_old_scene_alone(scene):
     assert np.flatnonzero((moved.points.X - X).any(axis=1)).tolist() == [0, 60]
     assert np.flatnonzero(edits.flip_points(scene, ROWS).points.y != y).tolist() == [0, 60]
     assert np.array_equal(edits.delete_points(scene, ROWS).points.X, np.delete(X, ROWS, axis=0))
-    assert moved.sample.continues(scene.sample)
-    assert np.array_equal(replace(scene.sample).points.X, X)
+    assert moved.source.continues(scene.source)
+    assert np.array_equal(replace(scene.source).points.X, X)
 
 
 def test_an_edit_that_changes_nothing_returns_the_same_scene(scene):
     assert edits.move_points(scene, ROWS, scene.points.X[ROWS]) is scene
     assert edits.delete_points(scene, ROWS[:0]) is scene
     assert edits.with_model(scene, loss="hinge") is scene
-    assert edits.with_choice(scene, scene.sample.choice) is scene
+    assert edits.with_choice(scene, scene.source.choice) is scene
 
 
 def test_points_can_join_the_rest_even_when_none_of_it_is_left(scene):
-    scene = edits.with_choice(scene, replace(scene.sample.choice, negative=None))
+    scene = edits.with_choice(scene, replace(scene.source.choice, negative=None))
     scene = edits.delete_points(scene, scene.points.rows[scene.points.y < 0])
     assert edits.add_points(scene, np.zeros((1, 2)), -1).points.y[-1] == -1
     assert edits.flip_points(scene, np.array([0])).points.y[0] == -1
@@ -50,7 +50,7 @@ def test_points_can_join_the_rest_even_when_none_of_it_is_left(scene):
 def test_other_data_drops_lines_and_view_but_keeps_the_settings(scene):
     display = Display(snap=True, view=View(0, 1, 0, 1))
     scene = replace(scene, hand=Line(1, 2, 3), start=Line(1, 2, 3), display=display)
-    other = edits.with_sample(scene, built_in_sample(Recipe("xor")))
+    other = edits.with_source(scene, built_in_source(Recipe("xor")))
     assert (other.hand, other.start, other.display) == (None, None, Display(snap=True))
     assert other.model == scene.model
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from marginviz.scene import edits
-from marginviz.scene.fitter import Fitter, Request, begins_afresh, picture_of
-from marginviz.scene.picture import Obstacle
+from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fitter import Fitter, Request, begins_afresh, fit_state_of
 from marginviz.scene.scene import Line, opening_scene
 
 
@@ -18,29 +18,29 @@ def test_a_fit_does_not_depend_on_the_fits_before_it(loss):
     fitter, scene, rng = Fitter(), iris(loss=loss), np.random.default_rng(0)
     for row in rng.integers(100, size=8):
         scene = edits.move_points(scene, np.array([row]), rng.uniform(0, 4, (1, 2)))
-        warm, cold = fitter.picture(Request(scene)).result, picture_of(scene).result
+        warm, cold = fitter.state(Request(scene)).result, fit_state_of(scene).result
         assert warm.objective == pytest.approx(cold.objective, rel=1e-9)
 
 
 @pytest.mark.parametrize(("kept", "obstacle"), [(0, Obstacle.NO_POINTS), (50, Obstacle.ONE_CLASS)])
 def test_too_few_classes_give_a_sentence_and_no_result(kept, obstacle):
-    picture = picture_of(edits.delete_points(iris(), np.arange(kept, 100)))
-    assert (picture.obstacle, picture.result) == (obstacle, None)
-    assert picture.message
+    state = fit_state_of(edits.delete_points(iris(), np.arange(kept, 100)))
+    assert (state.obstacle, state.result) == (obstacle, None)
+    assert state.message
 
 
 def test_a_line_set_by_hand_stays_in_the_datas_units_under_scaling():
     scene = iris(scale="standard")
-    picture = picture_of(replace(scene, hand=Line(-1, 2, 1)))
-    assert picture.result.theta == pytest.approx([-1, 2, 1])
-    assert picture.target.theta == pytest.approx(picture_of(scene).result.theta)
+    state = fit_state_of(replace(scene, hand=Line(-1, 2, 1)))
+    assert state.result.theta == pytest.approx([-1, 2, 1])
+    assert state.target.theta == pytest.approx(fit_state_of(scene).result.theta)
 
 
 def test_a_change_takes_effect_at_the_step_on_show_though_the_run_is_ahead():
     fitter, scene = Fitter(), iris(solver="gd", learning_rate=1e-3)
-    shown = fitter.picture(Request(scene, 5))
-    fitter.picture(Request(scene, 40))
-    changed = fitter.picture(Request(edits.with_model(scene, strength=9.0), 5))
+    shown = fitter.state(Request(scene, 5))
+    fitter.state(Request(scene, 40))
+    changed = fitter.state(Request(edits.with_model(scene, strength=9.0), 5))
     assert (changed.run.last, changed.run.curves.changes) == (5, ((5, "C = 9"),))
     assert changed.result.theta.tolist() == shown.result.theta.tolist()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginviz.data.text.tally import Tally
+from marginviz.data.text.term_counts import TermCounts
 from marginviz.data.text.terms import COUNTS, FEATURES, STOP_WORDS, FeatureKind, words
 from marginviz.learn.arrays import Floats, Indices, Mask, Sparse
 from marginviz.learn.errors import InputError
@@ -44,27 +44,31 @@ def typed_dictionary(typed: str) -> tuple[str, ...]:
 class Dictionary:
     """Feature k is the tally's column `columns[k]`. `idf` is None for plain counts."""
 
-    tally: Tally
+    term_counts: TermCounts
     columns: Indices
     idf: Floats | None
 
     @classmethod
-    def learn(cls, tally: Tally, training: Mask, options: FeatureOptions) -> "Dictionary":
-        counts = tally.counts[training]
-        if tally.kind.is_weighted:
-            texts_with = np.bincount(counts.indices, minlength=len(tally.terms))
+    def learn(
+        cls, term_counts: TermCounts, training: Mask, options: FeatureOptions
+    ) -> "Dictionary":
+        counts = term_counts.counts[training]
+        if term_counts.kind.is_weighted:
+            texts_with = np.bincount(counts.indices, minlength=len(term_counts.terms))
             columns = np.flatnonzero(texts_with)
             idf = 1 + np.log((1 + counts.shape[0]) / (1 + texts_with[columns]))
-            return cls(tally, _some(columns), idf)
+            return cls(term_counts, _some(columns), idf)
         if options.typed:
-            return cls(tally, np.array([tally.column_of[word] for word in options.typed]), None)
-        return cls(tally, _some(_commonest(tally, counts.sum(axis=0), options)), None)
+            return cls(
+                term_counts, np.array([term_counts.column_of[word] for word in options.typed]), None
+            )
+        return cls(term_counts, _some(_commonest(term_counts, counts.sum(axis=0), options)), None)
 
     def __len__(self) -> int:
         return len(self.columns)
 
     def term(self, feature: int) -> str:
-        return self.tally.terms[int(self.columns[feature])]
+        return self.term_counts.terms[int(self.columns[feature])]
 
     def features(self, counts: Sparse) -> Sparse:
         """Rows of the tally as feature vectors.
@@ -75,16 +79,16 @@ class Dictionary:
         if self.idf is not None:
             X.data = (1 + np.log(X.data)) * self.idf[X.indices]
             part = np.repeat(2 * np.arange(X.shape[0]), np.diff(X.indptr))
-            part += self.tally.is_piece[self.columns][X.indices]
+            part += self.term_counts.is_piece[self.columns][X.indices]
             X.data /= np.sqrt(np.bincount(part, X.data**2))[part]
         return X
 
 
-def _commonest(tally: Tally, totals: Floats, options: FeatureOptions) -> Indices:
+def _commonest(term_counts: TermCounts, totals: Floats, options: FeatureOptions) -> Indices:
     """Ties go by code point, which for plain letters is alphabetical and needs no locale."""
     unwanted = STOP_WORDS if options.drop_stop_words else frozenset()
-    seen = [k for k in np.flatnonzero(totals).tolist() if tally.terms[k] not in unwanted]
-    columns = np.array(sorted(seen, key=tally.terms.__getitem__), dtype=np.intp)
+    seen = [k for k in np.flatnonzero(totals).tolist() if term_counts.terms[k] not in unwanted]
+    columns = np.array(sorted(seen, key=term_counts.terms.__getitem__), dtype=np.intp)
     return columns[np.argsort(-totals[columns], kind="stable")[: options.size]]
 
 

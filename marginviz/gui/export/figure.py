@@ -7,16 +7,16 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.strokes import draw_label
-from marginviz.gui.errand import Errand
 from marginviz.gui.export.subjects import Subject, TextSubject
-from marginviz.gui.restyling import plain_font
+from marginviz.gui.jobs.modal_job import ModalJob
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.strokes import draw_label
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.restyling import plain_font
+from marginviz.io.export_options import Size
 from marginviz.learn.errors import InputError
-from marginviz.scene.export_options import Size
-from marginviz.scene.picture import Picture
+from marginviz.scene.fit_state import FitState
 
 #: The layout has about this area whatever the output's size, so that type and lines scale with it.
 _LAYOUT_AREA = 720 * 480
@@ -29,14 +29,14 @@ class Figure:
         self,
         subject: Subject | TextSubject,
         size: Size,
-        errand: Errand | None = None,
+        modal_job: ModalJob | None = None,
         *,
         captioned: bool = False,
     ) -> None:
-        self._wait_until = errand.wait_until if errand else _wait_until
+        self._wait_until = modal_job.wait_until if modal_job else _wait_until
         self.size = size
         self.zoom = (size.width * size.height / _LAYOUT_AREA) ** 0.5
-        self._bench, self._widget = subject.build()
+        self._workspace, self._widget = subject.build()
         self._sheet = QWidget()
         self._sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._widget.setParent(self._sheet)
@@ -60,20 +60,20 @@ class Figure:
         self.close()
 
     def close(self) -> None:
-        self._bench.stop()
+        self._workspace.stop()
         self._sheet.hide()
         self._sheet.deleteLater()
-        self._bench.deleteLater()
+        self._workspace.deleteLater()
 
-    def show(self, picture: Picture, caption: str) -> None:
-        assert isinstance(self._bench, Workbench)
-        self._bench.live.publish(picture)
-        self._wait_until(lambda: self._bench.settled)
+    def show(self, state: FitState, caption: str) -> None:
+        assert isinstance(self._workspace, Workspace)
+        self._workspace.live.publish(state)
+        self._wait_until(lambda: self._workspace.settled)
         self.caption = caption
 
     def paint(self, painter: QPainter) -> None:
         """Fill a device of the figure's size."""
-        theme = self._bench.theme
+        theme = self._workspace.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(0, 0, *self.size), QColor(theme.paper))
         painter.scale(self.zoom, self.zoom)
@@ -113,7 +113,7 @@ class Figure:
             QCoreApplication.sendPostedEvents()
             self._wait_until(lambda: widget.settled)
             self.caption = widget.footnote
-        self._wait_until(lambda: self._bench.settled)
+        self._wait_until(lambda: self._workspace.settled)
         QCoreApplication.sendPostedEvents()
 
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from marginviz.gui.charts.svg_labels import spelt_out
 from marginviz.gui.export.figure import Figure
+from marginviz.gui.plots.svg_labels import spelt_out
 from marginviz.learn.cancel import checkpoint
 
 if TYPE_CHECKING:
@@ -81,8 +81,8 @@ def to_gif(images: list[QImage]) -> bytes:
     samples = [converted(images[k]) for k in (0, len(images) // 3, -1)]
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
-    for place, sample in enumerate(samples):
-        sheet.paste(sample, (0, place * height))
+    for place, source in enumerate(samples):
+        sheet.paste(source, (0, place * height))
     # This step cannot be cancelled. On every pixel it takes over a second, and is no truer.
     sparse = sheet.resize((width // 3, height), Image.Resampling.NEAREST)
     palette = sparse.quantize(256, Image.Quantize.MEDIANCUT, kmeans=2)

@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QSpinBox, QWidget
 
-from marginviz.gui.errand import errand
 from marginviz.gui.export.figure import Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, to_image
 from marginviz.gui.export.subjects import Subject
-from marginviz.gui.panels.controls import Choices, Segments
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import row
+from marginviz.gui.jobs.modal_job import modal_job
+from marginviz.gui.widgets.controls import Choices, Segments
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import row
+from marginviz.io.export_options import LARGEST_SIDE, PICTURE_SIZE, SMALLEST_SIDE, Size
 from marginviz.learn.errors import InputError
-from marginviz.scene.export_options import LARGEST_SIDE, PICTURE_SIZE, SMALLEST_SIDE, Size
 
 _PREVIEW = Size(540, 360)
 _Button = QDialogButtonBox.StandardButton
@@ -70,7 +70,7 @@ class PictureDialog(QDialog):
         export = self.buttons.button(_Button.Ok)
         export.setEnabled(True)
         self.preview.setText("No preview yet.")
-        with errand(self, "Working out the picture…") as background:
+        with modal_job(self, "Working out the picture…") as background:
             try:
                 small = Size(*(round(side * shrink) for side in size.checked()))
                 with Figure(self.subject, small, background) as figure:

@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QTableView, QWidget
 
-from marginviz.gui.charts.chart import Chart
 from marginviz.gui.export.table_sheet import TableSheet
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
-from marginviz.gui.settings import Settings
-from marginviz.gui.theme import LIGHT
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.docks import VIEWS
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
-from marginviz.scene.export_options import PLANE
-from marginviz.scene.picture import Picture
+from marginviz.gui.widgets.theme import LIGHT
+from marginviz.io.export_options import PLANE
+from marginviz.scene.fit_state import FitState
 
 if TYPE_CHECKING:
     from marginviz.scene.text.experiment import Experiment
@@ -23,23 +23,25 @@ if TYPE_CHECKING:
 class Subject(NamedTuple):
     """The plane or a view by its title, set up `like` one in the window."""
 
-    picture: Picture
+    state: FitState
     title: str = PLANE
     like: QWidget | None = None
 
     def build(self) -> tuple[Settings, Chart | View]:
-        bench = Workbench(self.picture.scene, still=self.picture)
+        workspace = Workspace(self.state.scene, still=self.state)
         kind = next(
             (kind for kind in VIEWS if kind.title.casefold() == self.title.casefold()), None
         )
         if kind is None:
-            return bench, Plane(bench, Toolbox(bench))
-        view = kind(bench)
+            return workspace, Plane(workspace, Toolbox(workspace))
+        view = kind(workspace)
         if view.findChild(QTableView):
-            return bench, TableSheet(view, self.like.findChild(QTableView) if self.like else None)
+            return workspace, TableSheet(
+                view, self.like.findChild(QTableView) if self.like else None
+            )
         if self.like:
             _copy_switches(self.like, view)
-        return bench, view
+        return workspace, view
 
 
 class TextSubject(NamedTuple):
@@ -49,8 +51,8 @@ class TextSubject(NamedTuple):
         from marginviz.gui.text.bench import TextBench
         from marginviz.gui.text.score_chart import ScoreChart
 
-        bench = TextBench(LIGHT, None, self.experiment)
-        return bench, ScoreChart(bench, interactive=False)
+        workspace = TextBench(LIGHT, None, self.experiment)
+        return workspace, ScoreChart(workspace, interactive=False)
 
 
 def _copy_switches(source: QWidget, copy: QWidget) -> None:

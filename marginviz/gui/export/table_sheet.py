@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QTableView
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import draw_label, pen
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.views.view import View
 
 _GUTTER, _LARGEST_ZOOM = 18, 1.8
@@ -17,7 +17,7 @@ _GUTTER, _LARGEST_ZOOM = 18, 1.8
 class TableSheet(Chart):
     def __init__(self, view: View, like: QTableView | None) -> None:
         """The rows are sorted as in the table that it is `like`."""
-        super().__init__(view.bench.theme)
+        super().__init__(view.workspace.theme)
         self._view, table = view, view.findChild(QTableView)
         assert table is not None
         self._model = table.model()

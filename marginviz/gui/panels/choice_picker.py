@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from marginviz.data.choice import Choice
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Table
-from marginviz.gui.panels.controls import Choices, Option
-from marginviz.gui.panels.labels import label
+from marginviz.gui.widgets.controls import Choices, Option
+from marginviz.gui.widgets.labels import label
 
 #: A column with more distinct values than this is not offered as the label.
 _MOST_CLASSES = 100
@@ -19,7 +19,7 @@ class ChoicePicker(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown: tuple[Table, Choice] | None = None
+        self._shown: tuple[Table, ColumnSelection] | None = None
         self.across = Choices("Horizontal axis", "The column along the horizontal axis, x₁.")
         self.up = Choices("Vertical axis", "The column along the vertical axis, x₂.")
         self.label_column = Choices("Label column", "The column that holds the classes.")
@@ -46,7 +46,7 @@ class ChoicePicker(QWidget):
         self.positive.chosen.connect(lambda value: self._pick("positive", "negative", value))
         self.label_column.chosen.connect(self._pick_label)
 
-    def display(self, table: Table, choice: Choice) -> None:
+    def display(self, table: Table, choice: ColumnSelection) -> None:
         self._shown = table, choice
         columns = table.columns
         axes = [(k, columns[k].name, "") for k in table.numeric if k != choice.label]

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from marginviz.gui.panels.figures import NOTHING
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import describe
+from marginviz.gui.widgets.figures import NOTHING
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import describe
 from marginviz.learn.prose import isolated
-from marginviz.scene.picture import Picture
+from marginviz.scene.fit_state import FitState
 
 _LONGEST_NAME = 12
 
@@ -41,12 +41,12 @@ class Confusion(QWidget):
         for widget in (*self._truths, *self._verdicts, *self.cells[0], *self.cells[1]):
             widget.setVisible(shown)
 
-    def display(self, picture: Picture) -> None:
-        sample, fit, matrix = picture.scene.sample, picture.fit, picture.confusion
-        self.setVisible(sample.holdout is not None)
-        if sample.holdout is None:
+    def display(self, state: FitState) -> None:
+        source, fit, matrix = state.scene.source, state.fit, state.confusion
+        self.setVisible(source.holdout is not None)
+        if source.holdout is None:
             return
-        for k, full in enumerate(sample.class_names):
+        for k, full in enumerate(source.class_names):
             name = isolated(full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…")
             self._truths[k].setText(f"is {name}")
             self._verdicts[k].setText(f"says {name}")

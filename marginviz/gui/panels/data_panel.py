@@ -6,33 +6,33 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.choice import Choice
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import describe_skipped
 from marginviz.gui.panels.choice_picker import ChoicePicker
-from marginviz.gui.panels.controls import Choices, Slider, button
-from marginviz.gui.panels.labels import label, tip
-from marginviz.gui.panels.layouts import boxed, column
-from marginviz.gui.restyling import styled, text_width
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.controls import Choices, Slider, button
+from marginviz.gui.widgets.labels import label, tip
+from marginviz.gui.widgets.layouts import boxed, column
+from marginviz.gui.widgets.restyling import styled, text_width
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
-from marginviz.scene.scene import Sample, built_in_sample
+from marginviz.scene.scene import TableSource, built_in_source
 
 _SIZES = [4, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000, 1_000_000]
 
 
-def load_built_in(bench: Workbench, name: str) -> None:
+def load_built_in(workspace: Workspace, name: str) -> None:
     """Generated sets keep the size, noise and seed of the one before."""
-    recipe = replace(bench.scene.sample.recipe or Recipe(name), name=name)
-    scene = edits.with_sample(bench.scene, built_in_sample(recipe))
-    bench.document.edit(scene, f"load {DATA_SETS[name].title}")
+    recipe = replace(workspace.scene.source.recipe or Recipe(name), name=name)
+    scene = edits.with_source(workspace.scene, built_in_source(recipe))
+    workspace.document.edit(scene, f"load {DATA_SETS[name].title}")
 
 
 class DataPanel(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
-        self._shown: Sample | None = None
+        self._workspace = workspace
+        self._shown: TableSource | None = None
         self.data_set = Choices("Data set", "Real measurements, generated clouds, or nothing.")
         self.picker = ChoicePicker()
         self.size_slider = Slider("Size", "How many points to generate.", 0, len(_SIZES) - 1)
@@ -56,23 +56,23 @@ class DataPanel(QWidget):
         heading = label("Data", "heading")
         self.details = boxed(column(self.picker, self._generator, self.skipped))
         self.setLayout(column(heading, self.data_set, self.details))
-        self.data_set.chosen.connect(lambda name: load_built_in(bench, name) if name else None)
+        self.data_set.chosen.connect(lambda name: load_built_in(workspace, name) if name else None)
         self.picker.chosen.connect(self._choose)
         self.size_slider.slid.connect(lambda k, drag: self._generate(drag, size=_SIZES[k]))
         self.noise_slider.slid.connect(lambda k, drag: self._generate(drag, noise=k / 20))
-        bench.document.changed.connect(self._refresh)
+        workspace.document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        old, sample = self._shown, self._bench.scene.sample
-        self._shown = sample
-        if old and sample.keeps_rows_of(old):
+        old, source = self._shown, self._workspace.scene.source
+        self._shown = source
+        if old and source.keeps_rows_of(old):
             return
-        recipe, table = sample.recipe, sample.table
+        recipe, table = source.recipe, source.table
         own = [] if recipe else [(None, table.name, table.name)]
         self.data_set.offer([*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())])
         self.data_set.display(recipe and recipe.name)
-        self.picker.display(table, sample.choice)
+        self.picker.display(table, source.choice)
         self.picker.setVisible(recipe is None or len(table.columns) > 3)
         self._generator.setVisible(recipe is not None and DATA_SETS[recipe.name].generated)
         if recipe:
@@ -80,20 +80,24 @@ class DataPanel(QWidget):
             self._noise.setText(f"noise {recipe.noise:g}")
             self.size_slider.display(sum(size < recipe.size for size in _SIZES))
             self.noise_slider.display(round(20 * recipe.noise))
-        skipped = len(sample.points.skipped)
+        skipped = len(source.points.skipped)
         self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out")
-        self.skipped.setToolTip(tip(describe_skipped(table, sample.points)))
+        self.skipped.setToolTip(tip(describe_skipped(table, source.points)))
         self.skipped.setVisible(skipped > 0)
 
-    def _choose(self, choice: Choice) -> None:
-        self._bench.document.edit(edits.with_choice(self._bench.scene, choice), "choose columns")
+    def _choose(self, choice: ColumnSelection) -> None:
+        self._workspace.document.edit(
+            edits.with_choice(self._workspace.scene, choice), "choose columns"
+        )
 
     def _reseed(self) -> None:
-        recipe = self._bench.scene.sample.recipe
+        recipe = self._workspace.scene.source.recipe
         self._generate(None, seed=recipe.seed + 1 if recipe else 0)
 
     def _generate(self, gesture: object, **changes: Any) -> None:
-        scene = self._bench.scene
-        if scene.sample.recipe:
-            sample = built_in_sample(replace(scene.sample.recipe, **changes))
-            self._bench.document.edit(edits.with_sample(scene, sample), "generate points", gesture)
+        scene = self._workspace.scene
+        if scene.source.recipe:
+            source = built_in_source(replace(scene.source.recipe, **changes))
+            self._workspace.document.edit(
+                edits.with_source(scene, source), "generate points", gesture
+            )

@@ -9,12 +9,12 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.charts.strokes import resized
-from marginviz.gui.panels.labels import describe
-from marginviz.gui.restyling import line_height, styled
-from marginviz.gui.workbench import Workbench
-from marginviz.gui.worker import Worker
-from marginviz.scene.formulas import objective_terms, objective_tex
+from marginviz.explain.formulas import objective_terms, objective_tex
+from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.plots.strokes import resized
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.restyling import line_height, styled
 
 _MARGIN = 12
 #: The typeset size, of which the formula is scaled to about 1.4 times the widget's font.
@@ -37,18 +37,18 @@ def typeset(source: tuple[str, str]) -> bytes:
 
 
 class Formula(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self._typeset: dict[tuple[str, str], QSvgRenderer] = {}
         self._source = self._ordered = ("", "")
         self.terms = ("", "")
         describe(self, "Objective", "What is being minimised, and its terms for the line on show.")
         styled(self, lambda: self.setFixedHeight(round(2.7 * line_height())))
-        self._worker = Worker(typeset, "typeset", bench)
+        self._worker = Worker(typeset, "typeset", workspace)
         self._worker.finished.connect(self._store)
         self._worker.failed.connect(self._do_without)
-        bench.live.changed.connect(self._refresh)
+        workspace.live.changed.connect(self._refresh)
 
     @property
     def is_typeset(self) -> bool:
@@ -87,9 +87,9 @@ class Formula(QWidget):
             painter.drawText(QPointF(across + metrics.horizontalAdvance(terms), baseline), total)
 
     def _refresh(self) -> None:
-        picture = self._bench.picture
-        self._source = objective_tex(picture.scene.model), self._bench.theme.ink
-        self.terms = objective_terms(picture.fit) if picture.fit else ("", "")
+        state = self._workspace.state
+        self._source = objective_tex(state.scene.model), self._workspace.theme.ink
+        self.terms = objective_terms(state.fit) if state.fit else ("", "")
         self.setAccessibleDescription("".join(self.terms))
         self.update()
 

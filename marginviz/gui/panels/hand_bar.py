@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.controls import button
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.panels.number_field import NumberField
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.number_field import NumberField
 from marginviz.learn.errors import InputError
 from marginviz.scene import edits
 from marginviz.scene.scene import Line
@@ -19,21 +19,23 @@ from marginviz.scene.scene import Line
 _LARGEST_WEIGHT = 1e30
 
 
-def set_by_hand(bench: Workbench, by_hand: bool) -> None:
+def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
     """Take over the line on show, or if there is none, a level one through the points."""
-    hand, fit, X = None, bench.picture.fit, bench.scene.points.X
+    hand, fit, X = None, workspace.state.fit, workspace.scene.points.X
     if by_hand and fit and fit.has_line:
         hand = Line.of(fit.theta)
     elif by_hand:
         middle, spread = (X[:, 1].mean(), X[:, 1].std() or 1.0) if len(X) else (0.0, 1.0)
         hand = Line.of(np.array([0.0, 1.0, -middle]) / spread)
-    bench.document.edit(replace(bench.scene, hand=hand), "set the line by hand" if hand else "fit")
+    workspace.document.edit(
+        replace(workspace.scene, hand=hand), "set the line by hand" if hand else "fit"
+    )
 
 
 class HandBar(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self.fields = {
             field: NumberField(
                 name, f"Type {name}, in the data's units.", partial(self._type, field)
@@ -50,11 +52,11 @@ class HandBar(QWidget):
         below = row(hint, self.descend)
         below.setStretch(0, 1)
         self.setLayout(column(row(*named, self.double, self.halve), below))
-        bench.document.changed.connect(self._refresh)
+        workspace.document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        hand = self._bench.scene.hand
+        hand = self._workspace.scene.hand
         if hand is None or self.parent():
             self.setHidden(hand is None)
         if hand:
@@ -62,21 +64,21 @@ class HandBar(QWidget):
                 field.display(value, 5)
 
     def _type(self, field: str, value: float) -> None:
-        hand = self._bench.scene.hand
+        hand = self._workspace.scene.hand
         if not abs(value) <= _LARGEST_WEIGHT:
             raise InputError(f"A weight can be at most {_LARGEST_WEIGHT:g} in size.")
         if hand:
             self._set(hand._replace(**{field: value}), "type a weight")
 
     def _scale(self, factor: float) -> None:
-        hand = self._bench.scene.hand
+        hand = self._workspace.scene.hand
         if hand and factor * max(map(abs, hand)) <= _LARGEST_WEIGHT:
             self._set(Line.of(factor * np.array(hand)), "scale w")
 
     def _set(self, hand: Line, name: str) -> None:
-        self._bench.document.edit(replace(self._bench.scene, hand=hand), name)
+        self._workspace.document.edit(replace(self._workspace.scene, hand=hand), name)
 
     def _descend(self) -> None:
-        scene = self._bench.scene
-        self._bench.document.edit(edits.descend_from(scene, scene.hand), "descend from here")
-        self._bench.player.resume()
+        scene = self._workspace.scene
+        self._workspace.document.edit(edits.descend_from(scene, scene.hand), "descend from here")
+        self._workspace.player.resume()

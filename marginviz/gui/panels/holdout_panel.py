@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.controls import Fold, Slider, button
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import enable, label
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.restyling import styled, text_width
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.controls import Fold, Slider, button
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.restyling import styled, text_width
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
 
@@ -17,9 +17,9 @@ _RESHUFFLE = "Hold out other points, in the same share of each class."
 
 
 class HoldoutPanel(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         explanation = "The share of each class that is drawn hollow and never trained on."
         self.share = Slider("Share held out", explanation, 0, 80 // _PERCENT_PER_TICK)
         self.share.setPageStep(2)
@@ -32,28 +32,28 @@ class HoldoutPanel(QWidget):
         self.fold = Fold("Test set", content)
         self.setLayout(column(self.fold))
         self.share.slid.connect(self._slide)
-        bench.document.changed.connect(self._refresh)
+        workspace.document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        sample = self._bench.scene.sample
-        holdout = sample.holdout
+        source = self._workspace.scene.source
+        holdout = source.holdout
         share = holdout.share if holdout else 0
         self.share.display(round(100 * share / _PERCENT_PER_TICK))
         self._percent.setText(f"Hold out {share:.0%}")
-        count = counted(int(np.count_nonzero(sample.held_out)), "point") if holdout else ""
+        count = counted(int(np.count_nonzero(source.held_out)), "point") if holdout else ""
         self._count.setText(f"{count}, seed {holdout.seed}" if holdout else "")
         enable(self.reshuffle, None if holdout else "Hold out some points first.", _RESHUFFLE)
         self.fold.set_in_use(holdout is not None)
 
     def _slide(self, tick: int, gesture: object) -> None:
-        holdout = self._bench.scene.sample.holdout
+        holdout = self._workspace.scene.source.holdout
         self._hold_out(tick * _PERCENT_PER_TICK / 100, holdout.seed if holdout else 0, gesture)
 
     def _reshuffle(self) -> None:
-        if holdout := self._bench.scene.sample.holdout:
+        if holdout := self._workspace.scene.source.holdout:
             self._hold_out(holdout.share, holdout.seed + 1, None)
 
     def _hold_out(self, share: float, seed: int, gesture: object) -> None:
-        scene = edits.with_holdout(self._bench.scene, share, seed)
-        self._bench.document.edit(scene, "change the test set", gesture)
+        scene = edits.with_holdout(self._workspace.scene, share, seed)
+        self._workspace.document.edit(scene, "change the test set", gesture)

@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.controls import Choices, Fold, Slider
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import boxed, column, row
-from marginviz.gui.panels.number_field import NumberField
-from marginviz.gui.restyling import styled, text_width
-from marginviz.gui.settings import Settings
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.controls import Choices, Fold, Slider
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import boxed, column, row
+from marginviz.gui.widgets.number_field import NumberField
+from marginviz.gui.widgets.restyling import styled, text_width
 from marginviz.learn.kernels import KERNELS, LINEAR, MOST_DEGREE
 from marginviz.scene import tuning
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.controls import Choices, Fold, Segments
-from marginviz.gui.panels.labels import enable, label
-from marginviz.gui.panels.layouts import column
 from marginviz.gui.panels.solver_panel import SolverPanel
 from marginviz.gui.panels.strength_panel import StrengthPanel
-from marginviz.gui.settings import Settings
-from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import Form, Model, loss_obstacle, regulariser_obstacle
-from marginviz.learn.regularisers import NONE, REGULARISERS
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.controls import Choices, Fold, Segments
+from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.layouts import column
+from marginviz.learn.model_spec import Form, ModelSpec, loss_obstacle, regulariser_obstacle
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.objective.regularisers import NONE, REGULARISERS
 from marginviz.learn.scaling import SCALERS
 from marginviz.learn.selection.series import strength_obstacle
 from marginviz.scene import tuning
@@ -92,7 +92,7 @@ class ModelPanel(QWidget):
     def _choose_regulariser(self, name: str) -> None:
         self._change(tuning.with_regulariser(self._settings.model, name), "change the regulariser")
 
-    def _change(self, model: Model, name: str) -> None:
+    def _change(self, model: ModelSpec, name: str) -> None:
         """With nothing to weigh against, the λ form applies: its objective is plain Σ loss."""
         form = "lambda" if strength_obstacle(model) else self._weighed_form
         self._settings.set_model(tuning.with_form(model, form), name)

@@ -4,16 +4,16 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from marginviz.explain.formulas import line_digits, line_equation
 from marginviz.gui.panels.confusion import Confusion
-from marginviz.gui.panels.figures import NOTHING, Figures
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import describe
-from marginviz.gui.panels.layouts import column
-from marginviz.gui.restyling import styled
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.figures import NOTHING, Figures
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.restyling import styled
 from marginviz.learn.prose import number, steady
 from marginviz.learn.result import Result
-from marginviz.scene.formulas import line_digits, line_equation
 
 _FIGURES = {
     "margin 1/‖w‖": "The distance from the boundary to the lines f = ±1.",
@@ -26,9 +26,9 @@ class Readouts(QWidget):
     #: It has another width, or wants another height.
     reshaped = Signal()
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self._figures = Figures(_FIGURES)
         self.margin, self.support, self.errors = self._figures.values
         self.equation = _line("equation", "The line", "The boundary is where f(x) = 0.")
@@ -42,7 +42,7 @@ class Readouts(QWidget):
         self.setLayout(column(self._figures, lines, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         styled(self, self._simplify)
-        bench.live.changed.connect(self._refresh)
+        workspace.live.changed.connect(self._refresh)
         self._refresh()
 
     def event(self, event: QEvent) -> bool:
@@ -53,17 +53,17 @@ class Readouts(QWidget):
 
     def _simplify(self) -> None:
         """In a presentation the equation does for w and b, and the test error for its matrix."""
-        self.confusion.show_matrix(self._bench.theme.zoom == 1)
-        self.weights.setVisible(self._bench.theme.zoom == 1)
+        self.confusion.show_matrix(self._workspace.theme.zoom == 1)
+        self.weights.setVisible(self._workspace.theme.zoom == 1)
 
     def _refresh(self) -> None:
-        picture = self._bench.picture
-        fit = picture.fit
+        state = self._workspace.state
+        fit = state.fit
         self._figures.display(_figures(fit) if fit else None)
         texts = _lines(fit) if fit else [f"f(x) = {NOTHING}", "", ""]
         for widget, text in zip((self.equation, self.weights, self.closest), texts, strict=True):
             widget.setText(text)
-        self.confusion.display(picture)
+        self.confusion.display(state)
 
 
 def _line(role: str, name: str, explanation: str) -> QLabel:
@@ -74,7 +74,7 @@ def _line(role: str, name: str, explanation: str) -> QLabel:
 
 
 def _figures(fit: Result) -> list[str | None]:
-    has_support = fit.task.problem.loss.has_support_vectors
+    has_support = fit.setup.problem.loss.has_support_vectors
     errors, count = fit.errors, len(fit.m)
     return [
         steady(fit.margin) if fit.has_line else None,
@@ -84,8 +84,8 @@ def _figures(fit: Result) -> list[str | None]:
 
 
 def _lines(fit: Result) -> list[str]:
-    if fit.task.lift:
-        features = f"‖w‖ = {number(fit.surface.length, 6)}, over {len(fit.w):,} features φ(x)"
+    if fit.setup.lift:
+        features = f"‖w‖ = {number(fit.classifier.length, 6)}, over {len(fit.w):,} features φ(x)"
         return [line_equation(fit), features, "The margin is measured among features φ(x)."]
     digits = max(6, line_digits(fit))
     first, second, b = (number(value, digits).replace(",", "") for value in fit.theta)

@@ -5,14 +5,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from marginviz.gui.panels.controls import Choices
-from marginviz.gui.panels.labels import label, tip
-from marginviz.gui.panels.layouts import column
-from marginviz.gui.panels.number_field import NumberField, whole
-from marginviz.gui.settings import Settings
-from marginviz.learn.descent import RULES
-from marginviz.learn.model import EXACT
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.labels import label, tip
+from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.number_field import NumberField, whole
+from marginviz.learn.model_spec import EXACT
 from marginviz.learn.prose import number
+from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
 from marginviz.learn.timeline import Moment
 
 _RATE = "The learning rate η. Leave it empty for an automatic one."
@@ -22,7 +22,7 @@ class SolverPanel(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        options = [(name, rule.title, rule.description) for name, rule in RULES.items()]
+        options = [(name, rule.title, rule.description) for name, rule in ITERATIVE_SOLVERS.items()]
         exact = (EXACT, "Exact", "The optimum itself, checked to be optimal.")
         self.solver = Choices(
             "Solver", "Jump to the optimum, or watch the steps.", [exact, *options]
@@ -58,7 +58,7 @@ class SolverPanel(QWidget):
 
     def _refresh(self) -> None:
         model = self._settings.model
-        rule = RULES.get(model.solver)
+        rule = ITERATIVE_SOLVERS.get(model.solver)
         self.solver.display(model.solver)
         for field, value, applies in (
             (self.rate, model.learning_rate, rule and rule.uses_rate),

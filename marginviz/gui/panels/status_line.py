@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.pages import Pages
-from marginviz.gui.panels.labels import tip
-from marginviz.gui.restyling import line_height, styled
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.panels.pages import Pages
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import tip
+from marginviz.gui.widgets.restyling import line_height, styled
 
 _EDGE = 8
 
@@ -15,14 +15,14 @@ _EDGE = 8
 class StatusLine(QWidget):
     """The status sentence. It has room for two lines, so that the plane never jumps."""
 
-    def __init__(self, pages: Pages, bench: Workbench) -> None:
+    def __init__(self, pages: Pages, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName("Status")
-        self._pages, self._bench = pages, bench
+        self._pages, self._workspace = pages, workspace
         self.text = ""
         styled(self, lambda: self.setFixedHeight(2 * line_height()))
         pages.said.connect(self.say)
-        bench.live.changed.connect(self._refresh)
+        workspace.live.changed.connect(self._refresh)
         self._refresh()
 
     def say(self, text: str) -> None:
@@ -52,4 +52,4 @@ class StatusLine(QWidget):
 
     def _refresh(self) -> None:
         if not self._pages.on_text:
-            self.say(self._bench.picture.message)
+            self.say(self._workspace.state.message)

@@ -6,16 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marginviz.gui.panels.controls import Segments, Slider
-from marginviz.gui.panels.labels import enable, label
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.panels.number_field import NumberField
-from marginviz.gui.restyling import line_height, styled
-from marginviz.gui.settings import Settings
-from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import Form, Model, strength_options
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.controls import Segments, Slider
+from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.number_field import NumberField
+from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.learn.model_spec import Form, ModelSpec, strength_options
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.prose import number
-from marginviz.learn.regularisers import NONE
 from marginviz.learn.scikit import scikit_strength
 from marginviz.scene import tuning
 
@@ -90,13 +90,13 @@ class StrengthPanel(QWidget):
         self._settings.set_model(model, f"change {model.symbol}", gesture)
 
 
-def _why_unused(model: Model) -> str | None:
+def _why_unused(model: ModelSpec) -> str | None:
     if LOSSES[model.loss].scale_free:
         return "Not used: this loss ignores ‖w‖."
     return "Not used without a regulariser." if model.regulariser == NONE.name else None
 
 
-def _equivalents(model: Model, count: int) -> str:
+def _equivalents(model: ModelSpec, count: int) -> str:
     if model.hard:
         return "No slack is allowed."
     other = f"λ = {number(model.lam)}" if model.form == "C" else f"C = {number(model.C)}"

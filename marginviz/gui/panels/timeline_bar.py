@@ -4,19 +4,19 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from marginviz.gui.actions import make_action
-from marginviz.gui.icons import shape_icon
-from marginviz.gui.panels.controls import Choices, Slider, button
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import boxed, column, row
-from marginviz.gui.player import SPEEDS
-from marginviz.gui.restyling import line_height, styled, text_width
-from marginviz.gui.workbench import Workbench
-from marginviz.learn.descent.gradient import GradientDescent
-from marginviz.learn.model import EXACT
+from marginviz.explain.arithmetic import position, written_step
+from marginviz.gui.plots.icons import shape_icon
+from marginviz.gui.state.player import SPEEDS
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.widgets.controls import Choices, Slider, button
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import boxed, column, row
+from marginviz.gui.widgets.restyling import line_height, styled, text_width
+from marginviz.learn.model_spec import EXACT
+from marginviz.learn.solvers.iterative.gradient import GradientDescent
 from marginviz.scene.fitter import is_descent
-from marginviz.scene.working import position, written_step
 
 _SHORTEST_SCRUBBER = 140
 
@@ -24,9 +24,9 @@ _SHORTEST_SCRUBBER = 140
 class TimelineBar(QWidget):
     """Beside the exact solver it is one button, which starts a descent."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._bench, player = bench, bench.player
+        self._workspace, player = workspace, workspace.player
         self.play = make_action(
             self, "&Play", self._play_or_pause, "P", "Play or pause the descent."
         )
@@ -63,7 +63,7 @@ class TimelineBar(QWidget):
         self.setLayout(column(self._idle, self._running))
         self.scrubber.slid.connect(lambda step, _: player.go_to(step))
         self.speed.chosen.connect(player.set_speed)
-        for signal in (bench.live.changed, bench.document.changed, player.changed):
+        for signal in (workspace.live.changed, workspace.document.changed, player.changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -82,10 +82,10 @@ class TimelineBar(QWidget):
 
     def _restyle(self) -> None:
         self._icons = {
-            name: shape_icon(name, self._bench.theme.ink) for name in (*self.buttons, "pause")
+            name: shape_icon(name, self._workspace.theme.ink) for name in (*self.buttons, "pause")
         }
         for name, widget in self.buttons.items():
-            moving = name == "play" and self._bench.player.moving
+            moving = name == "play" and self._workspace.player.moving
             widget.defaultAction().setIcon(self._icons["pause" if moving else name])
             widget.setIconSize(QSize(line_height() + 2, line_height() + 2))
         self.watch.setIcon(self._icons["play"])
@@ -100,36 +100,36 @@ class TimelineBar(QWidget):
         return widget
 
     def _play_or_pause(self) -> None:
-        bench = self._bench
-        if not is_descent(bench.scene):
-            solver = bench.scene.model.solver
+        workspace = self._workspace
+        if not is_descent(workspace.scene):
+            solver = workspace.scene.model.solver
             had_focus = self.watch.hasFocus()
-            bench.use_solver(GradientDescent.name if solver == EXACT else solver)
+            workspace.use_solver(GradientDescent.name if solver == EXACT else solver)
             if had_focus:
                 self.buttons["play"].setFocus()
-        elif bench.player.moving:
-            bench.player.pause()
+        elif workspace.player.moving:
+            workspace.player.pause()
         else:
-            bench.player.play()
+            workspace.player.play()
 
     def _refresh(self) -> None:
-        bench = self._bench
-        descending, run = is_descent(bench.scene), bench.picture.run
+        workspace = self._workspace
+        descending, run = is_descent(workspace.scene), workspace.state.run
         self._running.setVisible(descending)
-        self._idle.setVisible(not descending and bench.scene.hand is None)
-        self.speed.display(bench.player.speed)
-        text = "&Pause" if bench.player.moving else "&Play"
+        self._idle.setVisible(not descending and workspace.scene.hand is None)
+        self.speed.display(workspace.player.speed)
+        text = "&Pause" if workspace.player.moving else "&Play"
         if text != self.play.text():
             self.play.setText(text)
-            self.play.setIcon(self._icons["pause" if bench.player.moving else "play"])
-        self.play.setEnabled(bench.count > 1)
+            self.play.setIcon(self._icons["pause" if workspace.player.moving else "play"])
+        self.play.setEnabled(workspace.count > 1)
         self.restart.setEnabled(run is not None)
         self.back.setEnabled(run is not None and run.step > run.first)
         self.forward.setEnabled(run is not None and not run.at_end)
         self.scrubber.setEnabled(run is not None)
-        heading, arithmetic = written_step(bench.picture) if run else ("", "")
+        heading, arithmetic = written_step(workspace.state) if run else ("", "")
         self.heading.setText(heading)
         self.arithmetic.setText(arithmetic)
-        self.position.setText(position(bench.picture) if run else "")
+        self.position.setText(position(workspace.state) if run else "")
         if run:
             self.scrubber.display(run.step, (run.first, run.last))

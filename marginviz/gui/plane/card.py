@@ -3,39 +3,39 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import pen, resized
-from marginviz.gui.theme import Theme, translucent
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import pen, resized
+from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import isolated, number
-from marginviz.scene.picture import Picture
+from marginviz.scene.fit_state import FitState
 
 _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
 
 
-def describe_point(picture: Picture, index: int) -> tuple[str, list[tuple[str, str]]]:
+def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and rows of a name and a value."""
-    sample, fit = picture.scene.sample, picture.fit
-    points = sample.all_points
+    source, fit = state.scene.source, state.fit
+    points = source.all_points
     row = points.rows[index]
-    heading = f"Point {row + 1:,}: {isolated(sample.class_name(row))}" + ", held out" * bool(
-        sample.held_out[index]
+    heading = f"Point {row + 1:,}: {isolated(source.class_name(row))}" + ", held out" * bool(
+        source.held_out[index]
     )
     rows = [
         (isolated(name), number(value, 12))
-        for name, value in zip(sample.axis_names, points.X[index], strict=True)
+        for name, value in zip(source.axis_names, points.X[index], strict=True)
     ]
     if fit:
         names = "m = y·f(x)", "loss", "slack ξ", "α" if fit.alpha_builds_w else "pull α"
-        figures = zip(names, picture.figures.values(), strict=True)
+        figures = zip(names, state.figures.values(), strict=True)
         rows += [(name, number(values[index], 4)) for name, values in figures]
     return heading, rows
 
 
 def draw_card(
-    painter: QPainter, frame: Frame, theme: Theme, picture: Picture, index: int, place: Floats
+    painter: QPainter, frame: Frame, theme: Theme, state: FitState, index: int, place: Floats
 ) -> None:
-    heading, rows = describe_point(picture, index)
+    heading, rows = describe_point(state, index)
     plain, bold = painter.font(), resized(painter.font(), 1, bold=True)
     metrics, elide = painter.fontMetrics(), Qt.TextElideMode.ElideRight
     rows = [(metrics.elidedText(name, elide, _WIDEST), value) for name, value in rows]

@@ -7,18 +7,18 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import is_vector, polygon
-from marginviz.gui.theme import Theme
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import is_vector, polygon
+from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats
-from marginviz.learn.surface import Curve
+from marginviz.learn.classifier import KernelClassifier
 
 _CELL = 3
 _SHADES, _VECTOR_SHADES = 64, 8
 
 
 class Contours:
-    def __init__(self, curve: Curve, frame: Frame) -> None:
+    def __init__(self, curve: KernelClassifier, frame: Frame) -> None:
         import contourpy
 
         # A cell beyond each edge lets the lines run out of the picture.
@@ -66,7 +66,7 @@ class Contours:
 
 
 @lru_cache(maxsize=48)
-def contours_of(curve: Curve, frame: Frame) -> Contours:
+def contours_of(curve: KernelClassifier, frame: Frame) -> Contours:
     return Contours(curve, frame)
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.gui.charts.strokes import DASHED, pen
-from marginviz.gui.focus import NO_ROWS, indices_of
 from marginviz.gui.plane.framing import panned
-from marginviz.gui.theme import translucent
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import DASHED, pen
+from marginviz.gui.state.selection import NO_ROWS, indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene
@@ -26,7 +26,7 @@ _SLIP = 4
 class Press(NamedTuple):
     """`sign` is the class that this button adds, and `extend` says that Shift is held."""
 
-    bench: Workbench
+    workspace: Workspace
     frame: Frame
     stretched: bool
     pixel: Floats
@@ -35,13 +35,13 @@ class Press(NamedTuple):
 
     def place(self, data: Floats) -> Floats:
         """Where a point that is put here ends up."""
-        snap = self.bench.scene.display.snap
+        snap = self.workspace.scene.display.snap
         return self.frame.snapped(data) if snap else self.frame.rounded(data)
 
 
 class Gesture:
     def __init__(self, press: Press) -> None:
-        self.press, self.bench = press, press.bench
+        self.press, self.workspace = press, press.workspace
         self.dragging = False
 
     def move(self, pixel: Floats) -> None:
@@ -54,7 +54,7 @@ class Gesture:
             self.click()
 
     def cancel(self) -> None:
-        self.bench.document.abandon(self)
+        self.workspace.document.abandon(self)
 
     def drag(self, pixel: Floats) -> None:
         raise NotImplementedError
@@ -66,20 +66,22 @@ class Gesture:
         """Anything that the gesture shows while it lasts."""
 
     def edit(self, scene: Scene, name: str) -> None:
-        self.bench.document.edit(scene, name, self)
+        self.workspace.document.edit(scene, name, self)
 
 
 class Pan(Gesture):
     def drag(self, pixel: Floats) -> None:
         press = self.press
-        self.bench.document.look(view=panned(press.frame, pixel - press.pixel, press.stretched))
+        self.workspace.document.look(view=panned(press.frame, pixel - press.pixel, press.stretched))
 
 
 class AddOrPan(Pan):
     def click(self) -> None:
         press = self.press
         X = press.place(press.frame.data(press.pixel))[None]
-        self.bench.document.edit(edits.add_points(self.bench.scene, X, press.sign), "add point")
+        self.workspace.document.edit(
+            edits.add_points(self.workspace.scene, X, press.sign), "add point"
+        )
 
 
 class MovePoints(Gesture):
@@ -87,11 +89,11 @@ class MovePoints(Gesture):
 
     def __init__(self, press: Press, row: int) -> None:
         super().__init__(press)
-        points, selected = self.bench.scene.sample.all_points, self.bench.focus.selected
+        points, selected = self.workspace.scene.source.all_points, self.workspace.selection.selected
         self._grabbed = np.array([row], dtype=np.intp)
         self._rows = selected if row in selected else self._grabbed
         # A far point is taken from where it is drawn, so that it can be dragged back in.
-        scatter = Scatter.of(self.bench.scene.sample, press.frame)
+        scatter = Scatter.of(self.workspace.scene.source, press.frame)
         self._from = scatter.places(indices_of(self._rows, points))
         self._handle = scatter.places(indices_of(self._grabbed, points))[0]
 
@@ -100,37 +102,37 @@ class MovePoints(Gesture):
         goal = press.place(self._handle + (pixel - press.pixel) * press.frame.per_pixel)
         moved = goal + (self._from - self._handle)
         name = "move point" if len(self._rows) == 1 else "move points"
-        self.edit(edits.move_points(self.bench.scene, self._rows, moved), name)
+        self.edit(edits.move_points(self.workspace.scene, self._rows, moved), name)
 
     def click(self) -> None:
-        focus = self.bench.focus
-        toggled = np.setxor1d(focus.selected, self._grabbed)
-        focus.select(toggled if self.press.extend or not len(toggled) else self._grabbed)
+        selection = self.workspace.selection
+        toggled = np.setxor1d(selection.selected, self._grabbed)
+        selection.select(toggled if self.press.extend or not len(toggled) else self._grabbed)
 
 
 class SelectBox(Gesture):
     def __init__(self, press: Press) -> None:
         super().__init__(press)
-        self._before = self.bench.focus.selected
-        self._kept = self.bench.focus.selected if press.extend else NO_ROWS
+        self._before = self.workspace.selection.selected
+        self._kept = self.workspace.selection.selected if press.extend else NO_ROWS
         self._corner = press.pixel
 
     def drag(self, pixel: Floats) -> None:
         self._corner = pixel
-        sample = self.bench.scene.sample
-        inside = Scatter.of(sample, self.press.frame).within(self.press.pixel, pixel)
-        inside[indices_of(self._kept, sample.all_points)] = True
-        self.bench.focus.select(sample.all_points.rows.compress(inside))
+        source = self.workspace.scene.source
+        inside = Scatter.of(source, self.press.frame).within(self.press.pixel, pixel)
+        inside[indices_of(self._kept, source.all_points)] = True
+        self.workspace.selection.select(source.all_points.rows.compress(inside))
 
     def click(self) -> None:
-        self.bench.focus.select(self._kept)
+        self.workspace.selection.select(self._kept)
 
     def cancel(self) -> None:
-        self.bench.focus.select(self._before)
+        self.workspace.selection.select(self._before)
 
     def draw(self, painter: QPainter) -> None:
-        painter.setPen(pen(self.bench.theme.muted, 1, DASHED))
-        painter.setBrush(translucent(self.bench.theme.highlight, 0.12))
+        painter.setPen(pen(self.workspace.theme.muted, 1, DASHED))
+        painter.setBrush(translucent(self.workspace.theme.highlight, 0.12))
         painter.drawRect(QRectF(QPointF(*self.press.pixel), QPointF(*self._corner)).normalized())
 
 
@@ -160,8 +162,8 @@ class Brush(Stroke):
     spacing = 10.0
 
     def touch(self, path: Floats) -> None:
-        scene, press = self.bench.scene, self.press
-        rng = np.random.default_rng([scene.model.seed, len(scene.sample.table)])
+        scene, press = self.workspace.scene, self.press
+        rng = np.random.default_rng([scene.model.seed, len(scene.source.table)])
         offsets = BRUSH_RADIUS * np.sqrt(rng.random(len(path)))
         angles = rng.uniform(0, 2 * np.pi, len(path))
         pixels = path + offsets[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -174,10 +176,10 @@ class Erase(Stroke):
     spacing = 4.0
 
     def touch(self, path: Floats) -> None:
-        scene = self.bench.scene
-        scatter, reach = Scatter.of(scene.sample, self.press.frame), ERASER_RADIUS
+        scene = self.workspace.scene
+        scatter, reach = Scatter.of(scene.source, self.press.frame), ERASER_RADIUS
         close = np.flatnonzero(scatter.within(path.min(axis=0) - reach, path.max(axis=0) + reach))
         nearby, hit = scatter.only(close), np.zeros(len(close), dtype=bool)
         for pixel in path:
             hit[nearby.near(pixel, reach)] = True
-        self.edit(edits.delete_points(scene, scene.sample.all_points.rows[close[hit]]), "erase")
+        self.edit(edits.delete_points(scene, scene.source.all_points.rows[close[hit]]), "erase")

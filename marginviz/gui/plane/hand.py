@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.glyphs import Glyph
 from marginviz.gui.plane.gestures import Gesture, Press
 from marginviz.gui.plane.lines import ARROW_LENGTH, draw_w
 from marginviz.gui.plane.screen_line import ScreenLine
-from marginviz.gui.theme import Theme
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.glyphs import Glyph
+from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats
 from marginviz.scene.scene import Line
 
@@ -65,7 +65,7 @@ class HandGesture(Gesture):
         self.line = handles.line
 
     def drag(self, pixel: Floats) -> None:
-        self.edit(replace(self.bench.scene, hand=self.moved(pixel).to_line()), self.name)
+        self.edit(replace(self.workspace.scene, hand=self.moved(pixel).to_line()), self.name)
 
     def moved(self, pixel: Floats) -> ScreenLine:
         raise NotImplementedError

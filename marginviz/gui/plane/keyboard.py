@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.gui.charts.strokes import draw_label, pen
-from marginviz.gui.focus import NO_ROWS, indices_of
 from marginviz.gui.plane.framing import panned
 from marginviz.gui.plane.tools import Toolbox
-from marginviz.gui.theme import translucent
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import draw_label, pen
+from marginviz.gui.state.selection import NO_ROWS, indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
 from marginviz.scene import edits
@@ -37,8 +37,8 @@ _STRIDE, _LONG_STRIDE, _REACH = 6, 40, 16
 class Keyboard:
     """`crosshair` is in data units, and appears with the first key that needs it."""
 
-    def __init__(self, bench: Workbench, toolbox: Toolbox) -> None:
-        self._bench, self._toolbox = bench, toolbox
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        self._workspace, self._toolbox = workspace, toolbox
         self.crosshair: Floats | None = None
         self._gesture = object()
 
@@ -50,7 +50,7 @@ class Keyboard:
         if arrow := next((way for each, way in _ARROWS.items() if each == key), None):
             way = np.array(arrow, dtype=float)
             if event.modifiers() & _Modifier.ControlModifier:
-                self._bench.document.look(view=panned(frame, -_LONG_STRIDE * way, stretched))
+                self._workspace.document.look(view=panned(frame, -_LONG_STRIDE * way, stretched))
             else:
                 self._move(frame, way, shift)
         elif key in (_Key.Key_Return, _Key.Key_Enter):
@@ -59,9 +59,11 @@ class Keyboard:
             self._pick(frame)
         elif key == _Key.Key_N:
             self._select_next(-1 if shift else 1)
-        elif key == _Key.Key_Escape and (self.put_away() | bool(len(self._bench.focus.selected))):
-            self._bench.focus.select(NO_ROWS)
-            self._bench.focus.hover(None)
+        elif key == _Key.Key_Escape and (
+            self.put_away() | bool(len(self._workspace.selection.selected))
+        ):
+            self._workspace.selection.select(NO_ROWS)
+            self._workspace.selection.hover(None)
         else:
             return False
         return True
@@ -72,9 +74,9 @@ class Keyboard:
         return shown
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        if self.crosshair is None or len(self._bench.focus.selected):
+        if self.crosshair is None or len(self._workspace.selection.selected):
             return
-        theme, place = self._bench.theme, frame.point(*self.crosshair)
+        theme, place = self._workspace.theme, frame.point(*self.crosshair)
         painter.setPen(pen(theme.ink, 1.6))
         for way in _ARROWS.values():
             painter.drawLine(place + QPointF(*way) * 5, place + QPointF(*way) * 14)
@@ -94,43 +96,43 @@ class Keyboard:
         return self.crosshair
 
     def _stepped(self, frame: Frame, place: Floats, way: Floats, far: bool) -> Floats:
-        if self._bench.scene.display.snap:
+        if self._workspace.scene.display.snap:
             return frame.snapped(place + way * np.sign(frame.per_pixel) * frame.grid * (1 + far))
         moved = frame.rounded(place + way * frame.per_pixel * (_LONG_STRIDE if far else _STRIDE))
         return np.where(way != 0, moved, place)
 
     def _move(self, frame: Frame, way: Floats, far: bool) -> None:
-        bench, points = self._bench, self._bench.scene.sample.all_points
-        chosen = indices_of(bench.focus.selected, points)
+        workspace, points = self._workspace, self._workspace.scene.source.all_points
+        chosen = indices_of(workspace.selection.selected, points)
         if len(chosen):
             X = points.X[chosen]
             moved = self._stepped(frame, X[0], way, far) + (X - X[0])
-            scene = edits.move_points(bench.scene, points.rows[chosen], moved)
-            bench.document.edit(scene, "move points", self._gesture)
+            scene = edits.move_points(workspace.scene, points.rows[chosen], moved)
+            workspace.document.edit(scene, "move points", self._gesture)
             return
         goal = self._stepped(frame, self._place(frame), way, far)
         if frame.rect.contains(frame.point(*goal)):
             self.crosshair = goal
-        bench.focus.hover(self._row_at_crosshair(frame))
+        workspace.selection.hover(self._row_at_crosshair(frame))
 
     def _add(self, frame: Frame, sign: float) -> None:
-        scene = edits.add_points(self._bench.scene, self._place(frame)[None], sign)
-        self._bench.document.edit(scene, "add point")
+        scene = edits.add_points(self._workspace.scene, self._place(frame)[None], sign)
+        self._workspace.document.edit(scene, "add point")
 
     def _pick(self, frame: Frame) -> None:
-        focus, row = self._bench.focus, self._row_at_crosshair(frame)
-        letting_go = row is None or len(focus.selected)
-        focus.select(NO_ROWS if letting_go else np.array([row], dtype=np.intp))
+        selection, row = self._workspace.selection, self._row_at_crosshair(frame)
+        letting_go = row is None or len(selection.selected)
+        selection.select(NO_ROWS if letting_go else np.array([row], dtype=np.intp))
 
     def _select_next(self, step: int) -> None:
-        focus, points = self._bench.focus, self._bench.scene.sample.all_points
+        selection, points = self._workspace.selection, self._workspace.scene.source.all_points
         if len(points):
-            chosen = indices_of(focus.selected, points)
+            chosen = indices_of(selection.selected, points)
             index = (chosen[0] + step if len(chosen) else min(step, 0)) % len(points)
-            focus.select(points.rows[[index]])
-            focus.hover(int(points.rows[index]))
+            selection.select(points.rows[[index]])
+            selection.hover(int(points.rows[index]))
 
     def _row_at_crosshair(self, frame: Frame) -> int | None:
-        sample = self._bench.scene.sample
-        point = Scatter.of(sample, frame).nearest(frame.pixels(self._place(frame)), _REACH)
-        return None if point is None else int(sample.all_points.rows[point])
+        source = self._workspace.scene.source
+        point = Scatter.of(source, frame).nearest(frame.pixels(self._place(frame)), _REACH)
+        return None if point is None else int(source.all_points.rows[point])

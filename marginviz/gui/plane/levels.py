@@ -4,39 +4,39 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import evenly, polygon
 from marginviz.gui.plane.contours import contours_of
 from marginviz.gui.plane.lines import draw_along, draw_level
 from marginviz.gui.plane.screen_line import ScreenLine
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import evenly, polygon
 from marginviz.learn.arrays import Floats
-from marginviz.learn.surface import Curve, Surface
+from marginviz.learn.classifier import Classifier, KernelClassifier
 
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
 
-def paths_of(surface: Surface, frame: Frame, level: float = 0) -> list[Floats]:
-    if isinstance(surface, Curve):
-        return contours_of(surface, frame).paths(level)
-    ends = ScreenLine.of(surface.theta, frame).ends(level)
+def paths_of(classifier: Classifier, frame: Frame, level: float = 0) -> list[Floats]:
+    if isinstance(classifier, KernelClassifier):
+        return contours_of(classifier, frame).paths(level)
+    ends = ScreenLine.of(classifier.theta, frame).ends(level)
     return [] if ends is None else [np.array(ends)]
 
 
-def draw_surface(
+def draw_classifier(
     painter: QPainter,
     frame: Frame,
-    surface: Surface,
+    classifier: Classifier,
     stroke: QPen,
     level: float = 0,
     text: str = "",
 ) -> None:
     """A straight line carries the text. Curves leave that to `name_path`."""
-    if not isinstance(surface, Curve):
-        draw_level(painter, ScreenLine.of(surface.theta, frame), level, stroke, text)
+    if not isinstance(classifier, KernelClassifier):
+        draw_level(painter, ScreenLine.of(classifier.theta, frame), level, stroke, text)
         return
     painter.setPen(stroke)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for path in paths_of(surface, frame, level):
+    for path in paths_of(classifier, frame, level):
         painter.drawPolyline(polygon(path))
 
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from marginviz.gui.panels.labels import label
+from marginviz.explain.fixes import Advice, advise
 from marginviz.gui.plane.tools import ADD, Toolbox
-from marginviz.gui.workbench import Workbench
-from marginviz.scene.advice import Advice, advise
-from marginviz.scene.picture import Obstacle
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import label
+from marginviz.scene.fit_state import Obstacle
 
 _TAKE_ADD = Advice(f"Choose {ADD.title} ({ADD.key}), and then click to place points.")
 
@@ -15,10 +15,10 @@ _TAKE_ADD = Advice(f"Choose {ADD.title} ({ADD.key}), and then click to place poi
 class Notice(QFrame):
     """Clicks beside its button fall through to the plane."""
 
-    def __init__(self, bench: Workbench, toolbox: Toolbox, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("notice")
-        self._bench, self._toolbox = bench, toolbox
+        self._workspace, self._toolbox = workspace, toolbox
         self._advice: Advice | None = None
         self._area, self._muted = QRectF(), False
         self.headline = label("")
@@ -33,7 +33,7 @@ class Notice(QFrame):
         layout.addWidget(self.headline, 1)
         layout.addWidget(self.button)
         self.hide()
-        bench.live.changed.connect(self._refresh)
+        workspace.live.changed.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
 
     def place_in(self, area: QRectF) -> None:
@@ -45,7 +45,7 @@ class Notice(QFrame):
             size.setWidth(int(area.width()) - 16)
             size.setHeight(self.heightForWidth(size.width()))
         self.resize(size)
-        empty = not len(self._bench.picture.scene.sample.all_points)
+        empty = not len(self._workspace.state.scene.source.all_points)
         top = area.center().y() - size.height() if empty else area.top() + 10
         self.move(round(area.center().x() - size.width() / 2), round(top))
 
@@ -55,9 +55,9 @@ class Notice(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        picture = self._bench.picture
-        advice = None if self._muted else advise(picture)
-        if advice and picture.obstacle is Obstacle.NO_POINTS and not self._toolbox.tool.adds:
+        state = self._workspace.state
+        advice = None if self._muted else advise(state)
+        if advice and state.obstacle is Obstacle.NO_POINTS and not self._toolbox.tool.adds:
             advice = _TAKE_ADD
         if advice == self._advice:
             return
@@ -72,5 +72,5 @@ class Notice(QFrame):
     def _take_advice(self) -> None:
         if self._advice and self._advice.remedy:
             name = self._advice.offer[0].lower() + self._advice.offer[1:]
-            self._bench.document.edit(self._advice.remedy(self._bench.scene), name)
-            self._bench.player.resume()
+            self._workspace.document.edit(self._advice.remedy(self._workspace.scene), name)
+            self._workspace.player.resume()

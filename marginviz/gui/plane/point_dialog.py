@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from marginviz.gui.focus import indices_of
-from marginviz.gui.panels.controls import Choices
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.number_field import parse_coordinate
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.selection import indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.number_field import parse_coordinate
 from marginviz.learn.errors import InputError
 from marginviz.scene import edits
 
@@ -18,21 +18,21 @@ _Button = QDialogButtonBox.StandardButton
 class PointDialog(QDialog):
     """Edits the point in this table row. With no row it adds points, and stays open for more."""
 
-    def __init__(self, bench: Workbench, sign: float, row: int | None, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, sign: float, row: int | None, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench = bench
+        self._workspace = workspace
         self._rows = None if row is None else np.array([row], dtype=np.intp)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Type a point" if row is None else f"Point {row + 1:,}")
-        sample = bench.scene.sample
-        negative, positive = sample.class_names
+        source = workspace.scene.source
+        negative, positive = source.class_names
         self.fields = [QLineEdit(), QLineEdit()]
         self.sign = Choices("Class", "", [(-1.0, negative, ""), (1.0, positive, "")])
         self.feedback = label("", "note", wrap=True)
         if self._rows is not None:
-            index = indices_of(self._rows, sample.all_points)[0]
-            sign = sample.all_points.y[index]
-            for field, value in zip(self.fields, sample.all_points.X[index].tolist(), strict=True):
+            index = indices_of(self._rows, source.all_points)[0]
+            sign = source.all_points.y[index]
+            for field, value in zip(self.fields, source.all_points.X[index].tolist(), strict=True):
                 field.setText(repr(value).removesuffix(".0"))
         self._sign_before = sign
         self.sign.display(sign)
@@ -41,7 +41,7 @@ class PointDialog(QDialog):
         buttons.accepted.connect(self._apply)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        for name, field in zip(sample.axis_names, self.fields, strict=True):
+        for name, field in zip(source.axis_names, self.fields, strict=True):
             field.setAccessibleName(name)
             form.addRow(label(name[:40]), field)
         form.addRow(label("class"), self.sign)
@@ -56,7 +56,7 @@ class PointDialog(QDialog):
         except InputError as error:
             self.feedback.setText(str(error))
             return
-        document, scene = self._bench.document, self._bench.scene
+        document, scene = self._workspace.document, self._workspace.scene
         if self._rows is None:
             document.edit(edits.add_points(scene, X, self.sign.value), "add point")
             self.feedback.setText(

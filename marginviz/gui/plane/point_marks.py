@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from marginviz.gui.charts.glyphs import stamp
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.gui.charts.strokes import draw_segments, resized
 from marginviz.gui.plane import symbols
 from marginviz.gui.plane.screen_line import ScreenLine
-from marginviz.gui.theme import Theme
+from marginviz.gui.plots.glyphs import stamp
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import draw_segments, resized
+from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Indices, Mask, spread
 from marginviz.scene.display import Display
-from marginviz.scene.picture import Picture
+from marginviz.scene.fit_state import FitState
 
 #: More marks of one kind than this would hide the markers, or a density image, and are thinned.
 _MOST, _MOST_ON_DENSITY = 1200, 150
@@ -25,11 +25,11 @@ class PointMarks:
     """Each method draws nothing if its layer is switched off, or has nothing to show."""
 
     def __init__(
-        self, painter: QPainter, scatter: Scatter, theme: Theme, picture: Picture, display: Display
+        self, painter: QPainter, scatter: Scatter, theme: Theme, state: FitState, display: Display
     ) -> None:
         self._painter, self._scatter, self._theme = painter, scatter, theme
-        self._picture, self._display = picture, display
-        self._verdicts = picture.verdicts
+        self._state, self._display = state, display
+        self._verdicts = state.verdicts
         self._most = _MOST_ON_DENSITY if scatter.is_dense else _MOST
         self._strides: dict[str, int] = {}
         self._counts_left_out = False
@@ -89,7 +89,7 @@ class PointMarks:
         painter.restore()
 
     def _rings(self, points: Indices, *, on_margin: bool) -> None:
-        size, alpha = self._scatter.size, self._picture.figures["alpha"]
+        size, alpha = self._scatter.size, self._state.figures["alpha"]
         diameters = np.full(len(points), size + 10 if size > 8 else size + 6)
         if self._display.rings_by_alpha and alpha.any():
             share = np.sqrt(alpha[points] / alpha.max())

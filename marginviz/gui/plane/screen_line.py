@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginviz.gui.charts.frame import Frame
+from marginviz.gui.plots.frame import Frame
 from marginviz.learn.arrays import Floats
 from marginviz.scene.scene import Line
 

@@ -2,13 +2,13 @@
 
 from PySide6.QtGui import QPen
 
-from marginviz.gui.charts.glyphs import Glyph
-from marginviz.gui.charts.legend import Entry
-from marginviz.gui.charts.overlays import class_entries, in_use_glyph
-from marginviz.gui.charts.strokes import DASHED, DOTTED, pen
-from marginviz.gui.theme import Theme, translucent
-from marginviz.learn.descent import RULES
-from marginviz.learn.losses import LOSSES
+from marginviz.gui.plots.glyphs import Glyph
+from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.overlays import class_entries, in_use_glyph
+from marginviz.gui.plots.strokes import DASHED, DOTTED, pen
+from marginviz.gui.widgets.theme import Theme, translucent
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
 from marginviz.scene.fitter import is_descent
 from marginviz.scene.scene import Scene
 
@@ -41,7 +41,7 @@ def legend(scene: Scene, theme: Theme) -> list[Entry]:
     if not shows("legend"):
         return []
     has_support = LOSSES[scene.model.loss].has_support_vectors
-    rule = RULES[scene.model.solver] if is_descent(scene) else None
+    rule = ITERATIVE_SOLVERS[scene.model.solver] if is_descent(scene) else None
     has_target = scene.hand is not None or (rule is not None and rule.own_loss is None)
     curved = scene.model.is_curved
     candidates = [
@@ -56,4 +56,4 @@ def legend(scene: Scene, theme: Theme) -> list[Entry]:
         (rule is not None and shows("boundary"), Entry("previous", before_pen(theme))),
         (rule is not None and rule.uses_one_point, Entry("point used", in_use_glyph(theme, -2))),
     ]
-    return class_entries(scene.sample, theme) + [entry for wanted, entry in candidates if wanted]
+    return class_entries(scene.source, theme) + [entry for wanted, entry in candidates if wanted]

@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from marginviz.gui.failures import explain_failure
-from marginviz.gui.settings import Settings
-from marginviz.gui.theme import Theme
-from marginviz.gui.worker import Worker
-from marginviz.learn.model import Model
+from marginviz.gui.jobs.failures import explain_failure
+from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.theme import Theme
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.fit import TextFit, fit_text
 
@@ -37,7 +37,7 @@ class TextBench(Settings):
         self._refit()
 
     @property
-    def model(self) -> Model:
+    def model(self) -> ModelSpec:
         return self.experiment.model
 
     @property
@@ -48,7 +48,7 @@ class TextBench(Settings):
     def settled(self) -> bool:
         return self._settled
 
-    def set_model(self, model: Model, name: str, gesture: object = None) -> None:
+    def set_model(self, model: ModelSpec, name: str, gesture: object = None) -> None:
         self.edit(replace(self.experiment, model=model), gesture)
 
     def set_options(self, **changes: Any) -> None:

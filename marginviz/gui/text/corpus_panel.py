@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 from marginviz.data.text import builtin
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.files import CORPUS_SUFFIXES, read_corpus, read_typed
-from marginviz.gui import dialogs
-from marginviz.gui.errand import errand
-from marginviz.gui.panels.controls import Choices, Option
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column
-from marginviz.gui.preferences import preferences
+from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.text.bench import TextBench
+from marginviz.gui.widgets import dialogs
+from marginviz.gui.widgets.controls import Choices, Option
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.preferences import preferences
 from marginviz.learn.errors import InputError
 from marginviz.scene.text.experiment import Experiment, rare_feature_experiment
 
@@ -29,9 +29,9 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class CorpusPanel(QWidget):
-    def __init__(self, bench: TextBench) -> None:
+    def __init__(self, workspace: TextBench) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self._sources: dict[str, tuple[str, str, Callable[[], None]]] = {
             builtin.REVIEWS: (
                 "Built-in reviews",
@@ -46,7 +46,7 @@ class CorpusPanel(QWidget):
             builtin.rare_feature().name: (
                 "A rare word",
                 "Four texts and three words, which show why a regulariser is needed.",
-                lambda: bench.edit(rare_feature_experiment()),
+                lambda: workspace.edit(rare_feature_experiment()),
             ),
             "file": (
                 "Open a file or zip…",
@@ -63,7 +63,7 @@ class CorpusPanel(QWidget):
         self.source = Choices("Corpus", "The labelled texts to learn from.")
         self.setLayout(column(label("Texts", "heading"), self.source))
         self.source.chosen.connect(self._choose)
-        bench.changed.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
         self._refresh()
 
     def open_file(self) -> None:
@@ -85,15 +85,15 @@ class CorpusPanel(QWidget):
         dialog.deleteLater()
 
     def _load(self, name: str, read: Callable[[Callable[[float], None]], Corpus]) -> None:
-        with errand(self.window(), f"Loading {name}…") as background:
+        with modal_job(self.window(), f"Loading {name}…") as background:
             self._use(background.run(lambda: read(background.report)))
 
     def _use(self, corpus: Corpus) -> None:
-        experiment = self._bench.experiment
+        experiment = self._workspace.experiment
         # The rare word's three-word dictionary and model suit no other texts.
         if experiment.corpus is builtin.rare_feature():
             experiment = Experiment()
-        self._bench.edit(experiment.with_corpus(corpus))
+        self._workspace.edit(experiment.with_corpus(corpus))
 
     def _choose(self, key: str | None) -> None:
         if key:
@@ -101,7 +101,7 @@ class CorpusPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        name = self._bench.experiment.corpus.name
+        name = self._workspace.experiment.corpus.name
         options: list[Option] = [
             (key, title, hint) for key, (title, hint, _) in self._sources.items()
         ]

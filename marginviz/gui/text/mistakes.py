@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column, on_paper
-from marginviz.gui.panels.plain_table import PlainTable
-from marginviz.gui.restyling import styled
 from marginviz.gui.text.bench import TextBench
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column, on_paper
+from marginviz.gui.widgets.plain_table import PlainTable
+from marginviz.gui.widgets.restyling import styled
 from marginviz.learn.prose import counted, steady
 
 _MOST_LISTED = 500
@@ -18,22 +18,22 @@ class Mistakes(QWidget):
     #: The index of the text that the user points at or has moved to, or None.
     pointed = Signal(object)
 
-    def __init__(self, bench: TextBench) -> None:
+    def __init__(self, workspace: TextBench) -> None:
         super().__init__()
         on_paper(self)
-        self._bench = bench
+        self._workspace = workspace
         self.table = PlainTable("Mistakes", ["text", "label", "f", "set"], wide=0)
         self.table.setSelectionMode(PlainTable.SelectionMode.SingleSelection)
         self.table.setMouseTracking(True)
         # A mistake's score gives its label away, so a presentation can spare that column.
-        styled(self, lambda: self.table.setColumnHidden(1, bench.theme.zoom != 1))
+        styled(self, lambda: self.table.setColumnHidden(1, workspace.theme.zoom != 1))
         self.note = label("", "note", wrap=True)
         layout = column(self.table, self.note)
         layout.setContentsMargins(8, 4, 8, 6)
         self.setLayout(layout)
         self.table.cellEntered.connect(self._point_at)
         self.table.currentCellChanged.connect(self._point_at)
-        bench.fitted.connect(self._refresh)
+        workspace.fitted.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -42,12 +42,12 @@ class Mistakes(QWidget):
         self.pointed.emit(None)
 
     def _point_at(self, line: int) -> None:
-        fit = self._bench.fit
+        fit = self._workspace.fit
         if fit and 0 <= line < len(fit.mistakes):
             self.pointed.emit(int(fit.mistakes[line]))
 
     def _refresh(self) -> None:
-        fit = self._bench.fit
+        fit = self._workspace.fit
         if fit is None or not self.isVisible():
             self.table.display([])
             self.note.setText("")

@@ -5,19 +5,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from marginviz.data.text.builtin import rare_feature
-from marginviz.gui.panels.figures import Figures
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import boxed, column, on_paper, row, scrolling
-from marginviz.gui.restyling import line_height, styled
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.text.mistakes import Mistakes
 from marginviz.gui.text.score_chart import ScoreChart
+from marginviz.gui.text.sentence_panel import SentencePanel
 from marginviz.gui.text.sidebar import TextSidebar
 from marginviz.gui.text.steps import Steps
 from marginviz.gui.text.strengths import Strengths
-from marginviz.gui.text.trial import Trial
 from marginviz.gui.text.words import Words
-from marginviz.gui.theme import Theme
+from marginviz.gui.widgets.figures import Figures
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import boxed, column, on_paper, row, scrolling
+from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import Theme
 from marginviz.scene.text.fit import TextFit
 
 _FIGURES = {
@@ -33,18 +33,26 @@ class TextPage(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.bench = bench = TextBench(theme, self)
-        self._corpus = bench.experiment.corpus
-        self.sidebar = TextSidebar(bench)
+        self.workspace = workspace = TextBench(theme, self)
+        self._corpus = workspace.experiment.corpus
+        self.sidebar = TextSidebar(workspace)
         self.about = label("", "note", wrap=True)
-        self.scores, self.words, self.trial = ScoreChart(bench), Words(bench), Trial(bench)
-        middle = column(self.about, self.scores, self.trial, self.words, spacing=6)
+        self.scores, self.words, self.sentence_panel = (
+            ScoreChart(workspace),
+            Words(workspace),
+            SentencePanel(workspace),
+        )
+        middle = column(self.about, self.scores, self.sentence_panel, self.words, spacing=6)
         middle.setContentsMargins(12, 8, 12, 4)
         middle.setStretch(1, 1)
         middle.setStretch(3, 1)
         on_paper(centre := boxed(middle))
         self.figures = Figures(_FIGURES)
-        self.strengths, self.mistakes, self.steps = Strengths(bench), Mistakes(bench), Steps(bench)
+        self.strengths, self.mistakes, self.steps = (
+            Strengths(workspace),
+            Mistakes(workspace),
+            Steps(workspace),
+        )
         self.tabs = QTabWidget(documentMode=True)
         for tab, title in (
             (self.strengths, "Choosing C"),
@@ -57,11 +65,11 @@ class TextPage(QWidget):
         splitter.addWidget(scrolling(boxed(column(self.figures, self.tabs))))
         splitter.setSizes([1300, 900])
         self.setLayout(row(self.sidebar, splitter, spacing=0))
-        styled(self, lambda: self.about.setVisible(bench.theme.zoom == 1))
+        styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
         styled(self, lambda: self.scores.setMinimumHeight(9 * line_height()))
-        self.trial.scored.connect(self.scores.show_typed)
+        self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
-        for signal in (bench.changed, bench.fitted):
+        for signal in (workspace.changed, workspace.fitted):
             signal.connect(self.refresh)
 
     def show_tab(self, title: str) -> None:
@@ -69,17 +77,17 @@ class TextPage(QWidget):
         self.tabs.setCurrentIndex(titles.index(title))
 
     def refresh(self) -> None:
-        bench = self.bench
-        corpus = bench.experiment.corpus
+        workspace = self.workspace
+        corpus = workspace.experiment.corpus
         self.about.setText(f"{corpus.summary}. {corpus.note}".strip())
-        self.figures.display(_figures(bench.fit) if bench.fit else None)
+        self.figures.display(_figures(workspace.fit) if workspace.fit else None)
         if corpus is not self._corpus:
             if rare_feature() in (corpus, self._corpus):
                 self.tabs.setCurrentWidget(
                     self.steps if corpus is rare_feature() else self.strengths
                 )
             self._corpus = corpus
-        self.said.emit(bench.message)
+        self.said.emit(workspace.message)
 
 
 def _figures(fit: TextFit) -> list[str | None]:

@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.glyphs import Glyph, class_glyph, held_out_glyph, stamp
-from marginviz.gui.charts.legend import Entry
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.gui.charts.strokes import DASHED, draw_label, pen
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.glyphs import Glyph, class_glyph, held_out_glyph, stamp
+from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import DASHED, draw_label, pen
 from marginviz.gui.text.bench import TextBench
-from marginviz.gui.theme import translucent
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats, spread
 from marginviz.learn.prose import isolated, number, quoted
 from marginviz.scene.text.fit import TextFit
@@ -24,9 +24,9 @@ _SHARE_IN_RANGE = 0.995
 class ScoreChart(Chart):
     """`marked` is a text to point out, and `typed` the score of the sentence being typed."""
 
-    def __init__(self, bench: TextBench, *, interactive: bool = True) -> None:
-        super().__init__(bench.theme)
-        self._bench, self._interactive = bench, interactive
+    def __init__(self, workspace: TextBench, *, interactive: bool = True) -> None:
+        super().__init__(workspace.theme)
+        self._workspace, self._interactive = workspace, interactive
         self.places = np.empty((0, 2))
         self.marked: int | None = None
         self.typed: float | None = None
@@ -36,7 +36,7 @@ class ScoreChart(Chart):
         self.up.setStyle(showValues=False, maxTickLevel=-1)
         self.up.setWidth(8)
         self.up.hide()
-        bench.fitted.connect(self._refresh)
+        workspace.fitted.connect(self._refresh)
 
     def mark(self, index: int | None) -> None:
         if index != self.marked:
@@ -48,7 +48,7 @@ class ScoreChart(Chart):
         self.redraw()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        fit, theme = self._bench.fit, self.theme
+        fit, theme = self._workspace.fit, self.theme
         low, middle, high = (frame.point(f, 0).x() for f in (-1, 0, 1))
         painter.fillRect(QRectF(0, 0, low, frame.height), theme.tint(theme.negative, 0.13))
         painter.fillRect(
@@ -79,7 +79,7 @@ class ScoreChart(Chart):
     @property
     def card(self) -> str:
         """What is said of the marked text."""
-        fit, index = self._bench.fit, self.marked
+        fit, index = self._workspace.fit, self.marked
         if fit is None or index is None:
             return ""
         corpus = fit.experiment.corpus
@@ -95,7 +95,7 @@ class ScoreChart(Chart):
         return f"{isolated(text[:_MOST_CHARACTERS] + ending)}\n{', '.join(facts)}"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        fit = self._bench.fit
+        fit = self._workspace.fit
         self.mark(self._scatter(fit).nearest(self.pixel_of(event), 9) if fit else None)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -124,7 +124,7 @@ class ScoreChart(Chart):
         painter.drawText(box.adjusted(7, 5, -6, 0), flags, self.card)
 
     def _refresh(self) -> None:
-        fit, theme = self._bench.fit, self.theme
+        fit, theme = self._workspace.fit, self.theme
         self.marked = None
         if fit is None:
             self.places = np.empty((0, 2))

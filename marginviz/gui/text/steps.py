@@ -3,13 +3,13 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.charts.curves import CurveChart, Series
-from marginviz.gui.charts.strokes import DASHED, DOTTED
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column, on_paper
-from marginviz.gui.stream import Stream
+from marginviz.gui.jobs.stream import Stream
+from marginviz.gui.plots.curves import CurveChart, Series
+from marginviz.gui.plots.strokes import DASHED, DOTTED
 from marginviz.gui.text.bench import TextBench
-from marginviz.learn.model import EXACT
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column, on_paper
+from marginviz.learn.model_spec import EXACT
 from marginviz.scene.text.descent import WeightCurves, weight_curves
 from marginviz.scene.text.experiment import Experiment
 
@@ -17,13 +17,13 @@ from marginviz.scene.text.experiment import Experiment
 class Steps(QWidget):
     """It runs a descent only while it is on show."""
 
-    def __init__(self, bench: TextBench) -> None:
+    def __init__(self, workspace: TextBench) -> None:
         super().__init__()
         on_paper(self)
-        self._bench = bench
+        self._workspace = workspace
         self._subject: Experiment | None = None
-        self.curves: Stream[WeightCurves] = Stream("text descent", bench)
-        self.chart = CurveChart(bench.theme)
+        self.curves: Stream[WeightCurves] = Stream("text descent", workspace)
+        self.chart = CurveChart(workspace.theme)
         self.chart.across.describe("step", whole=True)
         self.chart.up.describe("weight")
         self.note = label("", "note", wrap=True)
@@ -31,7 +31,7 @@ class Steps(QWidget):
         layout.setContentsMargins(8, 4, 8, 6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        bench.fitted.connect(self._follow)
+        workspace.fitted.connect(self._follow)
         self.curves.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -43,13 +43,13 @@ class Steps(QWidget):
             self.curves.cancel(forget=True)
 
     def _follow(self) -> None:
-        experiment = self._bench.experiment
-        if self.isVisible() and self._bench.settled and experiment != self._subject:
+        experiment = self._workspace.experiment
+        if self.isVisible() and self._workspace.settled and experiment != self._subject:
             self._subject = experiment
             self.curves.start(lambda: iter([weight_curves(experiment)]))
 
     def _refresh(self) -> None:
-        curves, theme = self.curves.latest, self._bench.theme
+        curves, theme = self.curves.latest, self._workspace.theme
         if curves is None:
             self.chart.plot(self.chart.places, [])
             self.note.setText(self.curves.trouble or "Descending…")
@@ -62,4 +62,4 @@ class Steps(QWidget):
         ]
         self.chart.plot(curves.steps, [*series, Series("b", curves.bias, theme.muted, 1.4, DOTTED)])
         stand_in = "The exact solver takes no steps, so this is gradient descent. "
-        self.note.setText(stand_in * (self._bench.model.solver == EXACT) + curves.message)
+        self.note.setText(stand_in * (self._workspace.model.solver == EXACT) + curves.message)

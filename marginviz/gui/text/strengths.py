@@ -8,21 +8,21 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.charts.curves import Series, StrengthChart
-from marginviz.gui.panels.labels import enable, label
-from marginviz.gui.panels.layouts import column, on_paper
-from marginviz.gui.panels.plain_table import PlainTable
-from marginviz.gui.panels.progress_row import ProgressRow
-from marginviz.gui.restyling import line_height, styled, text_width
-from marginviz.gui.stream import Stream
+from marginviz.gui.jobs.stream import Stream
+from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.text.bench import TextBench
-from marginviz.gui.theme import translucent
+from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.layouts import column, on_paper
+from marginviz.gui.widgets.plain_table import PlainTable
+from marginviz.gui.widgets.progress_row import ProgressRow
+from marginviz.gui.widgets.restyling import line_height, styled, text_width
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
 from marginviz.learn.selection.series import at_strength, strength_obstacle
 from marginviz.learn.selection.splits import FOLDS
 from marginviz.learn.selection.validation import TIE_RULE, Validation
-from marginviz.learn.solution import Status
+from marginviz.learn.solvers.solution import Status
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.strengths import TABLE_C, TableRow, table_rows, validate
 
@@ -32,19 +32,19 @@ _CHOOSING = f"Cut the training texts into {FOLDS} folds. The test texts take no 
 class Strengths(QWidget):
     """The table fills in by itself while it is on show. Cross-validation waits to be asked."""
 
-    def __init__(self, bench: TextBench) -> None:
+    def __init__(self, workspace: TextBench) -> None:
         super().__init__()
         on_paper(self)
-        self._bench = bench
+        self._workspace = workspace
         self._subject: Experiment | None = None
         self._choosing = False
-        self.rows: Stream[list[TableRow]] = Stream("text table", bench)
-        self.validation: Stream[Validation] = Stream("text folds", bench)
+        self.rows: Stream[list[TableRow]] = Stream("text table", workspace)
+        self.validation: Stream[Validation] = Stream("text folds", workspace)
         self.table = PlainTable("Results over C", [""] * 5)
         styled(
             self, lambda: self.table.setFixedHeight((len(TABLE_C) + 2) * (line_height() + 5) + 4)
         )
-        self.chart = StrengthChart(bench.theme)
+        self.chart = StrengthChart(workspace.theme)
         styled(self, lambda: self.chart.setMinimumHeight(9 * line_height()))
         self.progress = ProgressRow(self._choose, self.validation.cancel, _CHOOSING)
         self.note = label("", "note", wrap=True)
@@ -54,7 +54,7 @@ class Strengths(QWidget):
         self.setLayout(layout)
         self.table.chosen.connect(self._use_row)
         self.chart.dragged.connect(self._set_strength)
-        for signal in (bench.changed, bench.fitted):
+        for signal in (workspace.changed, workspace.fitted):
             signal.connect(self._follow)
         self.rows.changed.connect(self._refresh)
         self.validation.changed.connect(self._take_choice)
@@ -71,8 +71,8 @@ class Strengths(QWidget):
             self.rows.cancel(forget=True)
 
     def _follow(self) -> None:
-        bench, rows = self._bench, self.rows
-        subject = replace(bench.experiment, model=at_strength(bench.model, 1.0))
+        workspace, rows = self._workspace, self.rows
+        subject = replace(workspace.experiment, model=at_strength(workspace.model, 1.0))
         if subject != self._subject:
             self._subject = subject
             rows.cancel(forget=True)
@@ -80,14 +80,14 @@ class Strengths(QWidget):
         # The fit on show comes first.
         if (
             self.isVisible()
-            and bench.settled
+            and workspace.settled
             and not (rows.running or rows.complete or rows.trouble)
         ):
             rows.start(lambda: accumulate([row] for row in table_rows(subject)))
         self._refresh()
 
     def _choose(self) -> None:
-        subject, self._choosing = self._bench.experiment, True
+        subject, self._choosing = self._workspace.experiment, True
         if self.validation.complete:
             self._take_choice()
         else:
@@ -105,10 +105,10 @@ class Strengths(QWidget):
             self._set_strength(rows[line].fit.model.strength)
 
     def _set_strength(self, strength: float, gesture: object = None) -> None:
-        self._bench.set_model(at_strength(self._bench.model, strength), "", gesture)
+        self._workspace.set_model(at_strength(self._workspace.model, strength), "", gesture)
 
     def _refresh(self) -> None:
-        model, rows = self._bench.model, self.rows.latest or []
+        model, rows = self._workspace.model, self.rows.latest or []
         theirs = rows[0].scikit.parameter if rows and rows[0].scikit else "C"
         headings = [model.symbol, f"scikit-\nlearn's {theirs}", "training\nerror", "test\nerror"]
         self.table.name_columns([*headings, "support\nvectors"])
@@ -116,7 +116,7 @@ class Strengths(QWidget):
         for line, row in enumerate(rows):
             for place in range(5 * (row.fit.model.strength == model.strength and not model.hard)):
                 self.table.cell(line, place).setBackground(
-                    translucent(self._bench.theme.highlight, 0.3)
+                    translucent(self._workspace.theme.highlight, 0.3)
                 )
         validation = self.validation.latest
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
@@ -129,7 +129,7 @@ class Strengths(QWidget):
         )
 
     def _plot(self, rows: list[TableRow], validation: Validation | None) -> None:
-        model, theme = self._bench.model, self._bench.theme
+        model, theme = self._workspace.model, self._workspace.theme
         fits = {_place(row.fit.model.strength): row.fit for row in rows}
         places: Floats = np.array(
             [_place(s) for s in validation.strengths] if validation else [*fits]
@@ -140,7 +140,7 @@ class Strengths(QWidget):
             return np.array([np.nan if error is None else 100 * error for error in known])
 
         series = [Series("training", curve("training_error"), theme.muted, 1.3)]
-        if self._bench.experiment.held_out:
+        if self._workspace.experiment.held_out:
             series.append(Series("test", curve("test_error"), theme.alert, 1.3))
         if validation:
             error, spread = 100 * validation.error, 100 * validation.spread
@@ -156,7 +156,7 @@ class Strengths(QWidget):
         self.chart.setVisible(len(places) > 0 or not self.rows.trouble)
 
     def _outcome(self, rows: list[TableRow], validation: Validation | None) -> str:
-        symbol = self._bench.model.symbol
+        symbol = self._workspace.model.symbol
         if validation and validation.choice and validation.best is not None:
             error = validation.error[validation.best]
             chosen = f"{symbol} = {number(validation.choice)}"

@@ -4,12 +4,12 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from marginviz.gui.panels.labels import label, tip
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.panels.plain_table import PlainTable
-from marginviz.gui.restyling import text_width
 from marginviz.gui.text.bench import TextBench
-from marginviz.gui.theme import translucent
+from marginviz.gui.widgets.labels import label, tip
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.plain_table import PlainTable
+from marginviz.gui.widgets.restyling import text_width
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.prose import counted, steady
 from marginviz.scene.text.fit import TextFit, Word
 
@@ -19,18 +19,18 @@ _SHARE = Qt.ItemDataRole.UserRole
 
 
 class Words(QWidget):
-    def __init__(self, bench: TextBench) -> None:
+    def __init__(self, workspace: TextBench) -> None:
         super().__init__()
-        self._bench = bench
+        self._workspace = workspace
         self.tables = {
             sign: PlainTable(name, [name, "weight", "occurs"], wide=0)
             for sign, name in ((-1, "most negative"), (1, "most positive"))
         }
         for sign, table in self.tables.items():
-            table.setItemDelegateForColumn(0, _Bars(bench, sign, table))
+            table.setItemDelegateForColumn(0, _Bars(workspace, sign, table))
         self.note = label("", "note", wrap=True)
         self.setLayout(column(row(*self.tables.values(), spacing=14), self.note))
-        bench.fitted.connect(self._refresh)
+        workspace.fitted.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Narrow tables get shorter headings."""
@@ -42,7 +42,7 @@ class Words(QWidget):
             )
 
     def _refresh(self) -> None:
-        fit = self._bench.fit
+        fit = self._workspace.fit
         lists = (fit.negative_words, fit.positive_words) if fit else ((), ())
         largest = max((abs(word.weight) for words in lists for word in words), default=1.0)
         for table, words in zip(self.tables.values(), lists, strict=True):
@@ -51,7 +51,7 @@ class Words(QWidget):
                 table.cell(line, 0).setData(_SHARE, abs(word.weight) / largest)
                 table.cell(line, 2).setToolTip(tip(_usage(word)))
                 if word.occurrences <= _RARE:
-                    table.cell(line, 2).setForeground(QColor(self._bench.theme.alert))
+                    table.cell(line, 2).setForeground(QColor(self._workspace.theme.alert))
         self.note.setText(_rarity(fit) if fit else "")
 
 
@@ -70,9 +70,9 @@ def _rarity(fit: TextFit) -> str:
 
 
 class _Bars(QStyledItemDelegate):
-    def __init__(self, bench: TextBench, sign: int, parent: QWidget) -> None:
+    def __init__(self, workspace: TextBench, sign: int, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench, self._sign = bench, sign
+        self._workspace, self._sign = workspace, sign
 
     def paint(
         self,
@@ -82,5 +82,5 @@ class _Bars(QStyledItemDelegate):
     ) -> None:
         bar = option.rect.adjusted(0, 1, 0, -1)
         bar.setWidth(round(bar.width() * (index.data(_SHARE) or 0)))
-        painter.fillRect(bar, translucent(self._bench.theme.of_class(self._sign), 0.28))
+        painter.fillRect(bar, translucent(self._workspace.theme.of_class(self._sign), 0.28))
         super().paint(painter, option, index)

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from marginviz.gui.commands.what_if import PIN_EXPLANATION, pin_fit
-from marginviz.gui.panels.controls import button
-from marginviz.gui.panels.figures import NOTHING
-from marginviz.gui.panels.labels import enable, label
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.panels.plain_table import PlainTable
+from marginviz.gui.menus.what_if import PIN_EXPLANATION, pin_fit
 from marginviz.gui.plane.what_if import loss_colour
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.figures import NOTHING
+from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.plain_table import PlainTable
+from marginviz.learn.classifier import Classifier
 from marginviz.learn.prose import steady
-from marginviz.learn.surface import Surface
 from marginviz.scene import edits, pins
 from marginviz.scene.comparisons import MOST_SWEPT, Standing
 from marginviz.scene.scene import Pin
@@ -26,7 +26,7 @@ class Rival(NamedTuple):
     """`source` is a pin, the name of a loss, or None for the live fit."""
 
     label: str
-    surface: Surface
+    classifier: Classifier
     colour: str
     source: Pin | str | None = None
 
@@ -35,37 +35,41 @@ class CompareView(View):
     title = "Compare"
     caption = "Click a row to go to it."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._rivals: list[Rival] = []
         self._clicked: Pin | None = None
         self.table = PlainTable("Fits to compare", ["fit"], wide=0)
-        self.pin = button("Pin this fit", PIN_EXPLANATION, lambda: pin_fit(bench))
+        self.pin = button("Pin this fit", PIN_EXPLANATION, lambda: pin_fit(workspace))
         self.remove = button("Remove pin", _REMOVE, self._remove)
         self.note = label("", "note", wrap=True)
         layout = column(row(self.pin, self.remove, None), self.table, self.note)
         layout.setContentsMargins(8, 4, 8, 6)
         self.setLayout(layout)
         self.table.chosen.connect(self._go_to)
-        bench.ghosts.changed.connect(self.invalidate)
+        workspace.comparison_fits.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        picture, theme, losses = self.bench.picture, self.bench.theme, self.bench.ghosts.losses
-        scene, fit = picture.scene, picture.fit
+        state, theme, losses = (
+            self.workspace.state,
+            self.workspace.theme,
+            self.workspace.comparison_fits.losses,
+        )
+        scene, fit = state.scene, state.fit
         made_by = "by hand" if scene.hand else pins.describe_model(scene.model)
-        self._rivals = [Rival(f"now: {made_by}", fit.surface, theme.ink)] if fit else []
-        self._rivals += [Rival(pin.label, pin.surface, theme.target, pin) for pin in scene.pins]
+        self._rivals = [Rival(f"now: {made_by}", fit.classifier, theme.ink)] if fit else []
+        self._rivals += [Rival(pin.label, pin.classifier, theme.target, pin) for pin in scene.pins]
         self._rivals += [
-            Rival(k, surface, loss_colour(theme, k), k) for k, surface in losses.items()
+            Rival(k, classifier, loss_colour(theme, k), k) for k, classifier in losses.items()
         ]
-        headings = ["fit", "margin", "errors", *["test"] * (scene.sample.holdout is not None)]
+        headings = ["fit", "margin", "errors", *["test"] * (scene.source.holdout is not None)]
         self.table.name_columns(headings)
-        standings = [Standing.of(rival.surface, scene.sample) for rival in self._rivals]
+        standings = [Standing.of(rival.classifier, scene.source) for rival in self._rivals]
         self.table.display(
             [
                 [
                     rival.label,
-                    steady(s.margin) if rival.surface.length else NOTHING,
+                    steady(s.margin) if rival.classifier.length else NOTHING,
                     f"{s.errors:,}",
                     f"{s.test_errors or 0:,}",
                 ][: len(headings)]
@@ -74,13 +78,13 @@ class CompareView(View):
         )
         for line, rival in enumerate(self._rivals):
             self.table.cell(line, 0).setForeground(QColor(rival.colour))
-        enable(self.pin, pins.pin_obstacle(picture), PIN_EXPLANATION)
+        enable(self.pin, pins.pin_obstacle(state), PIN_EXPLANATION)
         enable(self.remove, None if scene.pins else "There are no pins.", _REMOVE)
         self.note.setText(self._hint())
 
     def _hint(self) -> str:
-        scene = self.bench.picture.scene
-        if self.bench.ghosts.losses:
+        scene = self.workspace.state.scene
+        if self.workspace.comparison_fits.losses:
             limit = f", and the 0-1 loss is left out above {MOST_SWEPT} points"
             return f"The perceptron loss has no line{limit * (len(scene.points) > MOST_SWEPT)}."
         if scene.pins:
@@ -88,7 +92,7 @@ class CompareView(View):
         return "Pin the fit, then change something. The What if menu has more comparisons."
 
     def _go_to(self, line: int) -> None:
-        source, document = self._rivals[line].source, self.bench.document
+        source, document = self._rivals[line].source, self.workspace.document
         if isinstance(source, Pin) and source in document.scene.pins:
             self._clicked = source
             document.edit(pins.back_to(document.scene, source), "return to the pin")
@@ -96,7 +100,7 @@ class CompareView(View):
             document.edit(edits.with_loss(document.scene, source), "change the loss")
 
     def _remove(self) -> None:
-        scene = self.bench.scene
+        scene = self.workspace.scene
         if scene.pins:
             pin = self._clicked if self._clicked and self._clicked in scene.pins else scene.pins[-1]
-            self.bench.document.edit(pins.without_pin(scene, pin), "remove the pin")
+            self.workspace.document.edit(pins.without_pin(scene, pin), "remove the pin")

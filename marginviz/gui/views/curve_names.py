@@ -5,8 +5,8 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import evenly
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import evenly
 from marginviz.learn.arrays import Floats
 
 

@@ -5,19 +5,19 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QCheckBox
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.curves import CurveChart, Series
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.strokes import DASHED, DOTTED, draw_label, pen
-from marginviz.gui.panels.controls import button
-from marginviz.gui.panels.labels import enable, label, tip
-from marginviz.gui.panels.layouts import boxed, column, row
-from marginviz.gui.theme import translucent
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.curves import CurveChart, Series
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.strokes import DASHED, DOTTED, draw_label, pen
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.labels import enable, label, tip
+from marginviz.gui.widgets.layouts import boxed, column, row
+from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.descent.gradient import GradientDescent
-from marginviz.scene.picture import Obstacle, Run
+from marginviz.learn.solvers.iterative.gradient import GradientDescent
+from marginviz.scene.fit_state import Obstacle, Run
 
 _DISTANCE = "Plot objective − optimum on a log scale, where steady progress is a straight line."
 _NO_RUN = "No descent is running, so there are no steps to plot."
@@ -32,9 +32,9 @@ class DescentView(View):
     caption = "The run so far. Click to go to a step."
     needs = "Choose a solver that takes steps."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.objective, self.errors, self.weights = (StepChart(bench) for _ in range(3))
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.objective, self.errors, self.weights = (StepChart(workspace) for _ in range(3))
         self.log_distance = QCheckBox("Log distance")
         self.log_steps = QCheckBox("Log steps")
         self.log_steps.setChecked(True)
@@ -51,7 +51,7 @@ class DescentView(View):
         invitation.setMargin(12)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.watch = button(
-            "Watch gradient descent", "", lambda: bench.use_solver(GradientDescent.name)
+            "Watch gradient descent", "", lambda: workspace.use_solver(GradientDescent.name)
         )
         self._idle = boxed(column(None, invitation, row(None, self.watch, None), None, spacing=10))
         self.setLayout(column(self._running, self._idle))
@@ -64,14 +64,14 @@ class DescentView(View):
         return [self.objective, self.errors, self.weights]
 
     def refresh(self) -> None:
-        run, theme = self.bench.picture.run, self.bench.theme
-        if run is None and self.bench.picture.outdated is not None:
+        run, theme = self.workspace.state.run, self.workspace.theme
+        if run is None and self.workspace.state.outdated is not None:
             return
         self._idle.setVisible(run is None)
         self._running.setVisible(run is not None)
         if run is None:
-            obstacle = self.bench.picture.obstacle not in (None, Obstacle.PENDING)
-            self._invitation.setText(self.bench.picture.message if obstacle else _NO_RUN)
+            obstacle = self.workspace.state.obstacle not in (None, Obstacle.PENDING)
+            self._invitation.setText(self.workspace.state.message if obstacle else _NO_RUN)
             self.watch.setVisible(not obstacle)
             return
         curves, log_steps = run.curves, self.log_steps.isChecked()
@@ -105,7 +105,7 @@ class DescentView(View):
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
         colours = theme.negative, theme.positive, theme.third
-        names = ("‖w‖", "b") if run.moment.leg.task.lift else ("w₁", "w₂", "b")
+        names = ("‖w‖", "b") if run.moment.leg.setup.lift else ("w₁", "w₂", "b")
         weights = zip(names, curves.theta.T, colours[-len(names) :], strict=True)
         self.weights.plot_run(
             run,
@@ -118,9 +118,9 @@ class DescentView(View):
 
 
 class StepChart(CurveChart):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench.theme)
-        self._bench = bench
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.theme)
+        self._workspace = workspace
         self._run: Run | None = None
         self._marked = False
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -176,7 +176,7 @@ class StepChart(CurveChart):
         if self._run and event.buttons() & Qt.MouseButton.LeftButton:
             place = min(self.frame.data(self.pixel_of(event))[0], self.frame.right)
             step = round(10**place - 0.01 if self.across.logarithmic else place)
-            self._bench.player.go_to(min(max(step, self._run.first), self._run.last))
+            self._workspace.player.go_to(min(max(step, self._run.first), self._run.last))
 
     mouseMoveEvent = mousePressEvent
 

@@ -16,13 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginviz.gui.actions import make_action
-from marginviz.gui.charts.strokes import resized
-from marginviz.gui.panels.fitted_label import FittedLabel
-from marginviz.gui.panels.labels import describe
-from marginviz.gui.panels.layouts import boxed, on_paper, row, scrolling
 from marginviz.gui.panels.readouts import Readouts
-from marginviz.gui.restyling import text_width
+from marginviz.gui.plots.strokes import resized
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.compare_view import CompareView
 from marginviz.gui.views.descent_view import DescentView
 from marginviz.gui.views.landscape_view import LandscapeView
@@ -30,7 +26,11 @@ from marginviz.gui.views.loss_view import LossView
 from marginviz.gui.views.path_view import PathView
 from marginviz.gui.views.points_view import PointsView
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
+from marginviz.gui.widgets.restyling import text_width
 
 VIEWS: tuple[type[View], ...] = (
     LossView,
@@ -77,7 +77,7 @@ class ViewDock(QDockWidget):
         super().paintEvent(event)
         if self.isFloating():
             with QPainter(self) as painter:
-                painter.setPen(self.view.bench.theme.muted)
+                painter.setPen(self.view.workspace.theme.muted)
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def _dress(self, floating: bool) -> None:
@@ -87,7 +87,7 @@ class ViewDock(QDockWidget):
 
 
 class Docks(QObject):
-    def __init__(self, bench: Workbench, window: QMainWindow, readouts: Readouts) -> None:
+    def __init__(self, workspace: Workspace, window: QMainWindow, readouts: Readouts) -> None:
         super().__init__(window)
         self._window = window
         self._put_away: QByteArray | None = None
@@ -102,7 +102,7 @@ class Docks(QObject):
         self._readouts.setWidget(readouts)
         self._readouts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         readouts.reshaped.connect(self._fit_readouts, Qt.ConnectionType.QueuedConnection)
-        self.by_title = {kind.title: ViewDock(kind(bench), window) for kind in VIEWS}
+        self.by_title = {kind.title: ViewDock(kind(workspace), window) for kind in VIEWS}
         for dock in self.by_title.values():
             dock.moves.addActions(
                 [

@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.glyphs import Glyph, stamp
-from marginviz.gui.charts.legend import Entry
-from marginviz.gui.charts.strokes import (
+from marginviz.gui.plane import framing
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.glyphs import Glyph, stamp
+from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.strokes import (
     DOTTED,
     draw_arrow,
     draw_curve,
@@ -20,14 +21,13 @@ from marginviz.gui.charts.strokes import (
     pen,
     polygon,
 )
-from marginviz.gui.plane import framing
-from marginviz.gui.theme import Theme, translucent
-from marginviz.gui.views.relief import Limits, Relief
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.contour_map import ContourMap, Limits
+from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 from marginviz.scene.display import View
-from marginviz.scene.picture import Run
+from marginviz.scene.fit_state import Run
 
 _ARROW_LENGTH = 42
 
@@ -36,11 +36,11 @@ class LandscapeChart(Chart):
     clicked = Signal(object)
     zoomed = Signal(object)
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self.window_on_w = View(-1, 1, -1, 1)
-        super().__init__(bench.theme)
-        self._bench = bench
-        self.relief: Relief | None = None
+        super().__init__(workspace.theme)
+        self._workspace = workspace
+        self.contour_map: ContourMap | None = None
         self.outdated = self.loss_only = False
         self._image = QImage()
         self._segments = np.empty((2, 0, 2))
@@ -57,22 +57,22 @@ class LandscapeChart(Chart):
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
-        self.show_relief(self.relief)
+        self.show_relief(self.contour_map)
 
     def limits_for(self, width: float, height: float) -> Limits:
         return framing.limits(self.window_on_w, width, height)
 
-    def show_relief(self, relief: Relief | None) -> None:
-        self.relief, self.outdated = relief, False
-        if relief:
-            self._image = self._shades(relief.depth)
-            pairs = [np.stack([line[:-1], line[1:]]) for line in relief.contours]
+    def show_relief(self, contour_map: ContourMap | None) -> None:
+        self.contour_map, self.outdated = contour_map, False
+        if contour_map:
+            self._image = self._shades(contour_map.depth)
+            pairs = [np.stack([line[:-1], line[1:]]) for line in contour_map.contours]
             self._segments = np.concatenate([np.empty((2, 0, 2)), *pairs], axis=1)
         self.redraw()
 
     def explain(self, fit: Result | None, descending: bool) -> None:
         theme = self.theme
-        units = "" if not fit or fit.task.model.scale == "none" else " (scaled features)"
+        units = "" if not fit or fit.setup.model.scale == "none" else " (scaled features)"
         self.across.describe(f"w₁{units}")
         self.up.describe(f"w₂{units}")
         best = fit and (fit.optimum or fit)
@@ -81,7 +81,7 @@ class LandscapeChart(Chart):
             entries.append(Entry("now", self._here))
         if descending:
             entries += [Entry("trail", pen(theme.ink, 1.5)), Entry("−∇", theme.alert)]
-        if self.loss_only and fit and fit.task.problem.is_regularised:
+        if self.loss_only and fit and fit.setup.problem.is_regularised:
             entries += [
                 Entry("same loss", pen(theme.negative, 2)),
                 Entry("same R", pen(theme.positive, 2)),
@@ -89,20 +89,20 @@ class LandscapeChart(Chart):
         self.set_legend(entries)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        picture, theme = self._bench.picture, self.theme
-        if self.relief:
-            self._draw_relief(painter, frame, self.relief)
+        state, theme = self._workspace.state, self.theme
+        if self.contour_map:
+            self._draw_relief(painter, frame, self.contour_map)
         painter.setPen(pen(theme.muted, 1, DOTTED))
         painter.drawLine(frame.point(frame.left, 0), frame.point(frame.right, 0))
         painter.drawLine(frame.point(0, frame.bottom), frame.point(0, frame.top))
-        fit = picture.fit
-        if fit is None or fit.task.lift:
+        fit = state.fit
+        if fit is None or fit.setup.lift:
             return
-        if self.loss_only and fit.task.problem.is_regularised:
+        if self.loss_only and fit.setup.problem.is_regularised:
             self._draw_ball(painter, frame, fit.optimum or fit)
-        if picture.run:
-            self._draw_trail(painter, frame, fit, picture.run)
-        is_optimum = picture.run is None and picture.scene.hand is None
+        if state.run:
+            self._draw_trail(painter, frame, fit, state.run)
+        is_optimum = state.run is None and state.scene.hand is None
         best = fit if is_optimum else fit.optimum
         if best and best.status == "optimal":
             stamp(painter, self._best, frame.pixels(best.solution.theta[None, :2]))
@@ -118,11 +118,11 @@ class LandscapeChart(Chart):
         factor, stretched = 1.25 ** (event.angleDelta().y() / 120), self.window_on_w.stretched
         self.zoomed.emit(framing.zoomed(self.frame, factor, self.pixel_of(event), stretched))
 
-    def _draw_relief(self, painter: QPainter, frame: Frame, relief: Relief) -> None:
-        left, right, bottom, top = relief.order.limits
+    def _draw_relief(self, painter: QPainter, frame: Frame, contour_map: ContourMap) -> None:
+        left, right, bottom, top = contour_map.order.limits
         painter.save()
         painter.setOpacity(0.35 if self.outdated else 1.0)
-        smooth = not relief.order.problem.loss.scale_free
+        smooth = not contour_map.order.problem.loss.scale_free
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         area = QRectF(frame.point(left, top), frame.point(right, bottom))
         if is_vector(painter):
@@ -131,13 +131,13 @@ class LandscapeChart(Chart):
             painter.drawImage(area, self._image)
         starts, ends = frame.pixels(self._segments)
         draw_segments(painter, pen(translucent(self.theme.ink, 0.3)), starts, ends)
-        for line in relief.touching:
+        for line in contour_map.touching:
             draw_curve(painter, pen(self.theme.negative, 2), frame.pixels(line))
         painter.restore()
 
     def _draw_ball(self, painter: QPainter, frame: Frame, best: Result) -> None:
         """The weights with the optimum's R: a circle for ℓ2, and a diamond for ℓ1."""
-        regulariser, w = best.task.problem.regulariser, best.solution.theta[:2]
+        regulariser, w = best.setup.problem.regulariser, best.solution.theta[:2]
         angles = np.linspace(0, 2 * np.pi, 121)
         rays = np.column_stack([np.cos(angles), np.sin(angles)])
         degree = math.log2(regulariser.value(2 * rays[0]) / regulariser.value(rays[0]))
@@ -147,8 +147,8 @@ class LandscapeChart(Chart):
         painter.drawPolygon(polygon(frame.pixels(rays * radii[:, None])))
 
     def _draw_trail(self, painter: QPainter, frame: Frame, fit: Result, run: Run) -> None:
-        theta, problem = fit.solution.theta, fit.task.problem
-        earlier = run.curves.theta[run.curves.step < run.step, :2] * fit.task.scaling.unit
+        theta, problem = fit.solution.theta, fit.setup.problem
+        earlier = run.curves.theta[run.curves.step < run.step, :2] * fit.setup.scaling.unit
         trail = frame.pixels(np.vstack([earlier, theta[:2]]))
         draw_curve(painter, pen(self.theme.ink, 1.3), trail)
         stamp(painter, Glyph("circle", 4, self.theme.ink), trail[:40])

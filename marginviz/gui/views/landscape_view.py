@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.failures import record_failure
-from marginviz.gui.panels.controls import Choices
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column, row
-from marginviz.gui.restyling import line_height, styled
+from marginviz.gui.jobs.failures import record_failure
+from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views import view
+from marginviz.gui.views.contour_map import ContourMap, ContourRequest, make_contour_map
 from marginviz.gui.views.landscape_chart import LandscapeChart
-from marginviz.gui.views.relief import Order, Relief, make_relief
-from marginviz.gui.workbench import Workbench
-from marginviz.gui.worker import Worker
+from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.restyling import line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.landscape import MOST_POINTS, best_bias
 from marginviz.learn.prose import number
@@ -44,9 +44,9 @@ class LandscapeView(view.View):
     caption = "Click to start a descent there."
     needs = "A kernel has many weights, and a landscape has room for two. Use the linear kernel."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.chart = LandscapeChart(bench)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.chart = LandscapeChart(workspace)
         self.surface = Choices("Surface", "What the contours show.", _SURFACES)
         self.bias = Choices("Treatment of b", "The third unknown has no axis here.", _BIASES)
         self.note = label("", "note", wrap=True)
@@ -55,17 +55,17 @@ class LandscapeView(view.View):
         switches.setContentsMargins(8, 4, 8, 0)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
-        self._order: Order | None = None
-        self._failed: Order | None = None
+        self._order: ContourRequest | None = None
+        self._failed: ContourRequest | None = None
         self._zoom: View | None = None
-        self._sample = bench.scene.sample
-        self.worker = Worker(make_relief, "landscape", bench)
+        self._source = workspace.scene.source
+        self.worker = Worker(make_contour_map, "landscape", workspace)
         self.worker.finished.connect(self._receive)
         self.worker.failed.connect(self._report_failure)
         self._quiet = QTimer(self, singleShot=True, interval=view.QUIET_MS)
         self._quiet.timeout.connect(self.invalidate)
-        bench.document.changed.connect(self._make_way)
-        bench.document.released.connect(self.invalidate)
+        workspace.document.changed.connect(self._make_way)
+        workspace.document.released.connect(self.invalidate)
         self.surface.chosen.connect(self.invalidate)
         self.bias.chosen.connect(self.invalidate)
         self.chart.canvas.geometryChanged.connect(self.invalidate)
@@ -82,35 +82,33 @@ class LandscapeView(view.View):
 
     @property
     def settled(self) -> bool:
-        relief = self.chart.relief
-        answered = relief.order if relief else self._failed
+        contour_map = self.chart.contour_map
+        answered = contour_map.order if contour_map else self._failed
         return super().settled and not self._waiting and self._order in (None, answered)
 
     @property
     def _waiting(self) -> bool:
-        return self._quiet.isActive() or self.bench.document.held
+        return self._quiet.isActive() or self.workspace.document.held
 
     def refresh(self) -> None:
-        picture, chart = self.bench.picture, self.chart
-        fit = None if picture.scene.model.is_curved else picture.fit
+        state, chart = self.workspace.state, self.chart
+        fit = None if state.scene.model.is_curved else state.fit
         for control in (chart, self.surface, self.bias):
-            control.setVisible(not picture.scene.model.is_curved)
+            control.setVisible(not state.scene.model.is_curved)
         chart.loss_only = self.surface.value
-        if not picture.scene.sample.continues(self._sample):
-            self._sample, self._zoom = picture.scene.sample, None
+        if not state.scene.source.continues(self._source):
+            self._source, self._zoom = state.scene.source, None
             chart.show_relief(None)
-        if self._waiting or picture.outdated is not None:
+        if self._waiting or state.outdated is not None:
             chart.redraw()
             return
-        chart.explain(fit, picture.run is not None)
+        chart.explain(fit, state.run is not None)
         if fit is None:
             self._order = None
             chart.show_relief(None)
-            self.note.setText(
-                self.needs if picture.fit else "There is no fit, and so no landscape."
-            )
+            self.note.setText(self.needs if state.fit else "There is no fit, and so no landscape.")
             return
-        chart.window_on_w = self._zoom or _window_for(fit, picture.scene.start, chart.loss_only)
+        chart.window_on_w = self._zoom or _window_for(fit, state.scene.start, chart.loss_only)
         self._survey(fit)
         chart.redraw()
 
@@ -125,9 +123,9 @@ class LandscapeView(view.View):
         super().set_active(active)
 
     def _survey(self, fit: Result) -> None:
-        frame, problem = self.chart.frame, fit.task.problem
+        frame, problem = self.chart.frame, fit.setup.problem
         best = (fit.optimum or fit).solution.theta
-        order = Order(
+        order = ContourRequest(
             problem,
             (frame.left, frame.right, frame.bottom, frame.top),
             float(fit.solution.theta[2]) if self.bias.value else None,
@@ -137,29 +135,29 @@ class LandscapeView(view.View):
         if order != self._order:
             self._order, self._failed = order, None
             self.worker.submit(order, interrupt=order.b is None)
-        elif self.chart.relief and self.chart.relief.order == order:
+        elif self.chart.contour_map and self.chart.contour_map.order == order:
             self.chart.outdated = False
 
     def _make_way(self) -> None:
         """Leave the processor to the fit until the edits stop."""
-        relief = self.chart.relief
+        contour_map = self.chart.contour_map
         self.worker.cancel()
-        self._order, self._outdated = relief.order if relief else None, True
+        self._order, self._outdated = contour_map.order if contour_map else None, True
         if self.active:
             self.chart.outdated = True
             self._quiet.start()
 
-    def _receive(self, order: Order, relief: Relief) -> None:
+    def _receive(self, order: ContourRequest, contour_map: ContourMap) -> None:
         if (
             self._quiet.isActive()
             or self._order is None
             or order.problem is not self._order.problem
         ):
             return
-        self.chart.show_relief(relief)
-        self.note.setText(_describe(relief))
+        self.chart.show_relief(contour_map)
+        self.note.setText(_describe(contour_map))
 
-    def _report_failure(self, order: Order, error: Exception) -> None:
+    def _report_failure(self, order: ContourRequest, error: Exception) -> None:
         cause = record_failure(error)
         if order == self._order:
             self._failed = order
@@ -171,33 +169,33 @@ class LandscapeView(view.View):
         self.invalidate()
 
     def _start_at(self, w: Floats) -> None:
-        bench, fit = self.bench, self.bench.picture.fit
-        if fit is None or fit.task.lift:
+        workspace, fit = self.workspace, self.workspace.state.fit
+        if fit is None or fit.setup.lift:
             return
-        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.task.problem, w[None])[0]
-        line = Line.of(fit.task.scaling.to_data_units(np.append(w, b)))
-        if bench.scene.hand:
-            bench.document.edit(replace(bench.scene, hand=line), "set the line")
+        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.setup.problem, w[None])[0]
+        line = Line.of(fit.setup.scaling.to_data_units(np.append(w, b)))
+        if workspace.scene.hand:
+            workspace.document.edit(replace(workspace.scene, hand=line), "set the line")
             return
-        was_descending = bench.picture.run is not None
-        bench.document.edit(edits.descend_from(bench.scene, line), "set the start")
+        was_descending = workspace.state.run is not None
+        workspace.document.edit(edits.descend_from(workspace.scene, line), "set the start")
         if not was_descending:
-            bench.player.resume()
+            workspace.player.resume()
 
 
 def _window_for(fit: Result, start: Line | None, with_ball: bool) -> View:
     """The origin, the optimum and the start. Its size goes in jumps, so that it seldom changes."""
     best = fit.optimum if fit.optimum and fit.optimum.status == "optimal" else None
     places = [np.zeros(2), (best or fit).solution.theta[:2]]
-    if with_ball and fit.task.problem.is_regularised:
+    if with_ball and fit.setup.problem.is_regularised:
         places.append(-0.6 * places[1])
     if start:
-        places.append(fit.task.scaling.to_scaled_units(np.array(start))[:2])
+        places.append(fit.setup.scaling.to_scaled_units(np.array(start))[:2])
     low, high = np.min(places, axis=0), np.max(places, axis=0)
-    extent = np.ptp(fit.task.problem.X, axis=0)
+    extent = np.ptp(fit.setup.problem.X, axis=0)
     # A weight of 1/extent moves f by 1 across the data, which is the scale on which it matters.
     natural = 1 / np.where(extent > 0, extent, extent.max() or 1.0)
-    problem = fit.task.problem
+    problem = fit.setup.problem
     if problem.is_regularised and problem.loss_weight and not problem.is_hard:
         # Beyond about this length, a weight's penalty alone outweighs the loss of w = 0.
         natural = np.minimum(natural, math.sqrt(len(problem.y) / problem.lam))
@@ -210,15 +208,15 @@ def _window_for(fit: Result, start: Line | None, with_ball: bool) -> View:
     return View(left, right, bottom, top, stretched)
 
 
-def _describe(relief: Relief) -> str:
-    order, problem = relief.order, relief.order.problem
+def _describe(contour_map: ContourMap) -> str:
+    order, problem = contour_map.order, contour_map.order.problem
     bias = "b is the best for each w" if order.b is None else f"b is held at {number(order.b)}"
-    sample = f" Estimated from {MOST_POINTS} points." if len(problem.y) > MOST_POINTS else ""
+    source = f" Estimated from {MOST_POINTS} points." if len(problem.y) > MOST_POINTS else ""
     if problem.is_hard and not order.loss_only:
-        return f"{bias}. Grey weights break the hard margin.{sample}"
-    low, high = relief.lowest, relief.highest
+        return f"{bias}. Grey weights break the hard margin.{source}"
+    low, high = contour_map.lowest, contour_map.highest
     if order.loss_only and low < 1e-7 * high:
         low = 0.0  # The rest is the error of the search for b.
     digits = next((k for k in range(3, 16) if number(low, k) != number(high, k)), 3)
     heights = f"Bluest: {number(low, digits)}, palest: {number(high, digits)}."
-    return f"{bias}. {heights}{sample}"
+    return f"{bias}. {heights}{source}"

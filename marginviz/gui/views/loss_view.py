@@ -7,20 +7,20 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from marginviz.gui.charts.chart import CACHED, Canvas, Chart
-from marginviz.gui.charts.frame import Frame
-from marginviz.gui.charts.glyphs import stamp
-from marginviz.gui.charts.overlays import draw_focus, draw_notes, in_use_glyph
-from marginviz.gui.charts.scatter import Scatter
-from marginviz.gui.charts.strokes import DOTTED, draw_curve, draw_label, pen
-from marginviz.gui.focus import NO_ROWS
-from marginviz.gui.panels.layouts import column
+from marginviz.gui.plots.chart import CACHED, Canvas, Chart
+from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.glyphs import stamp
+from marginviz.gui.plots.overlays import draw_notes, draw_selection, in_use_glyph
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import DOTTED, draw_curve, draw_label, pen
+from marginviz.gui.state.selection import NO_ROWS
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.curve_names import name_places
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.layouts import column
 from marginviz.learn.arrays import Floats
-from marginviz.learn.losses import LOSSES
-from marginviz.scene.picture import Obstacle
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.scene.fit_state import Obstacle
 
 _LARGEST = 1e30
 
@@ -29,9 +29,9 @@ class LossView(View):
     title = "Loss"
     caption = "What each point costs"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.chart = LossChart(bench)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.chart = LossChart(workspace)
         self.setLayout(column(self.chart))
         self._make_room({})
 
@@ -40,12 +40,12 @@ class LossView(View):
         return [self.chart]
 
     def refresh(self) -> None:
-        picture = self.bench.picture
-        if picture.obstacle is Obstacle.PENDING:
+        state = self.workspace.state
+        if state.obstacle is Obstacle.PENDING:
             self.chart.redraw()  # The axes keep still while a slow fit is awaited.
         else:
-            far = picture.scene.sample.far
-            self._make_room({name: far.without(each) for name, each in picture.figures.items()})
+            far = state.scene.source.far
+            self._make_room({name: far.without(each) for name, each in state.figures.items()})
 
     def _make_room(self, figures: Mapping[str, Floats]) -> None:
         m, losses = (figures.get(name, np.zeros(1)) for name in ("m", "loss"))
@@ -54,59 +54,59 @@ class LossView(View):
 
 
 class LossChart(Chart):
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._last: tuple[Floats, Scatter] | None = None
         self._backdrop = Canvas(self._draw_losses)
         self._behind: object = None
-        super().__init__(bench.theme)
+        super().__init__(workspace.theme)
         self._backdrop.setParentItem(self.canvas)
         self._backdrop.setFlag(Canvas.GraphicsItemFlag.ItemStacksBehindParent)
         self._backdrop.setCacheMode(CACHED)
         self.across.describe("m = y·f(x)")
         self.up.describe("loss")
         self.setMinimumSize(220, 140)
-        bench.focus.hovered_changed.connect(self.redraw)
-        bench.focus.selection_changed.connect(self.redraw)
+        workspace.selection.hovered_changed.connect(self.redraw)
+        workspace.selection.selection_changed.connect(self.redraw)
 
     def redraw(self) -> None:
         super().redraw()
-        behind = self.frame, self.theme, self._bench.picture.scene.model.loss
+        behind = self.frame, self.theme, self._workspace.state.scene.model.loss
         if behind != self._behind:
             self._behind = behind
             self._backdrop.resize(self.canvas.size())
             self._backdrop.update()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        picture, theme = self._bench.picture, self.theme
-        if picture.fit:
+        state, theme = self._workspace.state, self.theme
+        if state.fit:
             scatter = self._scatter()
             scatter.draw(painter, theme)
-            if picture.point_in_use is not None:
-                used = scatter.pixels(picture.point_in_use)
+            if state.point_in_use is not None:
+                used = scatter.pixels(state.point_in_use)
                 stamp(painter, in_use_glyph(theme, scatter.size), used)
-            draw_focus(painter, scatter, self._bench)
+            draw_selection(painter, scatter, self._workspace)
             notes = ["points drawn as a density"] * scatter.is_dense
             draw_notes(painter, frame, theme, notes + scatter.notes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        picture = self._bench.picture
-        current = picture.fit and self._bench.scene.sample.keeps_rows_of(picture.scene.sample)
+        state = self._workspace.state
+        current = state.fit and self._workspace.scene.source.keeps_rows_of(state.scene.source)
         point = self._scatter().nearest(self.pixel_of(event), 9) if current else None
-        rows = picture.scene.sample.all_points.rows
-        self._bench.focus.hover(None if point is None else int(rows[point]))
+        rows = state.scene.source.all_points.rows
+        self._workspace.selection.hover(None if point is None else int(rows[point]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
-        focus = self._bench.focus
+        selection = self._workspace.selection
         extend = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        focus.select(np.setxor1d(focus.selected if extend else NO_ROWS, focus.hovered))
+        selection.select(np.setxor1d(selection.selected if extend else NO_ROWS, selection.hovered))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._bench.focus.hover(None)
+        self._workspace.selection.hover(None)
 
     def _draw_losses(self, painter: QPainter) -> None:
-        frame, theme, chosen = self.frame, self.theme, self._bench.picture.scene.model.loss
+        frame, theme, chosen = self.frame, self.theme, self._workspace.state.scene.model.loss
         painter.setFont(self.small_font)
         for m in (0, 1):
             painter.setPen(pen(theme.faint, 1, DOTTED))
@@ -129,12 +129,12 @@ class LossChart(Chart):
             painter.restore()
 
     def _scatter(self) -> Scatter:
-        picture, frame = self._bench.picture, self.frame
-        m, sample, last = picture.figures["m"], picture.scene.sample, self._last
+        state, frame = self._workspace.state, self.frame
+        m, source, last = state.figures["m"], state.scene.source, self._last
         if last is None or last[0] is not m or last[1].frame != frame:
-            losses, y = np.minimum(picture.figures["loss"], 1e200), sample.all_points.y
-            scatter = Scatter(frame, m, losses, y, sample.held_out, largest=9)
-            self._last = last = m, scatter.drawing_in(sample.far.rows)
+            losses, y = np.minimum(state.figures["loss"], 1e200), source.all_points.y
+            scatter = Scatter(frame, m, losses, y, source.held_out, largest=9)
+            self._last = last = m, scatter.drawing_in(source.far.rows)
         return last[1]
 
 

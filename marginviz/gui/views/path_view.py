@@ -5,24 +5,24 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.charts.curves import Series, StrengthChart
-from marginviz.gui.panels.labels import describe, enable, label
-from marginviz.gui.panels.layouts import column
-from marginviz.gui.panels.progress_row import ProgressRow
-from marginviz.gui.restyling import line_height, styled
-from marginviz.gui.stream import Stream
+from marginviz.gui.jobs.stream import Stream
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.curves import Series, StrengthChart
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import QUIET_MS, View
-from marginviz.gui.workbench import Workbench
-from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import EXACT, Model
+from marginviz.gui.widgets.labels import describe, enable, label
+from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.progress_row import ProgressRow
+from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.learn.model_spec import EXACT, ModelSpec
+from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.prose import number
 from marginviz.learn.selection.path import Path, trace_path
 from marginviz.learn.selection.series import at_strength, strength_obstacle
 from marginviz.learn.selection.splits import FOLDS
 from marginviz.learn.selection.validation import TIE_RULE
 from marginviz.scene import edits
-from marginviz.scene.scene import Sample
+from marginviz.scene.scene import TableSource
 
 _CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
@@ -32,15 +32,15 @@ class PathView(View):
     caption = "Drag in a chart to set the strength."
     needs = "It needs two classes and a regulariser."
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._charts = [StrengthChart(bench.theme) for _ in range(4)]
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._charts = [StrengthChart(workspace.theme) for _ in range(4)]
         self.errors, self.weights, self.margin, self.support = self._charts
         names = "Errors", "Weights (dots mark exact zeros)", "Margin", "Number of support vectors"
         for chart, name in zip(self._charts, names, strict=True):
             describe(chart, name, f"{name}, against the strength.")
         styled(self, self._size_charts)
-        self.path: Stream[Path] = Stream("path", bench)
+        self.path: Stream[Path] = Stream("path", workspace)
         self.progress = ProgressRow(self._choose, self._cancel, _CHOOSING)
         self.progress.setContentsMargins(8, 4, 8, 0)
         self.note = label("", "note", wrap=True)
@@ -50,15 +50,15 @@ class PathView(View):
         for place, stretch in enumerate((0, 0, 9, 7, 5, 6)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
-        self._subject: tuple[Sample, Model] | None = None
+        self._subject: tuple[TableSource, ModelSpec] | None = None
         self._choosing = False
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self.invalidate)
         for chart in self._charts:
             chart.dragged.connect(self._set_strength)
         self.path.changed.connect(self.invalidate)
-        bench.document.changed.connect(self._make_way)
-        bench.document.released.connect(self.invalidate)
+        workspace.document.changed.connect(self._make_way)
+        workspace.document.released.connect(self.invalidate)
 
     @property
     def charts(self) -> list[Chart]:
@@ -78,11 +78,13 @@ class PathView(View):
         super().set_active(active)
 
     def refresh(self) -> None:
-        model, y = self.bench.scene.model, self.bench.scene.points.y
+        model, y = self.workspace.scene.model, self.workspace.scene.points.y
         obstacle = strength_obstacle(model)
         if abs(y.sum()) == len(y):
             obstacle = "A path needs training points of both classes."
-        if not (obstacle or self._subject or self._quiet.isActive() or self.bench.document.held):
+        if not (
+            obstacle or self._subject or self._quiet.isActive() or self.workspace.document.held
+        ):
             self._start()
         path = self.path.latest
         for chart in self._charts:
@@ -104,17 +106,17 @@ class PathView(View):
         for chart, lines in zip(self._charts, (8.5, 6, 5.5, 5.5), strict=True):
             chart.setMinimumHeight(round(lines * line_height()))
 
-    def _current(self) -> tuple[Sample, Model]:
+    def _current(self) -> tuple[TableSource, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
-        scene = self.bench.scene
+        scene = self.workspace.scene
         model = replace(at_strength(scene.model, 1.0), solver=EXACT, learning_rate=None, seed=0)
-        return scene.sample, model
+        return scene.source, model
 
     def _start(self) -> None:
-        self._subject = sample, model = self._current()
-        seed = sample.holdout.seed if sample.holdout else 0
+        self._subject = source, model = self._current()
+        seed = source.holdout.seed if source.holdout else 0
         self.path.start(
-            lambda: trace_path(model, sample.split, seed=seed, class_names=sample.class_names)
+            lambda: trace_path(model, source.split, seed=seed, class_names=source.class_names)
         )
 
     def _make_way(self) -> None:
@@ -139,11 +141,11 @@ class PathView(View):
         self.invalidate()
 
     def _set_strength(self, strength: float, gesture: object = None) -> None:
-        scene = edits.with_model(self.bench.scene, strength=strength, hard=False)
-        self.bench.document.edit(scene, f"change {scene.model.symbol}", gesture)
+        scene = edits.with_model(self.workspace.scene, strength=strength, hard=False)
+        self.workspace.document.edit(scene, f"change {scene.model.symbol}", gesture)
 
-    def _plot(self, path: Path, model: Model) -> None:
-        theme, places = self.bench.theme, np.log10(path.strengths)
+    def _plot(self, path: Path, model: ModelSpec) -> None:
+        theme, places = self.workspace.theme, np.log10(path.strengths)
         error, spread = 100 * path.validation_error, 100 * path.validation_spread
         errors = [Series("training", 100 * path.training_error, theme.muted, 1.3)]
         if not path.obstacle:
@@ -171,7 +173,7 @@ class PathView(View):
             )
             chart.plot(places, series)
 
-    def _outcome(self, path: Path | None, model: Model) -> str:
+    def _outcome(self, path: Path | None, model: ModelSpec) -> str:
         if path and path.obstacle:
             return path.obstacle
         if path and path.validation and path.choice:

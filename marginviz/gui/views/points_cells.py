@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from marginviz.gui.charts.glyphs import class_glyph, held_out_glyph
-from marginviz.gui.icons import glyph_icon
-from marginviz.gui.restyling import styled
-from marginviz.gui.theme import translucent
+from marginviz.gui.plots.glyphs import class_glyph, held_out_glyph
+from marginviz.gui.plots.icons import glyph_icon
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.points_model import CLASS, Index, PointsModel
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.restyling import styled
+from marginviz.gui.widgets.theme import translucent
 
 _Feature = QStyleOptionViewItem.ViewItemFeature
 _TEXT = _Feature.HasDisplay
@@ -20,13 +20,13 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class PointsCells(QStyledItemDelegate):
     """One call into Python for each cell. Qt's own delegate makes eight, which stalls a drag."""
 
-    def __init__(self, bench: Workbench, model: PointsModel) -> None:
+    def __init__(self, workspace: Workspace, model: PointsModel) -> None:
         super().__init__(model)
-        self._bench, self._model = bench, model
+        self._workspace, self._model = workspace, model
         styled(self, self._restyle)
 
     def _restyle(self) -> None:
-        theme = self._bench.theme
+        theme = self._workspace.theme
         self._tint = QBrush(translucent(theme.highlight, 0.35))
         self._icons = {
             (sign, tested): glyph_icon(glyph(theme, sign, 11))

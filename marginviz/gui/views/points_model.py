@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from marginviz.gui.focus import NO_ROWS, indices_of
-from marginviz.gui.panels.labels import tip
-from marginviz.gui.panels.number_field import parse_coordinate
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.state.selection import NO_ROWS, indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import tip
+from marginviz.gui.widgets.number_field import parse_coordinate
 from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import isolated, number
@@ -38,18 +38,18 @@ class PointsModel(QAbstractTableModel):
     refused = Signal(str)
     reordered = Signal()
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._picture = bench, bench.picture
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._state = workspace, workspace.state
         self._columns: list[Floats] = []
         self._order = NO_ROWS
         self._digits: dict[int, int] = {}
         self._sorting = ROW, Qt.SortOrder.AscendingOrder
 
     def reload(self) -> None:
-        self._picture = picture = self._bench.picture
-        points = picture.scene.sample.all_points
-        numbers = list(picture.figures.values()) or [np.full(len(points), np.nan)] * 4
+        self._state = state = self._workspace.state
+        points = state.scene.source.all_points
+        numbers = list(state.figures.values()) or [np.full(len(points), np.nan)] * 4
         columns: list[Floats] = [points.rows.astype(float) + 1, *points.X.T, points.y, *numbers]
         self._digits = {place: _digits_for(columns[place]) for place in (X1, X2)}
         column, direction = self._sorting
@@ -74,17 +74,17 @@ class PointsModel(QAbstractTableModel):
 
     def table_rows(self, lines: Indices) -> Indices:
         """The scene's rows for these lines. None of them while the table lags behind an edit."""
-        sample = self._picture.scene.sample
-        if not self._bench.scene.sample.keeps_rows_of(sample):
+        source = self._state.scene.source
+        if not self._workspace.scene.source.keeps_rows_of(source):
             return NO_ROWS
-        return sample.all_points.rows[self._order[lines]]
+        return source.all_points.rows[self._order[lines]]
 
     def lines_of(self, rows: Indices) -> Indices:
         """Where these rows of the scene's table are shown."""
         if not len(rows):
             return NO_ROWS
         chosen = np.zeros(len(self._order), dtype=bool)
-        chosen[indices_of(rows, self._picture.scene.sample.all_points)] = True
+        chosen[indices_of(rows, self._state.scene.source.all_points)] = True
         return np.flatnonzero(chosen[self._order])
 
     def text(self, line: int, column: int) -> str:
@@ -95,13 +95,13 @@ class PointsModel(QAbstractTableModel):
 
     def kind(self, line: int) -> tuple[int, bool]:
         """The point's class, and whether it is held out."""
-        point, sample = self._order[line], self._picture.scene.sample
-        return int(sample.all_points.y[point]), bool(sample.held_out[point])
+        point, source = self._order[line], self._state.scene.source
+        return int(source.all_points.y[point]), bool(source.held_out[point])
 
     def is_marked(self, line: int) -> bool:
-        row = self._picture.scene.sample.all_points.rows[self._order[line]]
-        focus = self._bench.focus
-        return row in focus.hovered.tolist() or focus.is_selected(row)
+        row = self._state.scene.source.all_points.rows[self._order[line]]
+        selection = self._workspace.selection
+        return row in selection.hovered.tolist() or selection.is_selected(row)
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self._order)
@@ -125,14 +125,14 @@ class PointsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         point, column = self._order[index.row()], index.column()
-        value, sample = float(self._columns[column][point]), self._picture.scene.sample
+        value, source = float(self._columns[column][point]), self._state.scene.source
         if role == _Role.DisplayRole:
             return self.text(index.row(), column)
         if role == _Role.EditRole:
             return repr(value).removesuffix(".0")
         if role == _Role.ToolTipRole:
-            name = isolated(sample.class_name(sample.all_points.rows[point]))
-            name += ", held out" if sample.held_out[point] else ""
+            name = isolated(source.class_name(source.all_points.rows[point]))
+            name += ", held out" if source.held_out[point] else ""
             return tip(name if column == CLASS else number(value, 15))
         return None
 
@@ -140,16 +140,16 @@ class PointsModel(QAbstractTableModel):
         return _EDITABLE if index.column() in (X1, X2) else _FIXED
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        scene, rows = self._bench.scene, self.table_rows(np.array([index.row()]))
+        scene, rows = self._workspace.scene, self.table_rows(np.array([index.row()]))
         if not len(rows):
             return False
-        X = scene.sample.all_points.X[indices_of(rows, scene.sample.all_points)]
+        X = scene.source.all_points.X[indices_of(rows, scene.source.all_points)]
         try:
             X[:, index.column() - X1] = parse_coordinate(str(value))
         except InputError as error:
             self.refused.emit(str(error))
             return False
-        self._bench.document.edit(edits.move_points(scene, rows, X), "edit point")
+        self._workspace.document.edit(edits.move_points(scene, rows, X), "edit point")
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from marginviz.gui.charts.strokes import resized
-from marginviz.gui.focus import NO_ROWS
-from marginviz.gui.panels.labels import label
-from marginviz.gui.panels.layouts import column
-from marginviz.gui.restyling import line_height, styled
+from marginviz.explain.arithmetic import sum_for_w
+from marginviz.gui.plots.strokes import resized
+from marginviz.gui.state.selection import NO_ROWS
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.points_cells import PointsCells
 from marginviz.gui.views.points_model import CLASS, HEADERS, ROW, X1, X2, PointsModel
 from marginviz.gui.views.view import View
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.restyling import line_height, styled
 from marginviz.scene import edits
-from marginviz.scene.working import sum_for_w
 
 #: Qt is slow on a selection in more pieces than this. The model's tint then shows it alone.
 _MOST_RUNS = 1000
@@ -25,14 +25,14 @@ class PointsView(View):
     caption = "Double-click a cell to edit it."
     rest_ms = 400  # Painting the cells takes several of the plane's frames.
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.model = PointsModel(bench)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.model = PointsModel(workspace)
         self.table = table = QTableView(wordWrap=False)
         table.setAccessibleName("Points")
         table.setMouseTracking(True)
         table.setModel(self.model)
-        table.setItemDelegate(PointsCells(bench, self.model))
+        table.setItemDelegate(PointsCells(workspace, self.model))
         styled(self, lambda: table.setFont(resized(QApplication.font(), 0.92)))
         table.setIconSize(QSize(12, 12))
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -64,24 +64,24 @@ class PointsView(View):
         table.selectionModel().selectionChanged.connect(self._select)
         self.model.refused.connect(self.sum.setText)
         self.model.reordered.connect(self._mirror_selection)
-        bench.focus.selection_changed.connect(self._follow_selection)
-        bench.focus.hovered_changed.connect(table.viewport().update)
+        workspace.selection.selection_changed.connect(self._follow_selection)
+        workspace.selection.hovered_changed.connect(table.viewport().update)
 
     def refresh(self) -> None:
         self.model.reload()
         self._mirror_selection()
         self._widen_columns()
         self.table.viewport().update()
-        fit = self.bench.picture.fit
+        fit = self.workspace.state.fit
         self.sum.setText(sum_for_w(fit) if fit else "")
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.bench.focus.hover(None)
+        self.workspace.selection.hover(None)
 
     def _simplify(self) -> None:
         """A presentation leaves the coordinates to the plane."""
         for place in (X1, X2):
-            self.table.setColumnHidden(place, self.bench.theme.zoom != 1)
+            self.table.setColumnHidden(place, self.workspace.theme.zoom != 1)
 
     def _widen_columns(self) -> None:
         metrics, model = self.table.fontMetrics(), self.model
@@ -96,12 +96,12 @@ class PointsView(View):
 
     def _hover(self, index: QModelIndex) -> None:
         rows = self.model.table_rows(np.array([index.row()]))
-        self.bench.focus.hover(int(rows[0]) if len(rows) else None)
+        self.workspace.selection.hover(int(rows[0]) if len(rows) else None)
 
     def _flip(self, index: QModelIndex) -> None:
         if index.column() == CLASS:
             rows = self.model.table_rows(np.array([index.row()]))
-            self.bench.document.edit(edits.flip_points(self.bench.scene, rows), "flip")
+            self.workspace.document.edit(edits.flip_points(self.workspace.scene, rows), "flip")
 
     def _select(self) -> None:
         if not self._mirroring:
@@ -109,19 +109,21 @@ class PointsView(View):
             spans = [selection.at(k) for k in range(selection.count())]
             lines = np.concatenate([NO_ROWS, *(np.arange(s.top(), s.bottom() + 1) for s in spans)])
             self._mirroring = True
-            self.bench.focus.select(self.model.table_rows(np.flatnonzero(np.bincount(lines))))
+            self.workspace.selection.select(
+                self.model.table_rows(np.flatnonzero(np.bincount(lines)))
+            )
             self._mirroring = False
 
     def _follow_selection(self) -> None:
         if self._mirroring:
             return
         self.invalidate()
-        lines = self.model.lines_of(self.bench.focus.selected) if self.active else NO_ROWS
+        lines = self.model.lines_of(self.workspace.selection.selected) if self.active else NO_ROWS
         if len(lines):
             self.table.scrollTo(self.model.index(int(lines[0]), ROW))
 
     def _mirror_selection(self) -> None:
-        lines, selection = self.model.lines_of(self.bench.focus.selected), QItemSelection()
+        lines, selection = self.model.lines_of(self.workspace.selection.selected), QItemSelection()
         breaks = np.flatnonzero(np.diff(lines) > 1) + 1
         for run in np.split(lines, breaks) if len(lines) and len(breaks) < _MOST_RUNS else []:
             last = self.model.index(int(run[-1]), len(HEADERS) - 1)

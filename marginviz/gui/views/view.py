@@ -5,9 +5,9 @@ from typing import ClassVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.panels.layouts import on_paper
-from marginviz.gui.workbench import Workbench
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.layouts import on_paper
 
 #: How long the scene must have kept still before slow side work starts.
 QUIET_MS = 150
@@ -23,15 +23,15 @@ class View(QWidget):
     #: The plane gets every frame of a drag or a descent. A view rests this long between two.
     rest_ms: ClassVar[int] = 50
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setAccessibleName(f"{self.title} view")
         on_paper(self)
-        self.bench = bench
+        self.workspace = workspace
         self.active, self._outdated = False, True
         self._resting = QTimer(self, singleShot=True, interval=self.rest_ms)
         self._resting.timeout.connect(self._catch_up)
-        bench.live.changed.connect(self.invalidate)
+        workspace.live.changed.connect(self.invalidate)
 
     @property
     def charts(self) -> list[Chart]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats
 from marginviz.learn.errors import InputError
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.selection.series import Summary, strength_obstacle, summarise_series
 from marginviz.learn.selection.splits import FOLDS, Split, folds_obstacle, stratified_folds
 from marginviz.learn.selection.validation import Validation, cross_validate
@@ -72,7 +72,7 @@ class Path:
 
 
 def trace_path(
-    model: Model,
+    model: ModelSpec,
     split: Split,
     strengths: Sequence[float] = STRENGTHS,
     *,

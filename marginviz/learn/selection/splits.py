@@ -6,9 +6,9 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, Mask, Matrix
+from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
-from marginviz.learn.surface import Surface
 
 FOLDS = 5
 #: Separate streams, so that one seed's folds owe nothing to its test set.
@@ -24,12 +24,12 @@ class Examples(NamedTuple):
     def take(self, rows: Mask) -> "Examples":
         return Examples(self.X[rows], self.y[rows])
 
-    def mistakes(self, surface: Surface) -> int:
+    def mistakes(self, classifier: Classifier) -> int:
         """How many have m ≤ 0."""
-        return int(np.count_nonzero(self.y * self.scores(surface) <= 0))
+        return int(np.count_nonzero(self.y * self.scores(classifier) <= 0))
 
-    def scores(self, surface: Surface) -> Floats:
-        return surface.scores(cast(Floats, self.X))
+    def scores(self, classifier: Classifier) -> Floats:
+        return classifier.scores(cast(Floats, self.X))
 
 
 class Split(NamedTuple):

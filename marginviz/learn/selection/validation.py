@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Mask, frozen
-from marginviz.learn.model import Model
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.selection.series import at_strength, fit_series
 from marginviz.learn.selection.splits import Split
 
@@ -21,7 +21,7 @@ class Validation:
     `sizes` counts the points that each fold sets aside.
     """
 
-    model: Model
+    model: ModelSpec
     strengths: tuple[float, ...]
     sizes: Floats
     mistakes: Floats
@@ -63,7 +63,10 @@ class Validation:
 
 
 def cross_validate(
-    model: Model, strengths: Sequence[float], folds: Sequence[Mask], split: Callable[[Mask], Split]
+    model: ModelSpec,
+    strengths: Sequence[float],
+    folds: Sequence[Mask],
+    split: Callable[[Mask], Split],
 ) -> Iterator[Validation]:
     """The state after each fit, a fold at a time.
 
@@ -76,5 +79,5 @@ def cross_validate(
     for row, fold in enumerate(folds):
         training, aside = split(fold)
         for column, result in enumerate(fit_series(model, strengths, training)):
-            mistakes[row, column] = aside.mistakes(result.surface)
+            mistakes[row, column] = aside.mistakes(result.classifier)
             yield replace(blank, mistakes=frozen(mistakes.copy()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import Dictionary, FeatureOptions
-from marginviz.data.text.tally import Tally
+from marginviz.data.text.term_counts import TermCounts
 from marginviz.data.text.terms import FeatureKind
 from marginviz.learn.arrays import Floats, Mask, frozen
 from marginviz.learn.selection.splits import Examples, Split, hold_out
@@ -25,8 +25,8 @@ class Bags:
 
     @cached_property
     def dictionary(self) -> Dictionary:
-        tally = _tally(self.corpus, self.options.kind, self.options.typed)
-        return Dictionary.learn(tally, self.training, self.options)
+        term_counts = _term_counts(self.corpus, self.options.kind, self.options.typed)
+        return Dictionary.learn(term_counts, self.training, self.options)
 
     @cached_property
     def split(self) -> Split:
@@ -37,7 +37,9 @@ class Bags:
         """How often each feature's term occurs in training: a row per class, the negative first."""
         dictionary, y = self.dictionary, self.corpus.y
         members = np.column_stack([self.training & (y < 0), self.training & (y > 0)])
-        return np.asarray(dictionary.tally.counts.T @ members.astype(float))[dictionary.columns].T
+        return np.asarray(dictionary.term_counts.counts.T @ members.astype(float))[
+            dictionary.columns
+        ].T
 
     def fold(self, aside: Mask) -> Split:
         """Training texts against those of them set aside, with a dictionary of their own."""
@@ -47,7 +49,9 @@ class Bags:
 
     def _examples(self, rows: Mask) -> Examples:
         dictionary = self.dictionary
-        return Examples(dictionary.features(dictionary.tally.counts[rows]), self.corpus.y[rows])
+        return Examples(
+            dictionary.features(dictionary.term_counts.counts[rows]), self.corpus.y[rows]
+        )
 
 
 def bags_of(experiment: Experiment) -> Bags:
@@ -61,5 +65,5 @@ def _bags(corpus: Corpus, options: FeatureOptions, share: float, seed: int) -> B
 
 
 @lru_cache(maxsize=2)
-def _tally(corpus: Corpus, kind: FeatureKind, typed: tuple[str, ...]) -> Tally:
-    return Tally.of(corpus, kind, typed)
+def _term_counts(corpus: Corpus, kind: FeatureKind, typed: tuple[str, ...]) -> TermCounts:
+    return TermCounts.of(corpus, kind, typed)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from marginviz.data.text.builtin import RARE_FEATURE_WORDS, rare_feature, reviews
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import FeatureOptions
-from marginviz.learn.descent import RULES
 from marginviz.learn.errors import InputError
-from marginviz.learn.losses import LOSSES
-from marginviz.learn.model import EXACT, Model
+from marginviz.learn.model_spec import EXACT, ModelSpec
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
 
 #: The losses that a bag of words can have.
 TEXT_LOSSES = tuple(name for name, loss in LOSSES.items() if not loss.scale_free)
@@ -28,7 +28,7 @@ class Experiment:
 
     corpus: Corpus = field(default_factory=reviews)
     options: FeatureOptions = field(default_factory=FeatureOptions)
-    model: Model = field(default_factory=lambda: Model(strength=2.0))
+    model: ModelSpec = field(default_factory=lambda: ModelSpec(strength=2.0))
     seed: int = 0
     held_out: float = HELD_OUT
 
@@ -47,16 +47,18 @@ class Experiment:
         return replace(self, corpus=corpus, held_out=share)
 
     @property
-    def trained_model(self) -> Model:
+    def trained_model(self) -> ModelSpec:
         """The model, with a number of steps if it is a descent that gives none."""
         model = self.model
         if model.solver == EXACT or model.steps is not None:
             return model
-        epochs = _EPOCHS * len(self.corpus) if RULES[model.solver].uses_one_point else 0
+        epochs = _EPOCHS * len(self.corpus) if ITERATIVE_SOLVERS[model.solver].uses_one_point else 0
         return replace(model, steps=max(_STEPS, epochs))
 
 
 def rare_feature_experiment(regulariser: str = "none") -> Experiment:
     """Gradient descent on the exponential loss of four texts, with λ = 1 if it is regularised."""
-    model = Model("exponential", regulariser, "lambda", solver="gd", learning_rate=0.1, steps=300)
+    model = ModelSpec(
+        "exponential", regulariser, "lambda", solver="gd", learning_rate=0.1, steps=300
+    )
     return Experiment(rare_feature(), FeatureOptions(typed=RARE_FEATURE_WORDS), model, held_out=0.0)

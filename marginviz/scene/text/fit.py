@@ -8,8 +8,8 @@ import numpy as np
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.result import Result
 from marginviz.learn.selection.series import Summary
-from marginviz.learn.task import prepare
 from marginviz.learn.training import train
+from marginviz.learn.training_setup import prepare
 from marginviz.scene.text.bags import Bags, bags_of
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.narration import describe
@@ -70,7 +70,7 @@ def fit_text(experiment: Experiment) -> TextFit:
     result = train(prepare(experiment.trained_model, *training))
     scores, support = np.empty(len(y)), np.zeros(len(y), dtype=bool)
     scores[bags.training], support[bags.training] = training.y * result.m, result.support
-    scores[bags.test] = test.scores(result.surface)
+    scores[bags.test] = test.scores(result.classifier)
     wrong = y * scores <= 0
     wrong[bags.training] = result.wrong
     mistakes = np.flatnonzero(wrong)

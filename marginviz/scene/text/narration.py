@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from marginviz.learn.explanation import distance_to_optimum
+from marginviz.explain.status import distance_to_optimum
 from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
-from marginviz.learn.solution import Remark, Status
+from marginviz.learn.solvers.solution import Remark, Status
 
 _BY_REMARK = {
     Remark.TRIVIAL: (
@@ -61,4 +61,4 @@ def describe(result: Result) -> str:
 
 
 def _loosen(result: Result) -> str:
-    return "Raise C." if result.task.model.form == "C" else "Lower λ."
+    return "Raise C." if result.setup.model.form == "C" else "Lower λ."

@@ -68,8 +68,8 @@ class Judgement:
 def judge(fit: TextFit, sentence: str) -> Judgement:
     """Quick enough to call on every keystroke."""
     dictionary = fit.bags.dictionary
-    terms = dict.fromkeys(found := dictionary.tally.kind.terms(sentence))
-    vector = dictionary.features(dictionary.tally.count(found))
+    terms = dict.fromkeys(found := dictionary.term_counts.kind.terms(sentence))
+    vector = dictionary.features(dictionary.term_counts.count(found))
     entries = {
         dictionary.term(k): Entry(k, dictionary.term(k), value, float(fit.w[k]))
         for k, value in zip(vector.indices.tolist(), vector.data.tolist(), strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from marginviz.learn.errors import InputError
-from marginviz.learn.model import Model, reciprocal
+from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.scikit import ScikitStrength, scikit_strength
 from marginviz.learn.selection.series import Summary, strength_obstacle, summarise_series
 from marginviz.learn.selection.splits import FOLDS, folds_obstacle, stratified_folds
@@ -48,7 +48,7 @@ def validate(
 
 
 def _checked(
-    model: Model, strengths: Sequence[float] | None, default_C: Sequence[float]
+    model: ModelSpec, strengths: Sequence[float] | None, default_C: Sequence[float]
 ) -> Sequence[float]:
     if obstacle := strength_obstacle(model):
         raise InputError(obstacle)

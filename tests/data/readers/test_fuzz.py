@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from marginviz.data.choice import select_points
+from marginviz.data.column_selection import select_points
 from marginviz.data.guess import choose, describe_skipped, guess_choice
 from marginviz.data.naming import Names
 from marginviz.learn.errors import InputError

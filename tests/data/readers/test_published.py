@@ -10,7 +10,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from marginviz.data.choice import select_points
+from marginviz.data.column_selection import select_points
 from marginviz.data.guess import choose, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.readers import read_table

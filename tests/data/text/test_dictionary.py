@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from marginviz.data.text.builtin import reviews
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import Dictionary, FeatureOptions, typed_dictionary
-from marginviz.data.text.tally import Tally
+from marginviz.data.text.term_counts import TermCounts
 from marginviz.data.text.terms import TFIDF, words
 from marginviz.learn.errors import InputError
 
@@ -18,7 +18,7 @@ def learnt(texts, training=None, **options):
     options = FeatureOptions(**options)
     corpus = Corpus.of("test", texts, [str(k % 2) for k in range(len(texts))])
     training = np.ones(len(texts), dtype=bool) if training is None else np.array(training)
-    return Dictionary.learn(Tally.of(corpus, options.kind, options.typed), training, options)
+    return Dictionary.learn(TermCounts.of(corpus, options.kind, options.typed), training, options)
 
 
 def terms_of(dictionary):
@@ -50,13 +50,19 @@ def test_the_lectures_bag_of_words():
     dictionary = learnt(
         ["It was bad. So bad that I was impressed at how bad it was.", "x"], typed=typed
     )
-    assert dictionary.features(dictionary.tally.counts).toarray()[0].tolist() == [0, 1, 0, 3, 0]
+    assert dictionary.features(dictionary.term_counts.counts).toarray()[0].tolist() == [
+        0,
+        1,
+        0,
+        3,
+        0,
+    ]
 
 
 def test_tfidf_is_scikit_learns_also_on_texts_that_it_was_not_learnt_from():
     texts = reviews().texts[:120]
     dictionary = learnt(texts, np.arange(120) < 80, features="tfidf")
-    ours = dictionary.features(dictionary.tally.counts)
+    ours = dictionary.features(dictionary.term_counts.counts)
     recipes = (
         TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2), tokenizer=words, token_pattern=None),
         TfidfVectorizer(sublinear_tf=True, ngram_range=(2, 5), analyzer="char_wb"),
@@ -74,4 +80,4 @@ def test_refusals():
     with pytest.raises(InputError, match="counts, tfidf"):
         FeatureOptions("bigrams")
     with pytest.raises(InputError, match=r"limit for tfidf is 1,000\. Use word counts"):
-        Tally.of(reviews(), replace(TFIDF, most_characters=1000))
+        TermCounts.of(reviews(), replace(TFIDF, most_characters=1000))

@@ -71,7 +71,7 @@ class Commands:
         """Click through an open menu."""
         first, *rest = route
         self._user.wait_until(menu.isVisible)
-        if menu is self._window.filing.recent:
+        if menu is self._window.file_menu.recent:
             first = menu.actions()[0]  # The entries are made afresh as it opens.
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(first).center())
         if rest:
@@ -79,7 +79,9 @@ class Commands:
 
     def _would_quit(self, action):
         """With unsaved work it asks first, and can be refused."""
-        return name_of(action) == "Quit" and not self._window.keeper.ledger.unsaved
+        return (
+            name_of(action) == "Quit" and not self._window.save_controller.unsaved_changes.unsaved
+        )
 
     def _press_keys(self, keys):
         pages = self._window.pages

@@ -3,9 +3,9 @@
 import shutil
 
 from marginviz.data.bundled import bundled
-from marginviz.gui.files.autosave import recovery_folder
-from marginviz.scene.files.recovery import Slot
-from marginviz.scene.files.scene_file import save_scene
+from marginviz.gui.controllers.autosave import recovery_folder
+from marginviz.io.recovery import Slot
+from marginviz.io.scene_file import save_scene
 from tests.gui.user import built_in
 
 CELLS = [

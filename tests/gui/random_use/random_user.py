@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from marginviz.gui.charts.chart import Chart
-from marginviz.gui.panels.controls import Choices, Slider
-from marginviz.gui.panels.number_field import NumberField
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.widgets.controls import Choices, Slider
+from marginviz.gui.widgets.number_field import NumberField
 from tests.gui.random_use.commands import Commands, close_popups, name_of
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable_in
 from tests.gui.random_use.dice import Dice
@@ -89,15 +89,15 @@ class RandomUser:
     def give(self, action, way):
         """Use a command, with something there for it to take."""
         self.doing = f"command {name_of(action)}"
-        if action is self.window.filing.paste:
+        if action is self.window.file_menu.paste:
             QApplication.clipboard().setText(self.dice.pick(CELLS))
-        elif action is self.window.filing.recover and self.dice.chance(0.5):
+        elif action is self.window.file_menu.recover and self.dice.chance(0.5):
             self.files.leave_unsaved_work()
         way()
 
     def click(self):
         self.user.click(self._place(), self.dice.pick([LEFT, LEFT, RIGHT]))
-        if (menu := self.window.editing.point_menu).isVisible():
+        if (menu := self.window.edit_menu.point_menu).isVisible():
             self.commands.follow(menu, [self.dice.pick(menu.actions())])
 
     def drag(self):
@@ -214,7 +214,7 @@ class RandomUser:
         return widget
 
     def _place(self):
-        frame, points = self.user.plane.frame, self.user.scene.sample.all_points
+        frame, points = self.user.plane.frame, self.user.scene.source.all_points
         if len(points) and self.dice.chance(0.5):
             place = self.dice.pick(points.X)
             if frame.rect.contains(frame.point(*place)):

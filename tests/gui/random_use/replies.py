@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.gui.export.picture_dialog import PictureDialog
-from marginviz.gui.files.preview import TablePreview
-from marginviz.gui.panels.controls import Choices
+from marginviz.gui.panels.table_preview import TablePreview
 from marginviz.gui.plane.point_dialog import PointDialog
 from marginviz.gui.text.corpus_panel import TypingDialog
+from marginviz.gui.widgets.controls import Choices
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, usable, usable_in
 from tests.gui.random_use.files import SENTENCES
 from tests.gui.user import LEFT
@@ -38,7 +38,7 @@ class Replies:
             QMessageBox: self._message,
             QFileDialog: self._file,
             TablePreview: self._table,
-            PictureDialog: self._picture,
+            PictureDialog: self._state,
             PointDialog: self._point,
             TypingDialog: self._sentences,
         }
@@ -103,7 +103,7 @@ class Replies:
             choose_any(self._dice.pick(usable_in(preview, Choices)), self._dice)
         _confirm(preview)
 
-    def _picture(self, dialog):
+    def _state(self, dialog):
         choose_any(dialog.what, self._dice)
         QTest.mouseClick(self._dice.pick(dialog.format.buttons.values()), LEFT)
         if self._dice.chance(0.3):

@@ -11,7 +11,7 @@ from marginviz.data.text.dictionary import FeatureOptions, typed_dictionary
 from marginviz.data.text.files import read_typed
 from marginviz.data.text.terms import words
 from marginviz.learn.errors import InputError
-from marginviz.learn.model import SOLVERS, Model
+from marginviz.learn.model_spec import SOLVERS, ModelSpec
 from marginviz.learn.selection.splits import stratified_folds
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.descent import weight_curves
@@ -75,8 +75,11 @@ def test_neither_the_fit_nor_the_choice_depends_on_the_test_texts(features):
 
 
 def test_features_are_reused_when_only_the_model_changes():
-    assert bags_of(Experiment()).split is bags_of(Experiment(model=Model("logistic"))).split
-    assert bags_of(Experiment()).dictionary.tally is bags_of(Experiment(seed=1)).dictionary.tally
+    assert bags_of(Experiment()).split is bags_of(Experiment(model=ModelSpec("logistic"))).split
+    assert (
+        bags_of(Experiment()).dictionary.term_counts
+        is bags_of(Experiment(seed=1)).dictionary.term_counts
+    )
 
 
 def test_words_come_strongest_first_with_their_training_counts():
@@ -91,7 +94,7 @@ def test_words_come_strongest_first_with_their_training_counts():
 
 def test_l1_drops_the_rare_words_that_l2_weights():
     def rarest(regulariser):
-        fit = fit_text(Experiment(model=Model(regulariser=regulariser, strength=0.5)))
+        fit = fit_text(Experiment(model=ModelSpec(regulariser=regulariser, strength=0.5)))
         return fit.bags.occurrences.sum(axis=0)[fit.w != 0].min()
 
     assert rarest("l2") == 1 < rarest("l1")
@@ -136,7 +139,7 @@ def test_the_rare_weight_falls_for_ever_unless_it_is_regularised():
 @pytest.mark.parametrize("loss", TEXT_LOSSES)
 def test_every_loss_and_solver_gives_a_sentence_on_a_tiny_corpus(loss, solver):
     corpus = read_typed("good film, 1\nbad film, 0\ngood good food, 1")
-    experiment = Experiment(model=Model(loss, solver=solver, steps=30)).with_corpus(corpus)
+    experiment = Experiment(model=ModelSpec(loss, solver=solver, steps=30)).with_corpus(corpus)
     fit = fit_text(experiment)
     assert fit.summary.test_error is None
     assert np.isfinite(fit.scores).all()
@@ -149,4 +152,4 @@ def test_what_cannot_be_done_gets_a_sentence():
     with pytest.raises(InputError, match="λ changes nothing"):
         next(table_rows(rare_feature_experiment()))
     with pytest.raises(InputError, match="zero-one"):
-        Experiment(model=Model("zero-one"))
+        Experiment(model=ModelSpec("zero-one"))

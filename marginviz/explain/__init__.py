@@ -1,0 +1,1 @@
+"""Fits put into words: status sentences, diagnostics, formulas, arithmetic and suggested fixes."""

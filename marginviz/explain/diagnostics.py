@@ -1,0 +1,115 @@
+"""Things about the data that shape a fit, and that a user may not have noticed."""
+
+import numpy as np
+
+from marginviz.learn.arrays import EPSILON, Floats, Indices
+from marginviz.learn.prose import counted, number
+from marginviz.learn.training_setup import TrainingSetup
+
+#: Looking for coinciding points takes a sort, which a larger set is spared.
+_MOST_SORTED = 20_000
+_LOPSIDED = 50
+_FAR = 1e5
+_MOST_NAMED = 5
+
+
+def diagnose(setup: TrainingSetup) -> list[str]:
+    if setup.problem.is_sparse:
+        return []
+    X, y = setup.X, setup.problem.y
+    low, high = X.min(axis=0), X.max(axis=0)
+    extent = high - low
+    varying = extent > 0
+    found = [_about_far_rows(setup)] if setup.far else []
+    if len(y) <= _MOST_SORTED and (clashes := _clashes(X, y)):
+        found.append(f"Both classes share {counted(clashes, 'place')}, where one must be wrong.")
+    if setup.far or not varying.any():
+        return found
+    if setup.model.is_curved:
+        return found + _about_kernel(setup)
+    if not varying.all():
+        found.append(
+            f"{_features(np.flatnonzero(~varying))} constant, and cannot part the classes."
+        )
+    elif X.shape[1] == 2 and len(y) > 2 and _collinear(X, low, high):
+        found.append("The points are collinear, so they do not fix the boundary's slant.")
+    if setup.model.scale == "none":
+        found += _about_units(setup, np.maximum(high, -low)[varying], extent[varying])
+    return found
+
+
+def _about_far_rows(setup: TrainingSetup) -> str:
+    far = setup.far
+    listed = far.rows[:_MOST_NAMED]
+    if setup.rows is None:
+        names = [f"X[{row}]" for row in listed]
+    else:
+        names = [f"{row + 1:,}" for row in setup.rows[listed]]
+        names[0] = f"{'Row' if len(names) == 1 else 'Rows'} {names[0]}"
+    if more := len(far.rows) - len(listed):
+        names.append(f"{more:,} more")
+    distance = number(float(far.distances.max()), 1)
+    if len(names) == 1:
+        where = f"{names[0]} lies far from the rest, at {distance} times their spread"
+    else:
+        subject = f"{', '.join(names[:-1])} and {names[-1]}"
+        where = f"{subject} lie far from the rest, at up to {distance} times their spread"
+    return f"{where}: check for a typing error, or a code that means “unknown”."
+
+
+def _about_kernel(setup: TrainingSetup) -> list[str]:
+    sizes = setup.problem.point_sizes - 1
+    if sizes.max() > 1e8:
+        return ["The monomials are huge in these units: try feature scaling, or a smaller γ."]
+    features = setup.problem.X
+    # Each point resembles itself by 1. If that is most of the kernel matrix, no two are alike.
+    if (
+        len(sizes) > 10
+        and np.allclose(sizes, 1)
+        and (features.sum(axis=0) ** 2).sum() < 1.2 * len(sizes)
+    ):
+        return ["At this γ the points hardly reach each other: lower it, or scale the features."]
+    return []
+
+
+def _about_units(setup: TrainingSetup, magnitude: Floats, extent: Floats) -> list[str]:
+    problem, distance = setup.problem, float((magnitude / extent).max())
+    if distance > 1e12:
+        return ["The points differ only in their last digits: subtract their common offset."]
+    if distance > _FAR:
+        if problem.penalised_bias and problem.is_regularised:
+            return ["So far from the origin a penalised bias costs too much: try a free one."]
+        return ["The points are far from the origin, so b is large and needs all its digits."]
+    if not problem.is_regularised:
+        return []
+    if (ratio := float(extent.max() / extent.min())) > _LOPSIDED:
+        return [
+            f"One feature spans {number(ratio, 2)} times another, so the regulariser treats "
+            "them unequally: try feature scaling."
+        ]
+    if extent.max() < 1e-3 and not problem.is_hard:
+        return ["In such small units any useful w is costly: try feature scaling."]
+    return []
+
+
+def _clashes(X: Floats, y: Floats) -> int:
+    order = np.lexsort((y, *X.T))
+    X, y = X[order], y[order]
+    return int(np.count_nonzero((X[1:] == X[:-1]).all(axis=1) & (y[1:] != y[:-1])))
+
+
+def _collinear(X: Floats, low: Floats, high: Floats) -> bool:
+    """Points on a slanted line fill one diagonal of their bounding box."""
+    tolerance = 16 * EPSILON * (1 + np.abs(high / (high - low)).max())
+    for points in (X[:100], X):  # The first few nearly always settle it.
+        across, up = ((points - low) / (high - low)).T
+        if min(np.abs(across - up).max(), np.abs(across + up - 1).max()) > tolerance:
+            return False
+    return True
+
+
+def _features(indices: Indices) -> str:
+    if len(indices) > 1:
+        return f"{len(indices):,} features are"
+    subscript = str(indices[0] + 1).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return f"The feature x{subscript} is"

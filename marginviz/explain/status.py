@@ -1,0 +1,168 @@
+"""The sentence that says what a result means, and what to try."""
+
+import re
+
+import numpy as np
+
+from marginviz.explain.diagnostics import diagnose
+from marginviz.learn.prose import counted, number, percent, points_that
+from marginviz.learn.result import Result
+from marginviz.learn.solvers.solution import Remark, Status
+
+_FIXED = {
+    Remark.TRIVIAL: (
+        "Optimal but useless: w = 0, b = 0 makes the perceptron loss zero, and draws no line. "
+        "Use the perceptron algorithm as the solver to find one."
+    ),
+    Remark.ZERO_LOSS: (
+        "Optimal, with zero loss. Without a regulariser many lines reach that; "
+        "this is the one with the widest margin."
+    ),
+    Remark.TIES_ON_LINE: (
+        "No minimum: a line parts the classes but for points that lie on it, so the loss keeps "
+        "falling as ‖w‖ grows. Add a regulariser."
+    ),
+    Remark.UNCERTIFIED: (
+        "This line could not be proved optimal: the numbers span more digits than a computer "
+        "holds. Switch on feature scaling, or use a less extreme strength."
+    ),
+    Remark.FLAT: (
+        "Descent stands still: the 0-1 loss is flat, so its gradient is 0 and shows no way "
+        "down. Use a surrogate such as the hinge, or the exact solver."
+    ),
+    Remark.NEVER_CLEAN: (
+        "The perceptron cannot converge: no line separates these classes, so some point is "
+        "always wrong. The hinge loss copes with that."
+    ),
+}
+
+
+def explain(result: Result) -> str:
+    """The verdict, followed by anything odd about the data."""
+    return " ".join([verdict(result), *diagnose(result.setup)])
+
+
+def verdict(result: Result) -> str:
+    if not result.setup.model.is_curved:
+        return _verdict(result)
+    if result.status is Status.NOT_SEPARABLE:
+        return (
+            "No boundary of this kernel separates these classes, so a hard margin is impossible. "
+            "Use a soft one, or let the boundary bend more."
+        )
+    return re.sub(r"\bline(s?)\b", lambda s: "boundaries" if s[1] else "boundary", _verdict(result))
+
+
+def _verdict(result: Result) -> str:
+    remark = result.solution.remark
+    if remark is Remark.UNCERTIFIED and result.setup.far:
+        return (
+            "This line is not certified as optimal: beside such far values, the others differ "
+            "in more digits than a computer holds."
+        )
+    if remark in _FIXED:
+        return _FIXED[remark]
+    match result.status:
+        case Status.NOT_SEPARABLE:
+            return (
+                "No line separates these classes, because their convex hulls meet. "
+                "A hard margin is impossible: use a soft one."
+            )
+        case Status.NO_MINIMUM:
+            return (
+                "No minimum: the classes are separable, so the loss keeps falling as ‖w‖ grows. "
+                "Add a regulariser."
+            )
+        case Status.DIVERGED:
+            return (
+                f"Diverged after {counted(result.steps or 0, 'step')}: each one overshot by more "
+                "than the last. Lower the learning rate, or switch on feature scaling."
+            )
+        case Status.STEP_LIMIT:
+            return _out_of_steps(result)
+        case Status.OPTIMAL:
+            return _optimal(result)
+
+
+def distance_to_optimum(result: Result) -> str:
+    """Such as "0.3% above the optimum", or nothing if there is no optimum."""
+    gap = result.gap
+    if gap is None or result.optimum is None:
+        return ""
+    least = result.optimum.objective
+    problem = result.setup.problem
+    if gap <= max(1e-9 * least, 0 if problem.is_hard else 1e-12 * problem.loss_weight):
+        return "at the optimum"
+    return f"{percent(gap / least) if gap < 10 * least else number(gap)} above the optimum"
+
+
+def _out_of_steps(result: Result) -> str:
+    stopped = f"Stopped after {counted(result.steps or 0, 'step')}"
+    distance = distance_to_optimum(result)
+    if not distance:
+        return f"{stopped}, with {counted(result.errors, 'point')} still wrong. Allow more steps."
+    return (
+        f"{stopped}, {distance}. Allow more steps, try another learning rate, "
+        "or switch on feature scaling."
+    )
+
+
+def _optimal(result: Result) -> str:
+    remark, steps = result.solution.remark, result.steps or 0
+    if remark is Remark.CLEAN_PASS:
+        return f"Converged after {counted(steps, 'update')}: a whole pass found no mistake."
+    if remark is Remark.CONVERGED:
+        return f"Converged after {counted(steps, 'step')}, {distance_to_optimum(result)}."
+    if not result.has_line:
+        return _without_line(result)
+    if remark is Remark.FEWEST_ERRORS:
+        if not result.errors:
+            return "Optimal, with no errors. Many lines do as well; this is the most central."
+        return (
+            f"Optimal: no line makes fewer than {counted(result.errors, 'error')}. "
+            "Many do as well; this is a well-centred one."
+        )
+    sentence = f"Optimal. {_placement(result)}"
+    if remark is Remark.BIAS_INTERVAL:
+        return f"{sentence} A whole interval of b is optimal; this is its midpoint."
+    if remark is Remark.MANY_MINIMISERS:
+        return f"{sentence} Other lines are just as good."
+    return sentence
+
+
+def _without_line(result: Result) -> str:
+    problem = result.setup.problem
+    if problem.loss_weight == 0:
+        return "With C = 0 the points count for nothing, so w = 0 and there is no line. Raise C."
+    if problem.is_regularised and problem.regulariser.has_kinks:
+        return (
+            "Optimal at w = 0, so there is no line: no weight is worth its ℓ₁ penalty. "
+            f"Try to {_loosen(result)}."
+        )
+    return (
+        "Optimal at w = 0, so there is no line: under this loss none beats giving every point "
+        "the same score. Move some points, or try another loss."
+    )
+
+
+def _placement(result: Result) -> str:
+    problem, errors = result.setup.problem, result.errors
+    wrong = f"{points_that(errors, 'is', 'are')} misclassified"
+    if not problem.loss.has_support_vectors:
+        return f"{wrong}." if errors else "Every point is on its own side."
+    inside = int(np.count_nonzero(result.support & ~result.on_margin)) - errors
+    if errors and inside > 0:
+        return f"{wrong}, and {inside:,} more {'lies' if inside == 1 else 'lie'} inside the margin."
+    if errors:
+        return f"{wrong}."
+    if inside:
+        return (
+            f"{points_that(inside, 'lies', 'lie')} inside the margin; "
+            f"{_loosen(result)} to push {'it' if inside == 1 else 'them'} out."
+        )
+    support = counted(int(np.count_nonzero(result.support)), "support vector")
+    return f"The margin is clear, and rests on {support}."
+
+
+def _loosen(result: Result) -> str:
+    return "raise C" if result.setup.model.form == "C" else "lower λ"

@@ -1,0 +1,70 @@
+"""The QApplication, and a window's life within it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEventLoop, QThread, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from marginviz.data.bundled import bundled
+from marginviz.gui.app.window import MainWindow
+from marginviz.gui.jobs.worker import wait_for_stopped_workers
+from marginviz.io.scene_file import SceneFile
+from marginviz.lessons.lesson import Lesson
+from marginviz.scene.scene import Scene
+
+#: A busy worker hands over this often, in seconds. Python's default of 5 ms shows as stutter.
+_SWITCH_INTERVAL = 0.001
+#: Windows opened inside another program's event loop, kept from the garbage collector.
+_guests: list[MainWindow] = []
+
+
+def application(*, needs_display: bool = True) -> QApplication:
+    """The running application, or a new one in marginviz's style."""
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    # Elsewhere there is always a display, and the offscreen platform finds no fonts.
+    offscreen = not needs_display and sys.platform == "linux"
+    app = QApplication(["marginviz", *(["-platform", "offscreen"] if offscreen else [])])
+    app.setApplicationName("marginviz")
+    app.setWindowIcon(QIcon(str(bundled("assets/icon.svg"))))
+    app.setStyle("Fusion")
+    return app
+
+
+def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool) -> None:
+    app = application()
+    window = MainWindow(scene, file)
+    app.aboutToQuit.connect(window.stop)
+    window.show()
+    if lesson:
+        window.lesson_controller.begin(lesson)
+    window.appearance.set_presenting(present)
+    QTimer.singleShot(0, window, window.save_controller.offer_recovery)
+    if QThread.currentThread().loopLevel():
+        _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
+        return
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    with window_first():
+        try:
+            loop.exec()
+        finally:
+            window.stop()
+            wait_for_stopped_workers()
+
+
+@contextmanager
+def window_first() -> Iterator[None]:
+    """Keep background work from crowding out the thread that paints."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        sys.setswitchinterval(interval)

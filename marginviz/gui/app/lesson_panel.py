@@ -1,0 +1,153 @@
+"""The strip across the top of the window that tells a lesson's step."""
+
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMainWindow, QSizePolicy, QWidget
+
+from marginviz.gui.controllers.lesson import LessonController
+from marginviz.gui.menus.lessons import LessonCommands, following
+from marginviz.gui.plots.strokes import resized
+from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.fitted_label import FittedLabel
+from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.layouts import boxed, column, row
+from marginviz.gui.widgets.restyling import styled
+from marginviz.learn.prose import isolated
+
+_WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
+
+
+def unbroken(text: str) -> str:
+    """With no place for a line to end inside “m ≥ 1 − ξ” or “(2, −1)”."""
+    return _WITHIN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+
+
+class LessonPanel(QFrame):
+    """The text is on the left. On the right is the task, which gives way to its answer."""
+
+    def __init__(
+        self, lesson_controller: LessonController, commands: LessonCommands, window: QMainWindow
+    ) -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        # A dock spans the whole window, above the views too.
+        self._dock = QDockWidget(
+            "Lesson", window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures
+        )
+        self._dock.setObjectName("lesson dock")
+        self._dock.setTitleBarWidget(boxed(row()))
+        self._dock.setWidget(self)
+        window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, self._dock)
+        self._controller, self._revealed = lesson_controller, False
+        self.title, self.progress = FittedLabel("title"), label("", "note")
+        self.text, self.task = label("", wrap=True), label("", "title", wrap=True)
+        for words in (self.text, self.task):
+            words.setAlignment(Qt.AlignmentFlag.AlignTop)
+            words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.back = button("Back", "The step before. Key: Page Up", commands.go_back)
+        self.reset = button(
+            "Reset",
+            "Set this step up again.",
+            lambda: lesson_controller.go_to(lesson_controller.index),
+        )
+        self.answer = button("Answer", "Show the answer, or the question again.", self._toggle)
+        self.next = button("Next", "The next step. Key: Page Down", commands.go_on)
+        self.leave = button(
+            "Leave", "Leave the lesson, and go back to your own work.", lesson_controller.leave
+        )
+        heading = row(
+            self.title, self.progress, self.back, self.reset, self.answer, self.next, self.leave
+        )
+        heading.setStretch(0, 1)
+        self._body = row(self.text, self.task, spacing=20)
+        self._body.setStretch(0, 6)
+        self._body.setStretch(1, 5)
+        layout = column(heading, self._body, spacing=3)
+        layout.setContentsMargins(12, 5, 10, 6)
+        self.setLayout(layout)
+        lesson_controller.changed.connect(self._follow)
+        lesson_controller.strayed.connect(self._refresh)
+        commands.reveal_first = self.reveal
+        styled(self, self._refresh)
+
+    def reveal(self) -> bool:
+        """Show a prediction's answer. False if there is none still to show."""
+        step = self._controller.step
+        if step is None or step.task is not None or self._revealed:
+            return False
+        self._toggle()
+        return True
+
+    def keep_place(self) -> None:
+        """Restoring the views' arrangement also restores this dock, as it was then."""
+        self._dock.setVisible(self._controller.lesson is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _follow(self) -> None:
+        self._revealed = self._controller.met
+        self._refresh()
+
+    def _toggle(self) -> None:
+        self._revealed = not self._revealed
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lesson_controller, lesson, step = (
+            self._controller,
+            self._controller.lesson,
+            self._controller.step,
+        )
+        self.keep_place()
+        if lesson is None or step is None:
+            return
+        self.title.setText(step.title)
+        place = (
+            f"{isolated(lesson.title[:40])}, {lesson_controller.index + 1} of {len(lesson.steps)}"
+        )
+        self.progress.setText(f"{lesson_controller.obstacle or place} ")
+        _cast(self.progress, "problem" if lesson_controller.obstacle else "note")
+        _cast(self.reset, "primary" if lesson_controller.obstacle else "")
+        _cast(self.next, "" if lesson_controller.obstacle else "primary")
+        self.text.setText(unbroken(step.text))
+        self.task.setText(self._wordings()[self._revealed])
+        _cast(self.task, "done" if lesson_controller.met else "" if self._revealed else "title")
+        self.answer.setText("Question" if self._revealed else "Answer")
+        self.back.setEnabled(lesson_controller.index > 0)
+        self.next.setText(
+            "Next" if lesson_controller.index + 1 < len(lesson.steps) else "Next lesson"
+        )
+        self.next.setVisible(
+            lesson_controller.index + 1 < len(lesson.steps) or following(lesson) is not None
+        )
+        self._make_room()
+
+    def _wordings(self) -> tuple[str, str]:
+        step, tick = self._controller.step, "✓ " * self._controller.met
+        return (tick + unbroken(step.prompt), tick + unbroken(step.answer)) if step else ("", "")
+
+    def _make_room(self) -> None:
+        """Enough for the answer too, so that the plane keeps still when a drag meets a task."""
+        share = (self.width() - 50) / 11
+        bold = QFontMetrics(resized(QApplication.font(), 1, bold=True))
+        blocks = [
+            (self.fontMetrics(), 6, self.text.text()),
+            *((bold, 5, f"✓ {t}") for t in self._wordings()),
+        ]
+        heights = (
+            metrics.boundingRect(
+                0, 0, int(parts * share), 0, Qt.TextFlag.TextWordWrap, text
+            ).height()
+            for metrics, parts, text in blocks
+        )
+        self.setFixedHeight(
+            self.next.sizeHint().height() + min(max(heights), 9 * bold.height()) + 16
+        )
+
+
+def _cast(widget: QWidget, role: str) -> None:
+    widget.setProperty("role", role)
+    widget.style().polish(widget)

@@ -1,0 +1,177 @@
+"""The main window, which only puts the pages, panels and commands together."""
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
+
+from marginviz.gui.app.lesson_panel import LessonPanel
+from marginviz.gui.app.menu_bar import MenuBar
+from marginviz.gui.controllers.appearance import Appearance
+from marginviz.gui.controllers.lesson import LessonController
+from marginviz.gui.controllers.save import SaveController
+from marginviz.gui.menus.edit import EditCommands
+from marginviz.gui.menus.export import ExportCommands
+from marginviz.gui.menus.file import FileCommands
+from marginviz.gui.menus.help import HelpCommands
+from marginviz.gui.menus.lessons import LessonCommands
+from marginviz.gui.menus.tools import ToolCommands
+from marginviz.gui.menus.undo import UndoCommands
+from marginviz.gui.menus.view import ViewCommands
+from marginviz.gui.menus.what_if import WhatIfCommands
+from marginviz.gui.panels.pages import Pages
+from marginviz.gui.panels.plane_panel import PlanePanel
+from marginviz.gui.panels.readouts import Readouts
+from marginviz.gui.panels.sidebar import Sidebar
+from marginviz.gui.panels.status_line import StatusLine
+from marginviz.gui.plane.tools import ADD, Toolbox
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.docks import Docks
+from marginviz.gui.widgets.layouts import boxed, row
+from marginviz.gui.widgets.preferences import preferences
+from marginviz.io.scene_file import SceneFile
+from marginviz.scene.scene import Scene
+
+_GEOMETRY, _ARRANGEMENT = "window/geometry", "window/arrangement"
+#: Room for the title bar and borders, whose size is not known before the window is shown.
+_FRAME = QSize(4, 40)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, scene: Scene, file: SceneFile | None = None) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(scene, self)
+        self._resized_by_presenting = False
+        self.toolbox = Toolbox(self)
+        self.sidebar, self.plane_panel = Sidebar(workspace), PlanePanel(workspace, self.toolbox)
+        self.plane = self.plane_panel.plane
+        self.pages = Pages(workspace, boxed(row(self.sidebar, self.plane_panel, spacing=0)))
+        self.setCentralWidget(self.pages)
+        self.readouts = Readouts(workspace)
+        self.docks = Docks(workspace, self, self.readouts)
+        self.status = StatusLine(self.pages, workspace)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().setSizeGripEnabled(False)
+        self.save_controller = SaveController(workspace, self, file)
+        self.appearance = Appearance(workspace, self.pages, self)
+        self.lesson_controller = LessonController(
+            workspace, self.pages, self.docks, self.save_controller.unsaved_changes
+        )
+        self._make_commands()
+        self.menus = MenuBar(self)
+        self.lesson_panel = LessonPanel(self.lesson_controller, self.lessons, self)
+        self._connect()
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.appearance.apply()
+        self._restore_layout()
+        self.plane.setFocus()
+
+    def stop(self, *, discard: bool = False) -> None:
+        """End all background work. Unless discarded, what is unsaved is offered next time."""
+        self.workspace.stop()
+        if self.pages.built_text:
+            self.pages.built_text.workspace.stop()
+        self.save_controller.autosave.stop(discard=discard)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._resized_by_presenting:
+            self._resized_by_presenting = False
+            self.docks.fit_width()
+            self._show_task_settings()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.appearance.set_presenting(False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            # Never a move, after which a spreadsheet would delete its cells.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.file_menu.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible():
+            if not self.save_controller.may_close():
+                event.ignore()
+                return
+            self._save_layout()
+        self.appearance.set_presenting(False)
+        self.stop(discard=self.isVisible())
+        self.docks.close_floating()
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _make_commands(self) -> None:
+        workspace, views = self.workspace, [dock.view for dock in self.docks.by_title.values()]
+        self.undo_menu = UndoCommands(workspace.document, self.pages)
+        self.edit_menu = EditCommands(workspace, self.toolbox, self)
+        self.tools_menu = ToolCommands(workspace, self.toolbox)
+        self.view_menu = ViewCommands(workspace, self.plane)
+        self.what_if = WhatIfCommands(workspace, self)
+        self.lessons = LessonCommands(self.lesson_controller, self)
+        self.file_menu = FileCommands(
+            workspace, self.save_controller, self.pages, self.lessons.open_path
+        )
+        self.export_menu = ExportCommands(workspace, self.plane, views, self)
+        self.help_menu = HelpCommands(self)
+
+    def _connect(self) -> None:
+        self.save_controller.said.connect(self.status.say)
+        self.export_menu.said.connect(self.status.say)
+        self.plane.menu_requested.connect(self.edit_menu.offer_at)
+        self.lesson_controller.changed.connect(
+            lambda: self.plane.notice.set_muted(bool(self.lesson_controller.lesson))
+        )
+        self.what_if.compared.connect(lambda: self.docks.show("Compare"))
+        # The views and the Text page together would force the window wider.
+        self.pages.leaving_plane.connect(lambda: self.docks.set_shown(False))
+        self.pages.turned.connect(self._follow_page)
+        self.appearance.presenting_changed.connect(self._follow_presenting)
+        self.lesson_controller.stepped.connect(self._follow_step)
+
+    def _follow_step(self) -> None:
+        """A step begins with the Add tool, and with the keys out of any list or field."""
+        self.toolbox.take(ADD)
+        self.toolbox.choose_class(1.0)
+        self._show_task_settings()
+        if self.appearance.presenting:
+            # On a small screen, the bars under the plane may have pushed the views aside.
+            QTimer.singleShot(0, self.docks, self.docks.fit_width)
+        (self.pages.text if self.pages.on_text else self.plane).setFocus()
+
+    def _show_task_settings(self) -> None:
+        if step := self.lesson_controller.step:
+            sidebar = self.pages.text.sidebar if self.pages.on_text else self.sidebar
+            sidebar.tidy({each.name for each in step.task.conditions} if step.task else set())
+
+    def _follow_page(self) -> None:
+        self.docks.set_shown(not self.pages.on_text)
+        if self.pages.on_text:
+            self.what_if.sweeper.set_running(False)
+        self.lesson_panel.keep_place()
+
+    def _follow_presenting(self) -> None:
+        self.menus.refresh()
+        self.docks.fit_width()
+        self._resized_by_presenting = True
+
+    def _save_layout(self) -> None:
+        if not self.isFullScreen():
+            preferences().setValue(_GEOMETRY, self.saveGeometry())
+            preferences().setValue(_ARRANGEMENT, self.docks.arrangement())
+
+    def _restore_layout(self) -> None:
+        geometry, arrangement = (preferences().value(key) for key in (_GEOMETRY, _ARRANGEMENT))
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize() - _FRAME))
+        self.docks.arrange()
+        if isinstance(arrangement, QByteArray):
+            self.restoreState(arrangement)
+        self.lesson_panel.keep_place()

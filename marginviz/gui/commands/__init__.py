@@ -1,1 +1,0 @@
-"""The actions in the menus and the toolbar, grouped by what they act on."""

@@ -1,0 +1,89 @@
+"""The theme and the presentation mode."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+
+from marginviz.gui.panels.pages import Pages
+from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.strokes import resized
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.actions import make_action, make_toggle
+from marginviz.gui.widgets.preferences import preferences
+from marginviz.gui.widgets.restyling import plain_font, restyle
+from marginviz.gui.widgets.theme import DARK, LIGHT
+
+_KEY = "look/theme"
+_SCHEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+#: A presentation enlarges everything until the screen is about this many ordinary pixels.
+_PRESENTED_SIZE = 940, 620
+_LEAST_ZOOM = 1.15
+
+
+class Appearance(QObject):
+    #: The window has its new look, and is about to enter or leave the full screen.
+    presenting_changed = Signal(bool)
+
+    def __init__(self, workspace: Workspace, pages: Pages, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._workspace, self._pages, self._window = workspace, pages, window
+        self._plain_font, self._state_before = plain_font(), window.windowState()
+        self._scheme = str(preferences().value(_KEY, "system"))
+        self.presenting = False
+        self.schemes = {
+            name: make_action(self, title, partial(self._choose, name))
+            for name, title in _SCHEMES.items()
+        }
+        for action in self.schemes.values():
+            action.setCheckable(True)
+        explanation = "Full screen, with large type and thick lines."
+        self.present = make_toggle(self, "&Present", self.set_presenting, "F5", explanation)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
+
+    def fill(self, menu: QMenu) -> None:
+        menu.addMenu("&Theme").addActions(list(self.schemes.values()))
+        menu.addAction(self.present)
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.present.setChecked(presenting)
+        if presenting == self.presenting:
+            return
+        self.presenting, window = presenting, self._window
+        if presenting:
+            self._state_before = window.windowState()
+        self.apply()
+        self.presenting_changed.emit(presenting)
+        window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
+
+    def apply(self) -> None:
+        """Dress the window in the theme and the size that apply now."""
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self._scheme == "dark" or (self._scheme != "light" and system_is_dark)
+        self._workspace.theme = theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
+        for name, action in self.schemes.items():
+            action.setChecked(name == (self._scheme if self._scheme in _SCHEMES else "system"))
+        QApplication.setFont(resized(self._plain_font, theme.zoom))
+        QApplication.setPalette(theme.palette())
+        self._window.setStyleSheet(theme.style_sheet())
+        if text := self._pages.built_text:
+            text.workspace.theme = theme
+        for chart in self._window.findChildren(Chart):
+            chart.set_theme(theme)
+        restyle(self._window)
+        self._workspace.live.changed.emit()
+        if text:
+            text.workspace.fitted.emit()
+
+    def _zoom(self) -> float:
+        if not self.presenting:
+            return 1.0
+        screen, (width, height) = self._window.screen().size(), _PRESENTED_SIZE
+        return max(_LEAST_ZOOM, min(screen.width() / width, screen.height() / height))
+
+    def _choose(self, scheme: str) -> None:
+        self._scheme = scheme
+        preferences().setValue(_KEY, scheme)
+        self.apply()

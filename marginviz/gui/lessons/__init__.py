@@ -1,1 +1,0 @@
-"""Going through a lesson in the window."""

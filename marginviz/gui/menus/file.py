@@ -1,0 +1,130 @@
+"""The ways in (a chooser, recent files, a drop, the clipboard), and saving."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from marginviz.data.guess import guess_choice
+from marginviz.data.readers import TABLE_SUFFIXES, read_pasted, read_table
+from marginviz.data.table import Table
+from marginviz.gui.controllers.recent_files import recent_files, remember
+from marginviz.gui.controllers.save import SaveController
+from marginviz.gui.jobs.modal_job import modal_job
+from marginviz.gui.panels.pages import Pages
+from marginviz.gui.panels.table_preview import TablePreview
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets import dialogs
+from marginviz.gui.widgets.actions import literal, make_action
+from marginviz.io.scene_file import SUFFIX, open_scene
+from marginviz.learn.prose import isolated
+from marginviz.lessons import library
+from marginviz.scene import edits
+from marginviz.scene.scene import Scene
+
+
+class FileCommands(QObject):
+    """Opening is an edit like any other: it can be undone, and if it fails nothing changes."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        save_controller: SaveController,
+        pages: Pages,
+        open_lesson: Callable[[Path], None],
+    ) -> None:
+        super().__init__(pages)
+        window = pages.window()
+        self._workspace, self._save_controller, self._window = workspace, save_controller, window
+        self._pages, self._open_lesson = pages, open_lesson
+        keys = QKeySequence.StandardKey
+        self.open = make_action(self, "&Open…", self._choose, keys.Open, "Open a table or a scene.")
+        self.paste = make_action(self, "&Paste cells", self._paste, keys.Paste)
+        self.save = make_action(self, "&Save", save_controller.save, keys.Save)
+        self.save_as = make_action(self, "Save &as…", save_controller.save_as, "Ctrl+Shift+S")
+        self.recover = make_action(
+            self, "Reco&ver unsaved work…", partial(save_controller.offer_recovery, asked_for=True)
+        )
+        self.recent = QMenu("Open &recent", window)
+        self.recent.aboutToShow.connect(self._list_recent)
+
+    def fill(self, menu: QMenu) -> None:
+        menu.addAction(self.open)
+        menu.addMenu(self.recent)
+        menu.addActions([self.paste, self.recover])
+        menu.addSeparator()
+        menu.addActions([self.save, self.save_as])
+
+    def open_path(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        if suffix == library.SUFFIX:
+            self._open_lesson(path)
+        elif self._pages.on_text and suffix != SUFFIX:
+            self._pages.text.sidebar.corpus.open_path(path)
+        elif suffix == SUFFIX:
+            with modal_job(self._window, f"Opening {path.name}…") as background:
+                scene, file = background.run(partial(open_scene, path))
+                self._save_controller.unsaved_changes.note_saved(scene, file)
+                self._show(scene, path)
+        elif previewed := self._preview(path.name, partial(read_table, path)):
+            self._show(previewed, path)
+
+    def take(self, data: QMimeData) -> None:
+        """A dropped or pasted file, or else cells. The source of a drop is not kept waiting."""
+        files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        text = data.text()
+        if len(files) > 1:
+            dialogs.complain(self._window, f"Those are {len(files)} files. Open one at a time.")
+        elif files:
+            QTimer.singleShot(0, self, partial(self.open_path, files[0]))
+        elif text.strip():
+            QTimer.singleShot(0, self, partial(self._open_cells, text))
+        else:
+            dialogs.complain(self._window, "There is no text to paste. Copy some cells first.")
+
+    def _choose(self) -> None:
+        if self._pages.on_text:
+            self._pages.text.sidebar.corpus.open_file()
+            return
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *TABLE_SUFFIXES))
+        if path := dialogs.choose_existing(
+            self._window, "Open", [f"Tables and scenes ({patterns})"]
+        ):
+            self.open_path(path)
+
+    def _paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _open_cells(self, text: str) -> None:
+        if scene := self._preview("the cells", lambda _: read_pasted(text)):
+            self._save_controller.unsaved_changes.note_only_copy(scene)
+            self._pages.turn_to(False)
+            self._workspace.document.edit(scene, "paste cells")
+
+    def _preview(self, name: str, read: Callable[[Callable[[float], None]], Table]) -> Scene | None:
+        preview = None
+        with modal_job(self._window, f"Reading {name}…") as background:
+            table = background.run(lambda: read(background.report))
+            guess = background.run(lambda: guess_choice(table))
+            preview = TablePreview(table, guess, self._workspace.theme, self._window)
+        if preview is None:
+            return None
+        accepted = preview.exec()
+        preview.deleteLater()
+        return edits.with_source(self._workspace.scene, preview.source) if accepted else None
+
+    def _show(self, scene: Scene, path: Path) -> None:
+        remember(path)
+        self._pages.turn_to(False)
+        self._workspace.document.edit(scene, f"open {path.name}")
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            text = literal(f"{isolated(path.name)}  –  {isolated(str(path.parent))}")
+            self.recent.addAction(make_action(self.recent, text, partial(self.open_path, path)))
+        if self.recent.isEmpty():
+            self.recent.addAction("Nothing yet").setEnabled(False)

@@ -1,0 +1,100 @@
+"""The Help menu: every shortcut, and what marginviz is."""
+
+import html
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QTextBrowser,
+)
+
+from marginviz.gui.plane.keyboard import KEYS
+from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.widgets.layouts import column
+
+_MOUSE = {
+    "Click": "Add a point of the chosen class, or select the point there.",
+    "Right-click": "Add a point of the other class, or open a point's menu.",
+    "Drag a point": "Move it, along with any others that are selected.",
+    "Drag the background": "Pan. With Shift, select a box.",
+    "Wheel": "Zoom.",
+}
+_ABOUT = (
+    "<h3>marginviz {}</h3><p>See how linear classifiers learn.</p>"
+    "<p>Iris: Edgar Anderson's measurements, as published by R. A. Fisher in 1936.<br>"
+    "Palmer penguins: Kristen Gorman and the Palmer Station LTER; "
+    "packaged by Allison Horst, Alison Hill and Kristen Gorman (CC0).<br>"
+    "The built-in review sentences are model-written and model-labelled.</p>"
+    "<p>Built on Qt (PySide6), pyqtgraph, NumPy and SciPy.</p>"
+)
+
+
+class HelpCommands(QObject):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.shortcuts = make_action(self, "&Shortcuts", self._show_shortcuts, "F1")
+        self.about = make_action(self, "&About marginviz", self._show_about)
+
+    def fill(self, menu: QMenu) -> None:
+        menu.addActions([self.shortcuts, self.about])
+
+    def sections(self) -> dict[str, dict[str, str]]:
+        """The keys come from the menus themselves, so the list cannot fall behind."""
+        menus = [action.menu() for action in self._window.menuBar().actions()]
+        found = {
+            _plain(menu.title()): dict(_keys_in(menu)) for menu in menus if isinstance(menu, QMenu)
+        }
+        return {
+            "On the plane": _MOUSE | KEYS,
+            **{title: keys for title, keys in found.items() if keys},
+        }
+
+    def _show_shortcuts(self) -> None:
+        rows = []
+        for title, keys in self.sections().items():
+            rows.append(f"<tr><td colspan=2><h3 style='margin-top: 10px'>{title}</h3></td></tr>")
+            for key, what in keys.items():
+                rows.append(
+                    f"<tr><td nowrap><b>{html.escape(key)}</b></td>"
+                    f"<td>{html.escape(what)}</td></tr>"
+                )
+        dialog, page = QDialog(self._window), QTextBrowser()
+        page.setAccessibleName("Shortcuts")
+        page.setHtml(f"<table cellpadding=2 cellspacing=2>{''.join(rows)}</table>")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(dialog.reject)
+        layout = column(page, buttons, spacing=8)
+        layout.setContentsMargins(10, 10, 10, 10)
+        dialog.setLayout(layout)
+        dialog.setWindowTitle("Shortcuts")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.resize(620, 600)
+        dialog.open()
+
+    def _show_about(self) -> None:
+        text = _ABOUT.format(version("marginviz"))
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "About marginviz", text, parent=self._window)
+        box.setIconPixmap(self._window.windowIcon().pixmap(64, 64))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+
+def _keys_in(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:
+    for action in menu.actions():
+        if isinstance(inner := action.menu(), QMenu):
+            yield from _keys_in(inner, f"{_plain(inner.title())}: ")
+        elif not action.shortcut().isEmpty():
+            key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            yield key, within + action.iconText()
+
+
+def _plain(text: str) -> str:
+    return text.replace("&", "")

@@ -1,0 +1,98 @@
+"""The what-if commands: pins, comparisons, thinning to the support vectors, and a sweep."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from marginviz.gui.state.sweep import Sweep
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.actions import make_action, make_toggle
+from marginviz.gui.widgets.labels import tip
+from marginviz.learn.selection.series import strength_obstacle
+from marginviz.scene import edits, pins
+from marginviz.scene.display import COMPARISONS
+
+_COMPARING = {
+    "losses": ("L", "Fit every loss to the same points, with the same regulariser."),
+    "bootstrap": (
+        "Shift+B",
+        "Refit to resamples of the points. A wide fan means an uncertain line.",
+    ),
+    "without": ("W", "Show where the line would be without the point under the mouse."),
+}
+PIN_EXPLANATION = "Keep this line as a ghost, to compare with later ones."
+_KEEP = "Delete every other training point. The line does not move."
+_SWEEP = "Watch the line as C goes from 0.01 to 1,000."
+
+
+def pin_fit(workspace: Workspace) -> None:
+    if not pins.pin_obstacle(workspace.state):
+        workspace.document.edit(pins.with_pin(workspace.scene, workspace.state), "pin")
+
+
+class WhatIfCommands(QObject):
+    #: There is something new in the Compare view.
+    compared = Signal()
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self._workspace, self.sweeper = workspace, Sweep(workspace)
+        self.pin = make_action(self, "&Pin this fit", self._pin, "K")
+        self.comparisons = {
+            name: make_toggle(self, title, partial(self._compare, name), *_COMPARING[name])
+            for name, title in COMPARISONS.items()
+        }
+        self.keep = make_action(
+            self, "&Keep only the support vectors", self._keep_support, "Shift+K"
+        )
+        self.sweep = make_toggle(self, "&Sweep C", self.sweeper.set_running, "C")
+        self.menu = QMenu("&What if", window, toolTipsVisible=True)
+        self.menu.addActions([self.pin, *self.comparisons.values()])
+        self.menu.addSeparator()
+        self.menu.addActions([self.keep, self.sweep])
+        for signal in (
+            workspace.live.changed,
+            workspace.document.display_changed,
+            self.sweeper.changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, scene = self._workspace.state, self._workspace.scene
+        fit = state.fit
+        supported = fit and fit.support.any() and state.scene.source is scene.source
+        unsweepable = (
+            "A line set by hand ignores C." if scene.hand else strength_obstacle(scene.model)
+        )
+        for action, obstacle, explanation in (
+            (self.pin, pins.pin_obstacle(state), PIN_EXPLANATION),
+            (
+                self.keep,
+                None if supported else "Only the hinge losses have support vectors.",
+                _KEEP,
+            ),
+            (self.sweep, unsweepable, _SWEEP),
+        ):
+            action.setEnabled(obstacle is None)
+            action.setToolTip(tip(obstacle or explanation))
+        self.sweep.setChecked(self.sweeper.running)
+        for name, action in self.comparisons.items():
+            action.setChecked(name in scene.display.comparisons)
+
+    def _pin(self) -> None:
+        pin_fit(self._workspace)
+        self.compared.emit()
+
+    def _compare(self, name: str, on: bool) -> None:
+        shown = self._workspace.scene.display.comparisons
+        self._workspace.document.look(comparisons=shown | {name} if on else shown - {name})
+
+    def _keep_support(self) -> None:
+        workspace, fit = self._workspace, self._workspace.state.fit
+        if fit and workspace.state.scene.source is workspace.scene.source:
+            others = workspace.scene.points.rows[~fit.support]
+            workspace.document.edit(
+                edits.delete_points(workspace.scene, others), "keep support vectors"
+            )

@@ -1,0 +1,26 @@
+"""The middle of the window: the objective, the plane, and the bar beneath it."""
+
+from PySide6.QtWidgets import QWidget
+
+from marginviz.gui.panels.formula import Formula
+from marginviz.gui.panels.hand_bar import HandBar
+from marginviz.gui.panels.timeline_bar import TimelineBar
+from marginviz.gui.plane.plane import Plane
+from marginviz.gui.plane.tools import Toolbox
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.layouts import column, on_paper
+
+
+class PlanePanel(QWidget):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        super().__init__()
+        on_paper(self)
+        self.formula = Formula(workspace)
+        self.plane = Plane(workspace, toolbox)
+        self.timeline = TimelineBar(workspace)
+        self.hand = HandBar(workspace)
+        self.bars = column(self.timeline, self.hand, spacing=0)
+        self.bars.setContentsMargins(10, 2, 12, 6)
+        layout = column(self.formula, self.plane, self.bars, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)

@@ -1,0 +1,115 @@
+"""pyqtgraph's axis, with ticks that stay readable at any offset and a title in plain text."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from marginviz.gui.plots.strokes import draw_label, pen
+from marginviz.gui.widgets.theme import Theme
+from marginviz.learn.prose import isolated, number
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """On a `logarithmic` axis the positions are log₁₀ of the values."""
+
+    def __init__(self, side: str, theme: Theme, font: QFont) -> None:
+        super().__init__(side, maxTickLength=4)
+        self._theme, self._font = theme, font
+        self.title = ""
+        self.logarithmic = self.whole = False
+        #: Logarithmic on both sides of 0: position ±k stands for ±10^k, and 0 for 0.
+        self.mirrored = False
+        self.set_theme(theme)
+        self.setStyle(tickFont=font, tickAlpha=255, maxTextLevel=0, tickTextOffset=3)
+        self.setStyle(hideOverlappingLabels=False if side == "left" else 12)
+        self.describe("")
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.setPen(pen(theme.faint))
+        self.setTextPen(pen(theme.muted))
+
+    def describe(
+        self, title: str, *, logarithmic: bool = False, whole: bool = False, mirrored: bool = False
+    ) -> None:
+        described = title, logarithmic or mirrored, whole, mirrored
+        if described != (self.title, self.logarithmic, self.whole, self.mirrored):
+            self.title, self.logarithmic, self.whole, self.mirrored = described
+            self.state = None
+            self.update()
+        metrics = QFontMetrics(self._font)
+        room = metrics.height() + 2 if title else 0
+        if self.orientation == "left":
+            _resize(self.fixedWidth, self.setWidth, metrics.horizontalAdvance("−0.000") + 5 + room)
+        else:
+            _resize(self.fixedHeight, self.setHeight, metrics.height() + 9 + room)
+
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        rough = abs(high - low) * self._room_per_tick(pixels) / max(pixels, 1)
+        if not 0 < rough < math.inf:
+            return []
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+        return [(max(step, 1.0) if self.logarithmic or self.whole else step, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.mirrored:
+            return [
+                _short(math.copysign(10.0 ** abs(k), k) if k else 0, 1) for k in map(round, values)
+            ]
+        if self.logarithmic:
+            return [_short(10.0 ** round(value), 1) for value in values]
+        offsets = [round((value - self._offset) / spacing) * spacing for value in values]
+        largest = max(map(abs, offsets), default=0)
+        if 1e5 <= largest < 1e8:  # In full they would run into the title.
+            unit, letter = (1e6, "M") if largest >= 1e6 else (1e3, "k")
+            return [_short(value / unit, 5) + letter * bool(value) for value in offsets]
+        return [_short(value, 5) for value in offsets]
+
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        super().paint(painter, *arguments)
+        title = isolated(self.title)
+        if self._offset:
+            title += f"  {'−' if self._offset > 0 else '+'} {number(abs(self._offset), 15)}"
+        size, upright = self.size(), self.orientation == "left"
+        length = size.height() if upright else size.width()
+        painter.save()
+        painter.setFont(self._font)
+        title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(length))
+        painter.translate(QPointF(0, length / 2) if upright else QPointF(length / 2, size.height()))
+        painter.rotate(-90 if upright else 0)
+        draw_label(painter, title, QPointF(), self._theme.muted, (0.5, 0 if upright else 1))
+        painter.restore()
+
+    def drawPicture(self, painter: QPainter, line: Any, ticks: Any, texts: Any) -> None:
+        """pyqtgraph's pens are cosmetic, and other programs draw those in an SVG wrongly."""
+        stroke = pen(self._theme.faint)
+        super().drawPicture(painter, (stroke, *line[1:]), [(stroke, *t[1:]) for t in ticks], texts)
+
+    def _room_per_tick(self, pixels: float) -> float:
+        """A short upright axis packs them closer, or it would have only one."""
+        return min(42, max(pixels / 5, 15)) if self.orientation == "left" else 62
+
+    @property
+    def _offset(self) -> float:
+        """A round number that is taken off every tick, where they would differ only far down."""
+        low, high = self.range
+        if self.logarithmic or not 0 < high - low < 1e-3 * min(abs(low), abs(high)):
+            return 0.0
+        return float(round((low + high) / 2, -math.ceil(math.log10(high - low)) - 1))
+
+
+def _short(value: float, digits: int) -> str:
+    if value and not 1e-3 <= abs(value) < 1e6:
+        mantissa, exponent = f"{value:.3e}".split("e")
+        return f"{float(mantissa):g}e{int(exponent)}".replace("-", "−")
+    return number(value, digits).replace(",", "")
+
+
+def _resize(current: float | None, setter: Callable[[float], None], wanted: float) -> None:
+    if current != wanted:
+        setter(wanted)

@@ -1,0 +1,111 @@
+"""Lines, arrows and labels, in pixels."""
+
+import math
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPen, QPolygonF
+
+from marginviz.gui.plots.svg_labels import in_one_run
+from marginviz.learn.arrays import Floats
+from marginviz.learn.prose import printable
+
+DASHED = (4.0, 2.5)
+DOTTED = (1.0, 2.5)
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    result = QPen(QColor(colour), width)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        result.setDashPattern(list(dashes))
+    return result
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(across, up) for across, up in pixels.tolist()])
+
+
+def draw_segments(painter: QPainter, stroke: QPen, starts: Floats, ends: Floats) -> None:
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(starts))
+    if len(starts):
+        lines.ndarray()[:] = np.hstack([starts, ends])
+        painter.setPen(stroke)
+        painter.drawLines(*lines.drawargs())
+
+
+def draw_curve(painter: QPainter, stroke: QPen, pixels: Floats) -> None:
+    """Qt is slow to outline a wide, jagged path, so a long one is drawn as two thin passes."""
+    pixels = _thinned(pixels[np.isfinite(pixels[:, 0] + pixels[:, 1])])
+    if len(pixels) <= 200 or is_vector(painter) or stroke.style() != Qt.PenStyle.SolidLine:
+        painter.setPen(stroke)
+        painter.drawPolyline(polygon(pixels))
+        return
+    for shift in (-0.3, 0.3) if stroke.widthF() > 1 else (0.0,):
+        draw_segments(painter, pen(stroke.color()), pixels[:-1] + shift, pixels[1:] + shift)
+
+
+def draw_arrow(painter: QPainter, colour: str, tail: Floats, tip: Floats, width: float = 2) -> None:
+    length = math.dist(tail, tip)
+    if length < 1:
+        return
+    head = (tip - tail) / length * min(5 * width, 0.6 * length)
+    side = 0.42 * np.array([-head[1], head[0]])
+    painter.setPen(pen(colour, width))
+    painter.drawLine(QPointF(*tail), QPointF(*(tip - 0.9 * head)))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(polygon(np.array([tip, tip - head + side, tip - head - side])))
+
+
+def draw_label(
+    painter: QPainter,
+    text: str,
+    place: QPointF,
+    colour: str,
+    anchor: tuple[float, float] = (0.5, 0.5),
+    backing: QColor | None = None,
+) -> QRectF:
+    """One line of plain text. `anchor` is the share of its width and height left of and above."""
+    text, metrics = printable(text), painter.fontMetrics()
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+    box.moveTopLeft(place - QPointF(anchor[0] * box.width(), anchor[1] * box.height()))
+    if backing is not None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(backing)
+        painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(QColor(colour))
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        text = in_one_run(text)
+    painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
+    return box
+
+
+def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * factor)
+    result.setBold(bold)
+    return result
+
+
+def evenly(path: Floats, spacing: float) -> Floats:
+    """Places along a path, this many pixels apart."""
+    travelled = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
+    steps = np.arange(0, travelled[-1], spacing)
+    return np.column_stack([np.interp(steps, travelled, path[:, axis]) for axis in (0, 1)])
+
+
+def _thinned(pixels: Floats) -> Floats:
+    """Without the corners that fall on the same half pixel as the one before."""
+    if len(pixels) < 3:
+        return pixels
+    cells = np.round(2 * pixels)
+    moved = (cells[1:, 0] != cells[:-1, 0]) | (cells[1:, 1] != cells[:-1, 1])
+    return pixels.compress(np.append(True, moved), axis=0)

@@ -1,0 +1,124 @@
+"""Keeping the picture in step with the scene: every edit is fitted in the background."""
+
+import logging
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.state.document import Document
+from marginviz.learn.solvers.solution import Status
+from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.scene.fitter import Fitter, Request, begins_afresh, is_descent
+
+#: A fit that is quicker than this is shown together with its points, in one repaint.
+_PATIENCE_MS = 150
+#: A drag lets a running fit finish, so that the line keeps up, unless it has taken this long.
+_LONGEST_IN_DRAG = 1.0
+#: How long a descent may run before the window is given a frame.
+_SECONDS_PER_FRAME = 0.025
+_SOLVING = "Solving…"
+
+
+class LiveFit(QObject):
+    """`picture` is what every view draws. At rest it belongs to the document's scene."""
+
+    changed = Signal()
+    #: A descent has begun afresh at step 0.
+    restarted = Signal()
+
+    def __init__(self, document: Document, still: FitState | None = None) -> None:
+        super().__init__(document)
+        self._document = document
+        self.fitter = Fitter()
+        self._request = Request(document.scene, 0, seconds=_SECONDS_PER_FRAME)
+        self._answered: Request | None = None
+        self._busy_since = time.monotonic()
+        self.state = FitState(document.scene, _SOLVING, obstacle=Obstacle.PENDING)
+        self._worker = Worker(lambda request: self.fitter.state(request), "fit", self)
+        self._worker.finished.connect(self._show)
+        self._worker.failed.connect(self._show_failure)
+        self._overdue = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._overdue.timeout.connect(self._show_pending)
+        if still:
+            self.state, self._answered = still, self._request
+        else:
+            document.changed.connect(self._follow)
+            self._worker.submit(self._request)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the picture answers the latest request."""
+        return self._answered is self._request
+
+    @property
+    def step(self) -> int:
+        """The descent's step that is on show, or on its way."""
+        return self._request.step
+
+    def seek(self, step: int) -> None:
+        self._submit(replace(self._request, step=step))
+
+    def restart(self) -> None:
+        request = self._request
+        self._submit(replace(request, step=0, attempt=request.attempt + 1), interrupt=True)
+        self.restarted.emit()
+
+    def _follow(self) -> None:
+        old, scene = self._request.scene, self._document.scene
+        request = replace(self._request, scene=scene)
+        result = self.state.result
+        diverged = result is not None and result.status is Status.DIVERGED
+        afresh = is_descent(scene) and begins_afresh(old, scene, diverged)
+        if afresh:
+            request = replace(request, step=0, attempt=request.attempt + 1)
+        elif self.state.run and self._answered and self._answered.attempt == request.attempt:
+            request = replace(request, step=self.state.run.step)
+        slow = not self.settled and time.monotonic() - self._busy_since > _LONGEST_IN_DRAG
+        self._submit(request, interrupt=self._document.gesture is None or slow)
+        if self.state.obstacle is Obstacle.PENDING:
+            self._show_pending()
+        elif not self._overdue.isActive():
+            self._overdue.start()
+        if afresh:
+            self.restarted.emit()
+
+    def _submit(self, request: Request, *, interrupt: bool = False) -> None:
+        if self.settled or interrupt:
+            self._busy_since = time.monotonic()
+        self._request = request
+        self._worker.submit(request, interrupt=interrupt)
+
+    def _show(self, request: Request, state: FitState) -> None:
+        self._answered, self._busy_since = request, time.monotonic()
+        if self.settled and state.run:
+            self._answered = self._request = replace(request, step=state.run.step)
+        if request.scene is self._request.scene:
+            self._overdue.stop()
+        elif self.state.obstacle is Obstacle.PENDING:
+            # The points on show are already newer than this fit's. Only its line is news.
+            self._show_pending(state)
+            return
+        else:
+            self._overdue.start()
+        self.publish(state)
+
+    def _show_pending(self, latest: FitState | None = None) -> None:
+        """Show the scene as it is now, with the last line marked as out of date."""
+        scene, latest = self._document.scene, latest or self.state
+        line = latest.fit.classifier if latest.fit else latest.outdated
+        outdated = line if scene.source.continues(latest.scene.source) else None
+        self.publish(FitState(scene, _SOLVING, obstacle=Obstacle.PENDING, outdated=outdated))
+
+    def _show_failure(self, request: Request, error: Exception) -> None:
+        logging.getLogger(__name__).error("The fit failed", exc_info=error)
+        message = (
+            f"The fit failed unexpectedly ({type(error).__name__}: {error}). "
+            "Your points are safe: undo the last change, or choose another model."
+        )
+        self._show(request, FitState(request.scene, message, obstacle=Obstacle.FAILED))
+
+    def publish(self, state: FitState) -> None:
+        self.state = state
+        self.changed.emit()

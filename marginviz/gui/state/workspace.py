@@ -1,0 +1,73 @@
+"""The shared objects that every panel and view of the plane is given."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from marginviz.gui.state.comparison_fits import ComparisonFits
+from marginviz.gui.state.document import Document
+from marginviz.gui.state.live_fit import LiveFit
+from marginviz.gui.state.player import Player
+from marginviz.gui.state.selection import Selection
+from marginviz.gui.state.settings import Settings
+from marginviz.gui.widgets.theme import LIGHT
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.scene import edits
+from marginviz.scene.fit_state import FitState
+from marginviz.scene.scene import Scene
+
+
+class Workspace(Settings):
+    """Controls read `scene` and send edits to `document`. Views draw `picture`."""
+
+    def __init__(
+        self, scene: Scene, parent: QObject | None = None, still: FitState | None = None
+    ) -> None:
+        """A bench for exports fits nothing, and is handed each `still` to show."""
+        super().__init__(LIGHT, parent)
+        self.document = Document(scene, self)
+        self.selection = Selection(self.document)
+        self.live = LiveFit(self.document, still)
+        self.player = Player(self.live)
+        self.comparison_fits = ComparisonFits(self.document, self.live, self.selection)
+        self._announced = self.model, self.count
+        self.document.changed.connect(self._announce)
+        if still:
+            self.player.pause()
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def state(self) -> FitState:
+        return self.live.state
+
+    @property
+    def model(self) -> ModelSpec:
+        return self.scene.model
+
+    @property
+    def count(self) -> int:
+        source = self.scene.source
+        return len(source.all_points) - int(np.count_nonzero(source.held_out))
+
+    @property
+    def settled(self) -> bool:
+        return self.live.settled and self.comparison_fits.settled
+
+    def set_model(self, model: ModelSpec, name: str, gesture: object = None) -> None:
+        self.document.edit(edits.with_whole_model(self.scene, model), name, gesture)
+
+    def use_solver(self, solver: str) -> None:
+        self.document.edit(edits.with_solver(self.scene, solver), "change the solver")
+        self.player.resume()
+
+    def stop(self) -> None:
+        self.player.pause()
+        super().stop()
+
+    def _announce(self) -> None:
+        """Moving a point changes no setting, and the controls would cost a drag their refresh."""
+        before, self._announced = self._announced, (self.model, self.count)
+        if before != self._announced:
+            self.changed.emit()

@@ -1,0 +1,1 @@
+"""Controls, layouts, dialogs and themes that know nothing of scenes."""

@@ -1,0 +1,47 @@
+"""The scrolling column at the left of each page."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+
+from marginviz.gui.widgets.controls import Fold
+from marginviz.gui.widgets.layouts import boxed, column
+from marginviz.gui.widgets.restyling import styled, text_width
+
+_DEPTH = 6
+
+
+class SettingsColumn(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        styled(self, lambda: self.setFixedWidth(text_width("Stochastic gradient descent") + 66))
+        self._wanted: QWidget | None = None
+        self._scrolling = QTimer(self, singleShot=True)
+        self._scrolling.timeout.connect(self._scroll)
+
+    def fill(self, *sections: QWidget | QLayout) -> None:
+        layout = column(*sections, None, spacing=10)
+        layout.setContentsMargins(10, 10, 10, 8)
+        self.setWidget(boxed(layout))
+        for fold in self.findChildren(Fold):
+            fold.toggle.clicked.connect(partial(self._follow_fold, fold))
+
+    def bring_up(self, part: QWidget) -> None:
+        """Scroll no further from the top than is needed to show this, once it is laid out."""
+        self._wanted = part
+        self._scrolling.start()
+
+    def _follow_fold(self, fold: Fold, _: bool = False) -> None:
+        if fold.toggle.isChecked():
+            self.bring_up(fold)
+
+    def _scroll(self) -> None:
+        # A request for a new layout climbs one parent at a time.
+        for _ in range(_DEPTH):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        if (content := self.widget()) and (part := self._wanted):
+            foot = part.mapTo(content, part.rect().bottomLeft()).y()
+            self.verticalScrollBar().setValue(foot + 8 - self.viewport().height())

@@ -1,0 +1,132 @@
+"""From a scene to the bytes of its file."""
+
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+from msgspec.structs import asdict
+
+from marginviz.data.table import Column, Table
+from marginviz.io import schema
+from marginviz.learn.arrays import blocks
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.classifier import KernelClassifier
+from marginviz.scene.scene import Pin, Scene, TableSource
+
+_Stored = TypeVar("_Stored", bound=schema.Stored)
+_INDENT = b"  "
+
+
+def pack(scene: Scene) -> bytes:
+    """Equal scenes give equal bytes."""
+    source, display = scene.source, scene.display
+    view = _stored(schema.StoredView, display.view) if display.view else None
+    stored = schema.StoredScene(
+        format=schema.FORMAT,
+        version=schema.VERSION,
+        model=_stored(schema.StoredModel, scene.model),
+        hand=_stored(schema.StoredLine, scene.hand) if scene.hand else None,
+        start=_stored(schema.StoredLine, scene.start) if scene.start else None,
+        display=_stored(
+            schema.StoredDisplay,
+            display,
+            hidden=sorted(display.hidden),
+            view=view,
+            comparisons=sorted(display.comparisons) or None,
+        ),
+        recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
+        choice=_stored(schema.StoredChoice, source.choice),
+        holdout=_stored_holdout(source),
+        pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
+        table=_stored_table(source.table),
+    )
+    return b"".join([*_laid_out(stored, b"\n"), b"\n"])
+
+
+def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
+    """The source's fields of the same names, in the file's types: a C of 2 is stored as 2.0."""
+    fields = {name: _plain(getattr(source, name)) for name in kind.__struct_fields__}
+    return msgspec.convert(fields | given, kind, strict=False)
+
+
+def _plain(value: object) -> object:
+    """A caller's number may be NumPy's, or a fraction."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return float(value) if isinstance(value, Real) and not isinstance(value, int) else value
+
+
+def _stored_holdout(source: TableSource) -> schema.StoredHoldout | None:
+    if source.holdout is None:
+        return None
+    rows = np.flatnonzero(source.holdout.rows).tolist()
+    return _stored(schema.StoredHoldout, source.holdout, rows=rows)
+
+
+def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
+    shared = pin.source is source
+    return schema.StoredPin(
+        label=_encodable(pin.label),
+        line=None
+        if isinstance(pin.line, KernelClassifier)
+        else _stored(schema.StoredLine, pin.line),
+        curve=_stored_curve(pin.line) if isinstance(pin.line, KernelClassifier) else None,
+        model=_stored(schema.StoredModel, pin.model),
+        by_hand=pin.by_hand,
+        holdout=None if shared else _stored_holdout(pin.source),
+        table=None if shared else _stored_table(pin.source.table),
+    )
+
+
+def _stored_curve(curve: KernelClassifier) -> schema.StoredCurve:
+    *weights, b = curve.theta.tolist()
+    arrays = {**vars(curve.scaling), "centres": curve.kernel.centres}
+    fields = {name: array.tolist() for name, array in arrays.items()}
+    return msgspec.convert(
+        fields | {"weights": weights, "b": b, "norm": curve.norm}, schema.StoredCurve
+    )
+
+
+def _stored_table(table: Table) -> schema.StoredTable:
+    return schema.StoredTable(
+        name=_encodable(table.name),
+        columns=[_stored_column(column) for column in table.columns],
+        lines=None if table.lines is None else table.lines.tolist(),
+    )
+
+
+def _stored_column(column: Column) -> schema.StoredColumn:
+    stretches = []
+    for part in blocks(column.values):  # Between two, the window gets its turn.
+        checkpoint()
+        stretches.append(msgspec.json.encode(column.values[part].tolist())[1:-1])  # NaN is null.
+    cells = b"[%b]" % b",".join(stretches)
+    return schema.StoredColumn(
+        name=_encodable(column.name),
+        levels=[_encodable(level) for level in column.levels] or None,
+        values=Raw(cells if column.is_numeric else cells.replace(b".0", b"")),
+    )
+
+
+def _encodable(text: str) -> str:
+    """A file name that is not UTF-8 reaches Python with lone surrogates in it."""
+    return text.encode(errors="replace").decode()
+
+
+def _laid_out(value: object, newline: bytes) -> Iterator[bytes]:
+    """JSON with a line for each key, and each list of cells on one line."""
+    if isinstance(value, Struct):
+        entries = [(f'"{key}": ', item) for key, item in asdict(value).items() if item is not None]
+        opening, closing = b"{", b"}"
+    elif isinstance(value, list) and value and isinstance(value[0], Struct):
+        entries = [("", item) for item in value]
+        opening, closing = b"[", b"]"
+    else:
+        yield msgspec.json.encode(value)
+        return
+    for index, (key, item) in enumerate(entries):
+        yield (b"," if index else opening) + newline + _INDENT + key.encode()
+        yield from _laid_out(item, newline + _INDENT)
+    yield newline + closing

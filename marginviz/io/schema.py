@@ -1,0 +1,156 @@
+"""The scene file's keys, types, limits and defaults, which docs/scenes.md describes.
+
+These defaults say what an absent key means, so they never change, even if the app's do.
+A new key is one line here, named like the field that it stores. Let it default to None, which is
+not written: scenes that do not use it then still open in older releases.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct, field
+
+from marginviz.data.readers.limits import MOST_COLUMNS, MOST_ROWS
+from marginviz.learn.arrays import LARGEST_VALUE
+from marginviz.scene.display import WIDEST_VIEW
+from marginviz.scene.scene import MOST_PINS
+
+FORMAT = "marginviz-scene"
+VERSION = 1
+#: Points can be added to the largest table that can be loaded, so a scene may have more rows.
+ROOM_TO_GROW = 1.1
+
+Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
+Edge = Annotated[float, Meta(ge=-WIDEST_VIEW, le=WIDEST_VIEW)]
+Positive = Annotated[float, Meta(gt=0)]
+Whole = Annotated[int, Meta(ge=0)]
+Cells = list[Number | None]
+LineNumbers = list[Annotated[int, Meta(ge=0, lt=2**31)]]
+
+
+class Header(Struct):
+    """What every version has, whatever else it holds."""
+
+    format: object = None
+    version: object = None
+
+
+class Stored(Struct, forbid_unknown_fields=True):
+    """An unknown key is refused: passing over it could show another fit than was saved."""
+
+
+class StoredColumn(Stored, kw_only=True):
+    name: str
+    levels: list[str] | None = None
+    #: `Cells`, left as text so that only one column at a time becomes Python objects.
+    values: Raw
+
+
+class StoredTable(Stored, kw_only=True):
+    name: str = "Untitled"
+    columns: Annotated[list[StoredColumn], Meta(min_length=3, max_length=MOST_COLUMNS)]
+    lines: LineNumbers | None = None
+
+
+class StoredChoice(Stored):
+    x: Whole
+    y: Whole
+    label: Whole
+    positive: Number
+    negative: Number | None = None
+
+
+class StoredRecipe(Stored):
+    name: str
+    size: Annotated[int, Meta(ge=2, le=MOST_ROWS)] = 100
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    seed: Whole = 0
+
+
+class StoredModel(Stored):
+    """`ModelSpec` checks the values."""
+
+    loss: str = "hinge"
+    regulariser: str = "l2"
+    form: str = "C"
+    strength: float = 1.0
+    hard: bool = False
+    bias: str = "free"
+    scale: str = "none"
+    solver: str = "exact"
+    learning_rate: float | None = None
+    steps: int | None = None
+    seed: int = 0
+    kernel: str = "linear"
+    degree: int = 2
+    gamma: float = 1.0
+
+
+class StoredLine(Stored):
+    """Any finite weights, since tiny coordinates need huge ones."""
+
+    w1: float
+    w2: float
+    b: float
+
+
+class StoredView(Stored):
+    left: Edge
+    right: Edge
+    bottom: Edge
+    top: Edge
+    stretched: bool = False
+
+
+class StoredDisplay(Stored):
+    hidden: tuple[str, ...] = ()
+    rings_by_alpha: bool = False
+    snap: bool = False
+    view: StoredView | None = None
+    comparisons: tuple[str, ...] | None = None
+
+
+class StoredHoldout(Stored):
+    """Without `rows`, the test set is drawn from the share and the seed."""
+
+    share: Annotated[float, Meta(gt=0, lt=1)]
+    seed: Whole = 0
+    rows: list[Whole] | None = None
+
+
+class StoredCurve(Stored):
+    """f = b + Σ weights·terms((x − shift) / unit), for the kernel of the pin's model."""
+
+    shift: tuple[float, float]
+    unit: tuple[Positive, Positive]
+    centres: list[tuple[float, float]]
+    weights: list[float]
+    b: float
+    norm: float
+
+
+class StoredPin(Stored, kw_only=True):
+    """Without a `table`, a pin has the scene's table and test set."""
+
+    label: str
+    line: StoredLine | None = None
+    curve: StoredCurve | None = None
+    model: StoredModel = field(default_factory=StoredModel)
+    by_hand: bool = False
+    holdout: StoredHoldout | None = None
+    table: StoredTable | None = None
+
+
+class StoredScene(Stored, kw_only=True):
+    """Keys are written in this order. The table is last because it is long."""
+
+    format: str
+    version: int
+    model: StoredModel = field(default_factory=StoredModel)
+    hand: StoredLine | None = None
+    start: StoredLine | None = None
+    display: StoredDisplay = field(default_factory=StoredDisplay)
+    recipe: StoredRecipe | None = None
+    choice: StoredChoice
+    holdout: StoredHoldout | None = None
+    pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
+    table: StoredTable

@@ -1,0 +1,182 @@
+"""The optimum by scikit-learn, where it has the model and its solver can be trusted."""
+
+import math
+from typing import NamedTuple
+
+from marginviz.io.script.source import WIDTH, Method, comment, version_check
+from marginviz.learn.arrays import Floats
+from marginviz.learn.result import Result
+from marginviz.learn.scikit import scikit_strength
+
+
+class Strength(NamedTuple):
+    """scikit-learn's argument in terms of our `C` or `lam`, and why."""
+
+    argument: str = ""
+    reason: str = ""
+
+
+class Estimator(NamedTuple):
+    path: str
+    strength: Strength = Strength()
+    options: str = ""
+    #: Past this `_stiffness`, or this many points, it takes minutes or misses the optimum.
+    stiffest: float = math.inf
+    most_points: float = math.inf
+    #: Where w = 0, saga stops before it has found b, and libsvm takes very long to stop.
+    needs_line: bool = False
+    #: liblinear counts the bias among the weights by itself. The others need a column of ones.
+    penalises_bias: bool = False
+    #: The first scikit-learn that understands the options, unless all do.
+    oldest: tuple[int, int] | None = None
+
+
+_HALF = Strength("C=C / 2", "scikit-learn minimises ½‖w‖² + C·Σ loss, so its C is half of ours.")
+_SAME = Strength("C=C", "With ℓ₁, scikit-learn's C is the same as ours.")
+_BASE_E = Strength("C=C / np.log(2)", "scikit-learn's logistic loss is in base e, not 2.")
+_HALF_BASE_E = Strength(
+    "C=C / (2 * np.log(2))", "scikit-learn has ½‖w‖², and its logistic loss is in base e, not 2."
+)
+_SUM = Strength("alpha=lam", "Ridge sums the squared errors, so its alpha is our λ.")
+_HALF_MEAN = Strength("alpha=lam / (2 * len(y))", "Lasso takes half the mean squared error.")
+
+_LINEAR_SVC, _LOGISTIC = "svm.LinearSVC", "linear_model.LogisticRegression"
+_NEWTON = 'solver="newton-cholesky", tol=1e-10'
+_PATIENT = "tol=1e-8, max_iter=10**6, random_state=0"
+_SVC = Estimator("svm.SVC", _HALF, 'kernel="linear", tol=1e-8', 3e4, 20_000, needs_line=True)
+_RIDGE_LOGISTIC = Estimator(_LOGISTIC, _HALF_BASE_E, _NEWTON, oldest=(1, 2))
+_PLAIN_LOGISTIC = Estimator(_LOGISTIC, options=f"C=np.inf, {_NEWTON}", oldest=(1, 2))
+# Before 1.8, scikit-learn passes over l1_ratio, and fits ℓ₂.
+_LASSO_LOGISTIC = Estimator(_LOGISTIC, _BASE_E, stiffest=1e3, oldest=(1, 8))
+_RIDGE = Estimator("linear_model.Ridge", _SUM)
+_LASSO = Estimator("linear_model.Lasso", _HALF_MEAN, "tol=1e-10, max_iter=10**6")
+
+
+def _liblinear(path: str, strength: Strength, options: str, stiffest: float) -> Estimator:
+    return Estimator(path, strength, options, stiffest, penalises_bias=True)
+
+
+#: By loss, regulariser and bias.
+ESTIMATORS = {
+    ("hinge", "l2", "free"): _SVC,
+    ("hinge", "l2", "penalised"): _liblinear(_LINEAR_SVC, _HALF, f'loss="hinge", {_PATIENT}', 1e4),
+    ("squared-hinge", "l2", "penalised"): _liblinear(
+        _LINEAR_SVC, _HALF, "dual=False, tol=1e-10", math.inf
+    ),
+    ("squared-hinge", "l1", "penalised"): _liblinear(
+        _LINEAR_SVC, _SAME, f'penalty="l1", dual=False, {_PATIENT}', 1e6
+    ),
+    ("logistic", "none", "free"): _PLAIN_LOGISTIC,
+    ("logistic", "l2", "free"): _RIDGE_LOGISTIC,
+    ("logistic", "l2", "penalised"): _RIDGE_LOGISTIC,
+    ("logistic", "l1", "free"): _LASSO_LOGISTIC._replace(
+        options=f'l1_ratio=1, solver="saga", {_PATIENT}', needs_line=True
+    ),
+    ("logistic", "l1", "penalised"): _LASSO_LOGISTIC._replace(
+        options=f'l1_ratio=1, solver="liblinear", {_PATIENT}', penalises_bias=True
+    ),
+    ("squared", "none", "free"): Estimator("linear_model.LinearRegression"),
+    ("squared", "l2", "free"): _RIDGE,
+    ("squared", "l2", "penalised"): _RIDGE,
+    ("squared", "l1", "free"): _LASSO,
+    ("squared", "l1", "penalised"): _LASSO,
+}
+#: Up to this `_stiffness`, no solver minds how far the points are from the origin.
+_WORTH_CENTRING = 100
+
+
+def by_scikit_learn(result: Result) -> Method | None:
+    estimator = _estimator(result)
+    if estimator is None:
+        return None
+    Z, C = result.setup.problem.X, _our_c(result)
+    penalised = _is_penalised(result)
+    if len(Z) > estimator.most_points or (estimator.needs_line and not result.has_line):
+        return None
+    if _stiffness(Z if penalised else Z - Z.mean(axis=0), C) > estimator.stiffest:
+        return None
+    module, name = estimator.path.split(".")
+    arguments = [estimator.strength.argument, estimator.options]
+    if penalised and not estimator.penalises_bias:
+        arguments.append("fit_intercept=False")
+        fitting = [
+            "# A column of ones makes b one more weight, penalised like the others.",
+            "model.fit(np.column_stack([Z, np.ones(len(Z))]), y)",
+            "w, b = np.ravel(model.coef_)[:2], np.ravel(model.coef_)[2]",
+        ]
+    elif not penalised and _stiffness(Z, C) > _WORTH_CENTRING:
+        fitting = [
+            "# With a free bias, centring leaves the line as it is, and helps the solver.",
+            "model.fit(Z - Z.mean(axis=0), y)",
+            "w = np.ravel(model.coef_)",
+            "b = model.intercept_.item() - w @ Z.mean(axis=0)",
+        ]
+    else:
+        fitting = ["model.fit(Z, y)", "w, b = np.ravel(model.coef_), model.intercept_.item()"]
+    lines = [
+        *_strength_lines(result, estimator.strength),
+        *comment("Its solver counts b among the weights." if estimator.penalises_bias else ""),
+        *_call(f"model = {name}(", ", ".join(filter(None, arguments))),
+        *fitting,
+    ]
+    imports = [f"from sklearn.{module} import {name}"]
+    if oldest := estimator.oldest:
+        imports = ["import sklearn", *imports, *version_check("scikit-learn", "sklearn", oldest)]
+    return Method(lines, "scikit-learn", imports)
+
+
+def why_not_scikit_learn(result: Result) -> str:
+    estimator, setup = _estimator(result), result.setup
+    if estimator is None:
+        return "scikit-learn has no such model."
+    strength = scikit_strength(setup.model, len(setup.X))
+    setting = f" with {strength.parameter} = {strength.value:.6g}" if strength else ""
+    return (
+        f"This is scikit-learn's {estimator.path.split('.')[1]}{setting}, but on these points "
+        "that would be very slow, or stop short of the optimum."
+    )
+
+
+def _estimator(result: Result) -> Estimator | None:
+    problem = result.setup.problem
+    if not result.has_fit:
+        return None
+    regulariser = problem.regulariser.name if problem.is_regularised else "none"
+    bias = "penalised" if _is_penalised(result) else "free"
+    return ESTIMATORS.get((problem.loss.name, regulariser, bias))
+
+
+def _is_penalised(result: Result) -> bool:
+    return result.setup.problem.penalised_bias and result.setup.problem.is_regularised
+
+
+def _our_c(result: Result) -> float:
+    """For a hard margin, a round C at which no α comes near its bound of C/2."""
+    model = result.setup.model
+    if model.hard:
+        return 10.0 ** math.ceil(math.log10(4 * result.alpha.max() or 1))
+    return model.C if result.setup.problem.is_regularised else 1.0
+
+
+def _stiffness(Z: Floats, C: float) -> float:
+    """C × the mean of ‖z‖², with which the iterations of a first-order solver grow."""
+    return C * float((Z**2).sum(axis=1).mean())
+
+
+def _strength_lines(result: Result, strength: Strength) -> list[str]:
+    model = result.setup.model
+    if model.hard:
+        lines = [
+            *comment("scikit-learn has no hard margin, but from this C up the soft one equals it."),
+            f"C = {_our_c(result):g}",
+        ]
+    elif model.form == "C":
+        lines = ["lam = 1 / C"] if strength.argument.startswith("alpha") else []
+    else:
+        lines = ["C = 1 / lam"] if strength.argument.startswith("C") else []
+    return lines + comment(strength.reason)
+
+
+def _call(opening: str, arguments: str) -> list[str]:
+    line = f"{opening}{arguments})"
+    return [line] if len(line) <= WIDTH else [opening, f"    {arguments}", ")"]

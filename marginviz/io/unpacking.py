@@ -1,0 +1,179 @@
+"""From a file's parsed contents to a scene, with the checks that span several keys."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec.structs import asdict
+
+from marginviz.data.builtin import DATA_SETS, Recipe
+from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.readers.limits import check_shape
+from marginviz.data.table import Column, Table
+from marginviz.io import schema
+from marginviz.learn.arrays import Floats, Mask, frozen
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.classifier import KernelClassifier
+from marginviz.learn.errors import InputError
+from marginviz.learn.kernels import KERNELS
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.scaling import Scaling
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
+from marginviz.scene.scene import Holdout, Line, Pin, Scene, TableSource
+
+_Value = TypeVar("_Value")
+
+
+class Damage(Exception):
+    """A part of a scene file that cannot be used. The text is a sentence that says which."""
+
+    @classmethod
+    def of(cls, error: msgspec.ValidationError, within: str = "") -> "Damage":
+        fault, _, place = str(error).replace("`", "").partition(" - at $")
+        return cls(f"At {(within + place).lstrip('.') or 'the top level'}: {fault}.")
+
+
+def unpack(stored: schema.StoredScene) -> Scene:
+    table = _table(stored.table)
+    recipe = _recipe(stored.recipe) if stored.recipe else None
+    source = _held_out(TableSource(table, _choice(stored.choice, table), recipe), stored.holdout)
+    return Scene(
+        source,
+        model=_checked("model", ModelSpec, stored.model),
+        hand=_made(Line, stored.hand) if stored.hand else None,
+        start=_made(Line, stored.start) if stored.start else None,
+        display=_display(stored.display),
+        pins=tuple(_pin(pin, source, stored.choice) for pin in stored.pins or ()),
+    )
+
+
+def _made(kind: Callable[..., _Value], stored: schema.Stored, **given: Any) -> _Value:
+    return kind(**asdict(stored) | given)
+
+
+def _checked(place: str, kind: Callable[..., _Value], stored: schema.Stored) -> _Value:
+    """For a value that checks itself."""
+    try:
+        return _made(kind, stored)
+    except InputError as error:
+        raise Damage(f"At {place}: {error}") from error
+
+
+def _held_out(source: TableSource, stored: schema.StoredHoldout | None) -> TableSource:
+    if stored is None:
+        return source
+    if stored.rows is None:
+        return source.with_holdout(stored.share, stored.seed)
+    if max(stored.rows, default=-1) >= len(source.table):
+        raise Damage(f"At holdout.rows: The table has only {len(source.table):,} rows.")
+    rows = np.zeros(len(source.table), dtype=bool)
+    rows[stored.rows] = True
+    return replace(source, holdout=_made(Holdout, stored, rows=frozen(rows)))
+
+
+def _pin(stored: schema.StoredPin, source: TableSource, choice: schema.StoredChoice) -> Pin:
+    if stored.table:
+        table = _table(stored.table)
+        own = replace(source, table=table, choice=_choice(choice, table), holdout=None)
+        source = _held_out(own, stored.holdout)
+    model = _checked("model", ModelSpec, stored.model)
+    if stored.line and not (stored.curve or model.is_curved):
+        return Pin(stored.label, _made(Line, stored.line), model, source, stored.by_hand)
+    if stored.curve and model.is_curved and not stored.line:
+        return Pin(stored.label, _curve(stored.curve, model), model, source, stored.by_hand)
+    raise Damage("At pins: A pin has a curve if its model has a kernel, and otherwise a line.")
+
+
+def _curve(stored: schema.StoredCurve, model: ModelSpec) -> KernelClassifier:
+    centres = np.array(stored.centres, dtype=float).reshape(-1, 2)
+    kernel = KERNELS[model.kernel](model.degree, model.gamma, centres)
+    if (terms := kernel.terms(np.zeros((1, 2))).size) != len(stored.weights):
+        raise Damage(f"At pins: This curve needs {terms:,} weights, not {len(stored.weights):,}.")
+    scaling = Scaling(np.array(stored.shift), np.array(stored.unit))
+    return KernelClassifier(np.array([*stored.weights, stored.b]), kernel, scaling, stored.norm)
+
+
+def _table(stored: schema.StoredTable) -> Table:
+    columns: list[Column] = []
+    for index, each in enumerate(stored.columns):
+        checkpoint()
+        # Commas count the rows before any memory is spent on them.
+        rows = bytes(each.values).count(b",") + 1
+        check_shape(round(rows / schema.ROOM_TO_GROW), len(stored.columns))
+        place = f"table.columns[{index}].values"
+        columns.append(_column(each, place))
+        _check_length(place, columns[-1].values, columns[0])
+    if stored.lines is None:
+        return Table(stored.name, tuple(columns))
+    _check_length("table.lines", stored.lines, columns[0])
+    return Table(stored.name, tuple(columns), frozen(np.array(stored.lines, dtype=np.intp)))
+
+
+def _column(stored: schema.StoredColumn, place: str) -> Column:
+    try:
+        values = np.array(msgspec.json.decode(stored.values, type=schema.Cells), dtype=float)
+    except msgspec.ValidationError as error:
+        raise Damage.of(error, place) from error
+    column = Column(stored.name, values, tuple(stored.levels or ()))
+    if len(strays := np.flatnonzero(_are_strays(values, column))):
+        raise _stray(f"{place}[{strays[0]}]", values[strays[0]], column)
+    return column
+
+
+def _choice(stored: schema.StoredChoice, table: Table) -> ColumnSelection:
+    indices = {"x": stored.x, "y": stored.y, "label": stored.label}
+    for key, index in indices.items():
+        if index >= len(table.columns):
+            raise Damage(f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}.")
+        if key != "label" and not table.columns[index].is_numeric:
+            raise Damage(f"At choice.{key}: Column {index} holds words, and an axis needs numbers.")
+    label = table.columns[stored.label]
+    for key, value in (("positive", stored.positive), ("negative", stored.negative)):
+        if value is not None and _are_strays(np.array(value), label):
+            raise _stray(f"choice.{key}", value, label)
+    return _checked("choice", ColumnSelection, stored)
+
+
+def _recipe(stored: schema.StoredRecipe) -> Recipe:
+    _check_name("recipe.name", stored.name, DATA_SETS)
+    return _made(Recipe, stored)
+
+
+def _display(stored: schema.StoredDisplay) -> Display:
+    for layer in stored.hidden:
+        _check_name("display.hidden", layer, LAYERS)
+    comparisons = frozenset(stored.comparisons or ())
+    for name in comparisons:
+        _check_name("display.comparisons", name, COMPARISONS)
+    view = _made(View, stored.view) if stored.view else None
+    if view and not view.is_usable:
+        raise Damage("At display.view: right must be above left, and top above bottom.")
+    return _made(
+        Display, stored, hidden=frozenset(stored.hidden), view=view, comparisons=comparisons
+    )
+
+
+def _are_strays(values: Floats, column: Column) -> Mask:
+    """Which values are neither missing nor the index of a level, if the column has levels."""
+    if column.is_numeric:
+        return np.zeros(values.shape, dtype=bool)
+    return np.asarray((values < 0) | (values >= len(column.levels)) | (values % 1 > 0))
+
+
+def _stray(place: str, value: float, column: Column) -> Damage:
+    return Damage(f"At {place}: The levels are 0 to {len(column.levels) - 1}, not {value:.15g}.")
+
+
+def _check_length(place: str, cells: Collection[object], first: Column) -> None:
+    if len(cells) != len(first.values):
+        raise Damage(
+            f"At {place}: Its length is {len(cells):,}, "
+            f"but the first column's is {len(first.values):,}."
+        )
+
+
+def _check_name(place: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise Damage(f"At {place}: There is no {name!r}. Choose from {', '.join(known)}.")

@@ -1,0 +1,1 @@
+"""What is minimised: the losses, the regularisers, and the problem that they make with the data."""

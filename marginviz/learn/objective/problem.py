@@ -1,0 +1,133 @@
+"""The objective: penalty_weight·R(w) + loss_weight·Σ loss(m), over θ = (w, b)."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, far_rows
+from marginviz.learn.objective.losses import Loss
+from marginviz.learn.objective.regularisers import NONE, Regulariser
+
+#: Up to this many typical deviations out, a row costs the others no digits that matter.
+_FAR = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryProblem:
+    """Scaled features X, labels y = ±1, and what to minimise on them.
+
+    One weight is 1 and the other is λ or C. An infinite `loss_weight` is the hard margin.
+    """
+
+    X: Floats
+    y: Floats
+    loss: Loss
+    regulariser: Regulariser
+    loss_weight: float = 1.0
+    penalty_weight: float = 1.0
+    penalised_bias: bool = False
+    #: The features fall off in size, each adding to those before, so turning them gains nothing.
+    is_graded: bool = False
+
+    is_sparse: ClassVar[bool] = False
+    #: How far off its margin line the exact solver may leave a point that belongs on it.
+    margin_tolerance: ClassVar[float] = 1e-11
+
+    @property
+    def is_hard(self) -> bool:
+        return self.loss_weight == math.inf
+
+    @property
+    def is_regularised(self) -> bool:
+        return self.regulariser is not NONE and self.penalty_weight > 0
+
+    @property
+    def lam(self) -> float:
+        """λ, whichever form the objective has."""
+        if not self.is_regularised:
+            return 0.0
+        return self.penalty_weight / self.loss_weight if self.loss_weight else math.inf
+
+    @cached_property
+    def signed_rows(self) -> Floats:
+        """y·(x, 1) as contiguous (d+1)×n rows, so that m = θ @ signed_rows."""
+        return np.vstack([self.X.T * self.y, self.y])
+
+    def signed_point(self, row: int) -> Floats:
+        """One column of `signed_rows`."""
+        return self.signed_rows[:, row]
+
+    @cached_property
+    def point_sizes(self) -> Floats:
+        """‖(x, 1)‖² for each point."""
+        return np.asarray((self.signed_rows**2).sum(axis=0))
+
+    def margins(self, theta: Floats) -> Floats:
+        return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
+
+    def rounding(self, theta: Floats) -> Floats | float:
+        """A bound on the rounding error in m. A far row has its own, which loosens no other."""
+        bound = min(8 * EPSILON * float(np.abs(theta) @ self.magnitudes), 1e-3)
+        if not self.far:
+            return bound
+        bounds, sizes = np.full(len(self.y), bound), np.abs(self.X[self.far.rows])
+        own = 8 * EPSILON * (sizes @ np.abs(theta[:-1]) + abs(theta[-1]))
+        bounds[self.far.rows] = np.minimum(own, 0.1)
+        return bounds
+
+    def settled_margins(self, theta: Floats) -> Floats:
+        """m, exactly 1 for the points that only rounding keeps off a margin line."""
+        m = self.margins(theta)
+        if self.loss.has_support_vectors:
+            m[np.abs(m - 1) <= self.margin_tolerance + self.rounding(theta)] = 1.0
+        return m
+
+    @cached_property
+    def far(self) -> FarRows:
+        """The rows that the exact solver must treat apart."""
+        if self.is_sparse or self.is_graded:
+            return NO_FAR_ROWS
+        return far_rows(self.X, _FAR, self._extremes)
+
+    @cached_property
+    def bulk_extremes(self) -> tuple[Floats, Floats]:
+        """Each feature's least and greatest value, but for the far rows."""
+        if not self.far:
+            return self._extremes
+        bulk = self.far.without(self.X)
+        return bulk.min(axis=0), bulk.max(axis=0)
+
+    @cached_property
+    def _extremes(self) -> tuple[Floats, Floats]:
+        return self.X.min(axis=0), self.X.max(axis=0)
+
+    @cached_property
+    def magnitudes(self) -> Floats:
+        """The largest size of each entry of (x, 1), but for the far rows."""
+        low, high = self.bulk_extremes
+        return np.append(np.maximum(high, -low), 1.0)
+
+    def penalty(self, theta: Floats) -> Floats:
+        """R, for one θ or along the last axis of many."""
+        return self.regulariser.value(theta if self.penalised_bias else theta[..., :-1])
+
+    def objective(self, theta: Floats, m: Floats) -> float:
+        """The objective at θ, whose margins are m."""
+        penalty = self.penalty_weight * float(self.penalty(theta))
+        if self.is_hard:
+            return penalty
+        return penalty + self.loss_weight * float(self.loss.value(m).sum())
+
+    def penalty_gradient(self, theta: Floats) -> Floats:
+        gradient = self.penalty_weight * self.regulariser.gradient(theta)
+        if not self.penalised_bias:
+            gradient[-1] = 0.0
+        return gradient
+
+    def gradient(self, theta: Floats, m: Floats) -> Floats:
+        pull = self.signed_rows @ self.loss.slope(m)
+        return self.loss_weight * pull + self.penalty_gradient(theta)

@@ -1,0 +1,212 @@
+"""Coordinates in which a problem is well conditioned. The problem itself does not change."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginviz.learn.arrays import EPSILON, Floats, Mask
+from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.regularisers import L1, L2
+
+_THIN = 1e-2
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """In coordinates u: m = u @ rows, and R = Σ ridge·u² + ‖lasso @ u‖₁.
+
+    `expand @ u` is (w, β), where β = b + w·centre. `contract` is its inverse.
+    """
+
+    rows: Floats
+    ridge: Floats
+    lasso: Floats
+    expand: Floats
+    contract: Floats
+    centre: Floats
+    #: The largest |x − centre| of each feature: how far a weight can move f.
+    reach: Floats
+    #: With far rows: what each row's loss is multiplied by, and its size beside an ordinary row's.
+    costs: Floats | None = None
+    lengths: Floats | None = None
+
+    def penalty(self, u: Floats) -> float:
+        return float(self.ridge @ u**2 + np.abs(self.lasso @ u).sum())
+
+    def coordinates(self, theta: Floats) -> Floats:
+        return self.contract @ np.append(theta[:-1], theta[-1] + theta[:-1] @ self.centre)
+
+    def raw_weights(self, u: Floats) -> Floats:
+        """θ = (w, b)."""
+        theta = self.expand @ u
+        theta[-1] -= theta[:-1] @ self.centre
+        return theta
+
+    def weights(self, u: Floats) -> Floats:
+        """θ = (w, b), with exact zeros for entries that are only rounding error."""
+        w, beta = np.split(self.expand @ u, [-1])
+        effect = np.abs(w) * self.reach
+        size = effect.sum() + abs(beta[0])
+        w[(effect <= 256 * EPSILON * size) & (self.reach > 0)] = 0.0
+        if len(self.lasso):
+            w[(np.abs(w * self.centre) <= 256 * EPSILON * size) & (self.reach == 0)] = 0.0
+        w = np.array([_tidy(weight, 64 * EPSILON * abs(weight)) for weight in w])
+        # A far outlier makes `size` large, but must not let b move the near points off a margin.
+        rounding = min(32 * EPSILON * size, 1e-12) + 4 * EPSILON * float(abs(w) @ abs(self.centre))
+        b = _tidy(beta[0] - w @ self.centre, rounding)
+        if b and len(self.lasso) > len(w):
+            # Far from the origin, rounding in w becomes a b that ℓ1 charges for. A weight whose
+            # feature is all but constant can stand in for it, more cheaply and with the same f.
+            unseen = abs(b) * self.reach <= 256 * EPSILON * size * np.abs(self.centre)
+            for k in np.flatnonzero(unseen & (w != 0) & (np.abs(self.centre) > 1))[:1]:
+                w[k], b = w[k] + b / self.centre[k], 0.0
+        return np.append(w + 0.0, b + 0.0)  # Adding zero turns −0 into 0.
+
+
+def _tidy(value: float, rounding: float) -> float:
+    """Zero or a short decimal, if one lies within the value's rounding error."""
+    short = 0.0 if abs(value) <= rounding else float(f"{value:.8g}")
+    return short if abs(short - value) <= rounding else value
+
+
+def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
+    """Each far row shapes the coordinates as if it were shrunk by its `emphasis`, up to 1."""
+    columns, far = np.ascontiguousarray(problem.X.T), problem.far
+    low, high = problem.bulk_extremes
+    magnitude, shrink = np.maximum(np.abs(low), np.abs(high)), None
+    if far:
+        shrink = np.ones(len(problem.y))
+        shrink[far.rows] = 1 / far.distances if emphasis is None else emphasis
+    regulariser = problem.regulariser if problem.is_regularised else None
+    if regulariser is L2 and problem.penalised_bias:
+        return _augmented(columns, magnitude, problem.y, shrink)
+    centre = np.where(low == high, low, far.without(columns.T).mean(axis=0))
+    centred = columns - centre[:, None]
+    reach = np.maximum(high - centre, centre - low)
+    magnitude[reach == 0] = 0.0
+    if shrink is not None:
+        reach = np.abs(centred * shrink).max(axis=1)
+        magnitude = np.maximum(magnitude, np.abs(centred[:, far.rows] / far.distances).max(axis=1))
+    if regulariser is L1:
+        return _axis_aligned(centred, centre, reach, problem, shrink)
+    # Without a regulariser the columns' units mean nothing, so they are evened out first.
+    unit = np.ones_like(reach) if regulariser else np.where(reach > 0, reach, 1.0)
+    if not regulariser:
+        centred /= unit[:, None]
+    turn = not (regulariser and problem.is_graded)
+    axes, rows, spread = _principal_components(centred, magnitude / unit, problem.y, shrink, turn)
+    return Basis(
+        rows=rows,
+        ridge=np.append(spread**-2.0 if regulariser else 0 * spread, 0.0),
+        lasso=np.empty((0, len(spread) + 1)),
+        expand=_with_bias(axes / spread / unit[:, None]),
+        contract=_with_bias((axes * spread * unit[:, None]).T),
+        centre=centre,
+        reach=reach,
+    )
+
+
+def _augmented(columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None) -> Basis:
+    """ℓ2 with a penalised bias: b is one more weight, and the data may turn but not shift."""
+    augmented = np.vstack([columns, np.ones(len(y))])
+    reach = magnitude if shrink is None else np.abs(columns * shrink).max(axis=1)
+    sizes = np.append(np.where(magnitude > 0, magnitude, EPSILON * reach), 1.0)
+    axes, rows, spread = _principal_components(augmented, sizes, y, shrink)
+    return Basis(
+        rows=rows[:-1],
+        ridge=spread**-2.0,
+        lasso=np.empty((0, len(spread))),
+        expand=axes / spread,
+        contract=(axes * spread).T,
+        centre=np.zeros(len(columns)),
+        reach=reach,
+    )
+
+
+def _axis_aligned(
+    centred: Floats, centre: Floats, reach: Floats, problem: BinaryProblem, shrink: Floats | None
+) -> Basis:
+    """ℓ1: each column is scaled, and each penalised weight is a row of `lasso`."""
+    spread = _spreads(centred, shrink)
+    unit = np.append(np.where(spread > 0, spread, np.maximum(np.abs(centre), 1.0)), 1.0)
+    centred *= problem.y
+    centred /= unit[:-1, None]
+    rows = np.vstack([centred, problem.y])
+    expand, contract = np.diag(1 / unit), np.diag(unit)
+    lasso = expand[:-1]
+    if problem.penalised_bias:
+        lasso = np.vstack([lasso, np.append(-centre, 1.0) @ expand])
+        # Far from the origin b's row dwarfs the others. A turn that lays the longest rows
+        # along the axes lets a diagonal scaling even them out.
+        longest_first = np.argsort(-np.linalg.norm(lasso, axis=1), kind="stable")
+        turn, triangle = np.linalg.qr(lasso[longest_first].T)
+        rows, lasso, expand, contract = turn.T @ rows, triangle.T, expand @ turn, turn.T @ contract
+    if shrink is not None:
+        # A far row that lies across the axes leaves the others thin along every one of them.
+        axes = _principal_axes(rows * shrink)
+        thickness = _spreads(axes.T @ rows, shrink)
+        if thickness.min(initial=1.0, where=thickness > 16 * EPSILON) < _THIN:
+            thickness[thickness <= 16 * EPSILON] = 1.0
+            turn = axes / thickness
+            rows, lasso, expand = turn.T @ rows, lasso @ turn, expand @ turn
+            contract = (axes * thickness).T @ contract
+    return Basis(rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach)
+
+
+def _principal_components(
+    columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None, turn: bool = True
+) -> tuple[Floats, Floats, Floats]:
+    """Orthonormal axes, rows y·(unit-sized scores, 1), and the scores' spreads.
+
+    An axis that holds nothing but rounding error is left out.
+    """
+    shrunk = columns if shrink is None else columns * shrink
+    axes = _axes_among(shrunk, magnitude > 0) if turn else np.eye(len(columns))
+    rows = np.empty((axes.shape[1] + 1, len(y)))
+    scores, rows[-1] = rows[:-1], y
+    if turn:
+        np.matmul(axes.T, columns, out=scores)
+    else:
+        scores[:] = columns
+    spread = _spreads(scores, shrink)
+    noise = 4 * EPSILON * (magnitude @ np.abs(axes))
+    real = spread > np.maximum(noise, 1e-120)
+    if not real.all():
+        axes, rows, spread = axes[:, real], rows[np.append(real, True)], spread[real]
+    rows[:-1] /= spread[:, None]
+    rows[:-1] *= y
+    return axes, rows, spread
+
+
+def _spreads(columns: Floats, shrink: Floats | None) -> Floats:
+    """The root mean square of each."""
+    shrunk = columns if shrink is None else columns * shrink
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", shrunk, shrunk) / columns.shape[1]))
+
+
+def _axes_among(columns: Floats, filled: Mask) -> Floats:
+    """Columns of zeros get no axis. Rounding would leak the others into it, and pass for data."""
+    if filled.all():
+        return _principal_axes(columns)
+    found = _principal_axes(columns[filled]) if filled.any() else np.empty((0, 0))
+    axes = np.zeros((len(columns), found.shape[1]))
+    axes[filled] = found
+    return axes
+
+
+def _principal_axes(columns: Floats) -> Floats:
+    if len(columns) > columns.shape[1] + 1:
+        return np.asarray(np.linalg.svd(columns, full_matrices=False)[0])
+    variances, axes = np.linalg.eigh(columns @ columns.T)
+    # Small variances drown in the rounding of large ones, so they get a pass of their own.
+    small = variances < 0.1 * variances[-1]
+    if small.sum() > 1 and variances[0] < 1e-8 * variances[-1]:
+        axes[:, small] = axes[:, small] @ _principal_axes(axes[:, small].T @ columns)
+    return np.asarray(axes)
+
+
+def _with_bias(matrix: Floats) -> Floats:
+    padded = np.zeros((matrix.shape[0] + 1, matrix.shape[1] + 1))
+    padded[:-1, :-1] = matrix
+    padded[-1, -1] = 1.0
+    return padded

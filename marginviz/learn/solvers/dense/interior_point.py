@@ -1,0 +1,136 @@
+"""A primal-dual interior-point method with Mehrotra's corrector, for a `Program`.
+
+Each term's residual is split as r = shortfall − surplus, both positive. The optimum has
+
+    quadratic·u = rows @ α,    (α − low)·surplus = 0,    (high − α)·shortfall = 0.
+
+Eliminating everything that has one entry per term leaves a system of u's size.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginviz.learn.arrays import Floats
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.dense.active_set import finish
+from marginviz.learn.solvers.dense.linear_system import normal_equations
+from marginviz.learn.solvers.dense.program import Candidate, Program
+
+_MOST_ITERATIONS = 200
+_FINISH_FROM = 1e-5
+_ROUGH = 1e-3
+_FINISHED = 1e-13
+#: Past this, rounding error outweighs what another iteration gains.
+_EXHAUSTED = 1e-17
+#: α's change as it shows in the room above `low` and in the room below `high`.
+_BOTH_WAYS = np.array([[1.0], [-1.0]])
+
+
+@dataclass
+class _State:
+    """`room` is (α − low, high − α), kept apart from α so that neither loses digits."""
+
+    u: Floats
+    alpha: Floats
+    room: Floats
+    split: Floats  # (surplus, shortfall)
+
+
+def solve_interior(
+    program: Program, guess: Floats | None = None, *, rough: bool = False, floor: float = 0.0
+) -> Candidate:
+    """The optimum, finished on its active set where that can be identified.
+
+    A `rough` answer will do as a guess. The search ends early once the objective
+    is down to `floor`.
+    """
+    state = _start(program, guess)
+    best = program.certify(state.u, state.alpha)
+    last_kinks, barrier, cautious = -1, np.inf, False
+    for iteration in range(_MOST_ITERATIONS):
+        checkpoint()
+        shrinkage = _advance(program, state, cautious)
+        if shrinkage is None:
+            break
+        objective = program.objective(state.u, program.target - state.u @ program.rows)
+        previous, barrier = barrier, float(np.vdot(state.room, state.split))
+        # Mehrotra's long steps can cycle. Once the barrier has risen, shorter ones are taken.
+        cautious = cautious or (barrier > previous and iteration > 6)
+        if objective > floor and barrier > (_ROUGH if rough else _FINISH_FROM) * objective:
+            continue
+        current = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
+        if rough or objective <= floor:
+            return current
+        best = current if current.gap <= best.gap else best
+        # Of each complementary pair, the one that shrinks faster is heading for zero.
+        at_bound = shrinkage[0] < shrinkage[1]
+        kinks = len(program.target) - int(np.count_nonzero(at_bound))
+        settled, last_kinks = kinks <= len(state.u) or kinks == last_kinks, kinks
+        if settled or barrier < 1e-11 * objective:
+            finished = finish(program, state.u, state.alpha, at_bound, state.room.min(axis=0))
+            if finished.within(_FINISHED):
+                return finished
+            best = finished if finished.gap <= best.gap else best
+        if barrier < _EXHAUSTED * objective:
+            break
+    last = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
+    return last if last.gap < best.gap else best
+
+
+def _start(program: Program, guess: Floats | None) -> _State:
+    """The point at this u whose products room·split are all equal."""
+    u = np.zeros(len(program.quadratic)) if guess is None else guess
+    # With no guess, no term is presumed to be on either side.
+    r = 0 * program.target if guess is None else program.target - u @ program.rows
+    width = program.high - program.low
+    # About a typical point's cost, times how far it may yet have to move.
+    distance = 0.5 if guess is None else max(1e-3, float(np.sort(np.abs(r))[len(r) // 2]))
+    product = distance * float(width[: program.points].min())
+    least = product / width
+    root = np.hypot(least, r / 2)
+    smaller = least + least**2 / (root + np.abs(r) / 2)
+    split = smaller + np.maximum(-_BOTH_WAYS * r, 0.0)
+    room = product / split
+    alpha = np.where(program.low == 0, room[0], (room[0] - room[1]) / 2)
+    return _State(u, alpha, room, split)
+
+
+def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, Floats] | None:
+    """One predictor-corrector step. Returns the relative changes of room and split."""
+    rows, room, split = program.rows, state.room, state.split
+    ratio = split / room
+    weight = 1 / (ratio[0] + ratio[1])
+    solve = normal_equations(rows, weight, program.quadratic)
+    force = rows @ state.alpha - program.quadratic * state.u
+    residual = program.target - state.u @ rows
+
+    def direction(right_side: Floats) -> tuple[Floats, Floats]:
+        du = solve(force + rows @ (weight * right_side))
+        return du, weight * (right_side - du @ rows)
+
+    _, dalpha = direction(residual)
+    room_change = _BOTH_WAYS * dalpha / room
+    split_change = -1 - room_change
+    step = 1 / max(1.0, -room_change.min(), -split_change.min())
+    products = room * split
+    second_order = room_change * split_change
+    total = products.sum()
+    predicted = (1 - step) + step**2 * np.vdot(products, second_order) / total
+
+    centred = total / products.size / products
+    aim = max(predicted, 0.1) * centred if cautious else predicted**3 * centred - second_order
+    pushed = aim * split
+    du, dalpha = direction(residual + pushed[0] - pushed[1])
+    room_change = _BOTH_WAYS * dalpha / room
+    split_change = aim - 1 - room_change
+    worst = max(-room_change.min(), -split_change.min())
+    if not np.isfinite(worst + du.sum()):
+        return None
+    reach = 0.9 if cautious else 0.995
+    step = reach / max(worst, reach)
+    state.u = state.u + step * du
+    state.alpha = state.alpha + step * dalpha
+    state.room = room * (1 + step * room_change)
+    state.split = split * (1 + step * split_change)
+    return room_change, split_change

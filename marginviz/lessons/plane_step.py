@@ -1,0 +1,142 @@
+"""The scene that a step describes."""
+
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+from msgspec.structs import astuple
+
+from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
+from marginviz.data.naming import Names, rename_choice
+from marginviz.io import scene_file
+from marginviz.io.unpacking import Damage
+from marginviz.learn.classifier import KernelClassifier
+from marginviz.learn.errors import InputError
+from marginviz.learn.kernels import LINEAR
+from marginviz.learn.model_spec import EXACT
+from marginviz.lessons import schema
+from marginviz.lessons.options import PLAIN, with_options
+from marginviz.lessons.places import at, check_names
+from marginviz.scene import edits
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
+from marginviz.scene.fitter import fit_state_of
+from marginviz.scene.pins import describe_model
+from marginviz.scene.scene import Line, Pin, Scene, TableSource, built_in_source
+
+
+def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
+    scene = _source(step, folder)
+    if step.test:
+        with at("test"):
+            scene = _held_out(scene, step.test)
+    with at("model"):
+        model = with_options(scene.model, step.model)
+    scene = replace(
+        scene,
+        model=model,
+        hand=Line(*astuple(step.hand)) if step.hand else scene.hand,
+        start=Line(*astuple(step.start)) if step.start else scene.start,
+        display=_display(scene.display, step),
+    )
+    if step.pins is None:
+        return scene
+    return replace(scene, pins=tuple(_pin(scene, *each) for each in enumerate(step.pins)))
+
+
+def _source(step: schema.StoredStep, folder: Path) -> Scene:
+    if step.scene is not None:
+        with at("scene"):
+            return _saved(step.scene, folder)
+    if step.points is not None:
+        return Scene(_listed(step.points), PLAIN)
+    assert step.data is not None
+    data = schema.StoredData(step.data) if isinstance(step.data, str) else step.data
+    return Scene(_built_in(data), PLAIN)
+
+
+def _saved(name: str, folder: Path) -> Scene:
+    # Windows has every separator that any system has.
+    beside = PureWindowsPath(name).name == name and name.isprintable()
+    if not (beside and name.lower().endswith(scene_file.SUFFIX)):
+        raise InputError(
+            f"Name a {scene_file.SUFFIX} file in the lesson's own folder, not {name!r}."
+        )
+    return scene_file.load_scene(folder / name)
+
+
+def _listed(stored: schema.StoredPoints) -> TableSource:
+    for key, names in (("classes", stored.classes), ("axes", stored.axes)):
+        if names[0] == names[1]:
+            raise Damage(f"At points.{key}: The two names must differ.")
+    X = np.array(stored.negative + stored.positive, dtype=float).reshape(-1, 2)
+    y = np.repeat([-1.0, 1.0], [len(stored.negative), len(stored.positive)])
+    table = plane_table(stored.name, X, y, stored.classes)
+    *axes, label = table.columns
+    named = (replace(axis, name=name) for axis, name in zip(axes, stored.axes, strict=True))
+    return TableSource(replace(table, columns=(*named, label)), PLANE_CHOICE)
+
+
+def _built_in(data: schema.StoredData) -> TableSource:
+    check_names("data", [data.name], DATA_SETS)
+    source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
+    names = Names(data.x, data.y, data.label, data.positive, data.negative)
+    try:
+        choice = rename_choice(source.table, source.choice, names)
+    except InputError as error:
+        # The advice names flags, and the keys here are those flags without their dashes.
+        raise Damage(f"At data: {str(error).replace('--', '')}") from error
+    return replace(source, choice=choice)
+
+
+def _held_out(scene: Scene, test: schema.StoredTest) -> Scene:
+    if test.share is not None:
+        return edits.with_holdout(scene, test.share, test.seed)
+    if scene.source.holdout is None:
+        raise InputError("Give the share of the points to hold out, such as share = 0.3.")
+    return edits.with_holdout(scene, scene.source.holdout.share, test.seed)
+
+
+def _display(display: Display, step: schema.StoredStep) -> Display:
+    if step.hidden is not None:
+        check_names("hidden", step.hidden, LAYERS)
+        display = replace(display, hidden=frozenset(step.hidden))
+    if step.comparisons is not None:
+        check_names("comparisons", step.comparisons, COMPARISONS)
+        display = replace(display, comparisons=frozenset(step.comparisons))
+    if step.rings_by_alpha is not None:
+        display = replace(display, rings_by_alpha=step.rings_by_alpha)
+    if step.snap is not None:
+        display = replace(display, snap=step.snap)
+    if step.frame is not None:
+        view = View(*astuple(step.frame))
+        if not view.is_usable:
+            raise Damage("At frame: right must be above left, and top above bottom.")
+        display = replace(display, view=view)
+    return display
+
+
+def _pin(scene: Scene, index: int, stored: schema.StoredPin) -> Pin:
+    """A given line, or else the optimum of the step's model with the pin's options."""
+    with at(f"pins[{index}]"):
+        model = with_options(scene.model, stored.model)
+        line: Line | KernelClassifier
+        if stored.line:
+            model = replace(model, kernel=LINEAR)
+            line, made_by = Line(*astuple(stored.line)), "by hand"
+        else:
+            if stored.model.solver not in (None, EXACT):
+                raise InputError("A pin is an exact optimum. For any other, give its line.")
+            model = replace(model, solver=EXACT)
+            line, made_by = _optimum(Scene(scene.source, model)), describe_model(model)
+        if not (line.norm if isinstance(line, KernelClassifier) else line.w1 or line.w2):
+            raise InputError("With w = 0 there is no line to pin.")
+    label = f"{chr(ord('A') + index)}: {stored.label or made_by}"
+    return Pin(label, line, model, scene.source, by_hand=stored.line is not None)
+
+
+def _optimum(scene: Scene) -> Line | KernelClassifier:
+    state = fit_state_of(scene)
+    if state.fit is None:
+        raise InputError(f"There is no line to pin. {state.message}")
+    classifier = state.fit.classifier
+    return classifier if isinstance(classifier, KernelClassifier) else Line.of(classifier.theta)

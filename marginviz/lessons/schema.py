@@ -1,0 +1,134 @@
+"""The lesson file's keys, types, limits and defaults, which docs/lesson-format.md describes.
+
+These defaults say what an absent key means, so they never change, even if the app's do.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from marginviz.io.schema import Number, Stored, StoredView
+from marginviz.scene.scene import MOST_PINS
+
+FORMAT = "marginviz-lesson"
+VERSION = 1
+MOST_STEPS = 100
+#: Every step is built when its lesson opens. More points than this belong in a scene file.
+MOST_GENERATED = 10_000
+
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Prose = Annotated[str, Meta(max_length=1000)]
+Seed = Annotated[int, Meta(ge=0, lt=2**32)]
+Share = Annotated[float, Meta(ge=0, le=0.8)]
+
+
+class StoredData(Stored):
+    """A built-in data set. Columns and classes are named as on the command line."""
+
+    name: str
+    size: Annotated[int, Meta(ge=2, le=MOST_GENERATED)] = 100
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    seed: Seed = 0
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None
+    positive: str | None = None
+    negative: str | None = None
+
+
+class StoredPoints(Stored):
+    negative: tuple[tuple[Number, Number], ...] = ()
+    positive: tuple[tuple[Number, Number], ...] = ()
+    name: Name = "Lesson points"
+    classes: tuple[Name, Name] = ("negative", "positive")
+    axes: tuple[Name, Name] = ("x₁", "x₂")
+
+
+class StoredTexts(Stored):
+    name: str
+    features: str = "counts"
+    size: Annotated[int, Meta(ge=1, le=10**6)] = 4500
+    drop_stop_words: bool = True
+    dictionary: Prose = ""
+
+
+class StoredOptions(Stored):
+    """Changes to a model. `ModelSpec` checks the values."""
+
+    loss: str | None = None
+    regulariser: str | None = None
+    C: float | None = None
+    lam: float | None = field(default=None, name="lambda")
+    bias: str | None = None
+    scale: str | None = None
+    solver: str | None = None
+    learning_rate: float | None = None
+    steps: Annotated[int, Meta(ge=0, le=10**6)] | None = None
+    seed: Seed | None = None
+    kernel: str | None = None
+    degree: int | None = None
+    gamma: float | None = None
+
+
+class StoredTest(Stored):
+    """Without a `share`, the step's data keeps its own."""
+
+    share: Share | None = None
+    seed: Seed = 0
+
+
+class StoredLine(Stored):
+    """Bounded, unlike a scene's, because TOML has inf and nan."""
+
+    w1: Number
+    w2: Number
+    b: Number
+
+
+class StoredPin(Stored):
+    label: Name | None = None
+    model: StoredOptions = field(default_factory=StoredOptions)
+    line: StoredLine | None = None
+
+
+class StoredStep(Stored, kw_only=True):
+    title: Name
+    text: Prose
+    prompt: Prose = ""
+    answer: Prose = ""
+    task: Annotated[list[Name], Meta(min_length=1, max_length=20)] | Name | None = None
+    view: str | None = None
+    data: str | StoredData | None = None
+    points: StoredPoints | None = None
+    scene: str | None = None
+    texts: str | StoredTexts | None = None
+    model: StoredOptions = field(default_factory=StoredOptions)
+    test: StoredTest | None = None
+    loss_alone: bool = False
+    playing: bool = False
+    hand: StoredLine | None = None
+    start: StoredLine | None = None
+    hidden: tuple[str, ...] | None = None
+    comparisons: tuple[str, ...] | None = None
+    rings_by_alpha: bool | None = None
+    snap: bool | None = None
+    frame: StoredView | None = None
+    pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
+
+
+#: A step has at most one of these. With none, it keeps that of the step before.
+SOURCES = ("data", "points", "scene", "texts")
+#: These mean nothing for texts.
+PLANE_KEYS = (
+    *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
+    *("rings_by_alpha", "snap", "frame", "pins"),
+)
+
+
+class StoredLesson(Stored, kw_only=True):
+    format: str
+    version: int
+    title: Name
+    summary: Prose = ""
+    #: `StoredStep`s, checked one at a time so that a fault can give the step's number from 1.
+    step: Annotated[list[object], Meta(min_length=1, max_length=MOST_STEPS)]

@@ -1,0 +1,68 @@
+"""From a lesson file's parsed contents to a lesson."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from marginviz.io.unpacking import Damage
+from marginviz.lessons import schema
+from marginviz.lessons.lesson import PLANE_VIEWS, TEXT_VIEWS, Lesson, Step
+from marginviz.lessons.places import at, check_names
+from marginviz.lessons.plane_step import scene_of
+from marginviz.lessons.task import PlaneTask, Task, TextTask
+from marginviz.lessons.text_step import experiment_of
+from marginviz.scene.scene import Scene
+
+
+def unpack(contents: dict[str, object], name: str, folder: Path) -> Lesson:
+    """`folder` holds any scene files that the steps name."""
+    try:
+        stored = msgspec.convert(contents, schema.StoredLesson)
+    except msgspec.ValidationError as error:
+        raise Damage.of(error) from error
+    steps, last = [], None
+    for number, each in enumerate(stored.step, 1):
+        try:
+            last = _with_source(msgspec.convert(each, schema.StoredStep), last)
+            steps.append(_step(last, folder))
+        except (Damage, msgspec.ValidationError) as error:
+            fault = str(error if isinstance(error, Damage) else Damage.of(error))
+            raise Damage(f"In step {number}, at {fault.removeprefix('At ')}") from error
+    return Lesson(name, _flowed(stored.title), _flowed(stored.summary), tuple(steps))
+
+
+def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> schema.StoredStep:
+    given = [key for key in schema.SOURCES if getattr(step, key) is not None]
+    if len(given) > 1:
+        raise Damage(f"At {given[1]}: The step has {given[0]} already. Give only one of them.")
+    if given:
+        return step
+    if last is None:
+        raise Damage(f"At the top level: The first step needs one of {', '.join(schema.SOURCES)}.")
+    return replace(step, **{key: getattr(last, key) for key in schema.SOURCES})
+
+
+def _step(stored: schema.StoredStep, folder: Path) -> Step:
+    views = [] if stored.view is None else [stored.view]
+    check_names("view", views, PLANE_VIEWS if stored.texts is None else TEXT_VIEWS)
+    subject = scene_of(stored, folder) if stored.texts is None else experiment_of(stored)
+    task: Task | None = None
+    if stored.task is not None:
+        conditions = [stored.task] if isinstance(stored.task, str) else stored.task
+        with at("task"):
+            if isinstance(subject, Scene):
+                task = PlaneTask(conditions, subject.source.all_points)
+            else:
+                task = TextTask(conditions, subject)
+    title, text, prompt, answer = map(
+        _flowed, (stored.title, stored.text, stored.prompt, stored.answer)
+    )
+    return Step(
+        title, text, prompt, answer, subject, task, stored.view, stored.loss_alone, stored.playing
+    )
+
+
+def _flowed(text: str) -> str:
+    """The author's line breaks are for the editor. The window makes its own."""
+    return " ".join(text.split())

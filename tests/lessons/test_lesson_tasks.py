@@ -1,0 +1,129 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from marginviz.data.builtin import Recipe
+from marginviz.data.text.builtin import reviews
+from marginviz.learn.objective.losses import LOSSES
+from marginviz.lessons.conditions import Condition
+from marginviz.lessons.quantities import ON_TEXTS, ON_THE_PLANE
+from marginviz.scene import edits
+from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.scene.fitter import fit_state_of
+from marginviz.scene.scene import Line, Scene, built_in_source
+from marginviz.scene.text.fit import fit_text
+
+AND = Scene(built_in_source(Recipe("and")))
+
+
+def readings(quantities, shown):
+    return {name: quantity.read(shown) for name, quantity in quantities.items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "holds"),
+    [
+        ("margin>0.5", 0.6, True),
+        ("margin > 0.5", 0.5, False),
+        ("margin < 0.5", 0.5, False),
+        ("least_m ≥ 1", 1 - 1e-12, True),
+        ("b ≤ −1", -1.0, True),
+        ("C == 0.3", 0.1 + 0.2, True),
+        ("C = 0.3", 0.3001, False),
+        ("C = ∞", math.inf, True),
+        ("C < inf", math.inf, False),
+        ("loss ≠ hinge", "squared", True),
+        ("loss != hinge", "hinge", False),
+        ("margin != 1", None, False),
+        ("objective != 1", math.nan, False),
+    ],
+)
+def test_a_condition_compares(text, found, holds):
+    assert Condition.parse(text, ON_THE_PLANE).holds_for(found) is holds
+
+
+def test_the_quantities_of_a_line_worked_by_hand():
+    scene = replace(edits.with_model(AND, strength=2.0), hand=Line(3, 4, -3.5))
+    state = fit_state_of(scene)
+    expected = {"loss": "hinge", "regulariser": "l2", "bias": "free", "scale": "none"}
+    expected |= {"solver": "exact", "C": 2, "lambda": 0.5, "learning_rate": None, "step": None}
+    expected |= {"w1": 3, "w2": 4, "b": -3.5, "length": 5, "nonzero_weights": 2, "margin": 0.2}
+    expected |= {"closest": 0.1, "least_m": -0.5, "errors": 1, "training_error": 0.25}
+    expected |= {"support_vectors": 2, "total_loss": 2, "objective": 29, "status": "step_limit"}
+    expected |= {"gap": 29 / state.fit.optimum.objective - 1, "by_hand": "yes"}
+    expected |= {"kernel": "linear", "degree": 2, "gamma": 1}
+    expected |= {"points": 4, "pins": 0, "test_errors": None, "test_error": None}
+    assert readings(ON_THE_PLANE, state) == pytest.approx(expected)
+
+
+def test_test_errors_are_those_of_the_held_out_points():
+    scene = edits.with_holdout(Scene(built_in_source(Recipe("overlapping"))), 0.4, 0)
+    state = fit_state_of(scene)
+    wrong, found = (
+        scene.source.split.test.mistakes(state.fit.classifier),
+        readings(ON_THE_PLANE, state),
+    )
+    assert (found["points"], found["test_errors"], found["test_error"]) == (60, wrong, wrong / 40)
+
+
+def test_every_quantity_can_be_read_from_any_picture():
+    scenes = [edits.with_loss(AND, loss) for loss in LOSSES]
+    scenes += [edits.with_model(scene, regulariser="none") for scene in scenes]
+    scenes += [
+        edits.with_model(scene, solver="gd", learning_rate=1e9, steps=20) for scene in scenes
+    ]
+    scenes += [replace(scene, hand=Line(1e30, 0, 0)) for scene in scenes]
+    scenes += [edits.delete_points(AND, np.array(rows)) for rows in ([3], [0, 1, 2, 3])]
+    scenes += [edits.with_model(edits.flip_points(AND, np.array([0])), hard=True)]
+    scenes += [edits.with_model(AND, strength=0), replace(AND, hand=Line(0, 0, 0))]
+    pictures = [*map(fit_state_of, scenes), FitState(AND, "", obstacle=Obstacle.PENDING)]
+    for state in pictures:
+        for value in readings(ON_THE_PLANE, state).values():
+            assert isinstance(value, int | float | str | None)
+
+
+def test_a_task_is_not_met_by_getting_rid_of_the_awkward_points(written):
+    step = written('data = {name = "outlier", size = 20}\ntask = "errors <= 1"').steps[0]
+    scene, first = step.scene(), np.array([0])
+    assert step.task.is_met(fit_state_of(scene))
+    assert step.task.is_met(fit_state_of(edits.add_points(scene, np.array([[2.0, 2.0]]), 1)))
+    for cheat in (
+        edits.delete_points(scene, first),
+        edits.flip_points(scene, first),
+        edits.move_points(scene, first, np.array([[-2.0, -2.0]])),
+        edits.with_source(scene, built_in_source(Recipe("iris"))),
+    ):
+        state = fit_state_of(cheat)
+        assert state.fit.errors == 0
+        assert not step.task.is_met(state)
+
+
+def test_a_task_can_allow_some_points_to_go(written):
+    step = written('data = "separable"\ntask = "missing <= 2"').steps[0]
+    thinned = (edits.delete_points(step.scene(), np.arange(count)) for count in range(4))
+    assert [step.task.is_met(fit_state_of(scene)) for scene in thinned] == [True, True, True, False]
+
+
+def test_no_task_is_met_without_both_classes_or_while_a_fit_is_pending(written):
+    step = written('data = "and"\ntask = "missing <= 4"').steps[0]
+    assert not step.task.is_met(fit_state_of(edits.delete_points(step.scene(), np.array([3]))))
+    assert not step.task.is_met(FitState(step.scene(), "", obstacle=Obstacle.PENDING))
+
+
+def test_a_margin_is_not_made_wide_by_having_no_line(written):
+    step = written('data = "iris"\ntask = "margin > 1"').steps[0]
+    assert step.task.is_met(fit_state_of(edits.with_model(step.scene(), strength=0.01)))
+    assert not step.task.is_met(fit_state_of(edits.with_model(step.scene(), strength=0)))
+
+
+def test_a_task_holds_only_for_its_own_page_and_texts(written):
+    second = '[[step]]\ntitle = "Two"\ntext = ""\ntexts = "rare-word"\ntask = "C = 1"'
+    plane, text = written(f'data = "and"\ntask = "C = 1"\n{second}').steps
+    state, fit = fit_state_of(plane.scene()), fit_text(text.experiment())
+    assert (plane.task.is_met(state), text.task.is_met(fit)) == (True, True)
+    assert (plane.task.is_met(fit), text.task.is_met(state)) == (False, False)
+    assert not text.task.is_met(fit_text(text.experiment().with_corpus(reviews())))
+    found = readings(ON_TEXTS, fit)
+    assert (found["features"], found["errors"], found["test_error"]) == (3, 1, None)
