@@ -1,4 +1,4 @@
-"""The objective: penalty_weight·R(w) + loss_weight·Σ loss(m), over θ = (w, b)."""
+"""The objective: penalty_weight·R(w) + loss_weight·Σ cost·loss(m), over θ = (w, b)."""
 
 import math
 from dataclasses import dataclass
@@ -32,6 +32,8 @@ class BinaryProblem:
     penalised_bias: bool = False
     #: The features fall off in size, each adding to those before, so turning them gains nothing.
     is_graded: bool = False
+    #: What each row's loss is multiplied by, positive and finite. None means all 1.
+    costs: Floats | None = None
 
     is_sparse: ClassVar[bool] = False
     #: How far off its margin line the exact solver may leave a point that belongs on it.
@@ -65,6 +67,10 @@ class BinaryProblem:
     def point_sizes(self) -> Floats:
         """‖(x, 1)‖² for each point."""
         return np.asarray((self.signed_rows**2).sum(axis=0))
+
+    def charged(self, values: Floats) -> Floats:
+        """Per-row values, along the last axis, times the rows' costs."""
+        return values if self.costs is None else values * self.costs
 
     def margins(self, theta: Floats) -> Floats:
         return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
@@ -120,7 +126,7 @@ class BinaryProblem:
         penalty = self.penalty_weight * float(self.penalty(theta))
         if self.is_hard:
             return penalty
-        return penalty + self.loss_weight * float(self.loss.value(m).sum())
+        return penalty + self.loss_weight * float(self.charged(self.loss.value(m)).sum())
 
     def penalty_gradient(self, theta: Floats) -> Floats:
         gradient = self.penalty_weight * self.regulariser.gradient(theta)
@@ -129,5 +135,5 @@ class BinaryProblem:
         return gradient
 
     def gradient(self, theta: Floats, m: Floats) -> Floats:
-        pull = self.signed_rows @ self.loss.slope(m)
+        pull = self.signed_rows @ self.charged(self.loss.slope(m))
         return self.loss_weight * pull + self.penalty_gradient(theta)
