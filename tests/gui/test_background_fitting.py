@@ -97,7 +97,7 @@ def close():
     print("closing in mid-solve")
     app.closeAllWindows()
 
-Fitter.picture = endless
+Fitter.state = endless
 app = application()
 QTimer.singleShot(0, close)
 marginviz.show([[0, 0], [1, 1]], [0, 1])

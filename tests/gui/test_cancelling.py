@@ -67,7 +67,7 @@ def test_a_stalled_download(user, monkeypatch, ending):
 
 def test_a_stalled_view_in_an_export(user, monkeypatch):
     def choose_landscape(dialog):
-        monkeypatch.setattr(landscape_view, "make_relief", stall)
+        monkeypatch.setattr(landscape_view, "make_contour_map", stall)
         user.choose(dialog.what, "Landscape")
         dialog.reject()
 

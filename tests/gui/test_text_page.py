@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from marginviz.data.text.download import Published
-from marginviz.gui.text import workspace as text_bench
+from marginviz.gui.text import bench as text_bench
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from tests.gui.dialogs import answering, choosing, pressing, reading
