@@ -53,17 +53,42 @@ class Column:
         return f"{value:.15g}" if self.is_numeric else self.levels[int(value)]
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. Whatever is None is worked out.
+
+    `skip_rows` counts the lines above the header, or above the data if there is no header.
+    """
+
+    header: bool | None = None
+    skip_rows: int | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading(ReadOptions):
+    """How a file was read. Whatever is None does not apply to its format."""
+
+    sheets: tuple[str, ...] = ()
+    is_complete: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length.
 
     `lines` holds each row's line in its source file, from 1, and 0 for a row added since.
-    It is None where there is no file to point to.
+    It is None where there is no file to point to. `declared_label` is the column that the file
+    itself marks as the classes. Neither it nor `reading` is saved with a scene.
     """
 
     name: str
     columns: tuple[Column, ...]
     lines: Indices | None = None
+    declared_label: int | None = None
+    reading: Reading | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

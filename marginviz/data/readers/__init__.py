@@ -7,5 +7,7 @@ files → workbook ──────────┬→ layout → body ─┬�
 """
 
 from marginviz.data.readers.files import TABLE_SUFFIXES, read_pasted, read_table
+from marginviz.data.readers.load import ReadError
+from marginviz.data.table import Reading, ReadOptions
 
-__all__ = ["TABLE_SUFFIXES", "read_pasted", "read_table"]
+__all__ = ["TABLE_SUFFIXES", "ReadError", "ReadOptions", "Reading", "read_pasted", "read_table"]

@@ -26,6 +26,7 @@ class _Attribute:
     name: str
     is_numeric: bool
     omitted: str
+    is_nominal: bool = False
 
 
 def is_arff(opening: list[str]) -> bool:
@@ -43,7 +44,8 @@ def read_arff(name: str, text: Text, progress: Progress) -> Table:
     names = [attribute.name for attribute in attributes]
     nominal = {k for k, attribute in enumerate(attributes) if not attribute.is_numeric}
     columns = typed_columns(names, grid, ",", progress.part(0.7, 1), nominal)
-    return Table(name, tuple(columns), grid.lines)
+    label = max((k for k, each in enumerate(attributes) if each.is_nominal), default=None)
+    return Table(name, tuple(columns), grid.lines, label)
 
 
 def _declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
@@ -73,7 +75,7 @@ def _attribute(number: int, line: str) -> _Attribute:
     if kind.lower().startswith(_NUMERIC_TYPES):
         return _Attribute(name, True, "0")
     classes = _fields(kind[1:].partition("}")[0]) if kind.startswith("{") else [[]]
-    return _Attribute(name, False, " ".join(classes[0]))
+    return _Attribute(name, False, " ".join(classes[0]), kind.startswith("{"))
 
 
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from marginviz.data.readers.columns import typed_columns
 from marginviz.data.readers.grid import Grid, Row
 from marginviz.data.readers.layout import NotATable, count_filled, find_layout, is_comment
 from marginviz.data.readers.limits import check_shape
+from marginviz.data.readers.load import Load
 from marginviz.data.readers.numerals import unit_of
 from marginviz.data.readers.progress import Progress
 from marginviz.data.readers.words import word_key
@@ -25,11 +26,15 @@ _SHORT_ROWS_FORGIVEN = 2
 _NOTES_WITH_NUMBERS = 3
 
 
-def read_rows(name: str, rows: Iterator[Row], separator: str, progress: Progress) -> Table:
+def read_rows(
+    name: str, rows: Iterator[Row], separator: str, progress: Progress, load: Load
+) -> Table:
     """`separator` is empty for a sheet. `progress` covers the work after the last row is read."""
+    rows = (row for row in rows if row[0] > (load.options.skip_rows or 0))
     head = list(islice((row for row in rows if any(map(str.strip, row[1]))), _HEAD_ROWS))
     check_shape(0, max((len(cells) for _, cells in head), default=0))
-    layout = find_layout(head, separator)
+    layout = find_layout(head, separator, load.options)
+    load.record(header=any(layout.names), skip_rows=layout.top_line - 1)
     _check_preamble([row for row in head if row[0] < layout.first_line], layout.first_line)
     data = chain((row for row in head if row[0] >= layout.first_line), rows)
     grid = Grid.of_rows(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from marginviz.data.readers.body import read_rows
 from marginviz.data.readers.grid import Row
+from marginviz.data.readers.load import Load
 from marginviz.data.readers.numerals import unit_of
 from marginviz.data.readers.progress import Progress
 from marginviz.data.readers.text import Text
@@ -14,11 +15,11 @@ from marginviz.learn.errors import InputError
 SEPARATORS = ",;\t| "
 
 
-def read_delimited(name: str, text: Text, separators: str, progress: Progress) -> Table:
+def read_delimited(name: str, text: Text, separators: str, progress: Progress, load: Load) -> Table:
     from clevercsv import Detector
 
     sample = "".join(text.opening())
-    dialect = Detector().detect(sample, delimiters=separators)
+    dialect = Detector().detect(sample, delimiters=load.options.separator or separators)
     if dialect is None or not dialect.delimiter:
         raise InputError(
             "It does not divide into columns. A table needs two columns of numbers and one of "
@@ -26,10 +27,11 @@ def read_delimited(name: str, text: Text, separators: str, progress: Progress) -
         )
     if '"' not in sample and not dialect.quotechar:
         dialect.quotechar = '"'  # The first cell that needs quotes may come after the sample.
+    load.record(separator=dialect.delimiter)
     rows = split_rows(
         text.lines(progress.part(0, 0.6)), dialect.to_csv_dialect(), dialect.delimiter
     )
-    return read_rows(name, rows, dialect.delimiter, progress.part(0.6, 1))
+    return read_rows(name, rows, dialect.delimiter, progress.part(0.6, 1), load)
 
 
 def split_rows(lines: Iterator[str], dialect: csv.Dialect, separator: str) -> Iterator[Row]:

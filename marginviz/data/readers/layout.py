@@ -8,6 +8,7 @@ from statistics import median_low
 from marginviz.data.readers.grid import Row
 from marginviz.data.readers.numerals import bare_value, unit_of
 from marginviz.data.readers.words import lacks_value, word_key
+from marginviz.data.table import ReadOptions
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
@@ -25,6 +26,7 @@ class Layout:
 
     names: list[str]
     first_line: int
+    top_line: int
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -37,7 +39,18 @@ def count_filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def find_layout(head: list[Row], separator: str) -> Layout:
+def find_layout(head: list[Row], separator: str, options: ReadOptions) -> Layout:
+    guess = _guess_layout(head, separator)
+    top = guess.top_line if options.skip_rows is None else head[0][0]
+    if options.header is None or (options.header, top) == (any(guess.names), guess.top_line):
+        return guess
+    if not options.header:
+        return Layout([""] * len(guess.names), top, top)
+    header, *below = (row for row in head if row[0] >= top)
+    return Layout(_names(header, below), top + 1, top)
+
+
+def _guess_layout(head: list[Row], separator: str) -> Layout:
     """Judge from the first rows that are not blank."""
     rows = [row for row in head if not is_comment(row[1])]
     if not rows:
@@ -58,10 +71,12 @@ def find_layout(head: list[Row], separator: str) -> Layout:
     header = max(headers, key=lambda row: (row in rows, len(set(row[1]) - {""})), default=None)
     if header is None or (header not in rows and len(header[1]) != pattern.width):
         first_line = next(line for line, cells in rows if pattern.is_data(cells))
-        return Layout([""] * pattern.width, first_line)
+        return Layout([""] * pattern.width, first_line, first_line)
     below = [row for row in rows if row[0] > header[0]]
     first_line = next(line for line, cells in below if pattern.has_a_value(cells))
-    return Layout(_names(header, [row for row in below if row[0] >= first_line]), first_line)
+    return Layout(
+        _names(header, [row for row in below if row[0] >= first_line]), first_line, header[0]
+    )
 
 
 class _Pattern:

@@ -38,7 +38,7 @@ def read_libsvm(name: str, text: Text, progress: Progress) -> Table:
     labels = Grid.of_rows(_labels(text.lines(progress.part(0, 0.9)), pairs), 1)
     features = [Column(f"feature {index}", values) for index, values in pairs.by_index()]
     label = typed_columns(["label"], labels, " ", progress.part(0.9, 1))
-    return Table(name, (*features, *label), labels.lines)
+    return Table(name, (*features, *label), labels.lines, len(features))
 
 
 @dataclass

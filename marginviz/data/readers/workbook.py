@@ -12,6 +12,7 @@ from marginviz.data.readers.body import read_rows
 from marginviz.data.readers.grid import JOINT, Row
 from marginviz.data.readers.layout import NotATable
 from marginviz.data.readers.limits import MOST_CELLS, check_bytes
+from marginviz.data.readers.load import Load
 from marginviz.data.readers.progress import Progress
 from marginviz.data.table import Table
 from marginviz.learn.cancel import checkpoint
@@ -37,19 +38,21 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def read_workbook(name: str, data: bytes, progress: Progress) -> Table:
+def read_workbook(name: str, data: bytes, progress: Progress, load: Load) -> Table:
     """The largest visible sheet that holds a table. Among several, the table's name says which."""
     progress.report(0)
     if data.startswith(_ZIP):
         _check_archive(data)
     sheets = _visible_sheets(data)
     progress.report(0.3)
+    load.record(sheets=tuple(sheet.name for sheet in sheets))
     sheets.sort(key=lambda sheet: sheet.height * sheet.width, reverse=True)
     rest = progress.part(0.3, 1)
-    for sheet in sheets:
+    for sheet in (each for each in sheets if load.options.sheet in (None, each.name)):
+        load.record(sheet=sheet.name)
         title = f"{name}, sheet {sheet.name}" if len(sheets) > 1 else name
         try:
-            return read_rows(title, _rows(sheet, rest.part(0, 0.7)), "", rest.part(0.7, 1))
+            return read_rows(title, _rows(sheet, rest.part(0, 0.7)), "", rest.part(0.7, 1), load)
         except NotATable:
             continue
     raise InputError(
