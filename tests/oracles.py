@@ -40,9 +40,9 @@ def cvxpy_line(X, y, loss="hinge", regulariser="l2", lam=1.0, bias="free", hard=
     held = cp.hstack([w, b]) if bias == "penalised" else w
     penalty = {"none": 0, "l1": cp.norm1(held), "l2": cp.sum_squares(held)}[regulariser]
     if hard:
-        problem = cp.BinaryProblem(cp.Minimize(penalty), [m >= 1])
+        problem = cp.Problem(cp.Minimize(penalty), [m >= 1])
     else:
-        problem = cp.BinaryProblem(cp.Minimize(cp.sum(_CVXPY_LOSS[loss](m)) + lam * penalty))
+        problem = cp.Problem(cp.Minimize(cp.sum(_CVXPY_LOSS[loss](m)) + lam * penalty))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         problem.solve(solver="CLARABEL", tol_gap_abs=1e-10, tol_gap_rel=1e-10, tol_feas=1e-10)

@@ -39,6 +39,6 @@ def test_it_reaches_cvxpys_optimum(regulariser, monkeypatch):
         w, b = cp.Variable(2), cp.Variable()
         loss = cp.sum(cp.huber(cp.pos(1 - cp.multiply(y, X @ w + b)), WIDTH)) / (2 * WIDTH)
         penalty = {"none": 0, "l1": cp.norm1(w), "l2": cp.sum_squares(w)}[regulariser]
-        least = cp.BinaryProblem(cp.Minimize(loss + penalty)).solve(solver="CLARABEL")
+        least = cp.Problem(cp.Minimize(loss + penalty)).solve(solver="CLARABEL")
         fit = marginviz.fit(X, y, SmoothedHinge.name, regulariser)
         assert (fit.status, fit.objective) == ("optimal", pytest.approx(least, rel=1e-6))
