@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from marginviz.gui.app.window import MainWindow
-from marginviz.gui.jobs.worker import wait_for_stopped_workers
+from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.scene.scene import opening_scene
 from tests.gui.user import User
 
@@ -31,7 +31,7 @@ def open_window(qtbot, tmp_path, monkeypatch):
     yield opened
     for window in windows:
         window.stop()
-    wait_for_stopped_workers()
+    wait_for_stopped_jobs()
     assert set(threading.enumerate()) <= threads
 
 

@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from marginviz.gui.jobs.worker import wait_for_stopped_workers
+from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.scene import edits
 from marginviz.scene.fit_state import Obstacle
 from marginviz.scene.fitter import fit_state_of
@@ -73,7 +73,7 @@ def test_closing_during_a_solve_cancels_it_and_ends_the_thread(user):
         user.type(user.window.sidebar.model.strength.field, "5")
         user.wait_until(begun.is_set)
         assert user.window.close()
-        wait_for_stopped_workers()
+        wait_for_stopped_jobs()
         assert "fit" not in [thread.name for thread in threading.enumerate()]
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from marginviz.data.text.download import Published
-from marginviz.gui.jobs.worker import wait_for_stopped_workers
+from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.gui.views import landscape_view
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene.fitter import Fitter
@@ -34,7 +34,7 @@ class Stall:
         assert not self.over.is_set()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.released.set()
-        wait_for_stopped_workers()
+        wait_for_stopped_jobs()
         QCoreApplication.processEvents()
         assert self.over.is_set()
         assert QApplication.activeModalWidget() is None

@@ -80,7 +80,7 @@ def test_the_path(user, breaking):
     with breaking(path_view, "trace_path"):
         view = user.open_view("Path")
         assert CAUSE in view.note.text()
-    user.wait_until(lambda: view.path.complete)
+    user.wait_until(lambda: view.job.complete)
 
 
 @pytest.mark.parametrize("keys", [["L"], ["Shift+B"], ["N", "W"]], ids="+".join)

@@ -182,7 +182,7 @@ from marginviz.scene.scene import opening_scene
 app = application()
 windows = [MainWindow(opening_scene()) for _ in range(2)]
 for count, window in enumerate(windows, 1):
-    window.keeper.autosave.written.connect(lambda: print("written", flush=True))
+    window.save_controller.autosave.written.connect(lambda: print("written", flush=True))
     scene = edits.add_points(window.workspace.scene, np.ones((count, 2)), 1)
     window.workspace.document.edit(scene, "add")
 app.exec()

@@ -155,7 +155,7 @@ def test_a_click_on_the_landscape_starts_a_descent_there(user):
 def test_the_loss_alone_touches_a_diamond_or_a_circle(open_window, regulariser, corner):
     user = open_window(built_in("iris", regulariser=regulariser, strength=0.05))
     view = user.open_view("Landscape")
-    user.choose(view.classifier, "Loss alone")
+    user.choose(view.surface, "Loss alone")
     user.wait_for_view(view)
     w = user.fit.w
     radius = np.linalg.norm(w, int(regulariser[1]))
@@ -171,9 +171,9 @@ def test_zero_one_loss_is_a_landscape_of_plateaus(open_window):
 
 def test_the_landscape_is_not_surveyed_until_a_drag_ends(user, monkeypatch):
     view, orders = user.open_view("Landscape"), []
-    submit = view.worker.submit
+    start = view.job.start
     monkeypatch.setattr(
-        view.worker, "submit", lambda order, **how: (orders.append(order), submit(order, **how))
+        view.job, "start", lambda *order, **how: (orders.append(order), start(*order, **how))
     )
     user.drag((1, 0), (0.5, 1), release=False)
     user.wait_until(lambda: user.workspace.live.settled and not user.active_timers)

@@ -91,7 +91,7 @@ def test_the_csv_says_which_points_are_held_out(user):
 def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
     user.press(user.window.sidebar.model.regulariser.buttons["l1"])
     view = user.open_view("Path")
-    path, training = view.path.latest, user.scene.points
+    path, training = view.job.latest, user.scene.points
     first, second = (each.values for each in view.weights.series)
     assert first[0] == second[0] == 0
     for k in (10, 20):
@@ -105,23 +105,23 @@ def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
 
 def test_dragging_the_cursor_sets_the_strength_without_a_new_path(user):
     view = user.open_view("Path")
-    path, chart = view.path.latest, view.errors
+    path, chart = view.job.latest, view.errors
     QTest.mousePress(chart.viewport(), LEFT, Qt.NoModifier, user.spot((-1, 10), chart))
     QTest.mouseMove(chart.viewport(), user.spot((2, 10), chart))
     QTest.mouseRelease(chart.viewport(), LEFT, Qt.NoModifier, user.spot((2, 10), chart))
     user.wait_for_view(view)
     assert pytest.approx(100, rel=0.11) == user.scene.model.C
     assert user.undo_steps == ["change C"]
-    assert view.path.latest is path
+    assert view.job.latest is path
 
 
 def test_the_button_chooses_without_seeing_the_test_set(user):
     view = user.open_view("Path")
-    validation = view.path.latest.validation
+    validation = view.job.latest.validation
     flipped = edits.flip_points(user.scene, user.scene.source.test_points.rows)
     user.workspace.document.edit(flipped, "flip")
     user.wait_for_view(view)
-    assert view.path.latest.validation.mistakes.tolist() == validation.mistakes.tolist()
+    assert view.job.latest.validation.mistakes.tolist() == validation.mistakes.tolist()
     user.press(view.progress.start)
     user.wait_until(lambda: validation.choice == user.scene.model.C)
     assert validation.error[validation.best] == validation.error.min()
@@ -152,4 +152,4 @@ def test_the_path_shows_progress_holds_up_no_fit_and_can_be_cancelled(user, monk
     assert "Cancelled" in view.note.text()
     monkeypatch.undo()
     user.press(view.progress.start)
-    user.wait_until(lambda: view.path.complete)
+    user.wait_until(lambda: view.job.complete)

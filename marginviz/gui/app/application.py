@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from marginviz.data.bundled import bundled
 from marginviz.gui.app.window import MainWindow
-from marginviz.gui.jobs.worker import wait_for_stopped_workers
+from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.io.scene_file import SceneFile
 from marginviz.lessons.lesson import Lesson
 from marginviz.scene.scene import Scene
@@ -55,7 +55,7 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
             loop.exec()
         finally:
             window.stop()
-            wait_for_stopped_workers()
+            wait_for_stopped_jobs()
 
 
 @contextmanager

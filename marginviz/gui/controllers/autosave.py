@@ -1,12 +1,12 @@
 """Keeping unsaved work on disk, so that it outlives a killed process."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from marginviz.gui.jobs.failures import record_failure
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.widgets.preferences import own_folder
 from marginviz.io.recovery import Slot
 from marginviz.io.scene_file import SceneFile
@@ -33,10 +33,9 @@ class Autosave(QObject):
         super().__init__(parent)
         self._unsaved_changes = unsaved_changes
         self._slots: dict[Entry, Slot] = {}
-        self._on_disk: dict[Slot, Scene | None] = {}  # The worker's own.
-        self._worker = Worker(self._write, "autosave", self)
-        self._worker.finished.connect(self.written)
-        self._worker.failed.connect(self._report)
+        self._on_disk: dict[Slot, Scene | None] = {}  # Only the job's thread uses it.
+        self._job: Job[None] = Job("autosave", self)
+        self._job.finished.connect(self._report)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.flush)
 
@@ -52,15 +51,14 @@ class Autosave(QObject):
         for entry in self._unsaved_changes.unsaved:
             if entry not in self._slots:
                 self._slots[entry] = Slot(recovery_folder())
-        self._worker.submit(
-            {slot: (entry.unsaved, entry.file) for entry, slot in self._slots.items()}
-        )
+        wanted = {slot: (entry.unsaved, entry.file) for entry, slot in self._slots.items()}
+        self._job.start(self._write, wanted, patience=math.inf)
 
     def stop(self, *, discard: bool) -> None:
         """Without `discard`, the work is brought up to date and left to be offered next time."""
         self._timer.stop()
-        self._worker.stop()
-        self._worker.join()
+        self._job.stop()
+        self._job.join()
         for entry in [] if discard else self._unsaved_changes.unsaved:
             self._slots.setdefault(entry, Slot(recovery_folder()))
         for entry, slot in self._slots.items():
@@ -79,6 +77,8 @@ class Autosave(QObject):
                 slot.save(scene, file)
             self._on_disk[slot] = scene
 
-    def _report(self, _: _Wanted, error: Exception) -> None:
-        cause = error if isinstance(error, InputError) else record_failure(error)
-        self.failed.emit(f"Unsaved work is not being backed up, so save it yourself. {cause}")
+    def _report(self) -> None:
+        if cause := self._job.cause:
+            self.failed.emit(f"Unsaved work is not being backed up, so save it yourself. {cause}")
+        else:
+            self.written.emit()

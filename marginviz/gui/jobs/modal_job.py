@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from marginviz.gui.jobs.failures import record_failure
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job, cause_of, log_failure
 from marginviz.gui.widgets.dialogs import complain
 from marginviz.gui.widgets.labels import label
 from marginviz.learn.cancel import Cancelled
@@ -23,11 +22,9 @@ class ModalJob(QObject):
         super().__init__(window)
         self._share: float | None = None
         self._ticks, self._cancelled = 0, False
-        self._ending: list[tuple[object, Exception | None]] = []
         self._loop = QEventLoop(self)
-        self._worker = Worker(lambda work: work(), "errand", self)
-        self._worker.finished.connect(lambda _, outcome: self._end(outcome, None))
-        self._worker.failed.connect(lambda _, error: self._end(None, error))
+        self.job: Job[object] = Job("modal job", self)
+        self.job.finished.connect(self._loop.quit)
         self.dialog = QProgressDialog("", "Cancel", 0, 0, window, autoClose=False, autoReset=False)
         self.dialog.reset()  # Or it would show itself after a delay of its own.
         self.dialog.setLabel(label(text))
@@ -44,13 +41,11 @@ class ModalJob(QObject):
 
     def run(self, work: Callable[[], _Outcome]) -> _Outcome:
         """Return what `work` does, or raise what it does. The window goes on painting."""
-        self._ending.clear()
-        self._worker.submit(work)
-        self.wait_until(lambda: bool(self._ending))
-        outcome, error = self._ending[0]
-        if error:
-            raise error
-        return outcome  # type: ignore[return-value]
+        self.job.start(work)
+        self.wait_until(lambda: not self.job.running)
+        if self.job.error:
+            raise self.job.error
+        return cast(_Outcome, self.job.latest)
 
     def wait_until(self, condition: Callable[[], bool]) -> None:
         """For work that runs on a thread of its own."""
@@ -66,7 +61,7 @@ class ModalJob(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self._worker.stop()
+        self.job.stop()
         self.dialog.hide()
         self.dialog.deleteLater()
         self.deleteLater()
@@ -79,10 +74,6 @@ class ModalJob(QObject):
             self.dialog.setMaximum(100)
             self.dialog.setValue(int(100 * self._share))
         self.dialog.show()
-
-    def _end(self, outcome: object, error: Exception | None) -> None:
-        self._ending.append((outcome, error))
-        self._loop.quit()
 
     def _cancel(self) -> None:
         self._cancelled = True
@@ -107,4 +98,6 @@ def modal_job(window: QWidget, text: str) -> Iterator[ModalJob]:
             window, "There is not enough memory for that. Close other programs, or use less data."
         )
     except Exception as error:
-        complain(window, f"That failed unexpectedly ({record_failure(error)}). Your work is safe.")
+        if error is not running.job.error:
+            log_failure("modal job", error)
+        complain(window, f"That failed unexpectedly ({cause_of(error)}). Your work is safe.")

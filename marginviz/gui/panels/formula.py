@@ -1,6 +1,5 @@
 """The objective, typeset, with its live terms."""
 
-import logging
 import warnings
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from marginviz.explain.formulas import objective_terms, objective_tex
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.strokes import resized
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import describe
@@ -26,7 +25,7 @@ _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
 
 @lru_cache(maxsize=256)
 def typeset(source: tuple[str, str]) -> bytes:
-    """SVG for TeX in a colour. The import alone would stall the window, so a worker calls this."""
+    """SVG for TeX in a colour. The import alone would stall the window, so a job calls this."""
     # It loads its fonts by a deprecated call, which must not be fatal under -W error.
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="zia(math|font)")
     import ziamath
@@ -41,13 +40,12 @@ class Formula(QWidget):
         super().__init__()
         self._workspace = workspace
         self._typeset: dict[tuple[str, str], QSvgRenderer] = {}
-        self._source = self._ordered = ("", "")
+        self._source = ("", "")
         self.terms = ("", "")
         describe(self, "Objective", "What is being minimised, and its terms for the line on show.")
         styled(self, lambda: self.setFixedHeight(round(2.7 * line_height())))
-        self._worker = Worker(typeset, "typeset", workspace)
-        self._worker.finished.connect(self._store)
-        self._worker.failed.connect(self._do_without)
+        self._job: Job[bytes] = Job("typesetting", workspace)
+        self._job.finished.connect(self._store)
         workspace.live.changed.connect(self._refresh)
 
     @property
@@ -60,7 +58,7 @@ class Formula(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.is_typeset:
             # Not sooner, or at launch the typesetter's import would hold up the first picture.
-            QTimer.singleShot(0, self, self._order)
+            QTimer.singleShot(0, self, self._request)
             return
         renderer, metrics = self._typeset[self._source], self.fontMetrics()
         box, bold = renderer.viewBoxF(), resized(self.font(), 1, bold=True)
@@ -93,16 +91,12 @@ class Formula(QWidget):
         self.setAccessibleDescription("".join(self.terms))
         self.update()
 
-    def _order(self) -> None:
-        if self._source != self._ordered and not self.is_typeset:
-            self._ordered = self._source
-            self._worker.submit(self._source)
+    def _request(self) -> None:
+        if not self.is_typeset:
+            self._job.request(typeset, self._source)
 
-    def _do_without(self, source: tuple[str, str], error: Exception) -> None:
-        """The live terms are worth showing even with no formula before them."""
-        logging.getLogger(__name__).error("The objective could not be typeset", exc_info=error)
-        self._store(source, _BLANK)
-
-    def _store(self, source: tuple[str, str], svg: bytes) -> None:
-        self._typeset[tuple(source)] = QSvgRenderer(svg, self)  # type: ignore[index]
+    def _store(self) -> None:
+        """If typesetting failed, the live terms are worth showing with no formula before them."""
+        if self._job.arguments:
+            self._typeset[self._job.arguments[0]] = QSvgRenderer(self._job.latest or _BLANK, self)
         self.update()

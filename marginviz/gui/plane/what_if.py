@@ -34,8 +34,8 @@ def draw_what_if(painter: QPainter, frame: Frame, workspace: Workspace) -> list[
         workspace.state.scene,
     )
     notes = (
-        [f"a comparison failed unexpectedly ({comparison_fits.trouble})"]
-        if comparison_fits.trouble
+        [f"a comparison failed unexpectedly ({comparison_fits.cause})"]
+        if comparison_fits.cause
         else []
     )
     for classifier in comparison_fits.fan:
@@ -54,7 +54,7 @@ def draw_what_if(painter: QPainter, frame: Frame, workspace: Workspace) -> list[
             notes.append(f"{text} there is no line")
         else:
             named.append(Ghost(text, remaining, pen(theme.alert, 2.2, DASHED)))
-    elif "without" in workspace.scene.display.comparisons and not comparison_fits.trouble:
+    elif "without" in workspace.scene.display.comparisons and not comparison_fits.cause:
         notes.append("point at a point to see the line without it")
     for ghost in named:
         draw_classifier(painter, frame, ghost.classifier, ghost.stroke)

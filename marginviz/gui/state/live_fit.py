@@ -1,19 +1,18 @@
 """Keeping the picture in step with the scene: every edit is fitted in the background."""
 
-import logging
-import time
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.learn.solvers.solution import Status
 from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.fitter import Fitter, Request, begins_afresh, is_descent
 
 #: A fit that is quicker than this is shown together with its points, in one repaint.
-_PATIENCE_MS = 150
+_OVERDUE_MS = 150
 #: A drag lets a running fit finish, so that the line keeps up, unless it has taken this long.
 _LONGEST_IN_DRAG = 1.0
 #: How long a descent may run before the window is given a frame.
@@ -22,7 +21,7 @@ _SOLVING = "Solving…"
 
 
 class LiveFit(QObject):
-    """`picture` is what every view draws. At rest it belongs to the document's scene."""
+    """`state` is what every view draws. At rest it belongs to the document's scene."""
 
     changed = Signal()
     #: A descent has begun afresh at step 0.
@@ -33,24 +32,21 @@ class LiveFit(QObject):
         self._document = document
         self.fitter = Fitter()
         self._request = Request(document.scene, 0, seconds=_SECONDS_PER_FRAME)
-        self._answered: Request | None = None
-        self._busy_since = time.monotonic()
         self.state = FitState(document.scene, _SOLVING, obstacle=Obstacle.PENDING)
-        self._worker = Worker(lambda request: self.fitter.state(request), "fit", self)
-        self._worker.finished.connect(self._show)
-        self._worker.failed.connect(self._show_failure)
-        self._overdue = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._job: Job[tuple[Request, FitState]] = Job("fit", self)
+        self._job.finished.connect(self._show)
+        self._overdue = QTimer(self, singleShot=True, interval=_OVERDUE_MS)
         self._overdue.timeout.connect(self._show_pending)
         if still:
-            self.state, self._answered = still, self._request
+            self.state = still
         else:
             document.changed.connect(self._follow)
-            self._worker.submit(self._request)
+            self._submit(self._request)
 
     @property
     def settled(self) -> bool:
         """Whether the picture answers the latest request."""
-        return self._answered is self._request
+        return not self._job.running
 
     @property
     def step(self) -> int:
@@ -58,11 +54,11 @@ class LiveFit(QObject):
         return self._request.step
 
     def seek(self, step: int) -> None:
-        self._submit(replace(self._request, step=step))
+        self._submit(replace(self._request, step=step), patience=math.inf)
 
     def restart(self) -> None:
         request = self._request
-        self._submit(replace(request, step=0, attempt=request.attempt + 1), interrupt=True)
+        self._submit(replace(request, step=0, attempt=request.attempt + 1))
         self.restarted.emit()
 
     def _follow(self) -> None:
@@ -71,12 +67,12 @@ class LiveFit(QObject):
         result = self.state.result
         diverged = result is not None and result.status is Status.DIVERGED
         afresh = is_descent(scene) and begins_afresh(old, scene, diverged)
+        shown = self._job.latest
         if afresh:
             request = replace(request, step=0, attempt=request.attempt + 1)
-        elif self.state.run and self._answered and self._answered.attempt == request.attempt:
+        elif self.state.run and shown and shown[0].attempt == request.attempt:
             request = replace(request, step=self.state.run.step)
-        slow = not self.settled and time.monotonic() - self._busy_since > _LONGEST_IN_DRAG
-        self._submit(request, interrupt=self._document.gesture is None or slow)
+        self._submit(request, patience=0 if self._document.gesture is None else _LONGEST_IN_DRAG)
         if self.state.obstacle is Obstacle.PENDING:
             self._show_pending()
         elif not self._overdue.isActive():
@@ -84,16 +80,14 @@ class LiveFit(QObject):
         if afresh:
             self.restarted.emit()
 
-    def _submit(self, request: Request, *, interrupt: bool = False) -> None:
-        if self.settled or interrupt:
-            self._busy_since = time.monotonic()
+    def _submit(self, request: Request, patience: float = 0) -> None:
         self._request = request
-        self._worker.submit(request, interrupt=interrupt)
+        self._job.start(lambda: (request, self.fitter.state(request)), patience=patience)
 
-    def _show(self, request: Request, state: FitState) -> None:
-        self._answered, self._busy_since = request, time.monotonic()
+    def _show(self) -> None:
+        request, state = self._job.latest or (self._request, self._failure())
         if self.settled and state.run:
-            self._answered = self._request = replace(request, step=state.run.step)
+            self._request = replace(request, step=state.run.step)
         if request.scene is self._request.scene:
             self._overdue.stop()
         elif self.state.obstacle is Obstacle.PENDING:
@@ -111,13 +105,12 @@ class LiveFit(QObject):
         outdated = line if scene.source.continues(latest.scene.source) else None
         self.publish(FitState(scene, _SOLVING, obstacle=Obstacle.PENDING, outdated=outdated))
 
-    def _show_failure(self, request: Request, error: Exception) -> None:
-        logging.getLogger(__name__).error("The fit failed", exc_info=error)
+    def _failure(self) -> FitState:
         message = (
-            f"The fit failed unexpectedly ({type(error).__name__}: {error}). "
+            f"The fit failed unexpectedly ({self._job.cause}). "
             "Your points are safe: undo the last change, or choose another model."
         )
-        self._show(request, FitState(request.scene, message, obstacle=Obstacle.FAILED))
+        return FitState(self._request.scene, message, obstacle=Obstacle.FAILED)
 
     def publish(self, state: FitState) -> None:
         self.state = state

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene import tuning
@@ -37,8 +37,8 @@ class Settings(QObject):
         self.set_model(tuning.with_solver(self.model, solver), "change the solver")
 
     def stop(self) -> None:
-        """End all background work. Side work makes its `Worker` a descendant of this object."""
-        for worker in self.findChildren(Worker):
-            worker.stop()
+        """End all background work. Side work makes its `Job` a descendant of this object."""
+        for job in self.findChildren(Job):
+            job.stop()
         for timer in self.findChildren(QTimer):
             timer.stop()

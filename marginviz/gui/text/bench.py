@@ -1,12 +1,12 @@
 """The text experiment on show, its history, and its fit."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from marginviz.gui.jobs.failures import explain_failure
-from marginviz.gui.jobs.worker import Worker
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.settings import Settings
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.model_spec import ModelSpec
@@ -25,15 +25,12 @@ class TextBench(Settings):
         super().__init__(theme, parent)
         self.experiment = experiment or Experiment()
         self.fit: TextFit | None = None
-        self.message, self._settled = "", False
+        self.message = ""
         self.past: list[Experiment] = []
         self.future: list[Experiment] = []
         self._gesture: object = None
-        self._worker = Worker(fit_text, "text", self)
-        self._worker.finished.connect(lambda asked, fit: self._show(asked, fit, fit.message))
-        self._worker.failed.connect(
-            lambda asked, error: self._show(asked, None, explain_failure(error))
-        )
+        self._job: Job[TextFit] = Job("text fit", self)
+        self._job.finished.connect(self._show)
         self._refit()
 
     @property
@@ -46,7 +43,7 @@ class TextBench(Settings):
 
     @property
     def settled(self) -> bool:
-        return self._settled
+        return not self._job.running
 
     def set_model(self, model: ModelSpec, name: str, gesture: object = None) -> None:
         self.edit(replace(self.experiment, model=model), gesture)
@@ -77,15 +74,16 @@ class TextBench(Settings):
             self._refit()
 
     def _refit(self) -> None:
-        self.message, self._settled = "Fitting…", False
+        self.message = "Fitting…"
+        patience = 0 if self._gesture is None else math.inf
+        self._job.start(fit_text, self.experiment, patience=patience)
         if self.fit and self.fit.experiment.corpus is not self.experiment.corpus:
             self.fit = None
             self.fitted.emit()
-        self._worker.submit(self.experiment, interrupt=self._gesture is None)
         self.changed.emit()
 
-    def _show(self, asked: Experiment, fit: TextFit | None, message: str) -> None:
-        if asked.corpus is self.experiment.corpus:
-            self.fit, self._settled = fit, asked is self.experiment
-            self.message = message if self._settled else self.message
-            self.fitted.emit()
+    def _show(self) -> None:
+        self.fit = self._job.latest
+        if self.settled:
+            self.message = self.fit.message if self.fit else self._job.error_message
+        self.fitted.emit()

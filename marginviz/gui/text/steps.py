@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.jobs.stream import Stream
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.curves import CurveChart, Series
 from marginviz.gui.plots.strokes import DASHED, DOTTED
 from marginviz.gui.text.bench import TextBench
@@ -11,7 +11,6 @@ from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column, on_paper
 from marginviz.learn.model_spec import EXACT
 from marginviz.scene.text.descent import WeightCurves, weight_curves
-from marginviz.scene.text.experiment import Experiment
 
 
 class Steps(QWidget):
@@ -21,8 +20,7 @@ class Steps(QWidget):
         super().__init__()
         on_paper(self)
         self._workspace = workspace
-        self._subject: Experiment | None = None
-        self.curves: Stream[WeightCurves] = Stream("text descent", workspace)
+        self.curves: Job[WeightCurves] = Job("text descent", workspace)
         self.chart = CurveChart(workspace.theme)
         self.chart.across.describe("step", whole=True)
         self.chart.up.describe("weight")
@@ -39,20 +37,17 @@ class Steps(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.curves.running:
-            self._subject = None
-            self.curves.cancel(forget=True)
+            self.curves.clear()
 
     def _follow(self) -> None:
-        experiment = self._workspace.experiment
-        if self.isVisible() and self._workspace.settled and experiment != self._subject:
-            self._subject = experiment
-            self.curves.start(lambda: iter([weight_curves(experiment)]))
+        if self.isVisible() and self._workspace.settled:
+            self.curves.request(weight_curves, self._workspace.experiment)
 
     def _refresh(self) -> None:
         curves, theme = self.curves.latest, self._workspace.theme
         if curves is None:
             self.chart.plot(self.chart.places, [])
-            self.note.setText(self.curves.trouble or "Descending…")
+            self.note.setText(self.curves.error_message or "Descending…")
             return
         colours = theme.negative, theme.positive, theme.ink, theme.third
         # Neighbours differ in dashes too, so that two equal weights can both be seen.

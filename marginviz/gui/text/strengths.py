@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.jobs.stream import Stream
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.widgets.labels import enable, label
@@ -36,10 +36,9 @@ class Strengths(QWidget):
         super().__init__()
         on_paper(self)
         self._workspace = workspace
-        self._subject: Experiment | None = None
         self._choosing = False
-        self.rows: Stream[list[TableRow]] = Stream("text table", workspace)
-        self.validation: Stream[Validation] = Stream("text folds", workspace)
+        self.rows: Job[list[TableRow]] = Job("text table", workspace)
+        self.validation: Job[Validation] = Job("text folds", workspace)
         self.table = PlainTable("Results over C", [""] * 5)
         styled(
             self, lambda: self.table.setFixedHeight((len(TABLE_C) + 2) * (line_height() + 5) + 4)
@@ -68,30 +67,29 @@ class Strengths(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.rows.running:
-            self.rows.cancel(forget=True)
+            self.rows.clear()
 
     def _follow(self) -> None:
-        workspace, rows = self._workspace, self.rows
-        subject = replace(workspace.experiment, model=at_strength(workspace.model, 1.0))
-        if subject != self._subject:
-            self._subject = subject
-            rows.cancel(forget=True)
-            self.validation.cancel(forget=True)
+        subject = self._subject
+        for job in (self.rows, self.validation):
+            if job.arguments != (subject,):
+                job.clear()
         # The fit on show comes first.
-        if (
-            self.isVisible()
-            and workspace.settled
-            and not (rows.running or rows.complete or rows.trouble)
-        ):
-            rows.start(lambda: accumulate([row] for row in table_rows(subject)))
+        if self.isVisible() and self._workspace.settled:
+            self.rows.request(lambda each: accumulate([row] for row in table_rows(each)), subject)
         self._refresh()
 
+    @property
+    def _subject(self) -> Experiment:
+        """What the table and the folds depend on."""
+        return replace(self._workspace.experiment, model=at_strength(self._workspace.model, 1.0))
+
     def _choose(self) -> None:
-        subject, self._choosing = self._workspace.experiment, True
+        experiment, self._choosing = self._workspace.experiment, True
         if self.validation.complete:
             self._take_choice()
         else:
-            self.validation.start(lambda: validate(subject))
+            self.validation.start(lambda _: validate(experiment), self._subject)
 
     def _take_choice(self) -> None:
         validation = self.validation.latest
@@ -124,9 +122,8 @@ class Strengths(QWidget):
         enable(self.progress.start, strength_obstacle(model) or running, _CHOOSING)
         self.progress.display((validation.progress if validation else 0) if running else None)
         self._plot(rows, validation)
-        self.note.setText(
-            self.rows.trouble or self.validation.trouble or self._outcome(rows, validation)
-        )
+        failure = self.rows.error_message or self.validation.error_message
+        self.note.setText(failure or self._outcome(rows, validation))
 
     def _plot(self, rows: list[TableRow], validation: Validation | None) -> None:
         model, theme = self._workspace.model, self._workspace.theme
@@ -153,7 +150,7 @@ class Strengths(QWidget):
         self.chart.mark(
             None if model.hard else model.strength, validation.choice if validation else None
         )
-        self.chart.setVisible(len(places) > 0 or not self.rows.trouble)
+        self.chart.setVisible(len(places) > 0 or not self.rows.error_message)
 
     def _outcome(self, rows: list[TableRow], validation: Validation | None) -> str:
         symbol = self._workspace.model.symbol

@@ -4,17 +4,13 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QTimer
 
-from marginviz.gui.jobs.failures import record_failure
-from marginviz.gui.jobs.worker import Worker
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views import view
 from marginviz.gui.views.contour_map import ContourMap, ContourRequest, make_contour_map
 from marginviz.gui.views.landscape_chart import LandscapeChart
+from marginviz.gui.views.view import BackgroundView
 from marginviz.gui.widgets.controls import Choices
-from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.restyling import line_height, styled
 from marginviz.learn.arrays import Floats
@@ -39,7 +35,7 @@ _BIASES = [
 ]
 
 
-class LandscapeView(view.View):
+class LandscapeView(BackgroundView[ContourMap]):
     title = "Landscape"
     caption = "Click to start a descent there."
     needs = "A kernel has many weights, and a landscape has room for two. Use the linear kernel."
@@ -49,23 +45,15 @@ class LandscapeView(view.View):
         self.chart = LandscapeChart(workspace)
         self.surface = Choices("Surface", "What the contours show.", _SURFACES)
         self.bias = Choices("Treatment of b", "The third unknown has no axis here.", _BIASES)
-        self.note = label("", "note", wrap=True)
         styled(self, lambda: self.note.setFixedHeight(2 * line_height() + 4))
         switches = row(self.surface, self.bias)
         switches.setContentsMargins(8, 4, 8, 0)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
-        self._order: ContourRequest | None = None
-        self._failed: ContourRequest | None = None
         self._zoom: View | None = None
         self._source = workspace.scene.source
-        self.worker = Worker(make_contour_map, "landscape", workspace)
-        self.worker.finished.connect(self._receive)
-        self.worker.failed.connect(self._report_failure)
-        self._quiet = QTimer(self, singleShot=True, interval=view.QUIET_MS)
-        self._quiet.timeout.connect(self.invalidate)
-        workspace.document.changed.connect(self._make_way)
-        workspace.document.released.connect(self.invalidate)
+        self.job.finished.connect(self._receive)
+        workspace.document.changed.connect(self.postpone)
         self.surface.chosen.connect(self.invalidate)
         self.bias.chosen.connect(self.invalidate)
         self.chart.canvas.geometryChanged.connect(self.invalidate)
@@ -76,20 +64,6 @@ class LandscapeView(view.View):
     def charts(self) -> list[Chart]:
         return [self.chart]
 
-    @property
-    def footnote(self) -> str:
-        return self.note.text()
-
-    @property
-    def settled(self) -> bool:
-        contour_map = self.chart.contour_map
-        answered = contour_map.order if contour_map else self._failed
-        return super().settled and not self._waiting and self._order in (None, answered)
-
-    @property
-    def _waiting(self) -> bool:
-        return self._quiet.isActive() or self.workspace.document.held
-
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
         fit = None if state.scene.model.is_curved else state.fit
@@ -99,12 +73,12 @@ class LandscapeView(view.View):
         if not state.scene.source.continues(self._source):
             self._source, self._zoom = state.scene.source, None
             chart.show_relief(None)
-        if self._waiting or state.outdated is not None:
+        if self.waiting or state.outdated is not None:
             chart.redraw()
             return
         chart.explain(fit, state.run is not None)
         if fit is None:
-            self._order = None
+            self.job.clear()
             chart.show_relief(None)
             self.note.setText(self.needs if state.fit else "There is no fit, and so no landscape.")
             return
@@ -117,10 +91,9 @@ class LandscapeView(view.View):
         self.bias.display(False)
         self.invalidate()
 
-    def set_active(self, active: bool) -> None:
-        if not active:
-            self._make_way()
-        super().set_active(active)
+    def postpone(self) -> None:
+        super().postpone()
+        self.chart.outdated = True
 
     def _survey(self, fit: Result) -> None:
         frame, problem = self.chart.frame, fit.setup.problem
@@ -132,37 +105,18 @@ class LandscapeView(view.View):
             self.surface.value,
             (best[0], best[1]) if self.surface.value and problem.is_regularised else None,
         )
-        if order != self._order:
-            self._order, self._failed = order, None
-            self.worker.submit(order, interrupt=order.b is None)
-        elif self.chart.contour_map and self.chart.contour_map.order == order:
+        if self.chart.contour_map and self.chart.contour_map.order == order:
+            self.job.clear()
             self.chart.outdated = False
+        else:
+            # A held b changes with every step of a descent.
+            self.job.request(make_contour_map, order, patience=0 if order.b is None else math.inf)
 
-    def _make_way(self) -> None:
-        """Leave the processor to the fit until the edits stop."""
-        contour_map = self.chart.contour_map
-        self.worker.cancel()
-        self._order, self._outdated = contour_map.order if contour_map else None, True
-        if self.active:
-            self.chart.outdated = True
-            self._quiet.start()
-
-    def _receive(self, order: ContourRequest, contour_map: ContourMap) -> None:
-        if (
-            self._quiet.isActive()
-            or self._order is None
-            or order.problem is not self._order.problem
-        ):
-            return
+    def _receive(self) -> None:
+        contour_map = self.job.latest
         self.chart.show_relief(contour_map)
-        self.note.setText(_describe(contour_map))
-
-    def _report_failure(self, order: ContourRequest, error: Exception) -> None:
-        cause = record_failure(error)
-        if order == self._order:
-            self._failed = order
-            self.chart.show_relief(None)
-            self.note.setText(f"The landscape could not be computed ({cause}).")
+        failure = f"The landscape could not be computed ({self.job.cause})."
+        self.note.setText(_describe(contour_map) if contour_map else failure)
 
     def _zoom_to(self, window: View) -> None:
         self._zoom = window

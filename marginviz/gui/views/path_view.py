@@ -1,16 +1,15 @@
 """The fit at every C or λ: errors, weights, margin and support vectors, and the choice of one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QTimer
 
-from marginviz.gui.jobs.stream import Stream
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import QUIET_MS, View
-from marginviz.gui.widgets.labels import describe, enable, label
+from marginviz.gui.views.view import BackgroundView
+from marginviz.gui.widgets.labels import describe, enable
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.progress_row import ProgressRow
 from marginviz.gui.widgets.restyling import line_height, styled
@@ -27,7 +26,7 @@ from marginviz.scene.scene import TableSource
 _CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
 
-class PathView(View):
+class PathView(BackgroundView[Path]):
     title = "Path"
     caption = "Drag in a chart to set the strength."
     needs = "It needs two classes and a regulariser."
@@ -40,53 +39,36 @@ class PathView(View):
         for chart, name in zip(self._charts, names, strict=True):
             describe(chart, name, f"{name}, against the strength.")
         styled(self, self._size_charts)
-        self.path: Stream[Path] = Stream("path", workspace)
         self.progress = ProgressRow(self._choose, self._cancel, _CHOOSING)
         self.progress.setContentsMargins(8, 4, 8, 0)
-        self.note = label("", "note", wrap=True)
         self.note.setContentsMargins(8, 4, 8, 0)
         styled(self, lambda: self.note.setMinimumHeight(2 * line_height() + 4))
         layout = column(self.progress, self.note, *self._charts, spacing=0)
         for place, stretch in enumerate((0, 0, 9, 7, 5, 6)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
-        self._subject: tuple[TableSource, ModelSpec] | None = None
         self._choosing = False
-        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
-        self._quiet.timeout.connect(self.invalidate)
         for chart in self._charts:
             chart.dragged.connect(self._set_strength)
-        self.path.changed.connect(self.invalidate)
-        workspace.document.changed.connect(self._make_way)
-        workspace.document.released.connect(self.invalidate)
+        self.job.changed.connect(self.invalidate)
+        workspace.document.changed.connect(self._follow_edit)
 
     @property
     def charts(self) -> list[Chart]:
         return [chart for chart in self._charts if not chart.isHidden()]
 
-    @property
-    def footnote(self) -> str:
-        return self.note.text()
-
-    @property
-    def settled(self) -> bool:
-        return super().settled and not (self.path.running or self._quiet.isActive())
-
-    def set_active(self, active: bool) -> None:
-        if not active and self.path.running:
-            self._forget()
-        super().set_active(active)
+    def postpone(self) -> None:
+        self._choosing = False
+        super().postpone()
 
     def refresh(self) -> None:
         model, y = self.workspace.scene.model, self.workspace.scene.points.y
         obstacle = strength_obstacle(model)
         if abs(y.sum()) == len(y):
             obstacle = "A path needs training points of both classes."
-        if not (
-            obstacle or self._subject or self._quiet.isActive() or self.workspace.document.held
-        ):
-            self._start()
-        path = self.path.latest
+        if not (obstacle or self.waiting):
+            self.job.request(_trace, *self._current())
+        path = self.job.latest
         for chart in self._charts:
             chart.setVisible(not obstacle)
             chart.mark(None if model.hard else model.strength, path.choice if path else None)
@@ -95,8 +77,8 @@ class PathView(View):
             self._plot(path, model)
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         enable(self.progress.start, obstacle or (path.obstacle if path else None), _CHOOSING)
-        self.progress.display((path.progress if path else 0) if self.path.running else None)
-        self.note.setText(obstacle or self.path.trouble or self._outcome(path, model))
+        self.progress.display((path.progress if path else 0) if self.job.running else None)
+        self.note.setText(obstacle or self.job.error_message or self._outcome(path, model))
         if self._choosing and path and path.choice:
             self._choosing = False
             self._set_strength(path.choice)
@@ -112,31 +94,17 @@ class PathView(View):
         model = replace(at_strength(scene.model, 1.0), solver=EXACT, learning_rate=None, seed=0)
         return scene.source, model
 
-    def _start(self) -> None:
-        self._subject = source, model = self._current()
-        seed = source.holdout.seed if source.holdout else 0
-        self.path.start(
-            lambda: trace_path(model, source.split, seed=seed, class_names=source.class_names)
-        )
-
-    def _make_way(self) -> None:
-        """Leave the processor to the fit until the edits stop."""
-        if self._subject != self._current():
-            self._forget()
-            if self.active:
-                self._quiet.start()
-
-    def _forget(self) -> None:
-        self._subject, self._choosing = None, False
-        self.path.cancel(forget=True)
+    def _follow_edit(self) -> None:
+        if self.job.arguments != self._current():
+            self.postpone()
 
     def _cancel(self) -> None:
         self._choosing = False
-        self.path.cancel()
+        self.job.cancel()
 
     def _choose(self) -> None:
-        if not (self.path.running or self.path.complete):
-            self._subject = None
+        if not (self.job.running or self.job.complete):
+            self.job.clear()
         self._choosing = True
         self.invalidate()
 
@@ -182,5 +150,10 @@ class PathView(View):
                 f"{FOLDS}-fold cross-validation favours {model.symbol} = {number(path.choice)} "
                 f"(dotted), with {error:.1%} error."
             )
-        cancelled = self._subject is not None and not self.path.running
+        cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
+
+
+def _trace(source: TableSource, model: ModelSpec) -> Iterator[Path]:
+    seed = source.holdout.seed if source.holdout else 0
+    return trace_path(model, source.split, seed=seed, class_names=source.class_names)

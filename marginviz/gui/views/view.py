@@ -1,16 +1,19 @@
 """The base of the linked views."""
 
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import on_paper
 
 #: How long the scene must have kept still before slow side work starts.
-QUIET_MS = 150
+_QUIET_MS = 150
+_Result = TypeVar("_Result")
 
 
 class View(QWidget):
@@ -64,3 +67,40 @@ class View(QWidget):
             self._outdated = False
             self._resting.start()
             self.refresh()
+
+
+class BackgroundView(View, Generic[_Result]):
+    """A view with slow work. `refresh` gives that to `job`, unless the view is `waiting`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.job: Job[_Result] = Job(self.title.lower(), workspace)
+        self.note = label("", "note", wrap=True)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self.invalidate)
+        workspace.document.released.connect(self.invalidate)
+
+    @property
+    def waiting(self) -> bool:
+        """For the scene to keep still, and for the mouse to let go of it."""
+        return self._quiet.isActive() or self.workspace.document.held
+
+    @property
+    def footnote(self) -> str:
+        return self.note.text()
+
+    @property
+    def settled(self) -> bool:
+        return super().settled and not (self.waiting or self.job.running)
+
+    def set_active(self, active: bool) -> None:
+        super().set_active(active)
+        if not active and self.job.running:
+            self.postpone()
+
+    def postpone(self) -> None:
+        """Drop the work, and leave the processor to the fit until the edits stop."""
+        if self.active:
+            self._quiet.start()
+        self._outdated = True
+        self.job.clear()
