@@ -97,8 +97,8 @@ _OF_WEIGHTS = {
 }
 _OF_FIT = {
     **_OF_WEIGHTS,
-    "w1": Quantity(lambda fit: None if fit.task.lift else float(fit.w[0])),
-    "w2": Quantity(lambda fit: None if fit.task.lift else float(fit.w[1])),
+    "w1": Quantity(lambda fit: None if fit.setup.lift else float(fit.w[0])),
+    "w2": Quantity(lambda fit: None if fit.setup.lift else float(fit.w[1])),
     "errors": Quantity(lambda fit: fit.errors),
     "training_error": Quantity(lambda fit: fit.errors / len(fit.m)),
     "support_vectors": Quantity(lambda fit: int(np.count_nonzero(fit.support))),
