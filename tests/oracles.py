@@ -26,14 +26,14 @@ CONVEX = list(_CVXPY_LOSS)
 FITTED = [name for name in CONVEX if name != "perceptron"]
 
 
-def objective(X, y, w, b, loss="hinge", regulariser="l2", lam=1.0, bias="free"):
+def objective(X, y, w, b, loss="hinge", regulariser="l2", lam=1.0, bias="free", costs=1.0):
     """The λ form."""
     held = np.append(w, b) if bias == "penalised" else np.asarray(w)
     penalty = {"none": 0, "l1": np.abs(held).sum(), "l2": held @ held}[regulariser]
-    return _NUMPY_LOSS[loss](y * (X @ w + b)).sum() + lam * penalty
+    return (costs * _NUMPY_LOSS[loss](y * (X @ w + b))).sum() + lam * penalty
 
 
-def cvxpy_line(X, y, loss="hinge", regulariser="l2", lam=1.0, bias="free", hard=False):
+def cvxpy_line(X, y, loss="hinge", regulariser="l2", lam=1.0, bias="free", hard=False, costs=1.0):
     """CVXPY's w and b, or None where the hard margin is infeasible."""
     w, b = cp.Variable(X.shape[1]), cp.Variable()
     m = cp.multiply(y, X @ w + b)
@@ -42,7 +42,8 @@ def cvxpy_line(X, y, loss="hinge", regulariser="l2", lam=1.0, bias="free", hard=
     if hard:
         problem = cp.Problem(cp.Minimize(penalty), [m >= 1])
     else:
-        problem = cp.Problem(cp.Minimize(cp.sum(_CVXPY_LOSS[loss](m)) + lam * penalty))
+        losses = cp.multiply(costs, _CVXPY_LOSS[loss](m))
+        problem = cp.Problem(cp.Minimize(cp.sum(losses) + lam * penalty))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         problem.solve(solver="CLARABEL", tol_gap_abs=1e-10, tol_gap_rel=1e-10, tol_feas=1e-10)

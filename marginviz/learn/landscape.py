@@ -37,7 +37,7 @@ def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> L
         bias = best_bias(problem, w) if b is None else np.full(len(w), b)
         m = problem.y * (w @ problem.X.T + bias[:, None])
         with np.errstate(over="ignore"):
-            loss[part] = problem.loss.value(m).sum(axis=1)
+            loss[part] = problem.charged(problem.loss.value(m)).sum(axis=1)
         penalty = problem.penalty_weight * problem.penalty(np.column_stack([w, bias]))
         if problem.is_hard:
             objective[part] = np.where(m.min(axis=1) >= 1 - 1e-9, penalty, np.inf)
@@ -49,22 +49,22 @@ def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> L
 
 def best_bias(problem: BinaryProblem, w: Floats) -> Floats:
     """For each row of w, the b with the least objective."""
-    scores, y = w @ problem.X.T, problem.y
+    scores, y, signed_costs = w @ problem.X.T, problem.y, problem.charged(problem.y)
     if problem.loss.scale_free:
-        return _fewest_errors(scores, y)
+        return _fewest_errors(scores, signed_costs)
     if problem.is_hard:
         low, high = 1 - scores[:, y > 0].min(axis=1), -1 - scores[:, y < 0].max(axis=1)
         nearest_zero = np.where(low < high, np.clip(0.0, low, high), (low + high) / 2)
         return np.asarray(nearest_zero if problem.penalised_bias else (low + high) / 2)
     # The slope in b rises with b, and changes sign within this bracket.
-    reach = 2 + np.log(len(y))
+    reach = 2 + np.log(len(y) * problem.mean_cost / problem.least_cost)
     low, high = -scores.max(axis=1) - reach, -scores.min(axis=1) + reach
     if problem.penalised_bias:
         low, high = np.minimum(low, 0), np.maximum(high, 0)
     signed = scores * y
     for _ in range(_HALVINGS):
         b = (low + high) / 2
-        slope = problem.loss.slope(np.maximum(signed + b[:, None] * y, -600)) @ y
+        slope = problem.loss.slope(np.maximum(signed + b[:, None] * y, -600)) @ signed_costs
         slope *= problem.loss_weight
         if problem.penalised_bias:
             slope += problem.penalty_weight * problem.regulariser.gradient(b)
@@ -72,12 +72,12 @@ def best_bias(problem: BinaryProblem, w: Floats) -> Floats:
     return np.asarray((low + high) / 2)
 
 
-def _fewest_errors(scores: Floats, y: Floats) -> Floats:
+def _fewest_errors(scores: Floats, signed_costs: Floats) -> Floats:
     """Try a threshold in every gap between the sorted scores."""
     order = np.argsort(scores, axis=1)
     ranked = np.take_along_axis(scores, order, axis=1)
     edges = np.column_stack([ranked[:, 0] - 2, ranked, ranked[:, -1] + 2])
-    errors = np.pad(y[order].cumsum(axis=1), ((0, 0), (1, 0)))
+    errors = np.pad(signed_costs[order].cumsum(axis=1), ((0, 0), (1, 0)))
     errors[np.diff(edges, axis=1) <= 0] = np.inf
     best, each = errors.argmin(axis=1), np.arange(len(scores))
     return np.asarray(-(edges[each, best] + edges[each, best + 1]) / 2)
@@ -87,7 +87,10 @@ def _sampled(problem: BinaryProblem) -> BinaryProblem:
     count = len(problem.y)
     if count <= MOST_POINTS:
         return problem
-    # Evenly through the rows sorted by class, so that both classes keep their share.
-    kept = np.argsort(problem.y, kind="stable")[np.linspace(0, count - 1, MOST_POINTS).astype(int)]
-    weight = problem.loss_weight * count / MOST_POINTS
-    return replace(problem, X=problem.X[kept], y=problem.y[kept], loss_weight=weight)
+    # Evenly through the costs of the rows sorted by class, so that both classes keep their share.
+    order = np.argsort(problem.y, kind="stable")
+    costs = np.ones(count) if problem.costs is None or problem.is_hard else problem.costs[order]
+    starts = np.append(0.0, costs[:-1].cumsum())
+    kept = order[starts.searchsorted(np.linspace(0, starts[-1], MOST_POINTS), side="right") - 1]
+    weight = problem.loss_weight * float(costs.sum()) / MOST_POINTS
+    return replace(problem.only(kept), costs=None, loss_weight=weight)

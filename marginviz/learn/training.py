@@ -9,7 +9,7 @@ from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import EXACT
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import TOO_SMALL
-from marginviz.learn.solvers.dense import solve_exact
+from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.training_setup import TrainingSetup

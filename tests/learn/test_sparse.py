@@ -14,7 +14,7 @@ from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES, ConvexLoss
 from marginviz.learn.solvers.solution import Remark
-from marginviz.learn.solvers.sparse import barrier, ridge, system
+from marginviz.learn.solvers.sparse import lasso, newton, ridge
 from marginviz.learn.training import optimise, train
 from marginviz.learn.training_setup import prepare
 from tests.oracles import CONVEX, cvxpy_line, objective
@@ -152,7 +152,7 @@ def test_descent_takes_the_same_steps_as_on_a_dense_matrix(solver):
 @pytest.mark.parametrize("regulariser", ["l1", "l2"])
 def test_an_unfinished_solve_is_not_called_optimal(regulariser, monkeypatch):
     monkeypatch.setattr(ridge, "_MOST_ROUNDS", 2)
-    monkeypatch.setattr(barrier, "_MOST_STEPS", 4)
+    monkeypatch.setattr(lasso, "_MOST_STEPS", 4)
     result = fit(*bags(12), regulariser=regulariser)
     assert (result.status, result.solution.remark) == ("step_limit", Remark.UNCERTIFIED)
 
@@ -160,7 +160,7 @@ def test_an_unfinished_solve_is_not_called_optimal(regulariser, monkeypatch):
 def test_a_block_too_large_to_factor_is_left_to_conjugate_gradients(monkeypatch):
     X, y = bags(13)
     expected = fit(X, y, regulariser="l1").objective
-    monkeypatch.setattr(system, "MOST_FACTORED", 0)
+    monkeypatch.setattr(newton, "MOST_FACTORED", 0)
     result = fit(X, y, regulariser="l1")
     assert result.status == "optimal"
     assert result.objective == pytest.approx(expected, rel=1e-6)

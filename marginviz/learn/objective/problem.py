@@ -1,16 +1,16 @@
 """The objective: penalty_weight·R(w) + loss_weight·Σ cost·loss(m), over θ = (w, b)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.arrays import EPSILON, Floats, Indices
 from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, far_rows
-from marginviz.learn.objective.losses import Loss
-from marginviz.learn.objective.regularisers import NONE, Regulariser
+from marginviz.learn.objective.losses import HINGE, Loss
+from marginviz.learn.objective.regularisers import L2, NONE, Regulariser
 
 #: Up to this many typical deviations out, a row costs the others no digits that matter.
 _FAR = 1e4
@@ -72,6 +72,28 @@ class BinaryProblem:
         """Per-row values, along the last axis, times the rows' costs."""
         return values if self.costs is None else values * self.costs
 
+    @property
+    def least_cost(self) -> float:
+        return 1.0 if self.costs is None else float(self.costs.min())
+
+    @property
+    def mean_cost(self) -> float:
+        return 1.0 if self.costs is None else float(self.costs.mean())
+
+    def total_loss(self, m: Floats) -> float:
+        """Σ cost·loss(m)."""
+        return float(self.charged(self.loss.value(m)).sum())
+
+    def only(self, rows: Indices) -> Self:
+        """The same problem on these rows, in this order."""
+        costs = None if self.costs is None else self.costs[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], costs=costs)
+
+    def widest_margin(self) -> Self:
+        """The hard margin on these points, with ℓ2 and a free bias."""
+        hard = replace(self, loss=HINGE, loss_weight=math.inf, costs=None)
+        return replace(hard, regulariser=L2, penalty_weight=1.0, penalised_bias=False)
+
     def margins(self, theta: Floats) -> Floats:
         return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
 
@@ -126,7 +148,7 @@ class BinaryProblem:
         penalty = self.penalty_weight * float(self.penalty(theta))
         if self.is_hard:
             return penalty
-        return penalty + self.loss_weight * float(self.charged(self.loss.value(m)).sum())
+        return penalty + self.loss_weight * self.total_loss(m)
 
     def penalty_gradient(self, theta: Floats) -> Floats:
         gradient = self.penalty_weight * self.regulariser.gradient(theta)

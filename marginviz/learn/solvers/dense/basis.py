@@ -9,6 +9,8 @@ from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import L1, L2
 
 _THIN = 1e-2
+#: No row counts for less than this share of the costliest in the choice of coordinates.
+_LIGHTEST = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +28,10 @@ class Basis:
     centre: Floats
     #: The largest |x − centre| of each feature: how far a weight can move f.
     reach: Floats
-    #: With far rows: what each row's loss is multiplied by, and its size beside an ordinary row's.
+    #: What each row's loss is multiplied by: its cost, and for a far row a discount too.
     costs: Floats | None = None
+    #: With far rows, each row's size beside an ordinary row's.
     lengths: Floats | None = None
-
-    def penalty(self, u: Floats) -> float:
-        return float(self.ridge @ u**2 + np.abs(self.lasso @ u).sum())
 
     def coordinates(self, theta: Floats) -> Floats:
         return self.contract @ np.append(theta[:-1], theta[-1] + theta[:-1] @ self.centre)
@@ -69,23 +69,36 @@ def _tidy(value: float, rounding: float) -> float:
     return short if abs(short - value) <= rounding else value
 
 
+def row_weights(problem: BinaryProblem) -> Floats | None:
+    """How much each row counts in means and spreads, with a mean of 1.
+
+    The coordinates decide among equal optima, so a cost must shape them as repeats of a row would.
+    """
+    if problem.costs is None:
+        return None
+    weights = np.maximum(problem.costs / problem.costs.max(), _LIGHTEST)
+    return np.asarray(weights / weights.mean())
+
+
 def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
     """Each far row shapes the coordinates as if it were shrunk by its `emphasis`, up to 1."""
     columns, far = np.ascontiguousarray(problem.X.T), problem.far
     low, high = problem.bulk_extremes
-    magnitude, shrink = np.maximum(np.abs(low), np.abs(high)), None
+    magnitude, weights = np.maximum(np.abs(low), np.abs(high)), row_weights(problem)
+    shrink = None if weights is None else np.sqrt(weights)
     if far:
-        shrink = np.ones(len(problem.y))
+        shrink = np.ones(len(problem.y)) if shrink is None else shrink
         shrink[far.rows] = 1 / far.distances if emphasis is None else emphasis
     regulariser = problem.regulariser if problem.is_regularised else None
     if regulariser is L2 and problem.penalised_bias:
-        return _augmented(columns, magnitude, problem.y, shrink)
-    centre = np.where(low == high, low, far.without(columns.T).mean(axis=0))
+        return _augmented(columns, magnitude, problem, shrink)
+    bulk_weights = None if weights is None else far.without(weights)
+    centre = np.where(low == high, low, np.average(far.without(columns.T), 0, bulk_weights))
     centred = columns - centre[:, None]
     reach = np.maximum(high - centre, centre - low)
     magnitude[reach == 0] = 0.0
-    if shrink is not None:
-        reach = np.abs(centred * shrink).max(axis=1)
+    if far:
+        reach = np.abs(_shrunk(centred, shrink)).max(axis=1)
         magnitude = np.maximum(magnitude, np.abs(centred[:, far.rows] / far.distances).max(axis=1))
     if regulariser is L1:
         return _axis_aligned(centred, centre, reach, problem, shrink)
@@ -103,15 +116,18 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
         contract=_with_bias((axes * spread * unit[:, None]).T),
         centre=centre,
         reach=reach,
+        costs=problem.costs,
     )
 
 
-def _augmented(columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None) -> Basis:
+def _augmented(
+    columns: Floats, magnitude: Floats, problem: BinaryProblem, shrink: Floats | None
+) -> Basis:
     """ℓ2 with a penalised bias: b is one more weight, and the data may turn but not shift."""
-    augmented = np.vstack([columns, np.ones(len(y))])
-    reach = magnitude if shrink is None else np.abs(columns * shrink).max(axis=1)
+    augmented = np.vstack([columns, np.ones(len(problem.y))])
+    reach = np.abs(_shrunk(columns, shrink)).max(axis=1) if problem.far else magnitude
     sizes = np.append(np.where(magnitude > 0, magnitude, EPSILON * reach), 1.0)
-    axes, rows, spread = _principal_components(augmented, sizes, y, shrink)
+    axes, rows, spread = _principal_components(augmented, sizes, problem.y, shrink)
     return Basis(
         rows=rows[:-1],
         ridge=spread**-2.0,
@@ -120,6 +136,7 @@ def _augmented(columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | N
         contract=(axes * spread).T,
         centre=np.zeros(len(columns)),
         reach=reach,
+        costs=problem.costs,
     )
 
 
@@ -141,16 +158,16 @@ def _axis_aligned(
         longest_first = np.argsort(-np.linalg.norm(lasso, axis=1), kind="stable")
         turn, triangle = np.linalg.qr(lasso[longest_first].T)
         rows, lasso, expand, contract = turn.T @ rows, triangle.T, expand @ turn, turn.T @ contract
-    if shrink is not None:
+    if problem.far:
         # A far row that lies across the axes leaves the others thin along every one of them.
-        axes = _principal_axes(rows * shrink)
+        axes = _principal_axes(_shrunk(rows, shrink))
         thickness = _spreads(axes.T @ rows, shrink)
         if thickness.min(initial=1.0, where=thickness > 16 * EPSILON) < _THIN:
             thickness[thickness <= 16 * EPSILON] = 1.0
             turn = axes / thickness
             rows, lasso, expand = turn.T @ rows, lasso @ turn, expand @ turn
             contract = (axes * thickness).T @ contract
-    return Basis(rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach)
+    return Basis(rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach, problem.costs)
 
 
 def _principal_components(
@@ -160,8 +177,7 @@ def _principal_components(
 
     An axis that holds nothing but rounding error is left out.
     """
-    shrunk = columns if shrink is None else columns * shrink
-    axes = _axes_among(shrunk, magnitude > 0) if turn else np.eye(len(columns))
+    axes = _axes_among(_shrunk(columns, shrink), magnitude > 0) if turn else np.eye(len(columns))
     rows = np.empty((axes.shape[1] + 1, len(y)))
     scores, rows[-1] = rows[:-1], y
     if turn:
@@ -178,9 +194,13 @@ def _principal_components(
     return axes, rows, spread
 
 
+def _shrunk(columns: Floats, shrink: Floats | None) -> Floats:
+    return columns if shrink is None else columns * shrink
+
+
 def _spreads(columns: Floats, shrink: Floats | None) -> Floats:
     """The root mean square of each."""
-    shrunk = columns if shrink is None else columns * shrink
+    shrunk = _shrunk(columns, shrink)
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", shrunk, shrunk) / columns.shape[1]))
 
 

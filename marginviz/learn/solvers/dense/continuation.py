@@ -1,4 +1,4 @@
-"""Minimising Σ loss + λ·R, also where a few rows are up to 1e12 times larger than the rest.
+"""Minimising Σ cost·loss + λ·R, also where a few rows are up to 1e12 times larger than the rest.
 
 No one set of coordinates suits such a problem. A far row on its right side is best ignored. One
 on its wrong side is a wall, which a slight pull holds. Far rows that oppose each other pull as
@@ -22,8 +22,7 @@ from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.solvers.dense.basis import Basis, condition
 from marginviz.learn.solvers.dense.newton import solve_newton
 from marginviz.learn.solvers.dense.program import CERTIFIED, hinge_program
-from marginviz.learn.solvers.dense.ties import shortest_optimum
-from marginviz.learn.solvers.dense.working_set import solve_program
+from marginviz.learn.solvers.dense.working_set import shortest_optimum, solve_program
 
 #: How much more a far row that falls short counts in the next round.
 _GROWTH = 1e3
@@ -34,7 +33,7 @@ _AIM, _ROUNDED = 1e-10, 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
-    """θ in the problem's units, its Σ loss + λ·R, and its least m."""
+    """θ in the problem's units, its Σ cost·loss + λ·R, and its least m."""
 
     theta: Floats
     objective: float
@@ -56,8 +55,9 @@ def minimise(
     if not problem.far:
         return _solve_in(condition(problem), problem, guess, floor, canonical)[0]
     search, least, best = Continuation(problem), 0.0, None
+    round_floor = min(floor, CERTIFIED * problem.least_cost) / 1e4
     for basis in search.bases():
-        found, u, bound = _solve_in(basis, problem, guess, min(floor, CERTIFIED) / 1e4, canonical)
+        found, u, bound = _solve_in(basis, problem, guess, round_floor, canonical)
         least, guess = max(least, bound), basis.raw_weights(u)
         tidy, raw = (
             _judged(problem, found, search.clear_of_walls(theta, basis, u))
@@ -102,7 +102,7 @@ def _solve_in(
 def _judged(problem: BinaryProblem, found: Minimum, theta: Floats) -> Minimum:
     """This θ, with its true objective."""
     m = _exact_margins(problem, theta)
-    objective = problem.loss.value(m).sum() + problem.lam * problem.penalty(theta)
+    objective = problem.total_loss(m) + problem.lam * float(problem.penalty(theta))
     objective = float(np.nan_to_num(objective, nan=np.inf, posinf=np.inf))
     return replace(found, theta=theta, objective=objective, closest=float(m.min()))
 
@@ -116,7 +116,7 @@ def _harmless_margin(problem: BinaryProblem) -> float:
 
 def _noise(problem: BinaryProblem) -> float:
     """What rounding leaves of a squared loss that should be zero."""
-    return len(problem.y) * (64 * EPSILON) ** 2
+    return len(problem.y) * problem.mean_cost * (64 * EPSILON) ** 2
 
 
 class Continuation:
@@ -138,12 +138,12 @@ class Continuation:
             if not len(far):
                 yield basis
                 return
-            lengths, costs = np.ones((2, len(problem.y)))
+            lengths, discounts = np.ones((2, len(problem.y)))
             lengths[far] = np.maximum(np.abs(basis.rows[:, far]).max(axis=0), 1.0)
             # A smooth loss stiffens with the square of a row's length.
             power = 2 if isinstance(problem.loss, SmoothLoss) else 1
-            costs[far] = np.minimum((_GROWTH / lengths[far]) ** power, 1.0)
-            yield replace(basis, costs=costs, lengths=lengths)
+            discounts[far] = np.minimum((_GROWTH / lengths[far]) ** power, 1.0)
+            yield replace(basis, costs=problem.charged(discounts), lengths=lengths)
 
     def stress(self, basis: Basis, u: Floats, target: float, *, doubtful: bool = False) -> bool:
         """Emphasise the far rows whose m is below the target, or with `doubtful`, may be.

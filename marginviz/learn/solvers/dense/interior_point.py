@@ -7,17 +7,17 @@ Each term's residual is split as r = shortfall − surplus, both positive. The o
 Eliminating everything that has one entry per term leaves a system of u's size.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.solvers.dense.active_set import finish
-from marginviz.learn.solvers.dense.linear_system import normal_equations
 from marginviz.learn.solvers.dense.program import Candidate, Program
+from marginviz.learn.solvers.newton_step import normal_equations
 
 _MOST_ITERATIONS = 200
+_MOST_ROUNDS = 6
 _FINISH_FROM = 1e-5
 _ROUGH = 1e-3
 _FINISHED = 1e-13
@@ -68,7 +68,7 @@ def solve_interior(
         kinks = len(program.target) - int(np.count_nonzero(at_bound))
         settled, last_kinks = kinks <= len(state.u) or kinks == last_kinks, kinks
         if settled or barrier < 1e-11 * objective:
-            finished = finish(program, state.u, state.alpha, at_bound, state.room.min(axis=0))
+            finished = _finish(program, state.u, state.alpha, at_bound, state.room.min(axis=0))
             if finished.within(_FINISHED):
                 return finished
             best = finished if finished.gap <= best.gap else best
@@ -134,3 +134,77 @@ def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, F
     state.room = room * (1 + step * room_change)
     state.split = split * (1 + step * split_change)
     return room_change, split_change
+
+
+def _finish(program: Program, u: Floats, alpha: Floats, at_bound: Mask, room: Floats) -> Candidate:
+    """Solve the optimality conditions for the guess `at_bound`, moving u and α least.
+
+    Once it is known which α are at a bound, the rest is linear algebra. That is what makes a
+    textbook's w = (1, 0) come out as such, and an ℓ1 weight as a true zero.
+
+    `at_bound` has a row for α = low and one for α = high. `room` is α's distance to the nearer.
+    """
+    kink = ~(at_bound[0] ^ at_bound[1])
+    bound = np.where(at_bound[0], program.low, program.high)
+    # Coordinates that the regulariser pins down are measured in smaller units.
+    unit = 1 / np.sqrt(1 + program.quadratic / (program.high @ (program.low == 0)))
+    quadratic = program.quadratic * unit**2
+    v = u / unit
+    # Each round that runs into another term's kink adds it, and has one direction fewer.
+    for _ in range(min(len(u), _MOST_ROUNDS) + 1):
+        fixed = np.where(kink, 0.0, bound)
+        force = unit * (program.rows @ fixed)
+        noise = 8 * EPSILON * unit * (program.row_sizes @ np.abs(fixed))
+        solved, rows = kink, program.rows[:, kink] * unit[:, None]
+        start, free = _onto_kinks(rows, program.target[kink], v)
+        v = _along_kinks(start, free, quadratic, force, noise)
+        if v is start:
+            break
+        before, after = program.residuals(start * unit), program.residuals(v * unit)
+        crossed = np.flatnonzero((before * after < 0) & ~kink)
+        if not len(crossed):
+            break
+        shares = before[crossed] / (before[crossed] - after[crossed])
+        v = start + shares.min() * (v - start)
+        kink = kink.copy()
+        kink[crossed[shares <= shares.min() * (1 + 1e-12)]] = True
+    fixed[solved] = _balance(rows, quadratic * v - force, alpha[solved], room[solved])
+    candidate = program.certify(v * unit, np.clip(fixed, program.low, program.high))
+    return replace(candidate, freedom=free.shape[1])
+
+
+def _onto_kinks(rows: Floats, target: Floats, v: Floats) -> tuple[Floats, Floats]:
+    """The nearest point with v @ rows = target, and the directions that keep it so."""
+    if not len(target):
+        return v, np.eye(len(v))
+    left, singular, right = np.linalg.svd(rows, full_matrices=len(target) < len(v))
+    rank = int((singular > 1e-13 * singular[0]).sum())
+    solve = (left[:, :rank] / singular[:rank]) @ right[:rank]
+    for _ in range(2):  # The second round removes the rounding error of the first.
+        v = v + solve @ (target - v @ rows)
+    return v, left[:, rank:]
+
+
+def _along_kinks(
+    v: Floats, free: Floats, quadratic: Floats, force: Floats, noise: Floats
+) -> Floats:
+    """Minimise ½ Σ quadratic·v² − force·v over the free directions that have curvature."""
+    if not free.size or not quadratic.any():
+        return v
+    curvature, turn = np.linalg.eigh((free.T * quadratic) @ free)
+    curved = curvature > max(1e-14 * curvature[-1], 1e-28 * quadratic.max())
+    directions, curvature = free @ turn[:, curved], curvature[curved]
+    push = force @ directions
+    push[np.abs(push) <= noise @ np.abs(directions)] = 0.0
+    for _ in range(2):
+        v = v + directions @ ((push - (quadratic * v) @ directions) / curvature)
+    return v
+
+
+def _balance(rows: Floats, needed: Floats, alpha: Floats, room: Floats) -> Floats:
+    """The α with rows @ α = needed that is nearest, as a share of its room, to the given one."""
+    if not len(alpha):
+        return alpha
+    share = np.sqrt(np.minimum(room, 1e4 * room.min()))
+    change = np.linalg.lstsq(rows * share, needed - rows @ alpha, rcond=1e-14)[0]
+    return np.asarray(alpha + share * change)

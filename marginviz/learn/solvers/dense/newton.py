@@ -1,4 +1,4 @@
-"""Newton's method with a line search, proximal for ℓ1, for Σ loss(m) + λ·R."""
+"""Newton's method with a line search, proximal for ℓ1, for Σ cost·loss(m) + λ·R."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,11 +10,9 @@ from marginviz.learn.arrays import EPSILON, Floats, blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.objective.losses import SmoothLoss
 from marginviz.learn.solvers.dense.basis import Basis
-from marginviz.learn.solvers.dense.lasso_step import lasso_step
-from marginviz.learn.solvers.dense.line_search import line_search
-from marginviz.learn.solvers.dense.linear_system import damped_solver
 from marginviz.learn.solvers.dense.program import CERTIFIED
 from marginviz.learn.solvers.dense.working_set import SAMPLE_STRIDE
+from marginviz.learn.solvers.newton_step import damped_solver, line_search
 
 _MOST_ITERATIONS = 300
 _DIRECT = 5000
@@ -95,7 +93,7 @@ def solve_newton(
 def _step(hessian: Floats, gradient: Floats, lasso: Floats, u: Floats) -> tuple[Floats, float]:
     """Newton's step, and the change that it makes to the ℓ1 term."""
     if lasso.any():
-        return lasso_step(hessian, gradient, lasso, u)
+        return _lasso_step(hessian, gradient, lasso, u)
     return -damped_solver(hessian)[0](gradient), 0.0
 
 
@@ -148,7 +146,8 @@ def _fit_of_sample(basis: Basis, loss: SmoothLoss, lam: float, floor: float) -> 
     rows = np.ascontiguousarray(basis.rows[:, ::SAMPLE_STRIDE])
     costs = None if basis.costs is None else basis.costs[::SAMPLE_STRIDE]
     sample = replace(basis, rows=rows, costs=costs, lengths=None)
-    floor = max(floor, 1e-3)  # A sample can be separable where the whole is not.
+    # A sample can be separable where the whole is not.
+    floor = max(floor, 1e-3 * (1.0 if costs is None else float(costs.mean())))
     return solve_newton(sample, loss, lam / SAMPLE_STRIDE, floor=floor, tolerance=_ROUGH).u
 
 
@@ -171,3 +170,62 @@ def _line_search(
         return float(of_loss + constant + curvature * t)
 
     return line_search(slope_at, fall, longest)
+
+
+def _lasso_step(
+    hessian: Floats, gradient: Floats, lasso: Floats, u: Floats
+) -> tuple[Floats, float]:
+    """The δ that minimises ½ δᵀHδ + g·δ + ‖lasso @ (u + δ)‖₁, and its change to the ℓ1 norm.
+
+    Feature-sign search: fix the sign of every ℓ1 term, solve the quadratic, and then zero a term
+    that changed sign or release a zero term that is being pulled harder than it can hold.
+    """
+    weight = np.linalg.norm(lasso, axis=1)
+    normals = lasso / weight[:, None]
+    before = normals @ u
+    before[np.abs(before) <= 16 * EPSILON * (np.abs(normals) @ np.abs(u))] = 0.0
+    signs = np.sign(before)
+    terms, step = before.copy(), np.zeros_like(u)
+    on_axes = np.count_nonzero(normals) == len(normals)
+    tried = set()
+    for _ in range(10 * len(u) + 10):
+        checkpoint()
+        zero = signs == 0
+        held = normals[zero]
+        free = _other_axes(held) if on_axes else _null_space(held)
+        force = gradient + hessian @ step + (signs * weight) @ normals
+        move = -free @ damped_solver(free.T @ hessian @ free)[0](force @ free)
+        change = np.where(zero, 0.0, normals @ move)
+        crossing = signs * (terms + change) < 0
+        if crossing.any():
+            distance = np.where(crossing, -terms / np.where(crossing, change, 1.0), np.inf)
+            first = int(distance.argmin())
+            step, terms = step + distance[first] * move, terms + distance[first] * change
+            signs[first] = terms[first] = 0.0
+            continue
+        step, terms = step + move, terms + change
+        # Each set of signs has one minimum, so only rounding error leads back to it.
+        if not zero.any() or signs.tobytes() in tried:
+            break
+        tried.add(signs.tobytes())
+        pull, left = np.zeros_like(weight), -force - hessian @ move
+        pull[zero] = held @ left if on_axes else np.linalg.lstsq(held.T, left, rcond=1e-15)[0]
+        hardest = int((np.abs(pull) / weight).argmax())
+        if abs(pull[hardest]) <= weight[hardest] * (1 + 1e-11):
+            break
+        signs[hardest] = np.sign(pull[hardest])
+    # Where a term keeps its sign, its change is known to more digits than its value.
+    kept = (signs == np.sign(before)) & (signs != 0)
+    changes = np.where(kept, signs * (normals @ step), np.abs(terms) - np.abs(before))
+    return step, float(weight @ changes)
+
+
+def _other_axes(normals: Floats) -> Floats:
+    return np.eye(normals.shape[1])[:, ~normals.any(axis=0)]
+
+
+def _null_space(normals: Floats) -> Floats:
+    """An orthonormal basis of the directions that keep these independent terms unchanged."""
+    if not len(normals):
+        return np.eye(normals.shape[1])
+    return np.asarray(np.linalg.qr(normals.T, mode="complete")[0][:, len(normals) :])

@@ -167,3 +167,21 @@ def _nearest(r: Floats, size: int) -> Indices:
     if len(points) <= size:
         return points
     return np.sort(points[np.argpartition(distance[points], size)[:size]])
+
+
+def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, bool]:
+    """The shortest optimum, given any one, and whether there are others.
+
+    Adding a slight quadratic term to a linear program does not move its optimum off the
+    optimal face, but picks that face's shortest point.
+    """
+    curved = bool(program.quadratic.any())
+    if found.freedom == 0 or (curved and found.freedom is not None):
+        return found, False
+    shape = program.quadratic if curved else np.ones_like(found.u)
+    nudge = 1e-6 * found.objective / (shape.max() * (1 + found.u @ found.u))
+    shortest = solve_program(replace(program, quadratic=program.quadratic + nudge * shape)).u
+    objective = program.objective(shortest, program.residuals(shortest))
+    if objective <= found.objective * (1 + 1e-12):
+        found = replace(found, u=shortest, objective=objective)
+    return found, not curved and found.freedom is not None

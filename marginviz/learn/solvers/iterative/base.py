@@ -11,7 +11,7 @@ import numpy as np
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.solvers.dense import solve_exact
+from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 
 #: A run has diverged once its objective is this many times that of θ = 0.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.solvers.dense.separation import is_separable
+from marginviz.learn.solvers.exact import is_separable
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 

@@ -1,4 +1,4 @@
-"""Minimise Σ loss(m) + λ·‖w‖².
+"""Minimise Σ cost·loss(m) + λ·‖w‖².
 
 A smooth loss takes truncated Newton steps. The hinge takes the method of multipliers: its kink
 is rounded off around the current pulls α, Newton's method minimises that, and the slopes there
@@ -12,10 +12,14 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.objective.losses import SmoothLoss
-from marginviz.learn.solvers.sparse.certificate import AIM, Certificate, certify
-from marginviz.learn.solvers.sparse.problem import ON_MARGIN, SparseProblem
-from marginviz.learn.solvers.sparse.search import Search
-from marginviz.learn.solvers.sparse.system import NewtonSystem
+from marginviz.learn.solvers.sparse.newton import Newton, NewtonEquations
+from marginviz.learn.solvers.sparse.problem import (
+    AIM,
+    ON_MARGIN,
+    Certificate,
+    SparseProblem,
+    certify,
+)
 
 _MOST_STEPS = 100
 _MOST_ROUNDS, _MOST_STEPS_PER_ROUND = 60, 30
@@ -46,7 +50,7 @@ class _RoundedHinge:
     """A hinge whose slope is −α at m = 1, and turns from −1 to 0 at the rate σ."""
 
     alpha: Floats
-    sigma: float
+    sigma: Floats | float
 
     def slope(self, m: Floats) -> Floats:
         return -np.clip(self.alpha + self.sigma * (1 - m), 0.0, 1.0)
@@ -63,10 +67,10 @@ def solve_ridge(problem: SparseProblem, lam: float, guess: Floats | None = None)
     return _by_multipliers(problem, lam)
 
 
-def start_search(problem: SparseProblem, theta: Floats | None = None) -> Search:
+def start_newton(problem: SparseProblem, theta: Floats | None = None) -> Newton:
     points = problem.points
-    system = NewtonSystem(points, patience=_PATIENCE, wide=True)
-    return Search(points, np.zeros(points.shape[1]) if theta is None else theta, system)
+    equations = NewtonEquations(points, patience=_PATIENCE, wide=True)
+    return Newton(problem, np.zeros(points.shape[1]) if theta is None else theta, equations)
 
 
 def _by_newton(
@@ -75,61 +79,69 @@ def _by_newton(
     """A small λ is reached by stages: from afar, Newton's steps trip over the squared hinge."""
     origin = certify(problem, lam, np.zeros(problem.points.shape[1]), 0 * problem.y)
     if guess is not None and certify(problem, lam, guess, origin.pull).objective < origin.objective:
-        search = start_search(problem, guess)
+        newton = start_newton(problem, guess)
         # At the optimum for a λ, 2λR = Σ pull·m. That tells which stage the guess has reached.
-        plane_panel = -loss.slope(search.m) @ search.m / (2 * problem.penalty(guess) + EPSILON)
+        pull = -problem.charged(loss.slope(newton.m))
+        stage = float(pull @ newton.m / (2 * problem.penalty(guess) + EPSILON))
     else:
-        search, plane_panel = start_search(problem), 1.0
-    while (plane_panel := min(plane_panel, 1.0) * _STAGE) > lam:
-        _minimise(problem, search, loss, plane_panel, _STAGE_AIM)
-    return _minimise(problem, search, loss, lam, _SMOOTH_AIM)
+        newton, stage = start_newton(problem), np.inf
+    while (stage := min(stage, problem.mean_cost) * _STAGE) > lam:
+        _minimise(problem, newton, loss, stage, _STAGE_AIM)
+    return _minimise(problem, newton, loss, lam, _SMOOTH_AIM)
 
 
 def _minimise(
-    problem: SparseProblem, search: Search, loss: SmoothLoss, lam: float, aim: float
+    problem: SparseProblem, newton: Newton, loss: SmoothLoss, lam: float, aim: float
 ) -> Certificate:
     ridge = Quadratic(2 * lam * problem.penalised)
     for _ in range(_MOST_STEPS):
-        step = search.advance(loss, ridge, search.gradient(loss, ridge), _FORCING, longest=64)
-        found = certify(problem, lam, search.theta, -loss.slope(search.m))
+        step = newton.advance(loss, ridge, newton.gradient(loss, ridge), _FORCING, longest=64)
+        found = certify(problem, lam, newton.theta, -loss.slope(newton.m))
         if found.gap <= aim or step.fall <= EPSILON * found.objective:
             break
     return found
 
 
 def _by_multipliers(problem: SparseProblem, lam: float) -> Certificate:
-    ridge, search = Quadratic(2 * lam * problem.penalised), start_search(problem)
+    ridge, newton = Quadratic(2 * lam * problem.penalised), start_newton(problem)
     alpha = np.zeros(len(problem.y))
     # At first, the α that would move a typical point's own margin by 1.
-    sigma = min(2 * lam / float(problem.point_sizes.mean()), 1.0)
+    sigma = min(2 * lam / float(problem.point_sizes.mean()), problem.mean_cost)
     miss = np.inf
     for _ in range(_MOST_ROUNDS):
-        hinge = _RoundedHinge(alpha, sigma)
-        settled = _minimise_roughly(search, hinge, ridge, lam)
-        alpha = -hinge.slope(search.m)
+        hinge = _RoundedHinge(alpha, problem.per_cost(sigma))
+        settled = _minimise_roughly(problem, newton, hinge, ridge, sigma)
+        alpha = -hinge.slope(newton.m)
         # How far the points that hold the line still are from where their α says they are.
-        previous, miss = miss, float(np.abs(alpha - hinge.alpha).max()) / sigma
+        previous, miss = miss, float(np.abs(problem.charged(alpha - hinge.alpha)).max()) / sigma
         if miss <= ON_MARGIN / 10:
             found = certify(
-                problem, lam, _without_idle_weights(problem, search.theta, alpha), alpha
+                problem, lam, _without_idle_weights(problem, newton.theta, alpha), alpha
             )
             if found.gap <= AIM:
                 return found
         if settled and miss > _SLOW * previous:
             sigma *= _SHARPEN
-    return certify(problem, lam, search.theta, alpha)
+    return certify(problem, lam, newton.theta, alpha)
 
 
-def _minimise_roughly(search: Search, hinge: _RoundedHinge, ridge: Quadratic, lam: float) -> bool:
+def _minimise_roughly(
+    problem: SparseProblem, newton: Newton, hinge: _RoundedHinge, ridge: Quadratic, sigma: float
+) -> bool:
     """Step until less is left to gain than the next change of α will bring. False if cut short."""
     for steps in range(_MOST_STEPS_PER_ROUND):
-        gradient = search.gradient(hinge, ridge)
-        change = hinge.slope(search.m) + hinge.alpha
-        bias_stiffness = ridge.stiffness[-1] + hinge.curvature(search.m).sum() + hinge.sigma
-        left = gradient[:-1] @ gradient[:-1] / (2 * lam) + gradient[-1] ** 2 / bias_stiffness
-        if steps and left <= change @ change / hinge.sigma:
+        gradient = newton.gradient(hinge, ridge)
+        change = problem.charged(hinge.slope(newton.m) + hinge.alpha)
+        bias_stiffness = (
+            ridge.stiffness[-1] + problem.charged(hinge.curvature(newton.m)).sum() + sigma
+        )
+        left = (
+            gradient[:-1] @ (gradient[:-1] / ridge.stiffness[:-1])
+            + gradient[-1] ** 2 / bias_stiffness
+        )
+        if steps and left <= change @ change / sigma:
             return True
-        search.advance(hinge, ridge, gradient, _FORCING, longest=64)
+        newton.advance(hinge, ridge, gradient, _FORCING, longest=64)
     return False
 
 

@@ -1,10 +1,7 @@
-"""Newton's equations (AᵀDA + E)·x = b, for sparse A and diagonal D and E.
-
-Conjugate gradients need only products with A. Where they stall, the columns that E does not
-hold in place are the cause, and a dense Cholesky factor of just those preconditions the rest.
-"""
+"""Newton's method with a line search, for Σ cost·loss(m) + Σ penalty(θ), both smooth."""
 
 from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +9,8 @@ from scipy.linalg import solve_triangular
 
 from marginviz.learn.arrays import Floats, Indices, Sparse
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.newton_step import line_search
+from marginviz.learn.solvers.sparse.problem import SparseProblem
 
 Operator = Callable[[Floats], Floats]
 
@@ -28,8 +27,66 @@ _FACTOR_SPEED, _OVERHEAD = 300, 30_000
 _AFTER_FACTORING = 1e-4, 150
 
 
-class NewtonSystem:
-    """Solves a run of systems on one A, each usually harder than the last.
+class SmoothFunction(Protocol):
+    """A convex function with a continuous slope, applied to each entry of a vector."""
+
+    def slope(self, z: Floats, /) -> Floats: ...
+
+    def curvature(self, z: Floats, /) -> Floats: ...
+
+
+class Step(NamedTuple):
+    """A full Newton step, and the slopes that it expects to end on.
+
+    `fall` is the Newton decrement: twice the fall in the objective that the step promises.
+    """
+
+    dm: Floats
+    loss_slope: Floats
+    penalty_slope: Floats
+    fall: float
+
+
+class Newton:
+    """θ and its margins m, on their way downhill. The functions may change between steps."""
+
+    def __init__(self, problem: SparseProblem, theta: Floats, equations: "NewtonEquations") -> None:
+        self._points, self._charged, self._equations = problem.points, problem.charged, equations
+        self.theta, self.m = theta, np.asarray(problem.points @ theta)
+
+    def gradient(self, loss: SmoothFunction, penalty: SmoothFunction) -> Floats:
+        slope = self._charged(loss.slope(self.m))
+        return np.asarray(self._points.T @ slope + penalty.slope(self.theta))
+
+    def advance(
+        self,
+        loss: SmoothFunction,
+        penalty: SmoothFunction,
+        gradient: Floats,
+        tolerance: float,
+        longest: float = 1.0,
+    ) -> Step:
+        """One step of up to `longest` times Newton's, whose equations are solved to `tolerance`."""
+        theta, m = self.theta, self.m
+        D, E = loss.curvature(m), penalty.curvature(theta)
+        step = self._equations.solve(self._charged(D), E, -gradient, tolerance)
+        dm, fall = np.asarray(self._points @ step), -float(gradient @ step)
+        charged = self._charged(dm)
+
+        def slope_at(t: float) -> float:
+            return float(loss.slope(m + t * dm) @ charged + penalty.slope(theta + t * step) @ step)
+
+        if fall > 0:
+            t = line_search(slope_at, fall, longest)
+            self.theta, self.m = theta + t * step, m + t * dm
+        return Step(dm, loss.slope(m) + D * dm, penalty.slope(theta) + E * step, fall)
+
+
+class NewtonEquations:
+    """(AᵀDA + E)·x = b, for one sparse A and a run of diagonal D and E, usually ever harder.
+
+    Conjugate gradients need only products with A. Where they stall, the columns that E does not
+    hold in place are the cause, and a dense Cholesky factor of just those preconditions the rest.
 
     It turns to factors after `patience` iterations, or as many as a factor would cost. With `wide`,
     E is a ridge: every direction outside the rows' span then has one eigenvalue, which scaling

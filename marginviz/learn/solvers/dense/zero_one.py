@@ -1,21 +1,17 @@
-"""The line with the fewest errors, by an angular sweep about each point: O(n² log n).
+"""The line whose errors cost least, by an angular sweep about each point: O(n² log n).
 
 Any line can be slid until it touches one point, without another changing side. So it is enough
 to turn a line about each point, and to count between the angles at which it meets others.
 Points that coincide are merged, and collinear points share one such angle.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
-from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.objective.regularisers import L2
-from marginviz.learn.solvers.dense.separation import solve_hard_margin
+from marginviz.learn.solvers.dense.solve import solve_dense
 from marginviz.learn.solvers.solution import Remark, Solution, Status, uncertified
 
 MOST_POINTS = 2000
@@ -27,6 +23,11 @@ _BLOCK_ENTRIES = 60_000
 def solve_fewest_errors(problem: BinaryProblem) -> Solution:
     """Of the best lines, the one midway between the points that it gets right."""
     count, features = problem.X.shape
+    if problem.is_sparse:
+        raise InputError(
+            "The fewest errors can be found for two features only, not for a bag of words. "
+            "Use a convex loss, such as the hinge."
+        )
     if features > 2:
         raise InputError(
             f"The 0-1 loss can be minimised for at most two features, not {features}. "
@@ -38,38 +39,31 @@ def solve_fewest_errors(problem: BinaryProblem) -> Solution:
             f"{count:,}. Use fewer points, or the hinge loss."
         )
     places, place_of, noise = _distinct_places(problem)
-    balance = np.asarray(np.bincount(place_of, problem.y), dtype=float)
-    lines = []
-    for positive_side in _best_splits(places, balance, noise):
-        right = positive_side[place_of] == (problem.y > 0)
-        lines.append(_centred_line(problem, right))
-    fewest = np.count_nonzero(problem.y > 0) - _gain(positive_side, balance)
-    best = [theta for theta in lines if np.count_nonzero(problem.margins(theta) <= 0) <= fewest]
+    splits = _best_splits(problem, places, place_of, noise)
+    lines = [_centred_line(problem, right) for right in splits]
+    least = min(_cost(problem, ~right) for right in splits)
+    bar = least * (1 + count * EPSILON)
+    best = [theta for theta in lines if _cost(problem, problem.margins(theta) <= 0) <= bar]
     if not best:
         return uncertified(lines[0])
     widest = min(best, key=lambda theta: float(f"{np.linalg.norm(theta[:-1]) or np.inf:.9g}"))
-    if fewest and _in_line(places[place_of[problem.far.rows]]) and fewest > _fewest_near(problem):
-        return uncertified(widest)
+    if least and _in_line(places[place_of[problem.far.rows]]):
+        # The far rows can only add to the others' errors.
+        near = problem.only(np.delete(np.arange(count), problem.far.rows))
+        right = _best_splits(near, *_distinct_places(near))[0]
+        if least > _cost(near, ~right) * (1 + count * EPSILON):
+            return uncertified(widest)
     return Solution(widest, Status.OPTIMAL, remark=Remark.FEWEST_ERRORS)
+
+
+def _cost(problem: BinaryProblem, wrong: Mask) -> float:
+    return float(problem.charged(wrong.astype(float)).sum())
 
 
 def _in_line(far: Floats) -> bool:
     """Whether two far points lie in so nearly one direction that a way between could be missed."""
     angles = np.sort(np.arctan2(*np.unique(far, axis=0).T) % np.pi)
     return bool((np.diff(angles, append=angles[:1] + np.pi) < 1e-7).any())
-
-
-def _fewest_near(problem: BinaryProblem) -> float:
-    """The fewest errors without the far rows, which can only add to them."""
-    near = replace(problem, X=problem.far.without(problem.X), y=problem.far.without(problem.y))
-    places, place_of, noise = _distinct_places(near)
-    balance = np.asarray(np.bincount(place_of, near.y), dtype=float)
-    return np.count_nonzero(near.y > 0) - _gain(_best_splits(places, balance, noise)[0], balance)
-
-
-def _gain(positive_side: Mask, balance: Floats) -> float:
-    """How many errors fewer than by calling every point negative."""
-    return float(balance @ positive_side)
 
 
 def _distinct_places(problem: BinaryProblem) -> tuple[Floats, Indices, float]:
@@ -83,21 +77,25 @@ def _distinct_places(problem: BinaryProblem) -> tuple[Floats, Indices, float]:
     return places, place_of.ravel(), noise
 
 
-def _best_splits(places: Floats, balance: Floats, noise: float) -> list[Mask]:
-    """A few different positive sides with the most gain, those with most room to turn first."""
-    everything = np.full(len(places), balance.sum() > 0)
+def _best_splits(
+    problem: BinaryProblem, places: Floats, place_of: Indices, noise: float
+) -> list[Mask]:
+    """The rows that each of a few best lines gets right, those with most room to turn first."""
+    balance = np.asarray(np.bincount(place_of, problem.charged(problem.y)), dtype=float)
     if len(places) == 1:
-        return [everything]
+        return [(balance[0] > 0) == (problem.y > 0)]
+    # Gains that differ only by the rounding in their sums are equal.
+    tie = len(places) * EPSILON * float(np.abs(balance).sum())
     best = -np.inf
     found: list[Floats] = []
     block = max(1, _BLOCK_ENTRIES // len(places))
     for first in range(0, len(places), block):
         checkpoint()
         pivots = np.arange(first, min(first + block, len(places)))
-        gain, lines = _sweep(places, balance, pivots, noise)
-        if gain > best:
+        gain, lines = _sweep(places, balance, pivots, noise, tie)
+        if gain > best + tie:
             best, found = gain, []
-        if gain == best:
+        if gain >= best - tie:
             found.append(lines)
     splits: dict[bytes, Mask] = {}
     lines = np.concatenate(found)
@@ -105,13 +103,16 @@ def _best_splits(places: Floats, balance: Floats, noise: float) -> list[Mask]:
         side = (places - places[int(pivot)]) @ [-np.sin(angle), np.cos(angle)] > 0
         side[int(pivot)] = balance[int(pivot)] > 0
         splits.setdefault(side.tobytes(), side)
-    return list(splits.values())[:_FINALISTS]
+    return [side[place_of] == (problem.y > 0) for side in list(splits.values())[:_FINALISTS]]
 
 
-def _sweep(places: Floats, balance: Floats, pivots: Indices, noise: float) -> tuple[float, Floats]:
+def _sweep(
+    places: Floats, balance: Floats, pivots: Indices, noise: float, tie: float
+) -> tuple[float, Floats]:
     """The most gain about these pivots, and rows of (room to turn, pivot, angle) that reach it.
 
-    The positive side is to the left of a line that points along the angle.
+    The gain is the cost saved over calling every point negative. The positive side is to the left
+    of a line that points along the angle.
     """
     others = np.arange(len(places) - 1)
     others = others + (others >= pivots[:, None])
@@ -131,14 +132,13 @@ def _sweep(places: Floats, balance: Floats, pivots: Indices, noise: float) -> tu
     open_ = room > 1e-10 + np.minimum(blur + np.roll(blur, -1, axis=1), 1e-3)
     gain = np.where(open_, np.maximum(left, right), -np.inf)
     gain += np.maximum(balance[pivots], 0)[:, None]
-    at = np.nonzero(gain == gain.max())
+    at = np.nonzero(gain >= gain.max() - tie)
     middle = angle[at] + room[at] / 2 + np.pi * (right[at] > left[at])
     return float(gain.max()), np.column_stack([room[at], pivots[at[0]], middle])
 
 
 def _centred_line(problem: BinaryProblem, right: Mask) -> Floats:
-    X, y = problem.X[right], problem.y[right]
-    if abs(y.sum()) == len(y):
-        return np.append(np.zeros(X.shape[1]), y[0])
-    kept = replace(problem, X=X, y=y, loss=HINGE, regulariser=L2, penalty_weight=1.0)
-    return solve_hard_margin(replace(kept, loss_weight=np.inf, penalised_bias=False)).theta
+    kept = problem.only(np.flatnonzero(right))
+    if not np.ptp(kept.y):
+        return np.append(np.zeros(kept.X.shape[1]), kept.y[0])
+    return solve_dense(kept.widest_margin()).theta
