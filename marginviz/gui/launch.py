@@ -34,9 +34,8 @@ def open_window(
 
 def render_picture(shown: "FitState | Experiment", title: str, size: Size, suffix: str) -> bytes:
     _start_without_display()
-    from marginviz.gui.export.figure import Figure
+    from marginviz.gui.export.figure import Figure, Subject, TextSubject
     from marginviz.gui.export.formats import PICTURE_FORMATS
-    from marginviz.gui.export.subjects import Subject, TextSubject
 
     subject = Subject(shown, title) if isinstance(shown, FitState) else TextSubject(shown)
     with Figure(subject, size) as figure:
@@ -45,10 +44,11 @@ def render_picture(shown: "FitState | Experiment", title: str, size: Size, suffi
 
 def render_animation(scene: Scene, size: Size) -> bytes:
     _start_without_display()
-    from marginviz.gui.export.filming import film
-    from marginviz.gui.export.formats import to_gif
+    from marginviz.gui.export.formats import render_frames, to_gif
 
-    return to_gif(film((descent_frames if is_descent(scene) else sweep_frames)(scene), size))
+    return to_gif(
+        render_frames((descent_frames if is_descent(scene) else sweep_frames)(scene), size)
+    )
 
 
 def _start_without_display() -> None:

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from marginviz.learn.errors import InputError
+from marginviz.scene.display import VIEWS
 
 PLANE = "plane"
 #: The plane, and the linked views.
-SUBJECTS = (PLANE, "loss", "descent", "landscape", "path", "points", "compare")
+SUBJECTS = (PLANE, *(title.lower() for title in VIEWS))
 SMALLEST_SIDE, LARGEST_SIDE, _MOST_OBLONG = 100, 10_000, 4
 _LARGEST_GIF_SIDE = 2000
 

@@ -10,7 +10,6 @@ from marginviz.scene.scene import Scene
 if TYPE_CHECKING:
     from marginviz.scene.text.experiment import Experiment
 
-PLANE_VIEWS = ("Loss", "Descent", "Landscape", "Points", "Path", "Compare")
 TEXT_VIEWS = ("Choosing C", "Mistakes", "Steps")
 
 

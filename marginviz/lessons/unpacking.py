@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from marginviz.io.unpacking import Damage
 from marginviz.lessons import schema
-from marginviz.lessons.lesson import PLANE_VIEWS, TEXT_VIEWS, Lesson, Step
+from marginviz.lessons.lesson import TEXT_VIEWS, Lesson, Step
 from marginviz.lessons.places import at, check_names
 from marginviz.lessons.plane_step import scene_of
 from marginviz.lessons.task import PlaneTask, Task, TextTask
 from marginviz.lessons.text_step import experiment_of
+from marginviz.scene.display import VIEWS
 from marginviz.scene.scene import Scene
 
 
@@ -45,7 +46,7 @@ def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> sch
 
 def _step(stored: schema.StoredStep, folder: Path) -> Step:
     views = [] if stored.view is None else [stored.view]
-    check_names("view", views, PLANE_VIEWS if stored.texts is None else TEXT_VIEWS)
+    check_names("view", views, VIEWS if stored.texts is None else TEXT_VIEWS)
     subject = scene_of(stored, folder) if stored.texts is None else experiment_of(stored)
     task: Task | None = None
     if stored.task is not None:

@@ -22,6 +22,8 @@ LAYERS = {
     "legend": "Legend",
 }
 
+#: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.
+VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
 
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {

@@ -43,7 +43,7 @@ class Run:
         self.user.refocus()
         self.someone = RandomUser(self.user, seed, folder)
         self.first, self.comparisons, self.used = self.user.scene, 0, Counter()
-        window.lessons.menu.aboutToShow.emit()
+        window.menus.lessons.aboutToShow.emit()
         self.actions = all_actions(window)
         for action in self.actions:
             action.triggered.connect(lambda *_, action=action: self.used.update([action]))

@@ -44,7 +44,7 @@ def test_the_boundary_is_a_circle_that_follows_a_drag(user):
 @pytest.mark.parametrize("reach", [3, 1e-4])
 def test_the_contour_is_true_to_a_fraction_of_a_pixel_at_any_zoom(user, reach):
     choose_kernel(user, "Polynomial")
-    user.workspace.document.look(view=View(1 - reach, 1 + reach, 1 - reach, 1 + reach))
+    user.workspace.document.set_display(view=View(1 - reach, 1 + reach, 1 - reach, 1 + reach))
     frame = user.plane.frame
     (path,) = paths_of(user.fit.classifier, frame)
     assert np.abs(np.hypot(*frame.data(path).T) - 2**0.5).max() < 0.1 * frame.per_pixel[0]
@@ -74,8 +74,8 @@ def test_what_has_no_meaning_is_disabled_with_its_reason(user):
     for control, reason in (
         (window.sidebar.model.regulariser.buttons["l1"], "no natural axes"),
         (zero_one, "straight line"),
-        (window.tools_menu.by_hand, "straight line"),
-        (window.view_menu.layers["arrow"], "among its features"),
+        (window.menus.tools.by_hand, "straight line"),
+        (window.menus.view.layers["arrow"], "among its features"),
     ):
         assert not control.isEnabled()
         assert reason in control.toolTip()

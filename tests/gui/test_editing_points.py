@@ -61,7 +61,7 @@ def test_each_drag_is_one_step_of_undo_and_redo(user):
     assert places(user)[1:] == near((2, 0))
     user.keys("Ctrl+Z")
     assert user.fit.theta == pytest.approx([1, 0, 0])
-    assert not user.window.undo_menu.undo.isEnabled()
+    assert not user.window.menus.edit.undo.isEnabled()
     user.keys("Ctrl+Shift+Z")
     user.keys("Ctrl+Y")
     assert places(user)[1:] == near((2, 2))
@@ -84,7 +84,7 @@ def test_undoing_a_point_in_mid_drag_ends_the_drag(user):
     user.move_to((2, -1))
     user.release((2, -1))
     assert places(user).tolist() == [[-1, 0], [1, 0]]
-    assert not user.workspace.document.held
+    assert not user.workspace.document.mouse_down
 
 
 def test_keys_flip_and_delete_the_point_under_the_mouse(four):
@@ -97,7 +97,7 @@ def test_keys_flip_and_delete_the_point_under_the_mouse(four):
 
 
 def test_a_right_click_on_a_point_offers_its_commands(four):
-    edit_menu = four.window.edit_menu
+    edit_menu = four.window.menus.edit
     four.click((1, 1), RIGHT)
     assert edit_menu.point_menu.isVisible()
     four.pick(edit_menu.point_menu, edit_menu.oppose)
@@ -137,7 +137,7 @@ def test_the_brush_sprays_along_its_path_in_one_step(user, button, sign):
 
 
 def test_the_eraser_takes_what_a_fast_stroke_passes_over(four):
-    four.press(four.window.menus.toolbar.buttons[list(four.window.tools_menu.tools.values())[-1]])
+    four.press(four.window.menus.toolbar.buttons[list(four.window.menus.tools.tools.values())[-1]])
     four.drag((-3, 1), (2.9, 1))
     assert places(four).tolist() == [[-1, -1], [1, -1]]
     assert four.undo_steps == ["erase"]

@@ -50,7 +50,7 @@ def test_the_clipboard_gets_the_plane_with_its_layers(user):
         return QApplication.clipboard().image().pixelColor(300, 120)
 
     assert copied_colour() != QColor("white")
-    user.window.view_menu.layers["shading"].trigger()
+    user.window.menus.view.layers["shading"].trigger()
     assert copied_colour() == QColor("white")
 
 
@@ -58,14 +58,14 @@ def test_an_animation_leaves_the_window_as_it_was(open_window, tmp_path):
     user = open_window(built_in("and", steps=5))
     state = user.workspace.state
     with answering(user, choosing(tmp_path / "a.gif")):
-        user.window.export_menu.descent.trigger()
+        user.window.menus.export.descent.trigger()
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 6
     assert user.workspace.state is state
 
 
 def test_points_and_script(user, tmp_path):
-    export_menu = user.window.export_menu
+    export_menu = user.window.menus.export
     for action, name in ((export_menu.points, "a.csv"), (export_menu.script, "a.py")):
         with answering(user, choosing(tmp_path / name)):
             action.trigger()
@@ -79,7 +79,7 @@ def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, n
     user = open_window(edits.with_holdout(built_in(name), 0.3, seed=7))
     before = user.scene.source
     with answering(user, choosing(tmp_path / "a.csv")):
-        user.window.export_menu.points.trigger()
+        user.window.menus.export.points.trigger()
     with answering(user, choosing(tmp_path / "a.csv"), pressing("Use these points")):
         user.keys("Ctrl+O")
     user.settle()
@@ -89,7 +89,7 @@ def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, n
 
 
 def test_without_a_fit_there_is_no_script_or_animation(open_window):
-    export_menu = open_window(built_in("empty")).window.export_menu
+    export_menu = open_window(built_in("empty")).window.menus.export
     assert not any(
         a.isEnabled() for a in (export_menu.script, export_menu.descent, export_menu.sweep)
     )
@@ -105,7 +105,7 @@ def test_the_name_offered_says_what_is_exported(user):
 
     with answering(user, pressing("Export…"), note):
         user.keys("Ctrl+E")
-    for action in (user.window.export_menu.sweep, user.window.export_menu.descent):
+    for action in (user.window.menus.export.sweep, user.window.menus.export.descent):
         with answering(user, note):
             action.trigger()
     assert offered == ["Iris-plane.png", "Iris-sweep.gif", "Iris-descent.gif"]

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from marginviz.gui.controllers import save
-from marginviz.gui.export.figure import Figure
-from marginviz.gui.export.subjects import Subject
+from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.menus import file
 from marginviz.gui.text import steps, strengths
 from marginviz.gui.views import contour_map, path_view

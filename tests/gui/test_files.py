@@ -52,11 +52,11 @@ def test_the_preview_guesses_reports_gaps_and_can_be_changed(user, marks):
 def test_a_recent_file_opens_again_in_another_window(open_window, marks):
     first = open_window()
     with answering(first, USE):
-        first.window.file_menu.open_path(marks)
+        first.window.menus.file.open_path(marks)
     second = open_window()
-    second.window.file_menu.recent.aboutToShow.emit()
+    second.window.menus.file.recent.aboutToShow.emit()
     with answering(second, USE):
-        second.window.file_menu.recent.actions()[0].trigger()
+        second.window.menus.file.recent.actions()[0].trigger()
     assert second.scene.source.table.name == "marks.csv"
 
 
@@ -78,7 +78,7 @@ def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
     user.settle()
     assert user.window.isWindowModified()
     assert user.plane.across.title == "<b>x</b>"
-    assert [a.text() for a in user.window.tools_menu.classes.values()] == ["<i>a", "b&&c"]
+    assert [a.text() for a in user.window.menus.tools.classes.values()] == ["<i>a", "b&&c"]
     labels = [each for each in user.window.findChildren(QLabel) if "<" in each.text()]
     assert all(each.textFormat() == Qt.PlainText for each in labels)
 
@@ -114,7 +114,7 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(user, marks, monkeypatc
     scene, watcher = user.scene, QTimer(interval=5)
     watcher.timeout.connect(cancel_at_forty)
     watcher.start()
-    user.window.file_menu.open_path(marks)
+    user.window.menus.file.open_path(marks)
     watcher.stop()
     assert user.scene is scene
 
@@ -128,7 +128,7 @@ def test_save_then_open_shows_the_same(open_window, tmp_path):
         first.keys("Ctrl+S")
     assert not first.window.isWindowModified()
     second = open_window()
-    second.window.file_menu.open_path(path)
+    second.window.menus.file.open_path(path)
     assert second.fit.theta.tolist() == first.fit.theta.tolist()
     assert second.plane.frame == first.plane.frame
     second.type(second.window.sidebar.model.strength.field, "7")
@@ -193,7 +193,7 @@ def test_the_work_of_two_killed_windows_is_offered_but_not_while_they_run(user):
     with subprocess.Popen([sys.executable, "-c", KILLED], stdout=subprocess.PIPE) as process:
         try:
             assert [process.stdout.readline().strip() for _ in range(2)] == [b"written"] * 2
-            user.window.file_menu.recover.trigger()
+            user.window.menus.file.recover.trigger()
             assert "no unsaved work" in user.window.status.text
         finally:
             process.kill()

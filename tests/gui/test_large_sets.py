@@ -77,7 +77,7 @@ def test_a_density_image_and_thinned_marks_are_declared(user):
 
 
 def test_zooming_in_brings_back_markers_and_every_mark(user):
-    user.workspace.document.look(view=View(-0.1, 0.1, -0.1, 0.1))
+    user.workspace.document.set_display(view=View(-0.1, 0.1, -0.1, 0.1))
     assert notes(user) == ""
     assert like(user.screenshot(), user.workspace.theme.positive, 5).sum() > 200
 

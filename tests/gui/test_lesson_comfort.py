@@ -119,9 +119,9 @@ def test_a_presentation_keeps_the_dictionary_that_a_task_clears(user):
 
 def test_the_status_has_a_tooltip_only_when_it_is_cut_short(user):
     status = user.window.status
-    status.say("Short.")
+    status.show_message("Short.")
     assert status.toolTip() == ""
-    status.say("Long. " * 200 + "The end.")
+    status.show_message("Long. " * 200 + "The end.")
     assert "The end." in status.toolTip()
 
 

@@ -26,7 +26,7 @@ task = ["margin < 1.1"]
 def own_lesson(user, tmp_path):
     (tmp_path / "mine.toml").write_text(OWN_LESSON)
     with answering(user, choosing(tmp_path / "mine.toml")):
-        user.window.lessons.open.trigger()
+        user.window.menus.lessons.open.trigger()
     user.settle()
     return user.window.lesson_panel
 
@@ -47,8 +47,8 @@ def wait_for_step(user):
 def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
     window, panel = user.window, user.window.lesson_panel
     window.resize(1024, 768)
-    window.lessons.menu.aboutToShow.emit()
-    user.pick(window.lessons.menu, window.lessons.lessons[lesson.name])
+    window.menus.lessons.aboutToShow.emit()
+    user.pick(window.menus.lessons, window.menus.lessons.lessons[lesson.name])
     for step in lesson.steps:
         assert wait_for_step(user) is step
         assert (window.pages.on_text, window.lesson_controller.met) == (step.is_text, False)
@@ -99,5 +99,5 @@ def test_a_lesson_keeps_the_users_work_and_gives_it_back(user):
 def test_a_damaged_lesson_gets_a_message(user, tmp_path):
     (tmp_path / "bad.toml").write_text(OWN_LESSON.replace("margin < 1.1", "width < 1"))
     with answering(user, reading("bad.toml")):
-        user.window.file_menu.open_path(tmp_path / "bad.toml")
+        user.window.menus.file.open_path(tmp_path / "bad.toml")
     assert user.window.lesson_controller.lesson is None

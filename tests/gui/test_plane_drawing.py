@@ -46,9 +46,9 @@ def test_each_layer_can_be_switched_off_and_on(user):
     for layer in LAYERS.keys() - {"target"}:
         look = (lambda at=places[layer]: user.patch(*at)) if layer in places else user.screenshot
         shown = look()
-        toggle(user, user.window.view_menu.layers[layer])
+        toggle(user, user.window.menus.view.layers[layer])
         assert not np.array_equal(look(), shown), layer
-        toggle(user, user.window.view_menu.layers[layer])
+        toggle(user, user.window.menus.view.layers[layer])
         assert np.array_equal(user.screenshot(), whole), layer
     assert user.undo_steps == []
 
@@ -58,12 +58,12 @@ def test_the_optimum_is_a_layer_beside_a_descent(open_window):
     user.step(0)
     red, green, blue, _ = user.colour_at((0, 1)).getRgb()
     assert blue > red > green
-    toggle(user, user.window.view_menu.layers["target"])
+    toggle(user, user.window.menus.view.layers["target"])
     assert user.colour_at((0, 1)) == user.workspace.theme.paper
 
 
 def test_rings_tell_points_on_the_margin_from_violators_and_the_rest(user):
-    toggle(user, user.window.view_menu.layers["mistakes"])
+    toggle(user, user.window.menus.view.layers["mistakes"])
     on, violating, clear = (
         like(user.patch(place, 13), user.workspace.theme.ink, 100).sum()
         for place in [(1, 1), (0.5, 0.5), (2, 0)]
@@ -73,7 +73,7 @@ def test_rings_tell_points_on_the_margin_from_violators_and_the_rest(user):
 
 def test_rings_can_be_sized_by_alpha(user):
     assert not like(user.patch((0.5, 0.5), 19)[:6], user.workspace.theme.ink, 120).any()
-    toggle(user, user.window.view_menu.by_alpha)
+    toggle(user, user.window.menus.view.by_alpha)
     assert like(user.patch((0.5, 0.5), 19)[:6], user.workspace.theme.ink, 120).any()
 
 
@@ -129,4 +129,4 @@ def test_the_live_terms_show_even_if_typesetting_fails(open_window, monkeypatch,
     formula = user.window.plane_panel.formula
     user.wait_until(lambda: formula.is_typeset)
     assert like(pixels_of(formula), user.workspace.theme.ink).any()
-    assert "could not be typeset" in caplog.text
+    assert "The typesetting failed" in caplog.text

@@ -17,7 +17,7 @@ def someone(user, tmp_path):
     yield RandomUser(user, 0, tmp_path / "files", patience=0.05)
     # The type size and the colours are the whole application's, and would reach later tests.
     user.window.appearance.set_presenting(False)
-    user.window.appearance.schemes["system"].trigger()
+    user.window.menus.schemes["system"].trigger()
 
 
 def test_random_use_ends_on_true_pictures_and_undoes_to_the_start(user, someone, caplog):
@@ -69,7 +69,7 @@ def preparations(user):
 
 def test_the_random_user_can_reach_every_action(user, someone, caplog):
     window, used = user.window, set()
-    window.lessons.menu.aboutToShow.emit()
+    window.menus.lessons.aboutToShow.emit()
     actions = all_actions(window)
     for action in actions:
         action.triggered.connect(partial(lambda action, *_: used.add(action), action))

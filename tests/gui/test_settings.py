@@ -32,9 +32,9 @@ def test_a_bad_strength_is_explained_and_changes_nothing(user):
     field = user.window.sidebar.model.strength.field
     for text, complaint in [("-1", "must be 0"), ("big", "not a number"), ("1,000", "two ways")]:
         user.type(field, text)
-        assert complaint in field.complaint
+        assert complaint in field.error
     QTest.keyClick(field, Qt.Key_Escape)
-    assert (field.text(), field.complaint, user.undo_steps) == ("2", "", [])
+    assert (field.text(), field.error, user.undo_steps) == ("2", "", [])
 
 
 def test_the_hard_margin_on_iris_gives_the_textbook_lines(user):

@@ -51,7 +51,7 @@ def test_held_out_points_are_hollow_and_never_trained_on(user):
     source, theme = user.scene.source, user.workspace.theme
     training, test = source.points, source.test_points
     assert user.fit.w.tolist() == marginviz.fit(training.X, training.y).w.tolist()
-    user.window.view_menu.layers["mistakes"].trigger()
+    user.window.menus.view.layers["mistakes"].trigger()
     hollow, solid = (loneliest(part, source.all_points) for part in (test, training))
     assert user.colour_at(test.X[hollow]) == theme.paper
     assert user.colour_at(training.X[solid]) == theme.of_class(training.y[solid])

@@ -47,7 +47,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(open_window, monkeypat
     hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
     assert user.colour_at((1, 0)) == DARK.positive
     assert like(user.screenshot()[:3, :3], DARK.paper, 0).all()
-    user.window.appearance.schemes["light"].trigger()
+    user.window.menus.schemes["light"].trigger()
     assert user.colour_at((1, 0)) == LIGHT.positive
     assert open_window().workspace.theme == LIGHT
 
@@ -161,12 +161,12 @@ def test_help_lists_every_shortcut_and_none_is_taken_twice(user):
     }
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
-    listed = {key for section in user.window.help_menu.sections().values() for key in section}
+    listed = {key for section in user.window.menus.help.sections().values() for key in section}
     assert {action.shortcut().toString() for action in actions} <= listed
     with answering(user, pressing("Close")):
         user.keys("F1")
     with answering(user, pressing("OK")):
-        user.window.help_menu.about.trigger()
+        user.window.menus.help.about.trigger()
 
 
 def test_the_layout_is_remembered(open_window, qtbot):

@@ -88,7 +88,7 @@ def test_without_this_point_is_only_a_preview(user):
 def test_keeping_only_the_support_vectors_moves_nothing(open_window):
     user = open_window()
     before = user.fit.theta
-    user.pick(user.window.what_if.menu, user.window.what_if.keep)
+    user.pick(user.window.menus.what_if, user.window.menus.what_if.keep)
     assert len(user.fit.m) == 9
     assert user.fit.theta == pytest.approx(before)
 
@@ -105,7 +105,7 @@ def test_the_bootstrap_fan_narrows_with_more_points(open_window):
 
 
 def test_a_sweep_goes_through_c_and_leaves_no_trace(user):
-    seen, sweeper = [], user.window.what_if.sweeper
+    seen, sweeper = [], user.window.menus.what_if.sweeper
     user.workspace.live.changed.connect(lambda: seen.append(user.workspace.state.scene.model.C))
     sweeper._timer.setInterval(0)
     user.keys("C")
@@ -118,5 +118,5 @@ def test_an_edit_stops_a_sweep_where_it_is(user):
     user.keys("C")
     user.wait_until(lambda: user.scene.model.C < 1)
     user.click((-2, 2))
-    assert not user.window.what_if.sweep.isChecked()
+    assert not user.window.menus.what_if.sweep.isChecked()
     assert user.undo_steps == ["sweep", "add point"]

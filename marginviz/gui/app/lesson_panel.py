@@ -7,13 +7,11 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMainWindow, QSizePolicy, QWidget
 
 from marginviz.gui.controllers.lesson import LessonController
-from marginviz.gui.menus.lessons import LessonCommands, following
-from marginviz.gui.plots.strokes import resized
+from marginviz.gui.menus.lessons import LessonsMenu, following
 from marginviz.gui.widgets.controls import button
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.labels import FittedLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.restyling import styled
+from marginviz.gui.widgets.theme import resized, styled
 from marginviz.learn.prose import isolated
 
 _WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
@@ -28,7 +26,7 @@ class LessonPanel(QFrame):
     """The text is on the left. On the right is the task, which gives way to its answer."""
 
     def __init__(
-        self, lesson_controller: LessonController, commands: LessonCommands, window: QMainWindow
+        self, lesson_controller: LessonController, commands: LessonsMenu, window: QMainWindow
     ) -> None:
         super().__init__()
         self.setObjectName("lesson")
@@ -68,7 +66,7 @@ class LessonPanel(QFrame):
         layout.setContentsMargins(12, 5, 10, 6)
         self.setLayout(layout)
         lesson_controller.changed.connect(self._follow)
-        lesson_controller.strayed.connect(self._refresh)
+        lesson_controller.obstacle_changed.connect(self._refresh)
         commands.reveal_first = self.reveal
         styled(self, self._refresh)
 
@@ -109,12 +107,12 @@ class LessonPanel(QFrame):
             f"{isolated(lesson.title[:40])}, {lesson_controller.index + 1} of {len(lesson.steps)}"
         )
         self.progress.setText(f"{lesson_controller.obstacle or place} ")
-        _cast(self.progress, "problem" if lesson_controller.obstacle else "note")
-        _cast(self.reset, "primary" if lesson_controller.obstacle else "")
-        _cast(self.next, "" if lesson_controller.obstacle else "primary")
+        set_role(self.progress, "problem" if lesson_controller.obstacle else "note")
+        set_role(self.reset, "primary" if lesson_controller.obstacle else "")
+        set_role(self.next, "" if lesson_controller.obstacle else "primary")
         self.text.setText(unbroken(step.text))
         self.task.setText(self._wordings()[self._revealed])
-        _cast(self.task, "done" if lesson_controller.met else "" if self._revealed else "title")
+        set_role(self.task, "done" if lesson_controller.met else "" if self._revealed else "title")
         self.answer.setText("Question" if self._revealed else "Answer")
         self.back.setEnabled(lesson_controller.index > 0)
         self.next.setText(
@@ -148,6 +146,6 @@ class LessonPanel(QFrame):
         )
 
 
-def _cast(widget: QWidget, role: str) -> None:
+def set_role(widget: QWidget, role: str) -> None:
     widget.setProperty("role", role)
     widget.style().polish(widget)

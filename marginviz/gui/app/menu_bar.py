@@ -1,126 +1,134 @@
-"""Arranging the commands in the menus and on the toolbar, for each page and for presenting."""
+"""The menus and the toolbar, and which of their actions each page shows."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from marginviz.data.builtin import DATA_SETS
 from marginviz.gui.app.toolbar import Toolbar
+from marginviz.gui.controllers.appearance import SCHEMES, Appearance
+from marginviz.gui.controllers.lesson import LessonController
+from marginviz.gui.controllers.pages import Pages
+from marginviz.gui.controllers.save import SaveController
+from marginviz.gui.menus.edit import EditMenu
+from marginviz.gui.menus.export import ExportMenu
+from marginviz.gui.menus.file import FileMenu
+from marginviz.gui.menus.help import HelpMenu
+from marginviz.gui.menus.lessons import LessonsMenu
+from marginviz.gui.menus.tools import ToolsMenu
+from marginviz.gui.menus.view import ViewMenu
+from marginviz.gui.menus.what_if import WhatIfMenu
 from marginviz.gui.panels.data_panel import load_built_in
-from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.panels.docks import Docks
+from marginviz.gui.panels.plane_panel import PlanePanel
+from marginviz.gui.plane.tools import Toolbox
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.menu import Menu, all_actions
 
-if TYPE_CHECKING:
-    from marginviz.gui.app.window import MainWindow
 
-
-class MenuBar(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        turn = window.pages.turn_to
-        self.to_plane = make_action(
-            self, "Plane", partial(turn, False), "Ctrl+Shift+P", "Points on a plane."
+class MenuBar(QMenuBar):
+    def __init__(
+        self,
+        workspace: Workspace,
+        toolbox: Toolbox,
+        plane_panel: PlanePanel,
+        docks: Docks,
+        pages: Pages,
+        appearance: Appearance,
+        save_controller: SaveController,
+        lesson_controller: LessonController,
+    ) -> None:
+        super().__init__(window := pages.window())
+        self._pages, self._appearance = pages, appearance
+        plane = plane_panel.plane
+        self.lessons = LessonsMenu(lesson_controller, window)
+        self.export = ExportMenu(
+            workspace, plane, [d.view for d in docks.by_title.values()], window
         )
-        self.to_text = make_action(
-            self, "Text", partial(turn, True), "Ctrl+T", "Sentences as bags of words."
-        )
-        for action in (self.to_plane, self.to_text):
-            action.setCheckable(True)
-        self._plane_only: list[QAction] = []
-        self._build_menus()
+        self.file = FileMenu(workspace, save_controller, pages, self.lessons.open_path)
+        self.file.addMenu(self.export)
+        self.edit = EditMenu(workspace, toolbox, pages)
+        data = Menu("&Data", window)
+        data.addActions([self.file.open, self.file.paste])
+        data.addSeparator()
+        for name, data_set in DATA_SETS.items():
+            data.add(data_set.title, partial(load_built_in, workspace, name))
+        self.tools = ToolsMenu(workspace, toolbox, window)
+        self.what_if = WhatIfMenu(workspace, window)
+        self.view = ViewMenu(workspace, plane, docks)
+        self.help = HelpMenu(self)
+        of_the_plane = data, self.tools, plane_panel.timeline.menu, self.what_if
+        menus = self.file, self.edit, *of_the_plane, self.view
+        for menu in (*menus, self.lessons, self.help):
+            self.addMenu(menu)
+        self._plane_only = {action for menu in menus for action in all_actions(menu)}
+        self._plane_only |= {menu.menuAction() for menu in of_the_plane}
+        self._plane_only -= {self.file.open, self.edit.undo, self.edit.redo}
+        self._add_window_actions()
         self.toolbar = self._build_toolbar()
-        window.addToolBar(self.toolbar)
-        window.pages.turned.connect(self.refresh)
+        pages.turned.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         """An action that is not visible has no shortcut either."""
-        window = self._window
-        on_text, presenting = window.pages.on_text, window.appearance.presenting
+        on_text, presenting = self._pages.on_text, self._appearance.presenting
         self.to_plane.setChecked(not on_text)
         self.to_text.setChecked(on_text)
+        self.present.setChecked(presenting)
+        for name, action in self.schemes.items():
+            action.setChecked(name == self._appearance.scheme)
         for action in self._plane_only:
             action.setVisible(not on_text)
-        withheld: set[QAction | QMenu] = set()
+        hidden: set[QAction | QMenu] = set()
         if on_text:
-            withheld |= {*self._plane_only, window.what_if.menu, window.export_menu.menu}
-        if presenting:
-            withheld |= {window.view_menu.snap, window.file_menu.open, window.export_menu.menu}
-        else:
-            withheld.add(window.lessons.menu)
-        self.toolbar.withhold(withheld)
+            hidden |= {*self._plane_only, self.what_if, self.export}
+        hidden |= {self.view.snap, self.file.open, self.export} if presenting else {self.lessons}
+        self.toolbar.set_hidden_items(hidden)
         # Hiding the menu bar would switch its shortcuts off.
-        window.menuBar().setMaximumHeight(0 if presenting else 1000)
+        self.setMaximumHeight(0 if presenting else 1000)
 
-    def _build_menus(self) -> None:
-        window, timeline = self._window, self._window.plane_panel.timeline
-        bar = window.menuBar()
-        files = bar.addMenu("&File")
-        window.file_menu.fill(files)
-        files.addMenu(window.export_menu.menu)
-        self._for_plane(files, but=[window.file_menu.open])
-        files.addSeparator()
-        files.addAction(make_action(self, "&Quit", window.close, "Ctrl+Q"))
-        edit = bar.addMenu("&Edit")
-        window.edit_menu.fill(edit)
-        self._for_plane(edit)
-        first = edit.actions()[0]
-        edit.insertActions(first, [window.undo_menu.undo, window.undo_menu.redo])
-        edit.insertSeparator(first)
-        data = bar.addMenu("&Data")
-        data.addActions([window.file_menu.open, window.file_menu.paste])
-        data.addSeparator()
-        for name, data_set in DATA_SETS.items():
-            data.addAction(
-                make_action(self, data_set.title, partial(load_built_in, window.workspace, name))
-            )
-        window.tools_menu.fill(tools := bar.addMenu("&Tools"))
-        descent = bar.addMenu("De&scent")
-        descent.addActions([timeline.play, timeline.forward, timeline.back, timeline.restart])
-        bar.addMenu(window.what_if.menu)
-        for menu in (data, tools, descent, window.what_if.menu):
-            self._for_plane(menu, but=[window.file_menu.open])
-            self._plane_only.append(menu.menuAction())
-        view = bar.addMenu("&View")
-        window.view_menu.fill(view)
-        window.docks.fill(view)
-        self._for_plane(view)
+    def _add_window_actions(self) -> None:
+        """These apply to both pages."""
+        view, turn = self.view, self._pages.turn_to
+        self.file.addSeparator()
+        self.file.add("&Quit", self.window().close, "Ctrl+Q")
         view.addSeparator()
-        view.addActions([self.to_plane, self.to_text])
-        window.appearance.fill(view)
-        bar.addMenu(window.lessons.menu)
-        window.help_menu.fill(bar.addMenu("&Help"))
-
-    def _for_plane(self, menu: QMenu, but: list[QAction] | None = None) -> None:
-        for action in menu.actions():
-            if action not in (but or []):
-                self._plane_only.append(action)
-            if isinstance(inner := action.menu(), QMenu):
-                self._for_plane(inner)
+        self.to_plane = view.add_choice(
+            "Plane", partial(turn, False), "Ctrl+Shift+P", "Points on a plane."
+        )
+        self.to_text = view.add_choice(
+            "Text", partial(turn, True), "Ctrl+T", "Sentences as bags of words."
+        )
+        themes = view.add_menu("&Theme")
+        self.schemes = {
+            name: themes.add_choice(title, partial(self._appearance.set_scheme, name))
+            for name, title in SCHEMES.items()
+        }
+        themes.triggered.connect(self.refresh)
+        explanation = "Full screen, with large type and thick lines."
+        self.present = view.add_toggle(
+            "&Present", self._appearance.set_presenting, "F5", explanation
+        )
 
     def _build_toolbar(self) -> Toolbar:
-        window, bar = self._window, Toolbar()
-        window.file_menu.open.setIconText("Open")
+        bar = Toolbar()
+        self.file.open.setIconText("Open")
         bar.add(self.to_plane, self.to_text, role="page")
         bar.add_gap()
-        bar.add(*window.tools_menu.classes.values(), role="class")
+        bar.add(*self.tools.classes.values(), role="class")
         bar.add_gap()
-        bar.add(*window.tools_menu.tools.values())
+        bar.add(*self.tools.tools.values())
         bar.add_gap()
-        bar.add(window.view_menu.snap, expendable=5)
-        bar.add(window.view_menu.fit, expendable=2)
-        bar.add(window.tools_menu.by_hand)
-        bar.add_menu(window.what_if.menu, "Pin this fit, or compare it with others.")
+        bar.add(self.view.snap, expendable=5)
+        bar.add(self.view.fit, expendable=2)
+        bar.add(self.tools.by_hand)
+        bar.add_menu(self.what_if, "Pin this fit, or compare it with others.")
         bar.add_gap(stretching=True)
-        bar.add(window.undo_menu.undo, window.undo_menu.redo, expendable=3)
+        bar.add(self.edit.undo, self.edit.redo, expendable=3)
         bar.add_gap()
-        bar.add(window.file_menu.open, expendable=4)
-        bar.add_menu(
-            window.export_menu.menu, "A picture, an animation, the points, or a script.", 1
-        )
-        bar.add_menu(window.lessons.menu, "Begin a lesson.", 1)
-        bar.add(window.appearance.present)
+        bar.add(self.file.open, expendable=4)
+        bar.add_menu(self.export, "A picture, an animation, the points, or a script.", 1)
+        bar.add_menu(self.lessons, "Begin a lesson.", 1)
+        bar.add(self.present)
         return bar

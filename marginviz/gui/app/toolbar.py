@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from marginviz.gui.widgets.labels import describe
 from marginviz.gui.widgets.layouts import row
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, styled
 
 _GAP = 10
 
@@ -25,7 +25,7 @@ class Toolbar(QToolBar):
         self.addWidget(self._strip)
         self.buttons: dict[QAction | QMenu, QToolButton] = {}
         self._ranks: dict[QToolButton, int] = {}
-        self._withheld: set[QAction | QMenu] = set()
+        self._hidden: set[QAction | QMenu] = set()
 
     def add(self, *actions: QAction, role: str = "", expendable: int = 0) -> None:
         for action in actions:
@@ -49,9 +49,9 @@ class Toolbar(QToolBar):
         if stretching:
             self._row.addStretch(1)
 
-    def withhold(self, items: set[QAction | QMenu]) -> None:
+    def set_hidden_items(self, items: set[QAction | QMenu]) -> None:
         """Hide the buttons for these, and show all the others."""
-        self._withheld = items
+        self._hidden = items
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -65,7 +65,7 @@ class Toolbar(QToolBar):
         return button
 
     def _fit(self) -> None:
-        shown = [button for item, button in self.buttons.items() if item not in self._withheld]
+        shown = [button for item, button in self.buttons.items() if item not in self._hidden]
         room = self.width() - 8 * _GAP
         while sum(button.sizeHint().width() + 4 for button in shown) > room:
             worst = max(self._ranks[button] for button in shown)

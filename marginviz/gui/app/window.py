@@ -1,4 +1,4 @@
-"""The main window, which only puts the pages, panels and commands together."""
+"""The main window, which only puts the pages, panels and menus together."""
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -6,26 +6,17 @@ from PySide6.QtWidgets import QMainWindow
 
 from marginviz.gui.app.lesson_panel import LessonPanel
 from marginviz.gui.app.menu_bar import MenuBar
+from marginviz.gui.app.status_line import StatusLine
 from marginviz.gui.controllers.appearance import Appearance
 from marginviz.gui.controllers.lesson import LessonController
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.controllers.save import SaveController
-from marginviz.gui.menus.edit import EditCommands
-from marginviz.gui.menus.export import ExportCommands
-from marginviz.gui.menus.file import FileCommands
-from marginviz.gui.menus.help import HelpCommands
-from marginviz.gui.menus.lessons import LessonCommands
-from marginviz.gui.menus.tools import ToolCommands
-from marginviz.gui.menus.undo import UndoCommands
-from marginviz.gui.menus.view import ViewCommands
-from marginviz.gui.menus.what_if import WhatIfCommands
-from marginviz.gui.panels.pages import Pages
+from marginviz.gui.panels.docks import Docks
 from marginviz.gui.panels.plane_panel import PlanePanel
 from marginviz.gui.panels.readouts import Readouts
 from marginviz.gui.panels.sidebar import Sidebar
-from marginviz.gui.panels.status_line import StatusLine
 from marginviz.gui.plane.tools import ADD, Toolbox
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.docks import Docks
 from marginviz.gui.widgets.layouts import boxed, row
 from marginviz.gui.widgets.preferences import preferences
 from marginviz.io.scene_file import SceneFile
@@ -58,9 +49,19 @@ class MainWindow(QMainWindow):
         self.lesson_controller = LessonController(
             workspace, self.pages, self.docks, self.save_controller.unsaved_changes
         )
-        self._make_commands()
-        self.menus = MenuBar(self)
-        self.lesson_panel = LessonPanel(self.lesson_controller, self.lessons, self)
+        self.menus = MenuBar(
+            workspace,
+            self.toolbox,
+            self.plane_panel,
+            self.docks,
+            self.pages,
+            self.appearance,
+            self.save_controller,
+            self.lesson_controller,
+        )
+        self.setMenuBar(self.menus)
+        self.addToolBar(self.menus.toolbar)
+        self.lesson_panel = LessonPanel(self.lesson_controller, self.menus.lessons, self)
         self._connect()
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -94,7 +95,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.file_menu.take(event.mimeData())
+        self.menus.file.open_mime_data(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
@@ -108,38 +109,24 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
         self.closed.emit()
 
-    def _make_commands(self) -> None:
-        workspace, views = self.workspace, [dock.view for dock in self.docks.by_title.values()]
-        self.undo_menu = UndoCommands(workspace.document, self.pages)
-        self.edit_menu = EditCommands(workspace, self.toolbox, self)
-        self.tools_menu = ToolCommands(workspace, self.toolbox)
-        self.view_menu = ViewCommands(workspace, self.plane)
-        self.what_if = WhatIfCommands(workspace, self)
-        self.lessons = LessonCommands(self.lesson_controller, self)
-        self.file_menu = FileCommands(
-            workspace, self.save_controller, self.pages, self.lessons.open_path
-        )
-        self.export_menu = ExportCommands(workspace, self.plane, views, self)
-        self.help_menu = HelpCommands(self)
-
     def _connect(self) -> None:
-        self.save_controller.said.connect(self.status.say)
-        self.export_menu.said.connect(self.status.say)
-        self.plane.menu_requested.connect(self.edit_menu.offer_at)
+        self.save_controller.status_message.connect(self.status.show_message)
+        self.menus.export.status_message.connect(self.status.show_message)
+        self.plane.menu_requested.connect(self.menus.edit.point_menu.popup)
         self.lesson_controller.changed.connect(
             lambda: self.plane.notice.set_muted(bool(self.lesson_controller.lesson))
         )
-        self.what_if.compared.connect(lambda: self.docks.show("Compare"))
+        self.menus.what_if.compared.connect(lambda: self.docks.show("Compare"))
         # The views and the Text page together would force the window wider.
         self.pages.leaving_plane.connect(lambda: self.docks.set_shown(False))
         self.pages.turned.connect(self._follow_page)
         self.appearance.presenting_changed.connect(self._follow_presenting)
-        self.lesson_controller.stepped.connect(self._follow_step)
+        self.lesson_controller.step_started.connect(self._follow_step)
 
     def _follow_step(self) -> None:
         """A step begins with the Add tool, and with the keys out of any list or field."""
-        self.toolbox.take(ADD)
-        self.toolbox.choose_class(1.0)
+        self.toolbox.set_tool(ADD)
+        self.toolbox.set_class(1.0)
         self._show_task_settings()
         if self.appearance.presenting:
             # On a small screen, the bars under the plane may have pushed the views aside.
@@ -154,7 +141,7 @@ class MainWindow(QMainWindow):
     def _follow_page(self) -> None:
         self.docks.set_shown(not self.pages.on_text)
         if self.pages.on_text:
-            self.what_if.sweeper.set_running(False)
+            self.menus.what_if.sweeper.set_running(False)
         self.lesson_panel.keep_place()
 
     def _follow_presenting(self) -> None:

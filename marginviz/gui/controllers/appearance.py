@@ -1,23 +1,19 @@
 """The theme and the presentation mode."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from marginviz.gui.panels.pages import Pages
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.strokes import resized
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import make_action, make_toggle
 from marginviz.gui.widgets.preferences import preferences
-from marginviz.gui.widgets.restyling import plain_font, restyle
-from marginviz.gui.widgets.theme import DARK, LIGHT
+from marginviz.gui.widgets.theme import DARK, LIGHT, plain_font, resized, restyle
 
 _KEY = "look/theme"
-_SCHEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+SCHEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 #: A presentation enlarges everything until the screen is about this many ordinary pixels.
 _PRESENTED_SIZE = 940, 620
 _LEAST_ZOOM = 1.15
@@ -33,22 +29,13 @@ class Appearance(QObject):
         self._plain_font, self._state_before = plain_font(), window.windowState()
         self._scheme = str(preferences().value(_KEY, "system"))
         self.presenting = False
-        self.schemes = {
-            name: make_action(self, title, partial(self._choose, name))
-            for name, title in _SCHEMES.items()
-        }
-        for action in self.schemes.values():
-            action.setCheckable(True)
-        explanation = "Full screen, with large type and thick lines."
-        self.present = make_toggle(self, "&Present", self.set_presenting, "F5", explanation)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
-    def fill(self, menu: QMenu) -> None:
-        menu.addMenu("&Theme").addActions(list(self.schemes.values()))
-        menu.addAction(self.present)
+    @property
+    def scheme(self) -> str:
+        return self._scheme if self._scheme in SCHEMES else "system"
 
     def set_presenting(self, presenting: bool) -> None:
-        self.present.setChecked(presenting)
         if presenting == self.presenting:
             return
         self.presenting, window = presenting, self._window
@@ -59,12 +46,10 @@ class Appearance(QObject):
         window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
 
     def apply(self) -> None:
-        """Dress the window in the theme and the size that apply now."""
+        """Give the window the theme and the size that apply now."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self._scheme == "dark" or (self._scheme != "light" and system_is_dark)
         self._workspace.theme = theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
-        for name, action in self.schemes.items():
-            action.setChecked(name == (self._scheme if self._scheme in _SCHEMES else "system"))
         QApplication.setFont(resized(self._plain_font, theme.zoom))
         QApplication.setPalette(theme.palette())
         self._window.setStyleSheet(theme.style_sheet())
@@ -83,7 +68,7 @@ class Appearance(QObject):
         screen, (width, height) = self._window.screen().size(), _PRESENTED_SIZE
         return max(_LEAST_ZOOM, min(screen.width() / width, screen.height() / height))
 
-    def _choose(self, scheme: str) -> None:
+    def set_scheme(self, scheme: str) -> None:
         self._scheme = scheme
         preferences().setValue(_KEY, scheme)
         self.apply()

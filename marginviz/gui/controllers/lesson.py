@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from marginviz.gui.panels.pages import Pages
+from marginviz.gui.controllers.pages import Pages
+from marginviz.gui.panels.docks import Docks
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.docks import Docks
 from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.io.unsaved_changes import UnsavedChanges
 from marginviz.lessons.lesson import Lesson, Step
@@ -24,8 +24,8 @@ class LessonController(QObject):
 
     changed = Signal()
     #: A step has been set up afresh.
-    stepped = Signal()
-    strayed = Signal()
+    step_started = Signal()
+    obstacle_changed = Signal()
 
     def __init__(
         self, workspace: Workspace, pages: Pages, docks: Docks, unsaved_changes: UnsavedChanges
@@ -69,7 +69,7 @@ class LessonController(QObject):
             self._set_up_text(step)
         else:
             self._set_up_plane(step)
-        self.stepped.emit()
+        self.step_started.emit()
         self.changed.emit()
 
     def leave(self) -> None:
@@ -124,6 +124,6 @@ class LessonController(QObject):
                 obstacle = _OTHER_DATA
         if obstacle != self.obstacle:
             self.obstacle = obstacle
-            self.strayed.emit()
+            self.obstacle_changed.emit()
         if self.met:
             self.changed.emit()

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.controllers.autosave import Autosave, recovery_folder
-from marginviz.gui.controllers.recent_files import remember
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
+from marginviz.gui.widgets.preferences import add_recent_file
 from marginviz.io import recovery
 from marginviz.io.scene_file import SUFFIX, FileChanged, SceneFile, save_scene
 from marginviz.io.unsaved_changes import UnsavedChanges
@@ -24,17 +24,17 @@ _MOST_NAMED = 3
 
 
 class SaveController(QObject):
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, workspace: Workspace, window: QWidget, file: SceneFile | None) -> None:
         super().__init__(window)
         self._workspace, self._window = workspace, window
         self.unsaved_changes = UnsavedChanges()
         self.autosave = Autosave(self.unsaved_changes, self)
-        self.autosave.failed.connect(self.said)
+        self.autosave.failed.connect(self.status_message)
         if file:
             self.unsaved_changes.note_saved(workspace.scene, file)
-            remember(file.path)
+            add_recent_file(file.path)
         workspace.document.changed.connect(self._take_note)
         self._take_note()
 
@@ -79,10 +79,10 @@ class SaveController(QObject):
                 else:
                     return
         except InputError as error:
-            self.said.emit(str(error))
+            self.status_message.emit(str(error))
             return
         if asked_for and not found:
-            self.said.emit("There is no unsaved work to recover.")
+            self.status_message.emit("There is no unsaved work to recover.")
 
     def _recover(self, work: recovery.Abandoned) -> None:
         with modal_job(self._window, f"Recovering {work.title}…") as background:
@@ -112,10 +112,10 @@ class SaveController(QObject):
             return self._write(scene, self._resolve(conflict, path))
         if file:
             self.unsaved_changes.note_saved(scene, file)
-            remember(path)
+            add_recent_file(path)
             self._take_note()
             self.autosave.flush()
-            self.said.emit(f"Saved to {path}.")
+            self.status_message.emit(f"Saved to {path}.")
         return file is not None
 
     def _resolve(self, conflict: str, path: Path) -> Path | None:

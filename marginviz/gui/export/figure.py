@@ -2,28 +2,76 @@
 
 from collections.abc import Callable
 from types import TracebackType
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QStyleOptionGraphicsItem, QTableView, QWidget
 
-from marginviz.gui.export.subjects import Subject, TextSubject
+from marginviz.gui.export.table_chart import TableChart
 from marginviz.gui.jobs.modal_job import ModalJob
+from marginviz.gui.panels.docks import make_view
+from marginviz.gui.plane.plane import Plane
+from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.strokes import draw_label
+from marginviz.gui.state.settings import Settings
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.widgets.restyling import plain_font
-from marginviz.io.export_options import Size
+from marginviz.gui.widgets.theme import LIGHT, plain_font
+from marginviz.io.export_options import PLANE, Size
 from marginviz.learn.errors import InputError
 from marginviz.scene.fit_state import FitState
+
+if TYPE_CHECKING:
+    from marginviz.scene.text.experiment import Experiment
+
+
+class Subject(NamedTuple):
+    """The plane or a view by its title, set up `like` one in the window."""
+
+    state: FitState
+    title: str = PLANE
+    like: QWidget | None = None
+
+    def build(self) -> tuple[Settings, Chart | View]:
+        workspace = Workspace(self.state.scene, still=self.state)
+        if self.title == PLANE:
+            return workspace, Plane(workspace, Toolbox(workspace))
+        view = make_view(self.title, workspace)
+        if view.findChild(QTableView):
+            return workspace, TableChart(
+                view, self.like.findChild(QTableView) if self.like else None
+            )
+        if self.like:
+            _copy_switches(self.like, view)
+        return workspace, view
+
+
+class TextSubject(NamedTuple):
+    experiment: "Experiment"
+
+    def build(self) -> tuple[Settings, Chart | View]:
+        from marginviz.gui.text.bench import TextBench
+        from marginviz.gui.text.score_chart import ScoreChart
+
+        workspace = TextBench(LIGHT, None, self.experiment)
+        return workspace, ScoreChart(workspace, interactive=False)
+
+
+def _copy_switches(source: QWidget, copy: QWidget) -> None:
+    for old, new in zip(source.findChildren(QCheckBox), copy.findChildren(QCheckBox), strict=True):
+        new.setChecked(old.isChecked())
+    for was, now in zip(source.findChildren(QComboBox), copy.findChildren(QComboBox), strict=True):
+        now.setCurrentIndex(was.currentIndex())
+
 
 #: The layout has about this area whatever the output's size, so that type and lines scale with it.
 _LAYOUT_AREA = 720 * 480
 
 
 class Figure:
-    """A context manager, because a view may start a worker. An errand lets the user cancel it."""
+    """A context manager, because a view may start a job. A modal job lets the user cancel it."""
 
     def __init__(
         self,

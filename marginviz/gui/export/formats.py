@@ -1,7 +1,8 @@
 """A figure as PNG, SVG or PDF, and a series of them as GIF."""
 
 import io
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,8 +10,11 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from marginviz.gui.export.figure import Figure
+from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.jobs.modal_job import ModalJob
 from marginviz.gui.plots.svg_labels import spelt_out
+from marginviz.io.animation import Still
+from marginviz.io.export_options import Size
 from marginviz.learn.cancel import checkpoint
 
 if TYPE_CHECKING:
@@ -123,3 +127,14 @@ def _buffer() -> QBuffer:
 def _screen_resolution() -> int:
     """Type is laid out for the screen, and keeps its size only at the screen's resolution."""
     return round(QGuiApplication.primaryScreen().logicalDotsPerInch())
+
+
+def render_frames(
+    stills: Iterator[Still], size: Size, modal_job: ModalJob | None = None
+) -> list[QImage]:
+    first, images = next(stills), []
+    with Figure(Subject(first.state), size, modal_job, captioned=True) as figure:
+        for state, caption, _ in itertools.chain([first], stills):
+            figure.show(state, caption)
+            images.append(to_image(figure))
+    return images

@@ -4,11 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QSpinBox, QWidget
 
-from marginviz.gui.export.figure import Figure
+from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.export.formats import PICTURE_FORMATS, to_image
-from marginviz.gui.export.subjects import Subject
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.widgets.controls import Choices, Segments
+from marginviz.gui.widgets.controls import ComboBox, SegmentedButtons
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import row
 from marginviz.io.export_options import LARGEST_SIDE, PICTURE_SIZE, SMALLEST_SIDE, Size
@@ -25,8 +24,10 @@ class PictureDialog(QDialog):
         self._subjects = subjects
         self.suffix = next(iter(PICTURE_FORMATS))
         titles = [(k, subject.title.capitalize(), "") for k, subject in enumerate(subjects)]
-        self.what = Choices("What to export", "", titles)
-        self.format = Segments((suffix, suffix[1:].upper(), "") for suffix in PICTURE_FORMATS)
+        self.what = ComboBox("What to export", "", titles)
+        self.format = SegmentedButtons(
+            (suffix, suffix[1:].upper(), "") for suffix in PICTURE_FORMATS
+        )
         self.format.display(self.suffix)
         self.sides = [QSpinBox(), QSpinBox()]
         for box, name, value in zip(self.sides, ("Width", "Height"), PICTURE_SIZE, strict=True):

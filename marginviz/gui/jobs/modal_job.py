@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from marginviz.gui.jobs.job import Job, cause_of, log_failure
-from marginviz.gui.widgets.dialogs import complain
+from marginviz.gui.widgets.dialogs import show_warning
 from marginviz.gui.widgets.labels import label
 from marginviz.learn.cancel import Cancelled
 from marginviz.learn.errors import InputError
@@ -92,12 +92,12 @@ def modal_job(window: QWidget, text: str) -> Iterator[ModalJob]:
     except Cancelled:
         pass
     except InputError as error:
-        complain(window, str(error))
+        show_warning(window, str(error))
     except MemoryError:
-        complain(
+        show_warning(
             window, "There is not enough memory for that. Close other programs, or use less data."
         )
     except Exception as error:
         if error is not running.job.error:
             log_failure("modal job", error)
-        complain(window, f"That failed unexpectedly ({cause_of(error)}). Your work is safe.")
+        show_warning(window, f"That failed unexpectedly ({cause_of(error)}). Your work is safe.")

@@ -1,29 +1,39 @@
-"""The commands on points."""
+"""The Edit menu: undo and redo for whichever page is on show, and the commands on points."""
 
-from PySide6.QtCore import QObject, QPoint
+from collections.abc import Callable
+
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plane.point_dialog import PointDialog
 from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.widgets.menu import Menu, literal
+from marginviz.learn.arrays import Indices
 from marginviz.scene import edits
+from marginviz.scene.scene import Scene
 
 
-class EditCommands(QObject):
-    def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
-        super().__init__(window)
-        self._workspace, self._toolbox, self._window = workspace, toolbox, window
+class EditMenu(Menu):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, pages: Pages) -> None:
+        super().__init__("&Edit", window := pages.window())
+        self._workspace, self._toolbox, self._pages = workspace, toolbox, pages
         document, keys = workspace.document, QKeySequence.StandardKey
-        self.type_point = make_action(self, "&Type a point…", self._type_point, "T")
-        self.coordinates = make_action(self, "Edit c&oordinates…", self._edit_point, "F2")
-        self.flip = make_action(self, "&Flip the label", self._flip, "F")
-        self.oppose = make_action(self, "Add the other class &here", self._oppose)
-        self.delete = make_action(self, "&Delete", self._delete, ["Del", "Backspace"])
-        self.select_all = make_action(self, "Select &all", self._select_all, keys.SelectAll)
-        self.clear = make_action(self, "C&lear the plane", self._clear, "Ctrl+L")
+        self.undo = self.add("&Undo", self._undo, keys.Undo, "Take back the last change.")
+        self.redo = self.add("&Redo", self._redo, ["Ctrl+Shift+Z", "Ctrl+Y"], "Do it again.")
+        self.undo.setIconText("Undo")
+        self.redo.setIconText("Redo")
+        self.addSeparator()
+        self.type_point = self.add("&Type a point…", self._type_point, "T")
+        self.coordinates = self.add("Edit c&oordinates…", self._edit_point, "F2")
+        self.flip = self.add("&Flip the label", self._flip, "F")
+        self.oppose = self.add("Add the other class &here", self._oppose)
+        self.delete = self.add("&Delete", self._delete, ["Del", "Backspace"])
+        self.addSeparator()
+        self.select_all = self.add("Select &all", self._select_all, keys.SelectAll)
+        self.clear_plane = self.add("C&lear the plane", self._clear, "Ctrl+L")
         self.point_menu = QMenu(window)
         self.point_menu.addActions([self.flip, self.coordinates, self.oppose, self.delete])
         for signal in (
@@ -32,15 +42,31 @@ class EditCommands(QObject):
             workspace.selection.selection_changed,
         ):
             signal.connect(self._refresh)
+        for signal in (document.changed, pages.currentChanged, pages.text_changed):
+            signal.connect(self._refresh_history)
         self._refresh()
+        self._refresh_history()
 
-    def fill(self, menu: QMenu) -> None:
-        menu.addActions([self.type_point, *self.point_menu.actions()])
-        menu.addSeparator()
-        menu.addActions([self.select_all, self.clear])
+    def _undo(self) -> None:
+        (self._pages.text.workspace if self._pages.on_text else self._workspace.document).undo()
 
-    def offer_at(self, place: QPoint) -> None:
-        self.point_menu.popup(place)
+    def _redo(self) -> None:
+        (self._pages.text.workspace if self._pages.on_text else self._workspace.document).redo()
+
+    def _refresh_history(self) -> None:
+        if self._pages.on_text:
+            workspace = self._pages.text.workspace
+            names = [
+                "the last change" if steps else "" for steps in (workspace.past, workspace.future)
+            ]
+        else:
+            history = self._workspace.document.history
+            names = [steps[-1].name if steps else "" for steps in (history.past, history.future)]
+        for action, verb, name in zip(
+            (self.undo, self.redo), ("&Undo", "&Redo"), names, strict=True
+        ):
+            action.setEnabled(bool(name))
+            action.setText(f"{verb} {literal(name)}".strip())
 
     def _refresh(self) -> None:
         workspace = self._workspace
@@ -49,14 +75,20 @@ class EditCommands(QObject):
             action.setEnabled(chosen > 0)
         for action in (self.coordinates, self.oppose):
             action.setEnabled(chosen == 1)
-        for action in (self.select_all, self.clear):
+        for action in (self.select_all, self.clear_plane):
             action.setEnabled(len(workspace.scene.source.all_points) > 0)
 
     def _flip(self) -> None:
-        workspace = self._workspace
-        workspace.document.edit(
-            edits.flip_points(workspace.scene, workspace.selection.subject), "flip"
-        )
+        self._edit(edits.flip_points, self._workspace.selection.subject, "flip")
+
+    def _delete(self) -> None:
+        self._edit(edits.delete_points, self._workspace.selection.subject, "delete")
+
+    def _clear(self) -> None:
+        self._edit(edits.delete_points, self._workspace.scene.source.all_points.rows, "clear")
+
+    def _edit(self, edit: Callable[[Scene, Indices], Scene], rows: Indices, name: str) -> None:
+        self._workspace.document.edit(edit(self._workspace.scene, rows), name)
 
     def _oppose(self) -> None:
         workspace, points = self._workspace, self._workspace.scene.source.all_points
@@ -64,28 +96,11 @@ class EditCommands(QObject):
         scene = edits.add_points(workspace.scene, points.X[chosen], -points.y[chosen[0]])
         workspace.document.edit(scene, "add point")
 
-    def _delete(self) -> None:
-        workspace = self._workspace
-        workspace.document.edit(
-            edits.delete_points(workspace.scene, workspace.selection.subject), "delete"
-        )
-
     def _select_all(self) -> None:
         self._workspace.selection.select(self._workspace.scene.source.all_points.rows)
 
-    def _clear(self) -> None:
-        workspace = self._workspace
-        workspace.document.edit(
-            edits.delete_points(workspace.scene, workspace.scene.source.all_points.rows), "clear"
-        )
-
-    def _type_point(self) -> None:
-        PointDialog(self._workspace, self._toolbox.sign, None, self._window).open()
+    def _type_point(self, row: int | None = None) -> None:
+        PointDialog(self._workspace, self._toolbox.sign, row, self._pages.window()).open()
 
     def _edit_point(self) -> None:
-        PointDialog(
-            self._workspace,
-            self._toolbox.sign,
-            int(self._workspace.selection.subject[0]),
-            self._window,
-        ).open()
+        self._type_point(int(self._workspace.selection.subject[0]))

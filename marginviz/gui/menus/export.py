@@ -1,25 +1,23 @@
-"""The ways out: pictures, animations, the points and a script."""
+"""The Export menu: pictures, animations, the points and a script."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.export.figure import Figure
-from marginviz.gui.export.filming import film
-from marginviz.gui.export.formats import PICTURE_FORMATS, to_gif, to_image
+from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
 from marginviz.gui.export.picture_dialog import PictureDialog
-from marginviz.gui.export.subjects import Subject
 from marginviz.gui.jobs.modal_job import ModalJob, modal_job
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets import dialogs
-from marginviz.gui.widgets.actions import make_action
+from marginviz.gui.widgets.menu import Menu
 from marginviz.io.animation import Still, descent_frames, sweep_frames
 from marginviz.io.atomic import write_atomically
 from marginviz.io.documents import DOCUMENT_FORMATS
@@ -29,38 +27,33 @@ from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.scene import Scene
 
 
-class ExportCommands(QObject):
-    said = Signal(str)
+class ExportMenu(Menu):
+    status_message = Signal(str)
 
     def __init__(
         self, workspace: Workspace, plane: Plane, views: list[View], window: QWidget
     ) -> None:
-        super().__init__(window)
+        super().__init__("&Export", window)
         self._workspace, self._plane, self._window = workspace, plane, window
         self._views = {view.title: view for view in views}
-        self.picture = make_action(
-            self, "&Picture (PNG, SVG, PDF)…", self._export_picture, "Ctrl+E"
-        )
-        self.descent = make_action(
-            self, "Animation of a &descent (GIF)…", partial(self._film, "descent", descent_frames)
-        )
-        self.sweep = make_action(
-            self, "Animation of a s&weep of C (GIF)…", partial(self._film, "sweep", sweep_frames)
-        )
-        self.points = make_action(self, "Po&ints (CSV)…", partial(self._export_document, ".csv"))
-        self.script = make_action(self, "Python &script…", partial(self._export_document, ".py"))
+        self.picture = self.add("&Picture (PNG, SVG, PDF)…", self._export_picture, "Ctrl+E")
+        copy_menu = self.add_menu("&Copy a picture")
         self.copies = {
-            title: make_action(self, title.capitalize(), partial(self._copy, title))
+            title: copy_menu.add(title.capitalize(), partial(self._copy, title))
             for title in (PLANE, *self._views)
         }
         self.copies[PLANE].setShortcut("Ctrl+Shift+C")
-        self.menu = QMenu("&Export", window)
-        self.menu.addAction(self.picture)
-        self._copy_menu = self.menu.addMenu("&Copy a picture")
-        self._copy_menu.addActions(list(self.copies.values()))
-        self.menu.addActions([self.descent, self.sweep])
-        self.menu.addSeparator()
-        self.menu.addActions([self.points, self.script])
+        self.descent = self.add(
+            "Animation of a &descent (GIF)…",
+            partial(self._export_animation, "descent", descent_frames),
+        )
+        self.sweep = self.add(
+            "Animation of a s&weep of C (GIF)…",
+            partial(self._export_animation, "sweep", sweep_frames),
+        )
+        self.addSeparator()
+        self.points = self.add("Po&ints (CSV)…", partial(self._export_document, ".csv"))
+        self.script = self.add("Python &script…", partial(self._export_document, ".py"))
         workspace.live.changed.connect(self._refresh)
         self._refresh()
 
@@ -102,9 +95,9 @@ class ExportCommands(QObject):
             Figure(subject, PICTURE_SIZE, background) as figure,
         ):
             QGuiApplication.clipboard().setImage(to_image(figure))
-            self.said.emit(f"A picture of the {title.lower()} is on the clipboard.")
+            self.status_message.emit(f"A picture of the {title.lower()} is on the clipboard.")
 
-    def _film(self, what: str, frames: Callable[[Scene], Iterator[Still]]) -> None:
+    def _export_animation(self, what: str, frames: Callable[[Scene], Iterator[Still]]) -> None:
         stills = frames(self._as_seen().scene)
 
         def make(background: ModalJob) -> bytes:
@@ -113,7 +106,9 @@ class ExportCommands(QObject):
                     background.report(0.9 * still.done)
                     yield still
 
-            return background.run(partial(to_gif, film(computed(), ANIMATION_SIZE, background)))
+            return background.run(
+                partial(to_gif, render_frames(computed(), ANIMATION_SIZE, background))
+            )
 
         self._write(what, ".gif", make)
 
@@ -127,4 +122,4 @@ class ExportCommands(QObject):
         if path := dialogs.choose_new(self._window, "Export", stem, suffix):
             with modal_job(self._window, f"Writing {path.name}…") as background:
                 background.run(partial(write_atomically, path, make(background)))
-                self.said.emit(f"Exported to {path}.")
+                self.status_message.emit(f"Exported to {path}.")

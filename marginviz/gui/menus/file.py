@@ -1,24 +1,23 @@
-"""The ways in (a chooser, recent files, a drop, the clipboard), and saving."""
+"""The File menu: opening (from a chooser, recent files, a drop or the clipboard) and saving."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
 
 from marginviz.data.guess import guess_choice
 from marginviz.data.readers import TABLE_SUFFIXES, read_pasted, read_table
 from marginviz.data.table import Table
-from marginviz.gui.controllers.recent_files import recent_files, remember
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.controllers.save import SaveController
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.panels.pages import Pages
 from marginviz.gui.panels.table_preview import TablePreview
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
-from marginviz.gui.widgets.actions import literal, make_action
+from marginviz.gui.widgets.menu import Menu, literal
+from marginviz.gui.widgets.preferences import add_recent_file, recent_files
 from marginviz.io.scene_file import SUFFIX, open_scene
 from marginviz.learn.prose import isolated
 from marginviz.lessons import library
@@ -26,7 +25,7 @@ from marginviz.scene import edits
 from marginviz.scene.scene import Scene
 
 
-class FileCommands(QObject):
+class FileMenu(Menu):
     """Opening is an edit like any other: it can be undone, and if it fails nothing changes."""
 
     def __init__(
@@ -36,27 +35,20 @@ class FileCommands(QObject):
         pages: Pages,
         open_lesson: Callable[[Path], None],
     ) -> None:
-        super().__init__(pages)
-        window = pages.window()
+        super().__init__("&File", window := pages.window())
         self._workspace, self._save_controller, self._window = workspace, save_controller, window
         self._pages, self._open_lesson = pages, open_lesson
         keys = QKeySequence.StandardKey
-        self.open = make_action(self, "&Open…", self._choose, keys.Open, "Open a table or a scene.")
-        self.paste = make_action(self, "&Paste cells", self._paste, keys.Paste)
-        self.save = make_action(self, "&Save", save_controller.save, keys.Save)
-        self.save_as = make_action(self, "Save &as…", save_controller.save_as, "Ctrl+Shift+S")
-        self.recover = make_action(
-            self, "Reco&ver unsaved work…", partial(save_controller.offer_recovery, asked_for=True)
-        )
-        self.recent = QMenu("Open &recent", window)
+        self.open = self.add("&Open…", self._choose, keys.Open, "Open a table or a scene.")
+        self.recent = self.add_menu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
-
-    def fill(self, menu: QMenu) -> None:
-        menu.addAction(self.open)
-        menu.addMenu(self.recent)
-        menu.addActions([self.paste, self.recover])
-        menu.addSeparator()
-        menu.addActions([self.save, self.save_as])
+        self.paste = self.add("&Paste cells", self._paste, keys.Paste)
+        self.recover = self.add(
+            "Reco&ver unsaved work…", partial(save_controller.offer_recovery, asked_for=True)
+        )
+        self.addSeparator()
+        self.save = self.add("&Save", save_controller.save, keys.Save)
+        self.save_as = self.add("Save &as…", save_controller.save_as, "Ctrl+Shift+S")
 
     def open_path(self, path: Path) -> None:
         suffix = path.suffix.lower()
@@ -72,18 +64,18 @@ class FileCommands(QObject):
         elif previewed := self._preview(path.name, partial(read_table, path)):
             self._show(previewed, path)
 
-    def take(self, data: QMimeData) -> None:
+    def open_mime_data(self, data: QMimeData) -> None:
         """A dropped or pasted file, or else cells. The source of a drop is not kept waiting."""
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         text = data.text()
         if len(files) > 1:
-            dialogs.complain(self._window, f"Those are {len(files)} files. Open one at a time.")
+            dialogs.show_warning(self._window, f"Those are {len(files)} files. Open one at a time.")
         elif files:
             QTimer.singleShot(0, self, partial(self.open_path, files[0]))
         elif text.strip():
             QTimer.singleShot(0, self, partial(self._open_cells, text))
         else:
-            dialogs.complain(self._window, "There is no text to paste. Copy some cells first.")
+            dialogs.show_warning(self._window, "There is no text to paste. Copy some cells first.")
 
     def _choose(self) -> None:
         if self._pages.on_text:
@@ -96,7 +88,7 @@ class FileCommands(QObject):
             self.open_path(path)
 
     def _paste(self) -> None:
-        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+        self.open_mime_data(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _open_cells(self, text: str) -> None:
         if scene := self._preview("the cells", lambda _: read_pasted(text)):
@@ -117,7 +109,7 @@ class FileCommands(QObject):
         return edits.with_source(self._workspace.scene, preview.source) if accepted else None
 
     def _show(self, scene: Scene, path: Path) -> None:
-        remember(path)
+        add_recent_file(path)
         self._pages.turn_to(False)
         self._workspace.document.edit(scene, f"open {path.name}")
 
@@ -125,6 +117,6 @@ class FileCommands(QObject):
         self.recent.clear()
         for path in recent_files():
             text = literal(f"{isolated(path.name)}  –  {isolated(str(path.parent))}")
-            self.recent.addAction(make_action(self.recent, text, partial(self.open_path, path)))
+            self.recent.add(text, partial(self.open_path, path))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)

@@ -4,20 +4,20 @@ import html
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QMainWindow,
     QMenu,
+    QMenuBar,
     QMessageBox,
     QTextBrowser,
 )
 
 from marginviz.gui.plane.keyboard import KEYS
-from marginviz.gui.widgets.actions import make_action
 from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.menu import Menu
 
 _MOUSE = {
     "Click": "Add a point of the chosen class, or select the point there.",
@@ -36,19 +36,16 @@ _ABOUT = (
 )
 
 
-class HelpCommands(QObject):
-    def __init__(self, window: QMainWindow) -> None:
-        super().__init__(window)
-        self._window = window
-        self.shortcuts = make_action(self, "&Shortcuts", self._show_shortcuts, "F1")
-        self.about = make_action(self, "&About marginviz", self._show_about)
-
-    def fill(self, menu: QMenu) -> None:
-        menu.addActions([self.shortcuts, self.about])
+class HelpMenu(Menu):
+    def __init__(self, menu_bar: QMenuBar) -> None:
+        super().__init__("&Help", menu_bar)
+        self._menu_bar, self._window = menu_bar, menu_bar.window()
+        self.shortcuts = self.add("&Shortcuts", self._show_shortcuts, "F1")
+        self.about = self.add("&About marginviz", self._show_about)
 
     def sections(self) -> dict[str, dict[str, str]]:
         """The keys come from the menus themselves, so the list cannot fall behind."""
-        menus = [action.menu() for action in self._window.menuBar().actions()]
+        menus = [action.menu() for action in self._menu_bar.actions()]
         found = {
             _plain(menu.title()): dict(_keys_in(menu)) for menu in menus if isinstance(menu, QMenu)
         }

@@ -5,15 +5,14 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.controllers.lesson import LessonController
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.widgets import dialogs
-from marginviz.gui.widgets.actions import literal, make_action
 from marginviz.gui.widgets.labels import tip
+from marginviz.gui.widgets.menu import Menu, literal
 from marginviz.learn.prose import isolated
 from marginviz.lessons import library
 from marginviz.lessons.lesson import Lesson
@@ -25,21 +24,19 @@ def following(lesson: Lesson) -> Lesson | None:
     return dict(pairwise(lessons)).get(lesson)
 
 
-class LessonCommands(QObject):
+class LessonsMenu(Menu):
     def __init__(self, lesson_controller: LessonController, window: QWidget) -> None:
-        super().__init__(window)
+        super().__init__("&Lessons", window, toolTipsVisible=True)
         self._controller, self._window = lesson_controller, window
         #: Page Down calls this first, and moves on only if it had nothing to show.
         self.reveal_first: Callable[[], bool] = lambda: False
-        self.next = make_action(self, "&Next step", self._page_down, "PgDown")
-        self.back = make_action(self, "Step &before", self.go_back, "PgUp")
-        self.leave = make_action(self, "&Leave the lesson", lesson_controller.leave)
-        self.open = make_action(self, "&Open a lesson…", self._choose)
-        self.menu = QMenu("&Lessons", window, toolTipsVisible=True)
-        self._top = self.menu.addSeparator()
-        self.menu.addActions([self.next, self.back, self.leave, self.open])
+        self._top = self.addSeparator()
+        self.next = self.add("&Next step", self._page_down, "PgDown")
+        self.back = self.add("Step &before", self.go_back, "PgUp")
+        self.leave = self.add("&Leave the lesson", lesson_controller.leave)
+        self.open = self.add("&Open a lesson…", self._choose)
         self.lessons: dict[str, QAction] = {}
-        self.menu.aboutToShow.connect(self._list_lessons)
+        self.aboutToShow.connect(self._list_lessons)
         lesson_controller.changed.connect(self._refresh)
         self._refresh()
 
@@ -71,14 +68,13 @@ class LessonCommands(QObject):
     def _list_lessons(self) -> None:
         """They are read when first wanted, to keep the launch quick."""
         for number, lesson in enumerate([] if self.lessons else library.built_in(), 1):
-            action = make_action(
-                self,
+            action = self.add(
                 literal(f"{number}. {isolated(lesson.title)}"),
                 partial(self._controller.begin, lesson),
             )
             action.setToolTip(tip(lesson.summary))
             self.lessons[lesson.name] = action
-            self.menu.insertAction(self._top, action)
+            self.insertAction(self._top, action)
 
     def _refresh(self) -> None:
         for action in (self.next, self.back, self.leave):

@@ -2,51 +2,44 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QWidget
 
 from marginviz.gui.panels.hand_bar import set_by_hand
 from marginviz.gui.plane.tools import TOOLS, Toolbox
 from marginviz.gui.plots.glyphs import class_glyph
 from marginviz.gui.plots.icons import glyph_icon
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import literal, make_action, make_toggle
 from marginviz.gui.widgets.labels import tip
-from marginviz.gui.widgets.restyling import styled, text_width
+from marginviz.gui.widgets.menu import Menu, literal
+from marginviz.gui.widgets.theme import styled, text_width
 
 _WIDEST_NAME = "not versicolor  "
 _BY_HAND = "Move the line yourself, and compare your objective with the optimum. Key: H"
 _CURVED = "Only a straight line can be set by hand. Use the linear kernel."
 
 
-class ToolCommands(QObject):
-    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
-        super().__init__(toolbox)
+class ToolsMenu(Menu):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
+        super().__init__("&Tools", window)
         self._workspace, self._toolbox = workspace, toolbox
         hint = "A click adds this class, and a right-click the other."
         self.classes = {
-            sign: make_action(self, "", partial(toolbox.choose_class, sign), key, hint)
+            sign: self.add_choice("", partial(toolbox.set_class, sign), key, hint)
             for sign, key in ((-1.0, "1"), (1.0, "2"))
         }
+        self.addSeparator()
         self.tools = {
-            tool: make_action(self, tool.title, partial(toolbox.take, tool), tool.key, tool.hint)
+            tool: self.add_choice(tool.title, partial(toolbox.set_tool, tool), tool.key, tool.hint)
             for tool in TOOLS
         }
-        self.by_hand = make_toggle(self, "By &hand", partial(set_by_hand, workspace), "H")
-        for action in (*self.classes.values(), *self.tools.values()):
-            action.setCheckable(True)
+        self.addSeparator()
+        self.by_hand = self.add_toggle("By &hand", partial(set_by_hand, workspace), "H")
         styled(self, self._draw_icons)
         toolbox.changed.connect(self._refresh)
         workspace.document.changed.connect(self._refresh)
         styled(self, self._refresh)
-
-    def fill(self, menu: QMenu) -> None:
-        menu.addActions(list(self.classes.values()))
-        menu.addSeparator()
-        menu.addActions(list(self.tools.values()))
-        menu.addSeparator()
-        menu.addAction(self.by_hand)
 
     def _draw_icons(self) -> None:
         for sign, action in self.classes.items():

@@ -2,12 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu
-
+from marginviz.gui.panels.docks import Docks
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import make_action, make_toggle
+from marginviz.gui.widgets.menu import Menu
 from marginviz.scene.display import LAYERS
 
 _ONLY_STRAIGHT = {
@@ -16,37 +14,36 @@ _ONLY_STRAIGHT = {
 }
 
 
-class ViewCommands(QObject):
-    def __init__(self, workspace: Workspace, plane: Plane) -> None:
-        super().__init__(plane)
-        self._workspace, look = workspace, workspace.document.look
-        self.fit = make_action(
-            self, "&Fit view", plane.fit_view, ["0", "Ctrl+0"], "Show every point."
-        )
-        self.zoom_in = make_action(self, "Zoom &in", lambda: plane.zoom(1.4), ["+", "=", "Ctrl++"])
-        self.zoom_out = make_action(self, "Zoom &out", lambda: plane.zoom(1 / 1.4), ["-", "Ctrl+-"])
-        self.snap = make_toggle(
-            self, "&Snap to a grid", lambda on: look(snap=on), "G", "Put points on round numbers."
+class ViewMenu(Menu):
+    def __init__(self, workspace: Workspace, plane: Plane, docks: Docks) -> None:
+        super().__init__("&View", plane.window(), toolTipsVisible=True)
+        self._workspace, set_display = workspace, workspace.document.set_display
+        self.fit = self.add("&Fit view", plane.fit_view, ["0", "Ctrl+0"], "Show every point.")
+        self.zoom_in = self.add("Zoom &in", lambda: plane.zoom(1.4), ["+", "=", "Ctrl++"])
+        self.zoom_out = self.add("Zoom &out", lambda: plane.zoom(1 / 1.4), ["-", "Ctrl+-"])
+        self.snap = self.add_toggle(
+            "&Snap to a grid", lambda on: set_display(snap=on), "G", "Put points on round numbers."
         )
         self.snap.setIconText("Snap")
-        self.by_alpha = make_toggle(self, "Size the rings by α", lambda on: look(rings_by_alpha=on))
+        self.addSeparator()
         self.layers = {
-            name: make_toggle(self, title, partial(self._show, name))
+            name: self.add_toggle(title, partial(self._show, name))
             for name, title in LAYERS.items()
         }
+        self.by_alpha = self.add_toggle(
+            "Size the rings by α", lambda on: set_display(rings_by_alpha=on)
+        )
+        self.addSeparator()
+        for number, title in enumerate(docks.by_title, 1):
+            self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+        self.add("Put the views back in tabs", docks.arrange)
         workspace.document.display_changed.connect(self._refresh)
         workspace.document.changed.connect(self._refresh)
         self._refresh()
 
-    def fill(self, menu: QMenu) -> None:
-        menu.setToolTipsVisible(True)
-        menu.addActions([self.fit, self.zoom_in, self.zoom_out, self.snap])
-        menu.addSeparator()
-        menu.addActions([*self.layers.values(), self.by_alpha])
-
     def _show(self, layer: str, shown: bool) -> None:
         hidden = self._workspace.scene.display.hidden
-        self._workspace.document.look(hidden=hidden - {layer} if shown else hidden | {layer})
+        self._workspace.document.set_display(hidden=hidden - {layer} if shown else hidden | {layer})
 
     def _refresh(self) -> None:
         display = self._workspace.scene.display

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.sweep import Sweep
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import make_action, make_toggle
+from marginviz.gui.views.compare_view import PIN_EXPLANATION
 from marginviz.gui.widgets.labels import tip
+from marginviz.gui.widgets.menu import Menu
 from marginviz.learn.selection.series import strength_obstacle
 from marginviz.scene import edits, pins
 from marginviz.scene.display import COMPARISONS
@@ -21,36 +22,25 @@ _COMPARING = {
     ),
     "without": ("W", "Show where the line would be without the point under the mouse."),
 }
-PIN_EXPLANATION = "Keep this line as a ghost, to compare with later ones."
 _KEEP = "Delete every other training point. The line does not move."
 _SWEEP = "Watch the line as C goes from 0.01 to 1,000."
 
 
-def pin_fit(workspace: Workspace) -> None:
-    if not pins.pin_obstacle(workspace.state):
-        workspace.document.edit(pins.with_pin(workspace.scene, workspace.state), "pin")
-
-
-class WhatIfCommands(QObject):
+class WhatIfMenu(Menu):
     #: There is something new in the Compare view.
     compared = Signal()
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
-        super().__init__(window)
+        super().__init__("&What if", window, toolTipsVisible=True)
         self._workspace, self.sweeper = workspace, Sweep(workspace)
-        self.pin = make_action(self, "&Pin this fit", self._pin, "K")
+        self.pin = self.add("&Pin this fit", self._pin, "K")
         self.comparisons = {
-            name: make_toggle(self, title, partial(self._compare, name), *_COMPARING[name])
+            name: self.add_toggle(title, partial(self._compare, name), *_COMPARING[name])
             for name, title in COMPARISONS.items()
         }
-        self.keep = make_action(
-            self, "&Keep only the support vectors", self._keep_support, "Shift+K"
-        )
-        self.sweep = make_toggle(self, "&Sweep C", self.sweeper.set_running, "C")
-        self.menu = QMenu("&What if", window, toolTipsVisible=True)
-        self.menu.addActions([self.pin, *self.comparisons.values()])
-        self.menu.addSeparator()
-        self.menu.addActions([self.keep, self.sweep])
+        self.addSeparator()
+        self.keep = self.add("&Keep only the support vectors", self._keep_support, "Shift+K")
+        self.sweep = self.add_toggle("&Sweep C", self.sweeper.set_running, "C")
         for signal in (
             workspace.live.changed,
             workspace.document.display_changed,
@@ -82,12 +72,12 @@ class WhatIfCommands(QObject):
             action.setChecked(name in scene.display.comparisons)
 
     def _pin(self) -> None:
-        pin_fit(self._workspace)
+        self._workspace.pin_fit()
         self.compared.emit()
 
     def _compare(self, name: str, on: bool) -> None:
         shown = self._workspace.scene.display.comparisons
-        self._workspace.document.look(comparisons=shown | {name} if on else shown - {name})
+        self._workspace.document.set_display(comparisons=shown | {name} if on else shown - {name})
 
     def _keep_support(self) -> None:
         workspace, fit = self._workspace, self._workspace.state.fit

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Table
-from marginviz.gui.widgets.controls import Choices, Option
+from marginviz.gui.widgets.controls import ComboBox, Option
 from marginviz.gui.widgets.labels import label
 
 #: A column with more distinct values than this is not offered as the label.
@@ -20,11 +20,11 @@ class ChoicePicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Table, ColumnSelection] | None = None
-        self.across = Choices("Horizontal axis", "The column along the horizontal axis, x₁.")
-        self.up = Choices("Vertical axis", "The column along the vertical axis, x₂.")
-        self.label_column = Choices("Label column", "The column that holds the classes.")
-        self.negative = Choices("Negative class", "The class with y = −1, drawn as circles.")
-        self.positive = Choices("Positive class", "The class with y = +1, drawn as triangles.")
+        self.across = ComboBox("Horizontal axis", "The column along the horizontal axis, x₁.")
+        self.up = ComboBox("Vertical axis", "The column along the vertical axis, x₂.")
+        self.label_column = ComboBox("Label column", "The column that holds the classes.")
+        self.negative = ComboBox("Negative class", "The class with y = −1, drawn as circles.")
+        self.positive = ComboBox("Positive class", "The class with y = +1, drawn as triangles.")
         self._label_caption = label("y", "note")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -66,7 +66,7 @@ class ChoicePicker(QWidget):
             (self.negative, classes + rest, choice.negative),
             (self.positive, classes, choice.positive),
         ):
-            box.offer(options)
+            box.set_options(options)
             box.display(value)
         for widget in (self._label_caption, self.label_column):
             widget.setVisible(len(labels) > 1)

@@ -3,9 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from marginviz.gui.widgets.figures import NOTHING
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.labels import NOTHING, FittedLabel, describe
 from marginviz.learn.prose import isolated
 from marginviz.scene.fit_state import FitState
 

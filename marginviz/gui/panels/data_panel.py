@@ -10,10 +10,10 @@ from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import describe_skipped
 from marginviz.gui.panels.choice_picker import ChoicePicker
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.controls import Choices, Slider, button
+from marginviz.gui.widgets.controls import ComboBox, Slider, button
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import boxed, column
-from marginviz.gui.widgets.restyling import styled, text_width
+from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
 from marginviz.scene.scene import TableSource, built_in_source
@@ -33,7 +33,7 @@ class DataPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: TableSource | None = None
-        self.data_set = Choices("Data set", "Real measurements, generated clouds, or nothing.")
+        self.data_set = ComboBox("Data set", "Real measurements, generated clouds, or nothing.")
         self.picker = ChoicePicker()
         self.size_slider = Slider("Size", "How many points to generate.", 0, len(_SIZES) - 1)
         self.noise_slider = Slider("Noise", "How much the classes scatter.", 0, 20)
@@ -70,7 +70,9 @@ class DataPanel(QWidget):
             return
         recipe, table = source.recipe, source.table
         own = [] if recipe else [(None, table.name, table.name)]
-        self.data_set.offer([*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())])
+        self.data_set.set_options(
+            [*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())]
+        )
         self.data_set.display(recipe and recipe.name)
         self.picker.display(table, source.choice)
         self.picker.setVisible(recipe is None or len(table.columns) > 3)

@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from marginviz.explain.formulas import objective_terms, objective_tex
 from marginviz.gui.jobs.job import Job
-from marginviz.gui.plots.strokes import resized
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import describe
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, resized, styled
 
 _MARGIN = 12
 #: The typeset size, of which the formula is scaled to about 1.4 times the widget's font.

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import button
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.labels import FittedLabel, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
 from marginviz.learn.errors import InputError

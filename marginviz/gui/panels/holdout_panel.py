@@ -4,11 +4,10 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.controls import Fold, Slider, button
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.controls import CollapsibleSection, Slider, button
+from marginviz.gui.widgets.labels import FittedLabel, enable, label
 from marginviz.gui.widgets.layouts import column, row
-from marginviz.gui.widgets.restyling import styled, text_width
+from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
 
@@ -29,7 +28,7 @@ class HoldoutPanel(QWidget):
         last = row(self._count, self.reshuffle)
         last.setStretch(0, 1)
         content = column(row(self._percent, self.share), last)
-        self.fold = Fold("Test set", content)
+        self.fold = CollapsibleSection("Test set", content)
         self.setLayout(column(self.fold))
         self.share.slid.connect(self._slide)
         workspace.document.changed.connect(self._refresh)

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.settings import Settings
-from marginviz.gui.widgets.controls import Choices, Fold, Slider
+from marginviz.gui.widgets.controls import CollapsibleSection, ComboBox, Slider
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.number_field import NumberField
-from marginviz.gui.widgets.restyling import styled, text_width
+from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.kernels import KERNELS, LINEAR, MOST_DEGREE
 from marginviz.scene import tuning
 
@@ -24,7 +24,7 @@ class KernelPanel(QWidget):
         super().__init__()
         self._settings = settings
         options = [(name, kernel.title, kernel.description) for name, kernel in KERNELS.items()]
-        self.kernel = Choices(
+        self.kernel = ComboBox(
             "Kernel",
             "For when no line will do.",
             [(LINEAR, "Linear", "A straight line."), *options],
@@ -39,7 +39,9 @@ class KernelPanel(QWidget):
         styled(self, lambda: self._degree_name.setFixedWidth(text_width("Degree 10 ")))
         self._gamma_row = boxed(row(label("γ", "note"), self.gamma, self.gamma_slider))
         self._degree_row = boxed(row(self._degree_name, self.degree))
-        self.fold = Fold("Kernel", column(self.kernel, self._gamma_row, self._degree_row))
+        self.fold = CollapsibleSection(
+            "Kernel", column(self.kernel, self._gamma_row, self._degree_row)
+        )
         self.setLayout(column(self.fold))
         self.kernel.chosen.connect(self._choose)
         self.gamma_slider.slid.connect(self._slide_gamma)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from marginviz.gui.panels.solver_panel import SolverPanel
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.state.settings import Settings
-from marginviz.gui.widgets.controls import Choices, Fold, Segments
+from marginviz.gui.widgets.controls import CollapsibleSection, ComboBox, SegmentedButtons
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.model_spec import Form, ModelSpec, loss_obstacle, regulariser_obstacle
@@ -32,16 +32,18 @@ class ModelPanel(QWidget):
         self._settings = settings
         self._weighed_form: Form = settings.model.form
         options = [(name, LOSSES[name].title, LOSSES[name].description) for name in losses]
-        self.loss = Choices("Loss", "What each point costs, given its m = y·f(x).", options)
-        self.regulariser = Segments((k, r.title, r.description) for k, r in REGULARISERS.items())
+        self.loss = ComboBox("Loss", "What each point costs, given its m = y·f(x).", options)
+        self.regulariser = SegmentedButtons(
+            (k, r.title, r.description) for k, r in REGULARISERS.items()
+        )
         self.strength = StrengthPanel(settings)
         self.solver = SolverPanel(settings)
-        self.bias = Segments(_BIASES)
-        self.scale = Choices(
+        self.bias = SegmentedButtons(_BIASES)
+        self.scale = ComboBox(
             "Feature scaling", _SCALING, [(k, s.title, "") for k, s in SCALERS.items()]
         )
         scaling = [label("Feature scaling", "note"), self.scale] if scalable else []
-        self.more = Fold(
+        self.more = CollapsibleSection(
             "Bias and scaling" if scalable else "Bias",
             column(label("Bias b", "note"), self.bias, *scaling),
         )
@@ -65,7 +67,7 @@ class ModelPanel(QWidget):
     def _refresh(self) -> None:
         model = self._settings.model
         self.loss.display(model.loss)
-        self.loss.forbid(lambda loss: loss_obstacle(model.kernel, loss))
+        self.loss.disable_options(lambda loss: loss_obstacle(model.kernel, loss))
         self.regulariser.display(model.regulariser)
         self.bias.display(model.bias)
         self.scale.display(model.scale)

@@ -7,11 +7,9 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from marginviz.explain.formulas import line_digits, line_equation
 from marginviz.gui.panels.confusion import Confusion
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.figures import NOTHING, Figures
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.labels import NOTHING, FittedLabel, NumberRow, describe
 from marginviz.gui.widgets.layouts import column
-from marginviz.gui.widgets.restyling import styled
+from marginviz.gui.widgets.theme import styled
 from marginviz.learn.prose import number, steady
 from marginviz.learn.result import Result
 
@@ -29,7 +27,7 @@ class Readouts(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._figures = Figures(_FIGURES)
+        self._figures = NumberRow(_FIGURES)
         self.margin, self.support, self.errors = self._figures.values
         self.equation = _line("equation", "The line", "The boundary is where f(x) = 0.")
         self.weights = _line("note", "w and b", "In the data's units. Select them to copy.")

@@ -5,8 +5,8 @@ from marginviz.gui.panels.holdout_panel import HoldoutPanel
 from marginviz.gui.panels.kernel_panel import KernelPanel
 from marginviz.gui.panels.model_panel import ModelPanel
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.restyling import styled
 from marginviz.gui.widgets.settings_column import SettingsColumn
+from marginviz.gui.widgets.theme import styled
 from marginviz.learn.objective.losses import LOSSES
 
 
@@ -31,15 +31,15 @@ class Sidebar(SettingsColumn):
         curving = scene.model.is_curved or "kernel" in wanted
         self.kernel.fold.toggle.setChecked(curving)
         if curving:
-            self.bring_up(self.kernel)
+            self.scroll_to(self.kernel)
         elif rare:
-            self.bring_up(more if "scale" in wanted else self.model.bias)
+            self.scroll_to(more if "scale" in wanted else self.model.bias)
         elif scene.source.holdout and not wanted:
-            self.bring_up(self.holdout)
+            self.scroll_to(self.holdout)
         elif wanted & {"solver", "learning_rate"} or scene.model.solver != "exact":
-            self.bring_up(self.model.solver)
+            self.scroll_to(self.model.solver)
         else:
-            self.bring_up(self.model.strength)
+            self.scroll_to(self.model.strength)
 
     def _simplify(self) -> None:
         """A presentation does without the choice of columns and of a generator's settings."""

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from marginviz.gui.state.settings import Settings
-from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.number_field import NumberField, whole
@@ -24,7 +24,7 @@ class SolverPanel(QWidget):
         self._settings = settings
         options = [(name, rule.title, rule.description) for name, rule in ITERATIVE_SOLVERS.items()]
         exact = (EXACT, "Exact", "The optimum itself, checked to be optimal.")
-        self.solver = Choices(
+        self.solver = ComboBox(
             "Solver", "Jump to the optimum, or watch the steps.", [exact, *options]
         )
         self.rate = NumberField("Rate η", _RATE, lambda rate: self._set("η", learning_rate=rate))

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marginviz.gui.state.settings import Settings
-from marginviz.gui.widgets.controls import Segments, Slider
+from marginviz.gui.widgets.controls import SegmentedButtons, Slider
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.model_spec import Form, ModelSpec, strength_options
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.objective.regularisers import NONE
@@ -31,7 +31,7 @@ class StrengthPanel(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self.form = Segments(
+        self.form = SegmentedButtons(
             [
                 ("lambda", "λ", "Write the objective as Σ loss + λ·R."),
                 ("C", "C", "Write the objective as R + C·Σ loss, where C = 1/λ."),

@@ -8,12 +8,11 @@ from marginviz.explain.arithmetic import position, written_step
 from marginviz.gui.plots.icons import shape_icon
 from marginviz.gui.state.player import SPEEDS
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.actions import make_action
-from marginviz.gui.widgets.controls import Choices, Slider, button
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.controls import ComboBox, Slider, button
+from marginviz.gui.widgets.labels import FittedLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.restyling import line_height, styled, text_width
+from marginviz.gui.widgets.menu import Menu
+from marginviz.gui.widgets.theme import line_height, styled, text_width
 from marginviz.learn.model_spec import EXACT
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
 from marginviz.scene.fitter import is_descent
@@ -27,14 +26,11 @@ class TimelineBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, player = workspace, workspace.player
-        self.play = make_action(
-            self, "&Play", self._play_or_pause, "P", "Play or pause the descent."
-        )
-        self.restart = make_action(self, "&Restart", player.restart, "R", "Go back to the start.")
-        self.back = make_action(
-            self, "Step &back", lambda: player.step_by(-1), ",", "One step back."
-        )
-        self.forward = make_action(self, "Step &on", lambda: player.step_by(1), ".", "One step on.")
+        self.menu = Menu("De&scent", self)
+        self.play = self.menu.add("&Play", self._play_or_pause, "P", "Play or pause the descent.")
+        self.forward = self.menu.add("Step &on", lambda: player.step_by(1), ".", "One step on.")
+        self.back = self.menu.add("Step &back", lambda: player.step_by(-1), ",", "One step back.")
+        self.restart = self.menu.add("&Restart", player.restart, "R", "Go back to the start.")
         self.buttons = {
             name: self._button_for(action, name)
             for name, action in (
@@ -47,7 +43,7 @@ class TimelineBar(QWidget):
         self.scrubber = Slider("Step", "Drag to any step taken so far.", 0, 0)
         self.position = label("", "note")
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.speed = Choices("Speed", "How fast to play.", [(name, name, "") for name in SPEEDS])
+        self.speed = ComboBox("Speed", "How fast to play.", [(name, name, "") for name in SPEEDS])
         self.speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.heading, self.arithmetic = FittedLabel("note"), FittedLabel()
         self.arithmetic.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

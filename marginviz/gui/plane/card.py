@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.strokes import pen, resized
-from marginviz.gui.widgets.theme import Theme, translucent
+from marginviz.gui.plots.strokes import pen
+from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import isolated, number
 from marginviz.scene.fit_state import FitState

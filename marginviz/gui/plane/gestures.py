@@ -72,7 +72,9 @@ class Gesture:
 class Pan(Gesture):
     def drag(self, pixel: Floats) -> None:
         press = self.press
-        self.workspace.document.look(view=panned(press.frame, pixel - press.pixel, press.stretched))
+        self.workspace.document.set_display(
+            view=panned(press.frame, pixel - press.pixel, press.stretched)
+        )
 
 
 class AddOrPan(Pan):

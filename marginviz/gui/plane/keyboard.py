@@ -50,7 +50,9 @@ class Keyboard:
         if arrow := next((way for each, way in _ARROWS.items() if each == key), None):
             way = np.array(arrow, dtype=float)
             if event.modifiers() & _Modifier.ControlModifier:
-                self._workspace.document.look(view=panned(frame, -_LONG_STRIDE * way, stretched))
+                self._workspace.document.set_display(
+                    view=panned(frame, -_LONG_STRIDE * way, stretched)
+                )
             else:
                 self._move(frame, way, shift)
         elif key in (_Key.Key_Return, _Key.Key_Enter):

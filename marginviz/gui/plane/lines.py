@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from marginviz.gui.plane.screen_line import ScreenLine
 from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.strokes import draw_arrow, draw_label, draw_segments, pen, resized
-from marginviz.gui.widgets.theme import Theme, translucent
+from marginviz.gui.plots.strokes import draw_arrow, draw_label, draw_segments, pen
+from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
 
 ARROW_LENGTH = 62

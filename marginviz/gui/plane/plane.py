@@ -71,12 +71,12 @@ class Plane(Chart):
         return self._view
 
     def fit_view(self) -> None:
-        self._workspace.document.look(view=framing.fitted_view(self._workspace.scene.source))
+        self._workspace.document.set_display(view=framing.fitted_view(self._workspace.scene.source))
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         frame = self.frame
         about = frame.size / 2 if about is None else about
-        self._workspace.document.look(
+        self._workspace.document.set_display(
             view=framing.zoomed(frame, factor, about, self._view.stretched)
         )
 
@@ -112,7 +112,7 @@ class Plane(Chart):
             self.menu_requested.emit(event.globalPosition().toPoint())
         elif button in (_Button.LeftButton, _Button.RightButton, _Button.MiddleButton):
             self._button, self._gesture = button, self._gesture_for(press, button, row)
-            self._workspace.document.hold(True)
+            self._workspace.document.set_mouse_down(True)
 
     mouseDoubleClickEvent = mousePressEvent
 
@@ -152,7 +152,7 @@ class Plane(Chart):
     def _end_gesture(self) -> Gesture:
         assert self._gesture
         gesture, self._gesture = self._gesture, None
-        self._workspace.document.hold(False)
+        self._workspace.document.set_mouse_down(False)
         self.redraw()
         return gesture
 

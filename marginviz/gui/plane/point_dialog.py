@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.number_field import parse_coordinate
 from marginviz.learn.errors import InputError
@@ -27,7 +27,7 @@ class PointDialog(QDialog):
         source = workspace.scene.source
         negative, positive = source.class_names
         self.fields = [QLineEdit(), QLineEdit()]
-        self.sign = Choices("Class", "", [(-1.0, negative, ""), (1.0, positive, "")])
+        self.sign = ComboBox("Class", "", [(-1.0, negative, ""), (1.0, positive, "")])
         self.feedback = label("", "note", wrap=True)
         if self._rows is not None:
             index = indices_of(self._rows, source.all_points)[0]

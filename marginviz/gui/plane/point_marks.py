@@ -10,8 +10,8 @@ from marginviz.gui.plane import symbols
 from marginviz.gui.plane.screen_line import ScreenLine
 from marginviz.gui.plots.glyphs import stamp
 from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import draw_segments, resized
-from marginviz.gui.widgets.theme import Theme
+from marginviz.gui.plots.strokes import draw_segments
+from marginviz.gui.widgets.theme import Theme, resized
 from marginviz.learn.arrays import Indices, Mask, spread
 from marginviz.scene.display import Display
 from marginviz.scene.fit_state import FitState

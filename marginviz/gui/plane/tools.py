@@ -56,10 +56,10 @@ class Toolbox(QObject):
         super().__init__(parent)
         self.tool, self.sign = ADD, 1.0
 
-    def take(self, tool: Tool) -> None:
+    def set_tool(self, tool: Tool) -> None:
         self.tool = tool
         self.changed.emit()
 
-    def choose_class(self, sign: float) -> None:
+    def set_class(self, sign: float) -> None:
         self.sign = sign
-        self.take(self.tool if self.tool.adds else ADD)
+        self.set_tool(self.tool if self.tool.adds else ADD)

@@ -15,9 +15,7 @@ from PySide6.QtWidgets import QGraphicsWidget, QWidget
 from marginviz.gui.plots.axis import Axis
 from marginviz.gui.plots.frame import Frame
 from marginviz.gui.plots.legend import Entry, Legend
-from marginviz.gui.plots.strokes import resized
-from marginviz.gui.widgets.restyling import plain_font
-from marginviz.gui.widgets.theme import Theme
+from marginviz.gui.widgets.theme import Theme, plain_font, resized
 from marginviz.learn.arrays import Floats
 
 #: An item in this mode is painted again only after its `update`.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from marginviz.gui.plots.svg_labels import in_one_run
 from marginviz.learn.arrays import Floats
@@ -86,13 +86,6 @@ def draw_label(
         text = in_one_run(text)
     painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
     return box
-
-
-def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
-    result = QFont(font)
-    result.setPointSizeF(font.pointSizeF() * factor)
-    result.setBold(bold)
-    return result
 
 
 def evenly(path: Floats, spacing: float) -> Floats:

@@ -1,4 +1,4 @@
-"""The current scene, and the one door through which it changes."""
+"""The current scene and its history. Every change goes through here."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ class Document(QObject):
         #: The gesture that the last edit belongs to. More edits may follow at once.
         self.gesture: object = None
         #: Whether a mouse button is down on the plane. Slow side work waits for `released`.
-        self.held = False
+        self.mouse_down = False
 
     @property
     def scene(self) -> Scene:
@@ -35,14 +35,14 @@ class Document(QObject):
             self.history.record(scene, name, gesture)
             self._announce(gesture)
 
-    def look(self, **changes: Any) -> None:
+    def set_display(self, **changes: Any) -> None:
         """Change fields of the scene's display."""
         self.history.scene = edits.with_display(self.scene, **changes)
         self.display_changed.emit()
 
-    def hold(self, held: bool) -> None:
-        was_held, self.held = self.held, held
-        if was_held and not held:
+    def set_mouse_down(self, mouse_down: bool) -> None:
+        was_down, self.mouse_down = self.mouse_down, mouse_down
+        if was_down and not mouse_down:
             self.released.emit()
 
     def undo(self) -> None:

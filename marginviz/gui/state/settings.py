@@ -1,4 +1,4 @@
-"""What the two pages' benches share: a model that controls can read and change."""
+"""What the two pages' workspaces share: a model that controls can read and change."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 

@@ -11,18 +11,18 @@ from marginviz.gui.state.selection import Selection
 from marginviz.gui.state.settings import Settings
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene import edits
+from marginviz.scene import edits, pins
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
 
 class Workspace(Settings):
-    """Controls read `scene` and send edits to `document`. Views draw `picture`."""
+    """Controls read `scene` and send edits to `document`. Views draw `state`."""
 
     def __init__(
         self, scene: Scene, parent: QObject | None = None, still: FitState | None = None
     ) -> None:
-        """A bench for exports fits nothing, and is handed each `still` to show."""
+        """A workspace for exports fits nothing, and is handed each `still` to show."""
         super().__init__(LIGHT, parent)
         self.document = Document(scene, self)
         self.selection = Selection(self.document)
@@ -61,6 +61,10 @@ class Workspace(Settings):
     def use_solver(self, solver: str) -> None:
         self.document.edit(edits.with_solver(self.scene, solver), "change the solver")
         self.player.resume()
+
+    def pin_fit(self) -> None:
+        if not pins.pin_obstacle(self.state):
+            self.document.edit(pins.with_pin(self.scene, self.state), "pin")
 
     def stop(self) -> None:
         self.player.pause()

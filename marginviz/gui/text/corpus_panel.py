@@ -13,7 +13,7 @@ from marginviz.data.text.files import CORPUS_SUFFIXES, read_corpus, read_typed
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.widgets import dialogs
-from marginviz.gui.widgets.controls import Choices, Option
+from marginviz.gui.widgets.controls import ComboBox, Option
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.preferences import preferences
@@ -60,7 +60,7 @@ class CorpusPanel(QWidget):
             ),
             "typed": ("Type sentences…", "A few of your own.", self._type),
         }
-        self.source = Choices("Corpus", "The labelled texts to learn from.")
+        self.source = ComboBox("Corpus", "The labelled texts to learn from.")
         self.setLayout(column(label("Texts", "heading"), self.source))
         self.source.chosen.connect(self._choose)
         workspace.changed.connect(self._refresh)
@@ -106,7 +106,7 @@ class CorpusPanel(QWidget):
             (key, title, hint) for key, (title, hint, _) in self._sources.items()
         ]
         known = name in list(self._sources)[:3]
-        self.source.offer(options if known else [(None, name, name), *options])
+        self.source.set_options(options if known else [(None, name, name), *options])
         self.source.display(name if known else None)
 
 

@@ -8,7 +8,7 @@ from marginviz.gui.text.bench import TextBench
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column, on_paper
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.gui.widgets.restyling import styled
+from marginviz.gui.widgets.theme import styled
 from marginviz.learn.prose import counted, steady
 
 _MOST_LISTED = 500

@@ -13,11 +13,9 @@ from marginviz.gui.text.sidebar import TextSidebar
 from marginviz.gui.text.steps import Steps
 from marginviz.gui.text.strengths import Strengths
 from marginviz.gui.text.words import Words
-from marginviz.gui.widgets.figures import Figures
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.labels import NumberRow, label
 from marginviz.gui.widgets.layouts import boxed, column, on_paper, row, scrolling
-from marginviz.gui.widgets.restyling import line_height, styled
-from marginviz.gui.widgets.theme import Theme
+from marginviz.gui.widgets.theme import Theme, line_height, styled
 from marginviz.scene.text.fit import TextFit
 
 _FIGURES = {
@@ -29,7 +27,7 @@ _FIGURES = {
 
 
 class TextPage(QWidget):
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -47,7 +45,7 @@ class TextPage(QWidget):
         middle.setStretch(1, 1)
         middle.setStretch(3, 1)
         on_paper(centre := boxed(middle))
-        self.figures = Figures(_FIGURES)
+        self.figures = NumberRow(_FIGURES)
         self.strengths, self.mistakes, self.steps = (
             Strengths(workspace),
             Mistakes(workspace),
@@ -87,7 +85,7 @@ class TextPage(QWidget):
                     self.steps if corpus is rare_feature() else self.strengths
                 )
             self._corpus = corpus
-        self.said.emit(workspace.message)
+        self.status_message.emit(workspace.message)
 
 
 def _figures(fit: TextFit) -> list[str | None]:

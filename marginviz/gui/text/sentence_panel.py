@@ -4,11 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from marginviz.gui.text.bench import TextBench
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import describe, label
+from marginviz.gui.widgets.labels import FittedLabel, describe, label
 from marginviz.gui.widgets.layouts import column, row
-from marginviz.gui.widgets.restyling import line_height, styled
-from marginviz.gui.widgets.theme import translucent
+from marginviz.gui.widgets.theme import line_height, styled, translucent
 from marginviz.learn.prose import isolated, number
 from marginviz.scene.text.sentence import Judgement, judge
 

@@ -9,12 +9,12 @@ from marginviz.data.text.terms import FEATURES, STOP_WORDS
 from marginviz.gui.panels.model_panel import ModelPanel
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.text.corpus_panel import CorpusPanel
-from marginviz.gui.widgets.controls import Choices, Fold
+from marginviz.gui.widgets.controls import CollapsibleSection, ComboBox
 from marginviz.gui.widgets.labels import describe, enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.number_field import NumberField, whole
-from marginviz.gui.widgets.restyling import styled
 from marginviz.gui.widgets.settings_column import SettingsColumn
+from marginviz.gui.widgets.theme import styled
 from marginviz.learn.errors import InputError
 from marginviz.scene.text.experiment import HELD_OUT, TEXT_LOSSES
 
@@ -28,7 +28,7 @@ class TextSidebar(SettingsColumn):
         self._workspace = workspace
         self.corpus = CorpusPanel(workspace)
         kinds = [(name, kind.title, kind.description) for name, kind in FEATURES.items()]
-        self.features = Choices("Features", "How a text becomes a vector.", kinds)
+        self.features = ComboBox("Features", "How a text becomes a vector.", kinds)
         self.words = NumberField(
             "Dictionary size", _SIZE, lambda n: workspace.set_options(size=whole(n))
         )
@@ -43,7 +43,7 @@ class TextSidebar(SettingsColumn):
         self.seed = NumberField(
             "Split seed", "Another seed holds out other texts.", self._type_seed
         )
-        self.testing = Fold(
+        self.testing = CollapsibleSection(
             "Test set", column(self.hold_out, row(label("Seed", "note"), self.seed))
         )
         features = column(label("Features", "heading"), self.features, self._counting)
@@ -60,7 +60,7 @@ class TextSidebar(SettingsColumn):
 
     def tidy(self, wanted: set[str]) -> None:
         """Show the settings of these names."""
-        self.bring_up(self.typed if "features" in wanted else self.model.strength)
+        self.scroll_to(self.typed if "features" in wanted else self.model.strength)
 
     def _simplify(self) -> None:
         """A presentation keeps the typed dictionary, which lessons use."""

@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QWidget
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.text.bench import TextBench
+from marginviz.gui.widgets.controls import ProgressRow
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, on_paper
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.gui.widgets.progress_row import ProgressRow
-from marginviz.gui.widgets.restyling import line_height, styled, text_width
-from marginviz.gui.widgets.theme import translucent
+from marginviz.gui.widgets.theme import line_height, styled, text_width, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
 from marginviz.learn.selection.series import at_strength, strength_obstacle

@@ -8,8 +8,7 @@ from marginviz.gui.text.bench import TextBench
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.gui.widgets.restyling import text_width
-from marginviz.gui.widgets.theme import translucent
+from marginviz.gui.widgets.theme import text_width, translucent
 from marginviz.learn.prose import counted, steady
 from marginviz.scene.text.fit import TextFit, Word
 

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from marginviz.gui.menus.what_if import PIN_EXPLANATION, pin_fit
 from marginviz.gui.plane.what_if import loss_colour
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.controls import button
-from marginviz.gui.widgets.figures import NOTHING
-from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.labels import NOTHING, enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
 from marginviz.learn.classifier import Classifier
@@ -31,8 +29,10 @@ class Rival(NamedTuple):
     source: Pin | str | None = None
 
 
+PIN_EXPLANATION = "Keep this line as a ghost, to compare with later ones."
+
+
 class CompareView(View):
-    title = "Compare"
     caption = "Click a row to go to it."
 
     def __init__(self, workspace: Workspace) -> None:
@@ -40,7 +40,7 @@ class CompareView(View):
         self._rivals: list[Rival] = []
         self._clicked: Pin | None = None
         self.table = PlainTable("Fits to compare", ["fit"], wide=0)
-        self.pin = button("Pin this fit", PIN_EXPLANATION, lambda: pin_fit(workspace))
+        self.pin = button("Pin this fit", PIN_EXPLANATION, workspace.pin_fit)
         self.remove = button("Remove pin", _REMOVE, self._remove)
         self.note = label("", "note", wrap=True)
         layout = column(row(self.pin, self.remove, None), self.table, self.note)

@@ -28,7 +28,6 @@ _BLOW_UP = 300
 
 
 class DescentView(View):
-    title = "Descent"
     caption = "The run so far. Click to go to a step."
     needs = "Choose a solver that takes steps."
 

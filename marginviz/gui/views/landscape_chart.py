@@ -57,12 +57,12 @@ class LandscapeChart(Chart):
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
-        self.show_relief(self.contour_map)
+        self.set_contour_map(self.contour_map)
 
     def limits_for(self, width: float, height: float) -> Limits:
         return framing.limits(self.window_on_w, width, height)
 
-    def show_relief(self, contour_map: ContourMap | None) -> None:
+    def set_contour_map(self, contour_map: ContourMap | None) -> None:
         self.contour_map, self.outdated = contour_map, False
         if contour_map:
             self._image = self._shades(contour_map.depth)

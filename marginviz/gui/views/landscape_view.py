@@ -10,9 +10,9 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.contour_map import ContourMap, ContourRequest, make_contour_map
 from marginviz.gui.views.landscape_chart import LandscapeChart
 from marginviz.gui.views.view import BackgroundView
-from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.layouts import column, row
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.landscape import MOST_POINTS, best_bias
 from marginviz.learn.prose import number
@@ -36,15 +36,14 @@ _BIASES = [
 
 
 class LandscapeView(BackgroundView[ContourMap]):
-    title = "Landscape"
     caption = "Click to start a descent there."
     needs = "A kernel has many weights, and a landscape has room for two. Use the linear kernel."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.chart = LandscapeChart(workspace)
-        self.surface = Choices("Surface", "What the contours show.", _SURFACES)
-        self.bias = Choices("Treatment of b", "The third unknown has no axis here.", _BIASES)
+        self.surface = ComboBox("Surface", "What the contours show.", _SURFACES)
+        self.bias = ComboBox("Treatment of b", "The third unknown has no axis here.", _BIASES)
         styled(self, lambda: self.note.setFixedHeight(2 * line_height() + 4))
         switches = row(self.surface, self.bias)
         switches.setContentsMargins(8, 4, 8, 0)
@@ -72,14 +71,14 @@ class LandscapeView(BackgroundView[ContourMap]):
         chart.loss_only = self.surface.value
         if not state.scene.source.continues(self._source):
             self._source, self._zoom = state.scene.source, None
-            chart.show_relief(None)
+            chart.set_contour_map(None)
         if self.waiting or state.outdated is not None:
             chart.redraw()
             return
         chart.explain(fit, state.run is not None)
         if fit is None:
             self.job.clear()
-            chart.show_relief(None)
+            chart.set_contour_map(None)
             self.note.setText(self.needs if state.fit else "There is no fit, and so no landscape.")
             return
         chart.window_on_w = self._zoom or _window_for(fit, state.scene.start, chart.loss_only)
@@ -114,7 +113,7 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def _receive(self) -> None:
         contour_map = self.job.latest
-        self.chart.show_relief(contour_map)
+        self.chart.set_contour_map(contour_map)
         failure = f"The landscape could not be computed ({self.job.cause})."
         self.note.setText(_describe(contour_map) if contour_map else failure)
 

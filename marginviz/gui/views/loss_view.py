@@ -26,7 +26,6 @@ _LARGEST = 1e30
 
 
 class LossView(View):
-    title = "Loss"
     caption = "What each point costs"
 
     def __init__(self, workspace: Workspace) -> None:

@@ -9,10 +9,10 @@ from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import BackgroundView
+from marginviz.gui.widgets.controls import ProgressRow
 from marginviz.gui.widgets.labels import describe, enable
 from marginviz.gui.widgets.layouts import column
-from marginviz.gui.widgets.progress_row import ProgressRow
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.model_spec import EXACT, ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.prose import number
@@ -27,7 +27,6 @@ _CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no 
 
 
 class PathView(BackgroundView[Path]):
-    title = "Path"
     caption = "Drag in a chart to set the strength."
     needs = "It needs two classes and a regulariser."
 

@@ -8,8 +8,7 @@ from marginviz.gui.plots.glyphs import class_glyph, held_out_glyph
 from marginviz.gui.plots.icons import glyph_icon
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.points_model import CLASS, Index, PointsModel
-from marginviz.gui.widgets.restyling import styled
-from marginviz.gui.widgets.theme import translucent
+from marginviz.gui.widgets.theme import styled, translucent
 
 _Feature = QStyleOptionViewItem.ViewItemFeature
 _TEXT = _Feature.HasDisplay

@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIn
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from marginviz.explain.arithmetic import sum_for_w
-from marginviz.gui.plots.strokes import resized
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.points_cells import PointsCells
@@ -13,7 +12,7 @@ from marginviz.gui.views.points_model import CLASS, HEADERS, ROW, X1, X2, Points
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, resized, styled
 from marginviz.scene import edits
 
 #: Qt is slow on a selection in more pieces than this. The model's tint then shows it alone.
@@ -21,7 +20,6 @@ _MOST_RUNS = 1000
 
 
 class PointsView(View):
-    title = "Points"
     caption = "Double-click a cell to edit it."
     rest_ms = 400  # Painting the cells takes several of the plane's frames.
 

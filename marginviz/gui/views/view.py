@@ -17,9 +17,8 @@ _Result = TypeVar("_Result")
 
 
 class View(QWidget):
-    """`refresh` is called when the picture has changed, but only while the view can be seen."""
+    """`refresh` is called when the fit has changed, but only while the view can be seen."""
 
-    title: ClassVar[str]
     caption: ClassVar[str]
     #: What it takes for there to be anything to export.
     needs: ClassVar[str] = ""
@@ -28,6 +27,7 @@ class View(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self.title = type(self).__name__.removesuffix("View")
         self.setAccessibleName(f"{self.title} view")
         on_paper(self)
         self.workspace = workspace
@@ -83,7 +83,7 @@ class BackgroundView(View, Generic[_Result]):
     @property
     def waiting(self) -> bool:
         """For the scene to keep still, and for the mouse to let go of it."""
-        return self._quiet.isActive() or self.workspace.document.held
+        return self._quiet.isActive() or self.workspace.document.mouse_down
 
     @property
     def footnote(self) -> str:

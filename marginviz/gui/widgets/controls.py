@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QLayout,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -30,7 +31,7 @@ def button(text: str, explanation: str, action: Callable[[], object]) -> QPushBu
 Option = tuple[Any, str, str]  # a value, its title and its tooltip
 
 
-class Choices(QComboBox):
+class ComboBox(QComboBox):
     chosen = Signal(object)
 
     def __init__(self, name: str, explanation: str, options: Iterable[Option] = ()) -> None:
@@ -39,14 +40,14 @@ class Choices(QComboBox):
         self._options: list[Option] = []
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.offer(options)
+        self.set_options(options)
         self.activated.connect(lambda index: self.chosen.emit(self._options[index][0]))
 
     @property
     def value(self) -> Any:
         return self._options[self.currentIndex()][0]
 
-    def offer(self, options: Iterable[Option]) -> None:
+    def set_options(self, options: Iterable[Option]) -> None:
         options = list(options)
         if options == self._options:
             return
@@ -61,7 +62,7 @@ class Choices(QComboBox):
         values = [option[0] for option in self._options]
         self.setCurrentIndex(values.index(value) if value in values else -1)
 
-    def forbid(self, obstacle: Callable[[Any], str | None]) -> None:
+    def disable_options(self, obstacle: Callable[[Any], str | None]) -> None:
         """Disable the entries that do not apply, with the reason as their tooltip."""
         entries = self.model()
         assert isinstance(entries, QStandardItemModel)
@@ -75,7 +76,7 @@ class Choices(QComboBox):
         event.ignore()
 
 
-class Segments(QWidget):
+class SegmentedButtons(QWidget):
     """A row of buttons of which one is down."""
 
     chosen = Signal(object)
@@ -125,7 +126,7 @@ class Slider(QSlider):
         self.slid.emit(value, self._drag if self.isSliderDown() else None)
 
 
-class Fold(QWidget):
+class CollapsibleSection(QWidget):
     """A heading that opens to show less common settings."""
 
     def __init__(self, title: str, content: QLayout) -> None:
@@ -149,3 +150,23 @@ class Fold(QWidget):
     def _open(self, opened: bool) -> None:
         self.toggle.setText(f"{'▾' if opened else '▸'} {self._title}")
         self._content.setVisible(opened)
+
+
+class ProgressRow(QWidget):
+    def __init__(
+        self, start: Callable[[], None], cancel: Callable[[], None], explanation: str
+    ) -> None:
+        super().__init__()
+        self.start = button("Choose by cross-validation", explanation, start)
+        self.bar = QProgressBar(maximum=100, textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.bar.setMinimumWidth(12)  # In a narrow view it gives way to the buttons.
+        self.cancel = button("Cancel", "Stop computing.", cancel)
+        self.setLayout(row(self.start, self.bar, self.cancel))
+        self.display(None)
+
+    def display(self, progress: float | None) -> None:
+        """None means that nothing is running."""
+        for widget in (self.bar, self.cancel):
+            widget.setVisible(progress is not None)
+        self.bar.setValue(round(100 * (progress or 0)))

@@ -11,7 +11,7 @@ _Role = QMessageBox.ButtonRole
 _FOLDER = "files/folder"
 
 
-def complain(parent: QWidget, text: str) -> None:
+def show_warning(parent: QWidget, text: str) -> None:
     box = _box(parent, QMessageBox.Icon.Warning, text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
@@ -56,7 +56,9 @@ def choose_new(
         return path
     path = path.with_name(path.name + suffix)
     if path.exists():
-        complain(parent, f"“{path.name}” already exists. To replace it, choose it by that name.")
+        show_warning(
+            parent, f"“{path.name}” already exists. To replace it, choose it by that name."
+        )
         return None
     return path
 

@@ -1,9 +1,13 @@
 """Labels, tooltips and accessible names, in which markup stays text."""
 
 import html
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from marginviz.gui.widgets.theme import line_height, resized, styled
 
 
 def label(text: str, role: str = "", *, wrap: bool = False) -> QLabel:
@@ -27,3 +31,69 @@ def enable(widget: QWidget, obstacle: str | None, explanation: str) -> None:
     """Disable a control that does not apply, with the reason as its tooltip."""
     widget.setEnabled(obstacle is None)
     widget.setToolTip(tip(obstacle or explanation))
+
+
+_BOLD_ROLES = ("equation", "figure")
+
+
+class FittedLabel(QLabel):
+    """One line of constant height, whose type shrinks rather than being cut off."""
+
+    def __init__(self, role: str = "", size: float = 1.0) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._role, self._size = role, size
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        styled(self, self._restyle)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _font(self, share: float) -> QFont:
+        return resized(QApplication.font(), share * self._size, bold=self._role in _BOLD_ROLES)
+
+    def _restyle(self) -> None:
+        self.setFixedHeight(QFontMetrics(self._font(1)).height() + 2)
+        self._fit()
+
+    def _fit(self) -> None:
+        share = 1.0
+        # Hinting keeps small type from shrinking in proportion, so each size is measured.
+        while (
+            share > 0.56
+            and QFontMetrics(self._font(share)).horizontalAdvance(self.text()) > self.width() - 3
+        ):
+            share -= 1 / 12
+        if self.font() != self._font(share):
+            self.setFont(self._font(share))
+
+
+NOTHING = "–"
+
+
+class NumberRow(QWidget):
+    def __init__(self, explanations: dict[str, str]) -> None:
+        super().__init__()
+        self.values = [FittedLabel("figure", 1.75) for _ in explanations]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(8, 6, 8, 4)
+        grid.setVerticalSpacing(0)
+        styled(self, lambda: grid.setHorizontalSpacing(max(10, line_height() - 10)))
+        for place, (name, explanation) in enumerate(explanations.items()):
+            caption = FittedLabel("note", 0.92)
+            caption.setText(name)
+            for line, widget in enumerate((self.values[place], caption)):
+                describe(widget, name, explanation)
+                grid.addWidget(widget, line, place)
+            grid.setColumnStretch(place, len(name) + 8)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.display(None)
+
+    def display(self, texts: Sequence[str | None] | None) -> None:
+        for value, text in zip(self.values, texts or [None] * len(self.values), strict=True):
+            value.setText(text or NOTHING)

@@ -51,7 +51,7 @@ class NumberField(QLineEdit):
         super().__init__()
         describe(self, name, explanation)
         self._accept, self._shown = accept, ""
-        self.complaint = ""
+        self.error = ""
         self.setMinimumWidth(50)
         self.editingFinished.connect(self._commit)
 
@@ -73,7 +73,7 @@ class NumberField(QLineEdit):
             if text != self._shown:
                 self._accept(None if not text and self.placeholderText() else parse_number(text))
         except InputError as error:
-            self._complain(str(error))
+            self._set_error(str(error))
             QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tip(str(error)), self)
         else:
             self._revert()
@@ -82,10 +82,10 @@ class NumberField(QLineEdit):
         if self.text() != self._shown or self.isModified():
             self.setText(self._shown)
             self.setCursorPosition(len(self._shown) if self.hasFocus() else 0)
-        self._complain("")
+        self._set_error("")
 
-    def _complain(self, message: str) -> None:
-        if message != self.complaint:
-            self.complaint = message
+    def _set_error(self, message: str) -> None:
+        if message != self.error:
+            self.error = message
             self.setProperty("invalid", bool(message))
             self.style().polish(self)

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
-from marginviz.gui.widgets.controls import Fold
+from marginviz.gui.widgets.controls import CollapsibleSection
 from marginviz.gui.widgets.layouts import boxed, column
-from marginviz.gui.widgets.restyling import styled, text_width
+from marginviz.gui.widgets.theme import styled, text_width
 
 _DEPTH = 6
 
@@ -26,17 +26,17 @@ class SettingsColumn(QScrollArea):
         layout = column(*sections, None, spacing=10)
         layout.setContentsMargins(10, 10, 10, 8)
         self.setWidget(boxed(layout))
-        for fold in self.findChildren(Fold):
-            fold.toggle.clicked.connect(partial(self._follow_fold, fold))
+        for fold in self.findChildren(CollapsibleSection):
+            fold.toggle.clicked.connect(partial(self._follow_section, fold))
 
-    def bring_up(self, part: QWidget) -> None:
+    def scroll_to(self, part: QWidget) -> None:
         """Scroll no further from the top than is needed to show this, once it is laid out."""
         self._wanted = part
         self._scrolling.start()
 
-    def _follow_fold(self, fold: Fold, _: bool = False) -> None:
+    def _follow_section(self, fold: CollapsibleSection, _: bool = False) -> None:
         if fold.toggle.isChecked():
-            self.bring_up(fold)
+            self.scroll_to(fold)
 
     def _scroll(self) -> None:
         # A request for a new layout climbs one parent at a time.

@@ -1,9 +1,13 @@
-"""The colours, and the style sheet made from them."""
+"""The colours and type sizes, and setting them again when they change."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPalette
+from PySide6.QtWidgets import QApplication
 
 from marginviz.data.bundled import bundled
 
@@ -95,3 +99,41 @@ DARK = Theme(
     alert="#ff6b81",
     assorted=("#a6afbf", "#c9b037", "#3fd0a4", "#f08bd0", "#8fabff", "#ff6b81", "#e3cf5f"),
 )
+
+
+class _Restyler(QObject):
+    def __init__(self, owner: QObject, apply: Callable[[], object]) -> None:
+        super().__init__(owner)
+        self.apply = apply
+
+
+def styled(owner: QObject, apply: Callable[[], object]) -> None:
+    """Call this now, and again whenever the window's theme or type size changes."""
+    _Restyler(owner, apply)
+    apply()
+
+
+def restyle(window: QObject) -> None:
+    for each in window.findChildren(_Restyler):
+        each.apply()
+
+
+@cache
+def plain_font() -> QFont:
+    """The system's font, from before any presentation enlarged it."""
+    return QApplication.font()
+
+
+def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * factor)
+    result.setBold(bold)
+    return result
+
+
+def line_height() -> int:
+    return QFontMetrics(QApplication.font()).height()
+
+
+def text_width(text: str) -> int:
+    return QFontMetrics(QApplication.font()).horizontalAdvance(text)

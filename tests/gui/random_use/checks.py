@@ -15,7 +15,7 @@ _MOST_REPLAYED = 5000
 
 
 def come_to_rest(user):
-    user.window.what_if.sweeper.set_running(False)
+    user.window.menus.what_if.sweeper.set_running(False)
     if user.workspace.player.moving:
         user.workspace.player.pause()
     text = user.window.pages.built_text
@@ -43,7 +43,7 @@ def undo_everything(user):
     for turn in ["Ctrl+T"] * bool(window.pages.built_text) + ["Ctrl+Shift+P"]:
         user.keys(turn)
         user.plane.setFocus()
-        while window.undo_menu.undo.isEnabled():
+        while window.menus.edit.undo.isEnabled():
             left = _undo_steps(window)
             user.keys("Ctrl+Z")
             assert _undo_steps(window) == left - 1

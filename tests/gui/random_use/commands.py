@@ -71,7 +71,7 @@ class Commands:
         """Click through an open menu."""
         first, *rest = route
         self._user.wait_until(menu.isVisible)
-        if menu is self._window.file_menu.recent:
+        if menu is self._window.menus.file.recent:
             first = menu.actions()[0]  # The entries are made afresh as it opens.
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(first).center())
         if rest:

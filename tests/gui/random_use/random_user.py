@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.widgets.controls import Choices, Slider
+from marginviz.gui.widgets.controls import ComboBox, Slider
 from marginviz.gui.widgets.number_field import NumberField
 from tests.gui.random_use.commands import Commands, close_popups, name_of
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable_in
@@ -89,15 +89,15 @@ class RandomUser:
     def give(self, action, way):
         """Use a command, with something there for it to take."""
         self.doing = f"command {name_of(action)}"
-        if action is self.window.file_menu.paste:
+        if action is self.window.menus.file.paste:
             QApplication.clipboard().setText(self.dice.pick(CELLS))
-        elif action is self.window.file_menu.recover and self.dice.chance(0.5):
+        elif action is self.window.menus.file.recover and self.dice.chance(0.5):
             self.files.leave_unsaved_work()
         way()
 
     def click(self):
         self.user.click(self._place(), self.dice.pick([LEFT, LEFT, RIGHT]))
-        if (menu := self.window.edit_menu.point_menu).isVisible():
+        if (menu := self.window.menus.edit.point_menu).isVisible():
             self.commands.follow(menu, [self.dice.pick(menu.actions())])
 
     def drag(self):
@@ -122,7 +122,7 @@ class RandomUser:
         self.user.keys(keys)
 
     def choose(self):
-        if box := self._control(Choices):
+        if box := self._control(ComboBox):
             choose_any(box, self.dice)
 
     def press(self):

@@ -18,7 +18,7 @@ from marginviz.gui.export.picture_dialog import PictureDialog
 from marginviz.gui.panels.table_preview import TablePreview
 from marginviz.gui.plane.point_dialog import PointDialog
 from marginviz.gui.text.corpus_panel import TypingDialog
-from marginviz.gui.widgets.controls import Choices
+from marginviz.gui.widgets.controls import ComboBox
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, usable, usable_in
 from tests.gui.random_use.files import SENTENCES
 from tests.gui.user import LEFT
@@ -100,7 +100,7 @@ class Replies:
 
     def _table(self, preview):
         for _ in range(self._dice.pick([0, 0, 1, 3])):
-            choose_any(self._dice.pick(usable_in(preview, Choices)), self._dice)
+            choose_any(self._dice.pick(usable_in(preview, ComboBox)), self._dice)
         _confirm(preview)
 
     def _state(self, dialog):

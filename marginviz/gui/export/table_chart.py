@@ -14,7 +14,7 @@ from marginviz.gui.views.view import View
 _GUTTER, _LARGEST_ZOOM = 18, 1.8
 
 
-class TableSheet(Chart):
+class TableChart(Chart):
     def __init__(self, view: View, like: QTableView | None) -> None:
         """The rows are sorted as in the table that it is `like`."""
         super().__init__(view.workspace.theme)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Pages(QStackedWidget):
-    said = Signal(str)
+    status_message = Signal(str)
     leaving_plane = Signal()
     turned = Signal()
     text_fitted = Signal()
@@ -37,7 +37,7 @@ class Pages(QStackedWidget):
 
             self.built_text = page = TextPage(self._workspace.theme)
             self.addWidget(page)
-            page.said.connect(self._relay)
+            page.status_message.connect(self._relay)
             page.workspace.changed.connect(self.text_changed)
             page.workspace.fitted.connect(self.text_fitted)
             self.text_changed.emit()
@@ -60,8 +60,8 @@ class Pages(QStackedWidget):
         if text:
             self.text.refresh()
         else:
-            self.said.emit(self._workspace.state.message)
+            self.status_message.emit(self._workspace.state.message)
 
     def _relay(self, message: str) -> None:
         if self.on_text:
-            self.said.emit(message)
+            self.status_message.emit(message)

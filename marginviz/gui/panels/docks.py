@@ -1,6 +1,7 @@
 """The linked views as tabs beside the plane, each able to float or to sit beside the others."""
 
 from functools import partial
+from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QDockWidget,
     QMainWindow,
-    QMenu,
     QSizePolicy,
     QTabBar,
     QTabWidget,
@@ -17,32 +17,24 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.gui.panels.readouts import Readouts
-from marginviz.gui.plots.strokes import resized
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.compare_view import CompareView
-from marginviz.gui.views.descent_view import DescentView
-from marginviz.gui.views.landscape_view import LandscapeView
-from marginviz.gui.views.loss_view import LossView
-from marginviz.gui.views.path_view import PathView
-from marginviz.gui.views.points_view import PointsView
 from marginviz.gui.views.view import View
-from marginviz.gui.widgets.actions import make_action
-from marginviz.gui.widgets.fitted_label import FittedLabel
-from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.labels import FittedLabel, describe
 from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
-from marginviz.gui.widgets.restyling import text_width
+from marginviz.gui.widgets.menu import Menu
+from marginviz.gui.widgets.theme import resized, text_width
+from marginviz.scene.display import VIEWS
 
-VIEWS: tuple[type[View], ...] = (
-    LossView,
-    DescentView,
-    LandscapeView,
-    PathView,
-    PointsView,
-    CompareView,
-)
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _TAB_PADDING = 12 * len(VIEWS) + 4
 _Feature = QDockWidget.DockWidgetFeature
+
+
+def make_view(title: str, workspace: Workspace) -> View:
+    """The view with this title in `VIEWS`, in upper or lower case."""
+    module = import_module(f"marginviz.gui.views.{title.lower()}_view")
+    kind: type[View] = getattr(module, f"{title.capitalize()}View")
+    return kind(workspace)
 
 
 class ViewDock(QDockWidget):
@@ -54,7 +46,7 @@ class ViewDock(QDockWidget):
         self.view = view
         self.setWidget(scrolling(view))
         self.setFeatures(_Feature.DockWidgetMovable | _Feature.DockWidgetFloatable)
-        self.moves = QMenu(self)
+        self.moves = Menu(self)
         caption = FittedLabel("note")
         caption.setText(view.caption)
         place = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -71,7 +63,7 @@ class ViewDock(QDockWidget):
         self.setTitleBarWidget(bar)
         self.visibilityChanged.connect(view.set_active)
         self._caption = caption
-        self.topLevelChanged.connect(self._dress)
+        self.topLevelChanged.connect(self._set_caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -80,7 +72,7 @@ class ViewDock(QDockWidget):
                 painter.setPen(self.view.workspace.theme.muted)
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
-    def _dress(self, floating: bool) -> None:
+    def _set_caption(self, floating: bool) -> None:
         """Afloat it has no tab to name it, and the system gives it no frame."""
         view = self.view
         self._caption.setText(f"{view.title}. {view.caption}" if floating else view.caption)
@@ -102,22 +94,12 @@ class Docks(QObject):
         self._readouts.setWidget(readouts)
         self._readouts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         readouts.reshaped.connect(self._fit_readouts, Qt.ConnectionType.QueuedConnection)
-        self.by_title = {kind.title: ViewDock(kind(workspace), window) for kind in VIEWS}
+        self.by_title = {title: ViewDock(make_view(title, workspace), window) for title in VIEWS}
         for dock in self.by_title.values():
-            dock.moves.addActions(
-                [
-                    make_action(dock, "Into the tabs", partial(self.into_tabs, dock)),
-                    make_action(dock, "Below the others", partial(self.below, dock)),
-                    make_action(dock, "Beside the others", partial(self.beside, dock)),
-                    make_action(dock, "Into its own window", partial(self.set_afloat, dock)),
-                ]
-            )
-
-    def fill(self, menu: QMenu) -> None:
-        menu.addSeparator()
-        for number, title in enumerate(self.by_title, 1):
-            menu.addAction(make_action(self, title, partial(self.show, title), f"Ctrl+{number}"))
-        menu.addAction(make_action(self, "Put the views back in tabs", self.arrange))
+            dock.moves.add("Into the tabs", partial(self.into_tabs, dock))
+            dock.moves.add("Below the others", partial(self.below, dock))
+            dock.moves.add("Beside the others", partial(self.beside, dock))
+            dock.moves.add("Into its own window", partial(self.float_out, dock))
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]
@@ -129,7 +111,7 @@ class Docks(QObject):
         window = self._window
         first, *others = docks = list(self.by_title.values())
         for dock in docks:
-            self._lift(dock)
+            self._remove(dock)
         window.addDockWidget(_RIGHT, self._readouts)
         window.splitDockWidget(self._readouts, first, Qt.Orientation.Vertical)
         for dock in others:
@@ -144,23 +126,23 @@ class Docks(QObject):
         if not docked:
             self.below(dock)
             return
-        self._lift(dock)
+        self._remove(dock)
         self._window.tabifyDockWidget(max(docked, key=self._tab_mates), dock)
         self.show(dock.view.title)
 
     def below(self, dock: ViewDock) -> None:
-        self._lift(dock)
+        self._remove(dock)
         self._window.addDockWidget(_RIGHT, dock, Qt.Orientation.Vertical)
         dock.show()
         self._window.resizeDocks([dock], [self._window.height() // 3], Qt.Orientation.Vertical)
 
     def beside(self, dock: ViewDock) -> None:
-        self._lift(dock)
+        self._remove(dock)
         self._window.addDockWidget(_RIGHT, dock, Qt.Orientation.Horizontal)
         dock.show()
         self._set_width(0.22, dock)
 
-    def set_afloat(self, dock: ViewDock) -> None:
+    def float_out(self, dock: ViewDock) -> None:
         dock.setFloating(True)
         dock.resize(520, 520)
         dock.move(self._window.geometry().center() - dock.rect().center())
@@ -203,7 +185,7 @@ class Docks(QObject):
     def _tab_mates(self, dock: ViewDock) -> int:
         return len(self._window.tabifiedDockWidgets(dock))
 
-    def _lift(self, dock: ViewDock) -> None:
+    def _remove(self, dock: ViewDock) -> None:
         dock.setFloating(False)
         self._window.removeDockWidget(dock)
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.panels.pages import Pages
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
-from marginviz.gui.widgets.restyling import line_height, styled
+from marginviz.gui.widgets.theme import line_height, styled
 
 _EDGE = 8
 
@@ -21,11 +21,11 @@ class StatusLine(QWidget):
         self._pages, self._workspace = pages, workspace
         self.text = ""
         styled(self, lambda: self.setFixedHeight(2 * line_height()))
-        pages.said.connect(self.say)
+        pages.status_message.connect(self.show_message)
         workspace.live.changed.connect(self._refresh)
         self._refresh()
 
-    def say(self, text: str) -> None:
+    def show_message(self, text: str) -> None:
         """Show this until the picture next changes."""
         self.text = text
         self._offer_the_rest()
@@ -52,4 +52,4 @@ class StatusLine(QWidget):
 
     def _refresh(self) -> None:
         if not self._pages.on_text:
-            self.say(self._workspace.state.message)
+            self.show_message(self._workspace.state.message)
