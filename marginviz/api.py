@@ -1,6 +1,7 @@
 """The public functions."""
 
-from dataclasses import replace
+import inspect
+import textwrap
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from marginviz.explain.status import explain
 from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.errors import InputError
-from marginviz.learn.inputs import as_features, as_labels
-from marginviz.learn.model_spec import ModelSpec, strength_options
+from marginviz.learn.inputs import as_dataset, as_features
+from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.result import Result
 from marginviz.learn.training import train
-from marginviz.learn.training_setup import prepare
 
 
 class Fit:
@@ -70,7 +70,7 @@ class Fit:
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x) for each row."""
         features = as_features(X)
-        columns = self._result.setup.X.shape[1]
+        columns = self._result.dataset.X.shape[1]
         if features.shape[1] != columns:
             raise InputError(
                 f"X must have {columns} columns, as in the fit, but its shape is {np.shape(X)}."
@@ -93,40 +93,26 @@ def fit(
     C: float | None = None,
     *,
     lam: float | None = None,
-    bias: str = "free",
-    scale: str = "none",
-    solver: str = "exact",
-    learning_rate: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    kernel: str = "linear",
-    degree: int = 2,
-    gamma: float = 1.0,
+    **options: Any,
 ) -> Fit:
     """Minimise R(w) + C·Σ loss(m), or Σ loss(m) + lam·R(w), where m = y·(w·x + b).
 
-    X is n × d. y holds two labels, of which the later in sorted order is +1. C is 1 unless it
-    or `lam` is given, and C = inf is the hard margin. With a "poly" or "rbf" kernel, x stands
-    for its features. Bad arguments raise a ValueError.
+    With a kernel, x stands for its features. Bad arguments raise a ValueError.
+
+    Parameters
+    ----------
+    X : array-like of n rows and d columns
+        The points. A flat list is one feature.
+    y : array-like of n labels
+        Any two labels. The later in sorted order is +1.
+    C : a number, default 1 unless lam is given
+        The weight of the losses. inf is the hard margin. scikit-learn's C for the SVM is half.
+    lam : a number, in place of C
+        The weight of the regulariser, which is 1/C.
     """
-    model = _model(
-        C,
-        lam,
-        loss=loss,
-        regulariser=regulariser,
-        bias=bias,
-        scale=scale,
-        solver=solver,
-        learning_rate=learning_rate,
-        steps=steps,
-        seed=seed,
-        kernel=kernel,
-        degree=degree,
-        gamma=gamma,
-    )
-    features = as_features(X)
-    signs, classes = as_labels(y, len(features))
-    return Fit(train(prepare(model, features, signs)), classes)
+    model = ModelSpec().with_options(C, lam, loss=loss, regulariser=regulariser, **options)
+    dataset, classes = as_dataset(X, y)
+    return Fit(train(model, dataset), classes)
 
 
 def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
@@ -135,14 +121,23 @@ def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
     It returns when the window is closed, or at once if Qt's event loop is already running.
     """
     from marginviz.gui.launch import open_window
-    from marginviz.scene.scene import scene_of_arrays
+    from marginviz.scene.scene import scene_of_dataset
 
-    model = _model(**options)
-    features = as_features(X)
-    signs, classes = as_labels(y, len(features))
-    names = [str(name) for name in getattr(X, "columns", ())]
-    open_window(scene_of_arrays(features, signs, (str(classes[0]), str(classes[1])), names, model))
+    model, names = ModelSpec().with_options(**options), getattr(X, "columns", ())
+    open_window(scene_of_dataset(as_dataset(X, y)[0], [str(name) for name in names], model))
 
 
-def _model(C: float | None = None, lam: float | None = None, **options: Any) -> ModelSpec:
-    return replace(ModelSpec(**options), **strength_options(C, lam))
+def _describe_options(function: Any) -> None:
+    """Spell `**options` out in the signature and the docstring, for `help` and for editors."""
+    signature = inspect.signature(function)
+    *named, _ = signature.parameters.values()
+    lines = [inspect.getdoc(function) or ""]
+    for name, option in OPTIONS.items():
+        if name not in signature.parameters:
+            named.append(inspect.Parameter(name, named[-1].KEYWORD_ONLY, default=option.default))
+        lines.append(f"{name} : {option.values}, default {option.unset or repr(option.default)}")
+        lines.append(textwrap.indent(option.description, "    "))
+    function.__signature__, function.__doc__ = signature.replace(parameters=named), "\n".join(lines)
+
+
+_describe_options(fit)

@@ -58,7 +58,7 @@ def test_commands_print_or_write_or_open_something(command, qapp, tmp_path, monk
 
 def test_the_smallest_scene_opens():
     scene = scene_from_bytes(blocks("json")[0].encode())
-    assert (len(scene.points), scene.source.class_names) == (3, ("apple", "pear"))
+    assert (len(scene.training), scene.source.class_names) == (3, ("apple", "pear"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -9,14 +9,12 @@ import numpy as np
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.data.guess import describe_skipped
-from marginviz.explain.status import explain
-from marginviz.io.animation import finished_state
+from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
-from marginviz.learn.prose import isolated, number
+from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.prose import isolated, number, quoted
 from marginviz.learn.result import Result
-from marginviz.learn.training import train
-from marginviz.learn.training_setup import prepare
-from marginviz.scene.scene import TableSource
+from marginviz.scene.fit_state import FitState
 
 _MOST_LISTED = 20
 
@@ -28,49 +26,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
-    source, points = scene.source, scene.points
-    for sign, name in zip((-1, 1), source.class_names, strict=True):
-        if sign not in points.y:
-            skipped = describe_skipped(source.table, points)
-            raise InputError(
-                f"A fit needs two classes, but no point is “{name}”. {skipped}".strip()
-            )
-    if scene.hand or scene.start:  # Only a scene file has these, and they are part of it.
-        state = finished_state(scene)
-        if state.result is None:
-            raise InputError(state.message)
-        result, message = state.result, state.message
-    else:
-        result = train(prepare(scene.model, points.X, points.y, points.rows))
-        message = explain(result)
+    source, training = scene.source, scene.training
+    skipped = describe_skipped(source.table, source.skipped)
+    if not training.can_be_fitted:
+        name = training.class_names[training.class_sizes.index(0)]
+        raise InputError(
+            f"A fit needs two classes, but no point is {quoted(name)}. {skipped}".strip()
+        )
+    state = fit_state_of(scene)
+    if state.result is None:
+        raise InputError(state.message)
     if arguments.json:
-        print(json.dumps(_as_json(source, result, message), allow_nan=False))
+        print(json.dumps(_as_json(state, state.result), allow_nan=False))
         report_skipped(source)
     else:
-        print(_as_text(source, result, message))
+        print(
+            "\n".join(
+                [*_as_table(state, state.result), "", *filter(None, [state.message, skipped])]
+            )
+        )
 
 
-def _as_json(source: TableSource, result: Result, message: str) -> dict[str, Any]:
-    support = np.flatnonzero(result.support)
+def _as_json(state: FitState, result: Result) -> dict[str, Any]:
+    source, test = state.scene.source, state.scene.dataset.test
     return {
         "w": result.w.tolist(),
         "b": result.b,
         "status": result.status.value,
-        "message": message,
+        "message": state.message,
         "objective": _finite(result.objective),
         "margin": _finite(result.margin),
-        "support": support.tolist(),
+        "support": np.flatnonzero(result.support).tolist(),
         "errors": result.errors,
-        "n": len(source.points),
-        "skipped": len(source.points.skipped),
+        "n": len(result.dataset),
+        "skipped": len(source.skipped),
         "features": source.axis_names,
-        "n_test": len(source.test_points),
-        "test_errors": source.split.test.mistakes(result.classifier),
+        "n_test": len(test),
+        "test_errors": Evaluation.of(result.classifier, test).errors,
         "classes": source.class_names,
     }
 
 
-def _as_text(source: TableSource, result: Result, message: str) -> str:
+def _as_table(state: FitState, result: Result) -> list[str]:
+    source = state.scene.source
     negative, positive = map(isolated, source.class_names)
     lines = {
         "features": ", ".join(map(isolated, source.axis_names)),
@@ -88,16 +86,12 @@ def _as_text(source: TableSource, result: Result, message: str) -> str:
             "closest": number(result.closest, 6),
             "errors": f"{result.errors:,} of {len(result.m):,}",
         }
-    if result.has_fit and (tested := len(source.test_points)):
-        lines["test"] = f"{source.split.test.mistakes(result.classifier):,} of {tested:,} wrong"
-    if len(rows := source.points.rows[result.support] + 1):
-        listed = ", ".join(map(str, rows[:_MOST_LISTED])) + (
-            ", …" if len(rows) > _MOST_LISTED else ""
-        )
+    if state.test and len(state.test.m):
+        lines["test"] = f"{state.test.errors:,} of {len(state.test.m):,} wrong"
+    if len(rows := result.dataset.rows[result.support] + 1):
+        listed = ", ".join(map(str, rows[:_MOST_LISTED])) + ", …" * (len(rows) > _MOST_LISTED)
         lines["support"] = f"{len(rows):,} (rows {listed})"
-    table = [f"{name:<10} {value}" for name, value in lines.items()]
-    notes = [message, describe_skipped(source.table, source.points)]
-    return "\n".join([*table, "", *filter(None, notes)])
+    return [f"{name:<10} {value}" for name, value in lines.items()]
 
 
 def _finite(value: float) -> float | None:

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
+from marginviz.explain.status import fit_state_of
 from marginviz.gui.launch import render_animation, render_picture
-from marginviz.io.animation import finished_state
 from marginviz.io.atomic import write_atomically
 from marginviz.io.documents import DOCUMENT_FORMATS
 from marginviz.io.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE, SUBJECTS, Size
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif animated:
         write_atomically(path, render_animation(scene, size))
     else:
-        state = finished_state(scene)
+        state = fit_state_of(scene)
         if state.obstacle is Obstacle.REFUSED:
             raise InputError(state.message)
         if suffix in DOCUMENT_FORMATS:

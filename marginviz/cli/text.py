@@ -11,9 +11,8 @@ from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.terms import COUNTS, FEATURES
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import counted, isolated, number
-from marginviz.learn.selection.series import at_strength
-from marginviz.learn.selection.validation import TIE_RULE, Validation
 from marginviz.learn.solvers.solution import Status
+from marginviz.learn.strength_path import TIE_RULE, CrossValidation
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.strengths import TABLE_C, VALIDATION_C, TableRow, table_rows, validate
@@ -52,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     strengths = arguments.C or (VALIDATION_C if arguments.cv else TABLE_C)
     for C in strengths:
-        at_strength(ModelSpec(), C)  # A bad C is refused before any work is done.
+        ModelSpec().at_strength(C)  # A bad C is refused before any work is done.
     experiment = Experiment(options=FeatureOptions(arguments.features), seed=arguments.seed)
     experiment = experiment.with_corpus(open_corpus(arguments.corpus, _show_reading))
     validation = _validated(experiment, strengths) if arguments.cv else None
@@ -63,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
         _print_table(experiment, rows, validation)
 
 
-def _validated(experiment: Experiment, strengths: Sequence[float]) -> Validation:
+def _validated(experiment: Experiment, strengths: Sequence[float]) -> CrossValidation:
     for validation in validate(experiment, strengths):
         _show_progress("Cross-validating", validation.progress)
     return validation
@@ -80,7 +79,7 @@ def _show_progress(doing: str, fraction: float) -> None:
 
 
 def _report(
-    experiment: Experiment, rows: Iterable[TableRow], validation: Validation | None
+    experiment: Experiment, rows: Iterable[TableRow], validation: CrossValidation | None
 ) -> dict[str, Any]:
     corpus, bags = experiment.corpus, bags_of(experiment)
     table: list[dict[str, Any]] = [
@@ -97,8 +96,8 @@ def _report(
     report = {
         "n": len(corpus),
         "skipped": corpus.skipped,
-        "n_train": len(bags.split.training.y),
-        "n_test": len(bags.split.test.y),
+        "n_train": len(bags.dataset.training),
+        "n_test": len(bags.dataset.test),
         "n_features": len(bags.dictionary),
         "classes": corpus.class_names,
         "rows": table,
@@ -111,10 +110,10 @@ def _report(
 
 
 def _print_table(
-    experiment: Experiment, rows: Iterable[TableRow], validation: Validation | None
+    experiment: Experiment, rows: Iterable[TableRow], validation: CrossValidation | None
 ) -> None:
     corpus, bags = experiment.corpus, bags_of(experiment)
-    training, test = bags.split
+    training, test = bags.dataset.training, bags.dataset.test
     print(f"{isolated(corpus.name)}, {corpus.summary}. {corpus.note}".strip())
     print(
         f"{len(training.y):,} for training and {len(test.y):,} held out (seed {experiment.seed}), "

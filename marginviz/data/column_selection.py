@@ -1,11 +1,12 @@
-"""The choice of two axes and two classes from a table, and the points that it selects."""
+"""The choice of two axes and two classes from a table, and the rows that it selects."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from marginviz.data.table import Table
-from marginviz.learn.arrays import Floats, Indices, Mask, frozen, signs
+from marginviz.learn.arrays import Floats, Indices, Mask, frozen
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 
 
@@ -39,39 +40,23 @@ class ColumnSelection:
     def axis_names(self, table: Table) -> tuple[str, str]:
         return table.columns[self.x].name, table.columns[self.y].name
 
+    def dataset(self, table: Table) -> Dataset:
+        """The complete rows of the chosen classes."""
+        across, up, label = (table.columns[k].values for k in (self.x, self.y, self.label))
+        positive = label == self.positive
+        rows = np.flatnonzero(self._wanted(label) & np.isfinite(across) & np.isfinite(up))
+        if len(rows) < len(label):
+            across, up, positive = across[rows], up[rows], positive[rows]
+        X, labels = frozen(np.array([across, up]).T), frozen(positive.view(np.uint8))
+        return Dataset(X, labels, self.class_names(table), source_rows=frozen(rows))
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    """What is on the plane: coordinates X, labels y = ±1, and the table rows they come from.
+    def incomplete_rows(self, table: Table) -> Indices:
+        """Those with no label, and those of the chosen classes that lack a feature."""
+        across, up, label = (table.columns[k].values for k in (self.x, self.y, self.label))
+        complete = np.isfinite(across) & np.isfinite(up)
+        return np.flatnonzero(np.isnan(label) | (self._wanted(label) & ~complete))
 
-    `skipped` lists the rows that are left out because a coordinate or the label is missing.
-    """
-
-    X: Floats
-    y: Floats
-    rows: Indices
-    skipped: Indices
-
-    def __len__(self) -> int:
-        return len(self.y)
-
-    def where(self, kept: Mask) -> "Points":
-        chosen = np.flatnonzero(kept)
-        X, y, rows = self.X.T.take(chosen, axis=1).T, self.y[chosen], self.rows[chosen]
-        return Points(frozen(X), frozen(y), frozen(rows), self.skipped)
-
-
-def select_points(table: Table, choice: ColumnSelection) -> Points:
-    across, up, label = (table.columns[k].values for k in (choice.x, choice.y, choice.label))
-    positive, unlabelled = label == choice.positive, np.isnan(label)
-    wanted = ~unlabelled if choice.negative is None else positive | (label == choice.negative)
-    complete = np.isfinite(across) & np.isfinite(up)
-    rows = np.flatnonzero(wanted & complete)
-    if len(rows) < len(label):
-        across, up, positive = across[rows], up[rows], positive[rows]
-    return Points(
-        X=frozen(np.array([across, up]).T),
-        y=frozen(signs(positive)),
-        rows=frozen(rows),
-        skipped=frozen(np.flatnonzero(unlabelled | (wanted & ~complete))),
-    )
+    def _wanted(self, label: Floats) -> Mask:
+        if self.negative is None:
+            return ~np.isnan(label)
+        return np.asarray((label == self.positive) | (label == self.negative))

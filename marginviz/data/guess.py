@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from marginviz.data.column_selection import ColumnSelection, Points
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.naming import Names, find_axis, find_classes, find_column, listing
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
+from marginviz.learn.arrays import Indices
 from marginviz.learn.errors import InputError
 
 _LABEL_NAME = re.compile(r"(class|label|target)(e?s| id| label| name)?|outcome|species|diagnosis")
@@ -54,13 +55,13 @@ def choose(table: Table, names: Names) -> ColumnSelection:
     return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
 
 
-def describe_skipped(table: Table, points: Points) -> str:
+def describe_skipped(table: Table, skipped: Indices) -> str:
     """A sentence that counts the rows left out and says where they are; empty if there are none."""
-    count = len(points.skipped)
+    count = len(skipped)
     if count == 0:
         return ""
     noun = "row" if table.lines is None else "line"
-    places = points.skipped + 1 if table.lines is None else table.lines[points.skipped]
+    places = skipped + 1 if table.lines is None else table.lines[skipped]
     listed = [str(place) for place in places[places > 0][:_MOST_LINES_LISTED]]
     where = f": {noun}{'s' if len(listed) > 1 else ''} " if listed else ""
     if 0 < len(listed) < count:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, frozen
-from marginviz.learn.labels import label_order
+from marginviz.learn.dataset import label_order
 
 #: A column with more distinct numbers than this is taken for measurements, not for classes.
 MOST_NUMBERED_CLASSES = 10

@@ -16,24 +16,23 @@ def written_step(state: FitState) -> tuple[str, str]:
     run = state.run
     assert run is not None
     leg, iterate = run.moment
-    units = "" if leg.setup.model.scale == "none" else ", in scaled units"
-    units = ", where x stands for φ(x)" if leg.setup.lift else units
+    names, boundary, units = "(w, b)", "curve", ", where x stands for φ(x)"
+    if leg.setup.model.is_linear:
+        names, boundary = f"({', '.join(run.moment.classifier.weight_names)})", "line"
+        units = "" if leg.setup.model.scale == "none" else ", in scaled units"
     theta = _vector(iterate.theta)
     if iterate.direction is None or iterate.before is None:
         when = f"After the change ({leg.change})" if leg.change else "The start, before any update"
-        return (
-            f"{when}{units}:",
-            f"(w, b) = {theta}" if leg.setup.lift else f"(w₁, w₂, b) = {theta}",
-        )
+        return (f"{when}{units}:", f"{names} = {theta}")
     heading, before = (
-        f"The {'curve' if leg.setup.lift else 'line'} is from after update {iterate.step:,}",
+        f"The {boundary} is from after update {iterate.step:,}",
         _vector(iterate.before),
     )
     if iterate.row is not None:
-        row = iterate.row if run.point is None else state.scene.points.rows[run.point]
+        row = iterate.row if run.point is None else state.scene.training.rows[run.point]
         m = float(iterate.before @ leg.setup.problem.signed_rows[:, iterate.row])
         heading += f", on point {row + 1:,}, which had m = {number(m, 4)}"
-    if not leg.rule.uses_rate:
+    if "learning_rate" not in leg.solver.options:
         sign = leg.setup.problem.y[iterate.row or 0]
         point = _vector(-sign * iterate.direction)
         operator = "+" if sign > 0 else "−"
@@ -44,7 +43,7 @@ def written_step(state: FitState) -> tuple[str, str]:
     gradient = (
         "∇objective"
         if iterate.row is None
-        else f"∇(its loss + 1/{len(leg.setup.X):,} of the penalty)"
+        else f"∇(its loss + 1/{len(leg.setup.dataset):,} of the penalty)"
     )
     arithmetic = f"{before} − {number(iterate.rate, _DIGITS)} × {_vector(iterate.direction)}"
     return f"{heading}{units}.  (w, b) ← (w, b) − η·{gradient}", f"{arithmetic} = {theta}"
@@ -58,15 +57,15 @@ def position(state: FitState) -> str:
 
 def sum_for_w(fit: Result) -> str:
     """w = Σαyx, added up."""
-    problem = fit.setup.problem
+    problem = fit.problem
     if not fit.alpha_builds_w:
         return "Here α is each point's pull, |loss′(m)|. For the hinge loss with ℓ₂, w = Σαyx."
     signed = fit.alpha * problem.y
     total = np.append(signed @ problem.X, signed.sum())
     total[np.abs(total) <= 1e-12 * fit.alpha.sum() * problem.magnitudes] = 0.0
     w, b = fit.solution.theta[:-1], fit.solution.theta[-1]
-    units = "" if fit.setup.model.scale == "none" else " (scaled features)"
-    units = " (x stands for φ(x))" if fit.setup.lift else units
+    units = "" if fit.model.scale == "none" else " (scaled features)"
+    units = units if fit.model.is_linear else " (x stands for φ(x))"
     if fit.optimum is not None or fit.status is not Status.OPTIMAL:
         return (
             f"Σαyx = {_vector(total[:-1])}, and w = {_vector(w)}{units}. They meet at the optimum."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices
-from marginviz.learn.prose import counted, number
+from marginviz.learn.prose import counted, number, subscript
 from marginviz.learn.training_setup import TrainingSetup
 
 #: Looking for coinciding points takes a sort, which a larger set is spared.
@@ -14,18 +14,18 @@ _MOST_NAMED = 5
 
 
 def diagnose(setup: TrainingSetup) -> list[str]:
-    if setup.problem.is_sparse:
+    if setup.dataset.is_sparse:
         return []
-    X, y = setup.X, setup.problem.y
+    X, y = setup.dataset.X, setup.dataset.y
     low, high = X.min(axis=0), X.max(axis=0)
     extent = high - low
     varying = extent > 0
-    found = [_about_far_rows(setup)] if setup.far else []
+    found = [_about_far_rows(setup)] if setup.dataset.far else []
     if len(y) <= _MOST_SORTED and (clashes := _clashes(X, y)):
         found.append(f"Both classes share {counted(clashes, 'place')}, where one must be wrong.")
-    if setup.far or not varying.any():
+    if setup.dataset.far or not varying.any():
         return found
-    if setup.model.is_curved:
+    if not setup.model.is_linear:
         return found + _about_kernel(setup)
     if not varying.all():
         found.append(
@@ -39,12 +39,12 @@ def diagnose(setup: TrainingSetup) -> list[str]:
 
 
 def _about_far_rows(setup: TrainingSetup) -> str:
-    far = setup.far
+    far = setup.dataset.far
     listed = far.rows[:_MOST_NAMED]
-    if setup.rows is None:
+    if setup.dataset.source_rows is None:
         names = [f"X[{row}]" for row in listed]
     else:
-        names = [f"{row + 1:,}" for row in setup.rows[listed]]
+        names = [f"{row + 1:,}" for row in setup.dataset.rows[listed]]
         names[0] = f"{'Row' if len(names) == 1 else 'Rows'} {names[0]}"
     if more := len(far.rows) - len(listed):
         names.append(f"{more:,} more")
@@ -111,5 +111,4 @@ def _collinear(X: Floats, low: Floats, high: Floats) -> bool:
 def _features(indices: Indices) -> str:
     if len(indices) > 1:
         return f"{len(indices):,} features are"
-    subscript = str(indices[0] + 1).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-    return f"The feature x{subscript} is"
+    return f"The feature x{subscript(indices[0] + 1)} is"

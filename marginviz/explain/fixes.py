@@ -24,7 +24,7 @@ def _regularise(scene: Scene) -> Scene:
 
 
 def _use_hinge(scene: Scene) -> Scene:
-    return edits.with_loss(scene, HINGE.name)
+    return edits.with_option(scene, "loss", HINGE.name)
 
 
 _ADVICE: dict[Obstacle | Remark | Status, Advice] = {
@@ -48,7 +48,7 @@ _ADVICE: dict[Obstacle | Remark | Status, Advice] = {
     Remark.TRIVIAL: Advice(
         "w = 0 already has zero perceptron loss.",
         "Run the perceptron",
-        lambda scene: edits.with_solver(scene, PerceptronAlgorithm.name),
+        lambda scene: edits.with_option(scene, "solver", PerceptronAlgorithm.name),
     ),
     Remark.FLAT: Advice(
         "The gradient is 0, so descent stands still.", "Use the hinge loss", _use_hinge
@@ -62,7 +62,7 @@ _ADVICE: dict[Obstacle | Remark | Status, Advice] = {
 _TOO_FAR = Advice(
     "With points so far out, this line is not certified.",
     "Delete the far points",
-    lambda scene: edits.delete_points(scene, scene.source.all_points.rows[scene.source.far.rows]),
+    lambda scene: edits.delete_points(scene, scene.dataset.rows[scene.dataset.far.rows]),
 )
 _NO_LINE = Advice("w = 0: every point gets the same score, so there is no line.")
 
@@ -81,8 +81,8 @@ _WITH_A_KERNEL: dict[Obstacle | Remark | Status, Advice] = {
 
 
 def advise(state: FitState) -> Advice | None:
-    result, known = state.result, _WITH_A_KERNEL if state.scene.model.is_curved else _ADVICE
-    if result and result.solution.remark is Remark.UNCERTIFIED and result.setup.far:
+    result, known = state.result, _ADVICE if state.scene.model.is_linear else _WITH_A_KERNEL
+    if result and result.solution.remark is Remark.UNCERTIFIED and result.dataset.far:
         return _TOO_FAR
     for cause in (state.obstacle, result and result.solution.remark, result and result.status):
         if cause in known:

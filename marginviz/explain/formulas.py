@@ -1,10 +1,6 @@
-"""The objective and the line, written out."""
-
-import math
+"""The objective, written out."""
 
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.objective.regularisers import REGULARISERS
 from marginviz.learn.prose import number, steady
 from marginviz.learn.result import Result
 
@@ -15,10 +11,10 @@ _MINIMISE = r"\min_{\mathbf{w}, b} \;"
 
 def objective_tex(model: ModelSpec) -> str:
     """It holds no live numbers, so that each formula is typeset only once."""
-    loss, regulariser = LOSSES[model.loss], REGULARISERS[model.regulariser]
-    terms = [] if loss.scale_free or not regulariser.tex else [regulariser.tex]
+    loss, regulariser = model.loss_function, model.penalty_function
+    terms = [regulariser.tex] if regulariser.tex else []
     terms += [regulariser.bias_tex] if terms and model.bias == "penalised" else []
-    penalty, score = " + ".join(terms), _CURVED_SCORE if model.is_curved else _SCORE
+    penalty, score = " + ".join(terms), _SCORE if model.is_linear else _CURVED_SCORE
     if model.hard:
         return rf"{_MINIMISE} {penalty or 0} \quad \text{{with every}} \;\; y_i {score} \geq 1"
     each = loss.tex.replace("#m", f"y_i {score}").replace("#y", "y_i").replace("#f", score)
@@ -31,7 +27,7 @@ def objective_tex(model: ModelSpec) -> str:
 
 def objective_terms(result: Result) -> tuple[str, str]:
     """The live terms in the formula's order, and the value that they add up to."""
-    model, problem = result.setup.model, result.setup.problem
+    model, problem = result.model, result.problem
     # A count of errors is a whole number.
     written = number if problem.loss.scale_free else steady
     penalty, loss, total = (
@@ -44,21 +40,3 @@ def objective_terms(result: Result) -> tuple[str, str]:
     if model.form == "C":
         return f"= {penalty + ' + ' if has_penalty else ''}{strength} × {loss} = ", total
     return f"= {loss} + {strength} × {penalty} = ", total
-
-
-def line_digits(result: Result) -> int:
-    """Enough significant digits for w and b to give f to about 0.01, even far from the origin."""
-    size = max(abs(result.b), 1.0)
-    return min(15, max(4, math.ceil(math.log10(size)) + 2))
-
-
-def line_equation(result: Result) -> str:
-    digits = line_digits(result)
-    if result.setup.lift:
-        return f"f(x) = w·φ(x) {'−' if result.b < 0 else '+'} {steady(abs(result.b), digits)}"
-    first, second = result.w
-    rest = (
-        f" {'−' if value < 0 else '+'} {steady(abs(value), digits)}{name}"
-        for value, name in ((second, " x₂"), (result.b, ""))
-    )
-    return f"f(x) = {steady(first, digits)} x₁{''.join(rest)}"

@@ -1,29 +1,36 @@
-"""The sentence that says what a result means, and what to try."""
+"""The status sentence, which says what a fit means, and what to try."""
 
-import re
+import math
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from marginviz.explain.diagnostics import diagnose
-from marginviz.learn.prose import counted, number, percent, points_that
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.prose import counted, number, percent, points_that, quoted, steady
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Remark, Status
+from marginviz.learn.timeline import Leg
+from marginviz.scene.fit_state import FitState
+from marginviz.scene.fitter import FitRequest, Fitter
+from marginviz.scene.scene import Scene
 
 _FIXED = {
     Remark.TRIVIAL: (
-        "Optimal but useless: w = 0, b = 0 makes the perceptron loss zero, and draws no line. "
+        "Optimal but useless: w = 0, b = 0 makes the perceptron loss zero, and draws no {line}. "
         "Use the perceptron algorithm as the solver to find one."
     ),
     Remark.ZERO_LOSS: (
-        "Optimal, with zero loss. Without a regulariser many lines reach that; "
+        "Optimal, with zero loss. Without a regulariser many {lines} reach that; "
         "this is the one with the widest margin."
     ),
     Remark.TIES_ON_LINE: (
-        "No minimum: a line parts the classes but for points that lie on it, so the loss keeps "
+        "No minimum: a {line} parts the classes but for points that lie on it, so the loss keeps "
         "falling as ‖w‖ grows. Add a regulariser."
     ),
     Remark.UNCERTIFIED: (
-        "This line could not be proved optimal: the numbers span more digits than a computer "
+        "This {line} could not be proved optimal: the numbers span more digits than a computer "
         "holds. Switch on feature scaling, or use a less extreme strength."
     ),
     Remark.FLAT: (
@@ -31,10 +38,29 @@ _FIXED = {
         "down. Use a surrogate such as the hinge, or the exact solver."
     ),
     Remark.NEVER_CLEAN: (
-        "The perceptron cannot converge: no line separates these classes, so some point is "
+        "The perceptron cannot converge: no {line} separates these classes, so some point is "
         "always wrong. The hinge loss copes with that."
     ),
 }
+
+
+def fit_state_of(scene: Scene) -> FitState:
+    """The finished fit, with any descent run to its end."""
+    return explained(Fitter().state(FitRequest(scene)))
+
+
+def explained(state: FitState) -> FitState:
+    """With its status sentence, and with nothing left for a view to work out."""
+    scene, result, run = state.scene, state.result, state.run
+    if result is None:
+        message = state.message or _too_few_classes(scene.dataset)
+    elif scene.hand:
+        message = _by_hand(result)
+    elif run and not run.at_end:
+        message = " ".join([_progress(result, run.latest), *_diagnosis(run.latest)])
+    else:
+        message = explain(result)
+    return replace(state, message=message).precomputed()
 
 
 def explain(result: Result) -> str:
@@ -43,21 +69,22 @@ def explain(result: Result) -> str:
 
 
 def verdict(result: Result) -> str:
-    if not result.setup.model.is_curved:
-        return _verdict(result)
+    if result.model.is_linear:
+        return _verdict(result).format(line="line", lines="lines")
     if result.status is Status.NOT_SEPARABLE:
         return (
             "No boundary of this kernel separates these classes, so a hard margin is impossible. "
             "Use a soft one, or let the boundary bend more."
         )
-    return re.sub(r"\bline(s?)\b", lambda s: "boundaries" if s[1] else "boundary", _verdict(result))
+    return _verdict(result).format(line="boundary", lines="boundaries")
 
 
 def _verdict(result: Result) -> str:
+    """With places for what the boundary is called."""
     remark = result.solution.remark
-    if remark is Remark.UNCERTIFIED and result.setup.far:
+    if remark is Remark.UNCERTIFIED and result.dataset.far:
         return (
-            "This line is not certified as optimal: beside such far values, the others differ "
+            "This {line} is not certified as optimal: beside such far values, the others differ "
             "in more digits than a computer holds."
         )
     if remark in _FIXED:
@@ -65,7 +92,7 @@ def _verdict(result: Result) -> str:
     match result.status:
         case Status.NOT_SEPARABLE:
             return (
-                "No line separates these classes, because their convex hulls meet. "
+                "No {line} separates these classes, because their convex hulls meet. "
                 "A hard margin is impossible: use a soft one."
             )
         case Status.NO_MINIMUM:
@@ -90,7 +117,7 @@ def distance_to_optimum(result: Result) -> str:
     if gap is None or result.optimum is None:
         return ""
     least = result.optimum.objective
-    problem = result.setup.problem
+    problem = result.problem
     if gap <= max(1e-9 * least, 0 if problem.is_hard else 1e-12 * problem.loss_weight):
         return "at the optimum"
     return f"{percent(gap / least) if gap < 10 * least else number(gap)} above the optimum"
@@ -117,36 +144,36 @@ def _optimal(result: Result) -> str:
         return _without_line(result)
     if remark is Remark.FEWEST_ERRORS:
         if not result.errors:
-            return "Optimal, with no errors. Many lines do as well; this is the most central."
+            return "Optimal, with no errors. Many {lines} do as well; this is the most central."
         return (
-            f"Optimal: no line makes fewer than {counted(result.errors, 'error')}. "
+            f"Optimal: no {{line}} makes fewer than {counted(result.errors, 'error')}. "
             "Many do as well; this is a well-centred one."
         )
     sentence = f"Optimal. {_placement(result)}"
     if remark is Remark.BIAS_INTERVAL:
         return f"{sentence} A whole interval of b is optimal; this is its midpoint."
     if remark is Remark.MANY_MINIMISERS:
-        return f"{sentence} Other lines are just as good."
+        return f"{sentence} Other {{lines}} are just as good."
     return sentence
 
 
 def _without_line(result: Result) -> str:
-    problem = result.setup.problem
+    problem = result.problem
     if problem.loss_weight == 0:
-        return "With C = 0 the points count for nothing, so w = 0 and there is no line. Raise C."
+        return "With C = 0 the points count for nothing, so w = 0 and there is no {line}. Raise C."
     if problem.is_regularised and problem.regulariser.has_kinks:
         return (
-            "Optimal at w = 0, so there is no line: no weight is worth its ℓ₁ penalty. "
+            "Optimal at w = 0, so there is no {line}: no weight is worth its ℓ₁ penalty. "
             f"Try to {_loosen(result)}."
         )
     return (
-        "Optimal at w = 0, so there is no line: under this loss none beats giving every point "
+        "Optimal at w = 0, so there is no {line}: under this loss none beats giving every point "
         "the same score. Move some points, or try another loss."
     )
 
 
 def _placement(result: Result) -> str:
-    problem, errors = result.setup.problem, result.errors
+    problem, errors = result.problem, result.errors
     wrong = f"{points_that(errors, 'is', 'are')} misclassified"
     if not problem.loss.has_support_vectors:
         return f"{wrong}." if errors else "Every point is on its own side."
@@ -165,4 +192,59 @@ def _placement(result: Result) -> str:
 
 
 def _loosen(result: Result) -> str:
-    return "raise C" if result.setup.model.form == "C" else "lower λ"
+    return "raise C" if result.model.form == "C" else "lower λ"
+
+
+def _too_few_classes(dataset: Dataset) -> str:
+    training = dataset.training
+    if dataset.can_be_fitted:
+        return "The test set holds every point of one class. Hold out fewer, or add some."
+    if not len(training):
+        return "There are no points yet. Click to add one, and right-click for the other class."
+    present, absent = map(quoted, dataset.class_names[:: -1 if training.labels[0] else 1])
+    return (
+        f"Every point is {quoted(present)}, so there is nothing to separate. "
+        f"Add a {quoted(absent)} point."
+    )
+
+
+def _by_hand(result: Result) -> str:
+    optimum = result.optimum
+    assert optimum is not None
+    if optimum.status is not Status.OPTIMAL:
+        return verdict(optimum)
+    if math.isinf(result.objective) and result.problem.is_hard:
+        inside = points_that(int(np.count_nonzero(result.m < 1 - 1e-9)), "has", "have")
+        return f"Your line breaks the hard margin: {inside} m < 1. Move it, or lengthen w."
+    yours = f"Your objective is {steady(result.objective, 4)}"
+    distance = distance_to_optimum(result)
+    if distance.startswith("at"):
+        return f"{yours}: you have found the optimum."
+    return f"{yours}, {distance} of {steady(optimum.objective, 4)}."
+
+
+@lru_cache(maxsize=1)
+def _diagnosis(leg: Leg) -> list[str]:
+    """It often says why a descent is slow, and is the same for every step of a leg."""
+    return diagnose(leg.setup)
+
+
+def _progress(result: Result, leg: Leg) -> str:
+    step = result.steps or 0
+    if step < leg.start:
+        return f"Step {step:,}, from before the change at step {leg.start:,} ({leg.change})."
+    outlook = leg.solver.out_of_steps()
+    if outlook.status is Status.NO_MINIMUM:
+        return (
+            f"Step {step:,}. There is no minimum to reach: the loss keeps falling as ‖w‖ grows. "
+            "Add a regulariser."
+        )
+    wrong = f"{points_that(result.errors, 'is', 'are')} misclassified"
+    if outlook.remark is Remark.NEVER_CLEAN:
+        return (
+            f"Step {step:,}: {wrong}. The perceptron cannot converge, "
+            "because no line separates these classes."
+        )
+    if leg.solver.least_objective is None:
+        return f"Step {step:,}: {wrong}."
+    return f"Step {step:,}: the objective is {distance_to_optimum(result)}, and {wrong}."

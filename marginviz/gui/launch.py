@@ -8,7 +8,6 @@ from marginviz.io.export_options import Size
 from marginviz.io.scene_file import SceneFile
 from marginviz.lessons.lesson import Lesson
 from marginviz.scene.fit_state import FitState
-from marginviz.scene.fitter import is_descent
 from marginviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ def render_animation(scene: Scene, size: Size) -> bytes:
     from marginviz.gui.export.formats import render_frames, to_gif
 
     return to_gif(
-        render_frames((descent_frames if is_descent(scene) else sweep_frames)(scene), size)
+        render_frames((descent_frames if scene.is_descent else sweep_frames)(scene), size)
     )
 
 

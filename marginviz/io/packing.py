@@ -1,7 +1,6 @@
 """From a scene to the bytes of its file."""
 
 from collections.abc import Iterator
-from numbers import Real
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,7 +13,8 @@ from marginviz.io import schema
 from marginviz.learn.arrays import blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import KernelClassifier
-from marginviz.scene.scene import Pin, Scene, TableSource
+from marginviz.scene.scene import Pin, Scene
+from marginviz.scene.source import TableSource
 
 _Stored = TypeVar("_Stored", bound=schema.Stored)
 _INDENT = b"  "
@@ -38,7 +38,7 @@ def pack(scene: Scene) -> bytes:
             comparisons=sorted(display.comparisons) or None,
         ),
         recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
-        choice=_stored(schema.StoredChoice, source.choice),
+        choice=_stored(schema.StoredChoice, source.columns),
         holdout=_stored_holdout(source),
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),
@@ -53,9 +53,7 @@ def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
 
 
 def _plain(value: object) -> object:
-    """A caller's number may be NumPy's, or a fraction."""
-    value = value.item() if isinstance(value, np.generic) else value
-    return float(value) if isinstance(value, Real) and not isinstance(value, int) else value
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _stored_holdout(source: TableSource) -> schema.StoredHoldout | None:
@@ -69,10 +67,10 @@ def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
     shared = pin.source is source
     return schema.StoredPin(
         label=_encodable(pin.label),
-        line=None
-        if isinstance(pin.line, KernelClassifier)
-        else _stored(schema.StoredLine, pin.line),
-        curve=_stored_curve(pin.line) if isinstance(pin.line, KernelClassifier) else None,
+        line=_stored(schema.StoredLine, pin.line) if pin.line else None,
+        curve=_stored_curve(pin.classifier)
+        if isinstance(pin.classifier, KernelClassifier)
+        else None,
         model=_stored(schema.StoredModel, pin.model),
         by_hand=pin.by_hand,
         holdout=None if shared else _stored_holdout(pin.source),

@@ -15,7 +15,7 @@ from marginviz.data.table import Table
 from marginviz.learn.arrays import frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene.fit_state import FitState
-from marginviz.scene.scene import Holdout, TableSource
+from marginviz.scene.source import Holdout, TableSource
 
 _BATCH = 10_000
 #: What a text file cannot hold. No name from a table has these.
@@ -24,7 +24,7 @@ _UNWRITABLE = re.compile(r"[\0\ufeff\ud800-\udfff]")
 
 def points_csv(state: FitState) -> str:
     """Encode it as `utf-8-sig`: without the mark, Excel garbles names such as x₁."""
-    source, points = state.scene.source, state.scene.source.all_points
+    source, points = state.scene.source, state.scene.dataset
     negative, positive = map(_cell, source.class_names)
     if negative == positive or not (negative and positive):
         negative, positive = f"{negative} (−1)".strip(), f"{positive} (+1)".strip()
@@ -49,9 +49,9 @@ def _figures(state: FitState) -> dict[str, NDArray[Any]]:
     figures: dict[str, NDArray[Any]] = {}
     if fit:
         figures |= {name: values + 0.0 for name, values in state.figures.items()}  # No −0.
-        figures["support_vector"] = state.spread(fit.support, False).astype(int)
+        figures["support_vector"] = state.scene.dataset.joined(fit.support, False).astype(int)
     if source.holdout:
-        figures[HELD_OUT] = source.held_out.astype(int)
+        figures[HELD_OUT] = source.dataset.held_out.astype(int)
     return figures
 
 

@@ -5,18 +5,20 @@ A new key is one line here, named like the field that it stores. Let it default 
 not written: scenes that do not use it then still open in older releases.
 """
 
-from typing import Annotated
+from dataclasses import fields
+from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Meta, Raw, Struct, defstruct, field
 
 from marginviz.data.readers.limits import MOST_COLUMNS, MOST_ROWS
 from marginviz.learn.arrays import LARGEST_VALUE
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import WIDEST_VIEW
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
 VERSION = 1
-#: Points can be added to the largest table that can be loaded, so a scene may have more rows.
+#: Dataset can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1
 
 Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
@@ -66,23 +68,15 @@ class StoredRecipe(Stored):
     seed: Whole = 0
 
 
-class StoredModel(Stored):
-    """`ModelSpec` checks the values."""
-
-    loss: str = "hinge"
-    regulariser: str = "l2"
-    form: str = "C"
-    strength: float = 1.0
-    hard: bool = False
-    bias: str = "free"
-    scale: str = "none"
-    solver: str = "exact"
-    learning_rate: float | None = None
-    steps: int | None = None
-    seed: int = 0
-    kernel: str = "linear"
-    degree: int = 2
-    gamma: float = 1.0
+#: `ModelSpec` checks the values.
+StoredModel: Any = defstruct(
+    "StoredModel",
+    [
+        (each.name, str if each.name == "form" else each.type, each.default)
+        for each in fields(ModelSpec)
+    ],
+    bases=(Stored,),
+)
 
 
 class StoredLine(Stored):

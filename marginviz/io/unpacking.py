@@ -17,11 +17,11 @@ from marginviz.learn.arrays import Floats, Mask, frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import KernelClassifier
 from marginviz.learn.errors import InputError
-from marginviz.learn.kernels import KERNELS
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
-from marginviz.scene.scene import Holdout, Line, Pin, Scene, TableSource
+from marginviz.scene.scene import Line, Pin, Scene
+from marginviz.scene.source import Holdout, TableSource
 
 _Value = TypeVar("_Value")
 
@@ -76,19 +76,20 @@ def _held_out(source: TableSource, stored: schema.StoredHoldout | None) -> Table
 def _pin(stored: schema.StoredPin, source: TableSource, choice: schema.StoredChoice) -> Pin:
     if stored.table:
         table = _table(stored.table)
-        own = replace(source, table=table, choice=_choice(choice, table), holdout=None)
+        own = replace(source, table=table, columns=_choice(choice, table), holdout=None)
         source = _held_out(own, stored.holdout)
     model = _checked("model", ModelSpec, stored.model)
-    if stored.line and not (stored.curve or model.is_curved):
-        return Pin(stored.label, _made(Line, stored.line), model, source, stored.by_hand)
-    if stored.curve and model.is_curved and not stored.line:
+    if stored.line and model.is_linear and not stored.curve:
+        line = _made(Line, stored.line)
+        return Pin(stored.label, line.classifier, model, source, stored.by_hand)
+    if stored.curve and not (model.is_linear or stored.line):
         return Pin(stored.label, _curve(stored.curve, model), model, source, stored.by_hand)
     raise Damage("At pins: A pin has a curve if its model has a kernel, and otherwise a line.")
 
 
 def _curve(stored: schema.StoredCurve, model: ModelSpec) -> KernelClassifier:
     centres = np.array(stored.centres, dtype=float).reshape(-1, 2)
-    kernel = KERNELS[model.kernel](model.degree, model.gamma, centres)
+    kernel = model.kernel_type(centres, **model.options_of(model.kernel_type))
     if (terms := kernel.terms(np.zeros((1, 2))).size) != len(stored.weights):
         raise Damage(f"At pins: This curve needs {terms:,} weights, not {len(stored.weights):,}.")
     scaling = Scaling(np.array(stored.shift), np.array(stored.unit))

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
+#: Class indices, from 0.
+Labels: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
 #: A row per point: dense on the plane, and sparse for text.

@@ -5,9 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marginviz.learn.arrays import LARGEST_VALUE, Floats, signs
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Labels
+from marginviz.learn.dataset import Dataset, label_order
 from marginviz.learn.errors import InputError
-from marginviz.learn.labels import label_order
+
+
+def as_dataset(X: ArrayLike, y: ArrayLike) -> tuple[Dataset, NDArray[Any]]:
+    """Also the classes as the caller has them, in order."""
+    features = as_features(X)
+    labels, classes = _as_labels(y, len(features))
+    return Dataset(features, labels, tuple(map(str, classes))), classes
 
 
 def as_features(X: ArrayLike) -> Floats:
@@ -32,8 +39,7 @@ def as_features(X: ArrayLike) -> Floats:
     return features
 
 
-def as_labels(y: ArrayLike, count: int) -> tuple[Floats, NDArray[Any]]:
-    """Labels of ±1, and the two classes: the negative and then the positive."""
+def _as_labels(y: ArrayLike, count: int) -> tuple[Labels, NDArray[Any]]:
     try:
         labels = np.asarray(y)
     except ValueError as error:
@@ -56,8 +62,8 @@ def as_labels(y: ArrayLike, count: int) -> tuple[Floats, NDArray[Any]]:
         classes = len(set(labels.tolist()))
         raise InputError(f"y holds {classes} classes, and a fit needs exactly two. Keep two.")
     if label_order(labels[0]) < label_order(labels[other]):
-        return signs(~like_first), labels[[0, other]]
-    return signs(like_first), labels[[other, 0]]
+        return (~like_first).view(np.uint8), labels[[0, other]]
+    return like_first.view(np.uint8), labels[[other, 0]]
 
 
 def _missing(labels: NDArray[Any]) -> list[int]:

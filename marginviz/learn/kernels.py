@@ -5,15 +5,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import number
 
-LINEAR = "linear"
 MOST_DEGREE, MOST_RBF_POINTS = 10, 2000
 _MOST_MONOMIALS, _MOST_CELLS = 1000, 20_000_000
 #: The factorisation stops once every entry of the kernel matrix is right to this much.
@@ -22,38 +22,44 @@ _NEGLIGIBLE = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Kernel(ABC):
-    """A function of x is a weighted sum of the kernel's `terms`. `centres` are RBF's alone."""
+    """A function of x is a weighted sum of the kernel's `terms`, which may sit at `centres`."""
 
-    degree: int
-    gamma: float
     centres: Floats
 
     name: ClassVar[str]
     title: ClassVar[str]
     description: ClassVar[str]
-    has_degree: ClassVar[bool] = False
+    #: The model's options that it takes. They are its further fields, and keywords of `features`.
+    options: ClassVar[tuple[str, ...]] = ()
+    is_linear: ClassVar[bool] = False
     #: Whether each feature means something by itself, as ℓ1 requires.
     has_own_axes: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod
-    def lift(cls, Z: Floats, degree: int, gamma: float) -> "Lifted": ...
+    def features(cls, Z: Floats, **options: Any) -> "Features":
+        """Those of the training points."""
+
+    @classmethod
+    @abstractmethod
+    def describe(cls, **options: Any) -> str:
+        """In a few words, for a label."""
 
     @abstractmethod
     def terms(self, Z: Floats) -> Floats:
         """A row for each point."""
 
-    @abstractmethod
     def factors(self, values: Floats, axis: int) -> Floats:
         """In the plane each term is a product of one factor per axis, which makes grids cheap."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
-class Lifted:
-    """The training points' features. A `triangle` T says that terms = features @ T.T."""
+class Features:
+    """φ of each training point. A `triangle` T says that terms = values @ T.T."""
 
     kernel: Kernel
-    features: Floats
+    values: Floats
     triangle: Floats | None = None
 
     def coefficients(self, w: Floats) -> Floats:
@@ -66,16 +72,43 @@ class Lifted:
         return np.asarray(np.linalg.inv(self.triangle))
 
 
+class Linear(Kernel):
+    """x·z."""
+
+    name = "linear"
+    title = "Linear"
+    description = "A straight line."
+    is_linear = has_own_axes = True
+
+    @classmethod
+    def features(cls, Z: Floats, **options: Any) -> Features:
+        return Features(cls(np.empty((0, Z.shape[1]))), Z)
+
+    @classmethod
+    def describe(cls, **options: Any) -> str:
+        return ""
+
+    def terms(self, Z: Floats) -> Floats:
+        return Z
+
+
+@dataclass(frozen=True, eq=False)
 class Polynomial(Kernel):
     """(γ·x·z + 1)^degree, multiplied out: a feature for each monomial up to that degree."""
+
+    gamma: float
+    degree: int
 
     name = "poly"
     title = "Polynomial"
     description = "(γ·x·z + 1)^degree. Degree 2 can draw circles, ellipses and hyperbolas."
-    has_degree = has_own_axes = True
+    options = "gamma", "degree"
+    has_own_axes = True
 
     @classmethod
-    def lift(cls, Z: Floats, degree: int, gamma: float) -> Lifted:
+    def features(cls, Z: Floats, **options: Any) -> Features:
+        kernel = cls(np.empty((0, Z.shape[1])), **options)
+        degree = kernel.degree
         count = math.comb(Z.shape[1] + degree, degree)
         most_points = _MOST_CELLS // count
         if count > _MOST_MONOMIALS or len(Z) > most_points:
@@ -84,14 +117,18 @@ class Polynomial(Kernel):
                 f"The limits are {_MOST_MONOMIALS:,} monomials, and {_MOST_CELLS:,} values "
                 "in all. Use a lower degree."
             )
-        kernel = cls(degree, gamma, np.empty((0, Z.shape[1])))
         features = kernel.terms(Z)
         if not np.abs(features).max() <= LARGEST_VALUE:
             raise InputError(
                 f"These values are too large to raise to the power {degree}. "
                 "Switch on feature scaling, or lower γ."
             )
-        return Lifted(kernel, np.asfortranarray(features))
+        return Features(kernel, np.asfortranarray(features))
+
+    @classmethod
+    def describe(cls, **options: Any) -> str:
+        degree, gamma = options["degree"], options["gamma"]
+        return f"degree {degree}" if gamma == 1 else f"degree {degree}, γ = {number(gamma)}"
 
     @cached_property
     def powers(self) -> Indices:
@@ -121,21 +158,29 @@ class Polynomial(Kernel):
             return np.asarray(table[:, self.powers[:, axis]] * (1 if axis else self._multipliers))
 
 
+@dataclass(frozen=True, eq=False)
 class Gaussian(Kernel):
     """exp(−γ‖x − z‖²). The features are a pivoted Cholesky factor of the kernel matrix."""
+
+    gamma: float
 
     name = "rbf"
     title = "RBF (Gaussian)"
     description = "exp(−γ‖x − z‖²): a bump at each point. A large γ makes the bumps narrow."
+    options = ("gamma",)
 
     @classmethod
-    def lift(cls, Z: Floats, degree: int, gamma: float) -> Lifted:
+    def features(cls, Z: Floats, **options: Any) -> Features:
         if len(Z) > MOST_RBF_POINTS:
             raise InputError(
                 f"The RBF kernel takes at most {MOST_RBF_POINTS:,} training points, and there are "
                 f"{len(Z):,}. Use fewer points, or the polynomial kernel."
             )
-        return _factorised(Z.tobytes(), Z.shape[1], gamma)
+        return _factorised(Z.tobytes(), Z.shape[1], options["gamma"])
+
+    @classmethod
+    def describe(cls, **options: Any) -> str:
+        return f"RBF, γ = {number(options['gamma'])}"
 
     def terms(self, Z: Floats) -> Floats:
         return _bumps(Z, self.centres, self.gamma)
@@ -153,7 +198,7 @@ def _bumps(Z: Floats, centres: Floats, gamma: float) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _factorised(points: bytes, dimension: int, gamma: float) -> Lifted:
+def _factorised(points: bytes, dimension: int, gamma: float) -> Features:
     """Kept, because a change of C or of the loss needs the same factor again."""
     Z = np.frombuffer(points).reshape(-1, dimension)
     order = np.lexsort(Z.T)  # Ties between pivots must not depend on the order of the rows.
@@ -170,7 +215,10 @@ def _factorised(points: bytes, dimension: int, gamma: float) -> Lifted:
         unexplained -= factor[rank] ** 2
         pivots.append(pivot)
     features = frozen(factor[: len(pivots)].copy().T)
-    return Lifted(Gaussian(0, gamma, Z[pivots]), features, np.tril(features[pivots]))
+    return Features(Gaussian(Z[pivots], gamma), features, np.tril(features[pivots]))
 
 
-KERNELS: dict[str, type[Kernel]] = {kernel.name: kernel for kernel in (Polynomial, Gaussian)}
+KERNELS: dict[str, type[Kernel]] = {
+    kernel.name: kernel for kernel in (Linear, Polynomial, Gaussian)
+}
+LINEAR = Linear.name

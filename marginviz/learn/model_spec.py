@@ -1,87 +1,197 @@
-"""The user's choice of what to minimise and how, checked once on construction."""
+"""What to minimise and how: the one table of options.
+
+The arguments of `fit`, the flags, the keys of scene and lesson files and the controls are all made
+from `ModelSpec`'s fields. Files rely on the defaults, so a default never changes.
+"""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Protocol
 
 from marginviz.learn.errors import InputError
-from marginviz.learn.kernels import KERNELS, LINEAR, MOST_DEGREE
-from marginviz.learn.objective.losses import HINGE, LOSSES
-from marginviz.learn.objective.regularisers import REGULARISERS
+from marginviz.learn.kernels import KERNELS, MOST_DEGREE, Kernel
+from marginviz.learn.objective.losses import HINGE, LOSSES, Loss
+from marginviz.learn.objective.regularisers import NONE, REGULARISERS, Regulariser
+from marginviz.learn.prose import number
 from marginviz.learn.scaling import SCALERS
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
+from marginviz.learn.solvers.registry import SOLVERS
+from marginviz.learn.solvers.solver import Solver
 
-EXACT = "exact"
-SOLVERS = (EXACT, *ITERATIVE_SOLVERS)
-BIASES = ("free", "penalised")
 #: Beyond these, a strength differs from 0 or ∞ by less than floats can follow.
 WEAKEST, STRONGEST = 1e-30, 1e30
 
 Form = Literal["C", "lambda"]
 
 
-def reciprocal(value: float) -> float:
-    return 1 / value if value else math.inf
+class Described(Protocol):
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def description(self) -> str: ...
+
+
+class _Bias(NamedTuple):
+    title: str
+    description: str
+
+
+BIASES = {
+    "free": _Bias("Free", "b costs nothing. Only this gives the true maximum margin."),
+    "penalised": _Bias("Penalised", "b counts inside R like any weight, as in LinearSVC."),
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of `choices`, or else a number of this `kind` from `low` to `high`."""
+
+    title: str
+    description: str
+    default: Any
+    choices: Mapping[str, Described] = field(default_factory=dict)
+    kind: type = str
+    low: float = 0
+    high: float = math.inf
+    #: What None stands for, if that is the default.
+    unset: str = ""
+
+    @property
+    def values(self) -> str:
+        """What it can be, in words."""
+        if self.choices:
+            return f"one of {', '.join(self.choices)}"
+        noun = "a whole number" if self.kind is int else "a number"
+        if self.high < math.inf:
+            return f"{noun} from {self.low:g} to {self.high:g}"
+        return f"{noun} from {self.low:g} up" if self.kind is int else f"{noun} above {self.low:g}"
+
+    def checked(self, name: str, value: Any) -> Any:
+        """The value as a plain str, int or float."""
+        if value is None and self.unset:
+            return None
+        if self.choices:
+            if isinstance(value, str) and value in self.choices:
+                return str(value)
+            raise InputError(
+                f"There is no {name} {value!r}. Choose from {', '.join(self.choices)}."
+            )
+        fits = _is_number(value) and self.low <= value <= self.high
+        if fits and (isinstance(value, Integral) if self.kind is int else 0 < value < math.inf):
+            return self.kind(value)
+        raise InputError(f"The {name.replace('_', ' ')} must be {self.values}, not {value!r}.")
+
+
+def _option(default: Any, title: str, description: str, **details: Any) -> Any:
+    return field(default=default, metadata={Option: Option(title, description, default, **details)})
 
 
 @dataclass(frozen=True)
 class ModelSpec:
     """`strength` is C or λ, as `form` says. A hard margin overrides it, but remembers it."""
 
-    loss: str = "hinge"
-    regulariser: str = "l2"
+    loss: str = _option(
+        "hinge", "Loss", "What each point costs, given its m = y·f(x).", choices=LOSSES
+    )
+    regulariser: str = _option(
+        "l2", "Regulariser", "R, which charges for large weights.", choices=REGULARISERS
+    )
     form: Form = "C"
     strength: float = 1.0
     hard: bool = False
-    bias: str = "free"
-    scale: str = "none"
-    solver: str = EXACT
-    learning_rate: float | None = None
-    steps: int | None = None
-    seed: int = 0
-    kernel: str = LINEAR
-    degree: int = 2
-    gamma: float = 1.0
+    bias: str = _option("free", "Bias b", "Whether b counts inside R.", choices=BIASES)
+    scale: str = _option(
+        "none",
+        "Feature scaling",
+        "Scale the features before fitting. w and b are still given in the data's units.",
+        choices=SCALERS,
+    )
+    solver: str = _option(
+        "exact", "Solver", "Jump to the optimum, or take steps towards it.", choices=SOLVERS
+    )
+    learning_rate: float | None = _option(
+        None, "Rate η", "The learning rate of a descent.", kind=float, unset="automatic"
+    )
+    steps: int | None = _option(
+        None, "Steps", "The most steps that a descent takes.", kind=int, unset="as needed"
+    )
+    seed: int = _option(0, "Seed", "Another seed shuffles the points differently.", kind=int)
+    kernel: str = _option("linear", "Kernel", "For when no line will do.", choices=KERNELS)
+    degree: int = _option(
+        2, "Degree", "The polynomial kernel's highest power.", kind=int, low=1, high=MOST_DEGREE
+    )
+    gamma: float = _option(
+        1.0,
+        "γ",
+        "A larger γ lets the boundary bend more sharply. It depends on the data's units.",
+        kind=float,
+        low=WEAKEST,
+        high=STRONGEST,
+    )
 
     def __post_init__(self) -> None:
-        _check_name("loss", self.loss, LOSSES)
-        _check_name("regulariser", self.regulariser, REGULARISERS)
-        _check_name("form", self.form, ("C", "lambda"))
-        _check_name("bias", self.bias, BIASES)
-        _check_name("scale", self.scale, SCALERS)
-        _check_name("solver", self.solver, SOLVERS)
-        _check_strength(self.symbol, self.strength)
-        rate = self.learning_rate
-        if rate is not None and not (_is_number(rate) and 0 < rate < math.inf):
-            raise InputError(f"The learning rate must be a number above 0, not {rate!r}.")
-        for name, count in (("number of steps", self.steps or 0), ("seed", self.seed)):
-            if not (isinstance(count, Integral) and _is_number(count) and count >= 0):
-                raise InputError(f"The {name} must be a whole number from 0 up, not {count!r}.")
-        self._check_kernel()
+        values = vars(self)  # They are tidied in place, before anyone has seen them.
+        values.update({name: each.checked(name, values[name]) for name, each in OPTIONS.items()})
+        if self.form not in ("C", "lambda"):
+            raise InputError(f"There is no form {self.form!r}. Choose from C, lambda.")
+        values["strength"] = _checked_strength(self.symbol, self.strength)
         if self.hard and (obstacle := self.hard_margin_obstacle):
             raise InputError(f"C = ∞ is the hard margin. {obstacle}")
+        if own_loss := self.solver_type.own_loss:
+            values.update(loss=own_loss, regulariser=NONE.name, **self._in_form("lambda"))
+        for name in ("loss", "regulariser"):
+            if obstacle := self.obstacle(name, values[name]):
+                raise InputError(obstacle)
 
-    def _check_kernel(self) -> None:
-        _check_name("kernel", self.kernel, (LINEAR, *KERNELS))
-        degree = self.degree
-        if not (isinstance(degree, Integral) and _is_number(degree) and 1 <= degree <= MOST_DEGREE):
-            raise InputError(
-                f"The degree must be a whole number from 1 to {MOST_DEGREE}, not {degree!r}."
-            )
-        if not (_is_number(self.gamma) and WEAKEST <= self.gamma <= STRONGEST):
-            raise InputError(
-                f"gamma must be a number from {WEAKEST:g} to {STRONGEST:g}, not {self.gamma!r}."
-            )
-        if obstacle := loss_obstacle(self.kernel, self.loss) or regulariser_obstacle(
-            self.kernel, self.regulariser
-        ):
-            raise InputError(obstacle)
+    def with_options(
+        self, C: float | None = None, lam: float | None = None, **options: Any
+    ) -> "ModelSpec":
+        """Changed by options as users give them, with C or λ up to infinity."""
+        if C is not None and lam is not None:
+            raise InputError("Give C or lam, not both: they are one setting, with C = 1/λ.")
+        if _is_number(C) and math.inf == C:
+            options["hard"] = True
+        elif _is_number(lam) and lam == math.inf:
+            options |= {"form": "C", "strength": 0.0, "hard": False}
+        elif C is not None or lam is not None:
+            form, strength = ("C", C) if lam is None else ("lambda", lam)
+            options |= {"form": form, "strength": strength, "hard": False}
+        return replace(self, **options)
+
+    def with_form(self, form: Form) -> "ModelSpec":
+        """The same strength, said the other way."""
+        return replace(self, **self._in_form(form))
+
+    def at_strength(self, strength: float) -> "ModelSpec":
+        """The soft-margin model with this C or λ, whichever its form has."""
+        return replace(self, strength=strength, hard=False)
+
+    def options_of(self, user: type[Solver] | type[Kernel]) -> dict[str, Any]:
+        """The values that a solver or a kernel asks for."""
+        return {name: getattr(self, name) for name in user.options}
 
     @property
-    def is_curved(self) -> bool:
-        return self.kernel != LINEAR
+    def loss_function(self) -> Loss:
+        return LOSSES[self.loss]
+
+    @property
+    def penalty_function(self) -> Regulariser:
+        """No regulariser has a hold on a loss that ignores the length of w."""
+        return NONE if self.loss_function.scale_free else REGULARISERS[self.regulariser]
+
+    @property
+    def solver_type(self) -> type[Solver]:
+        return SOLVERS[self.solver]
+
+    @property
+    def kernel_type(self) -> type[Kernel]:
+        return KERNELS[self.kernel]
+
+    @property
+    def is_linear(self) -> bool:
+        return self.kernel_type.is_linear
 
     @property
     def symbol(self) -> str:
@@ -96,57 +206,76 @@ class ModelSpec:
         return reciprocal(self.strength) if self.form == "C" else self.strength
 
     @property
+    def description(self) -> str:
+        """Such as "hinge, C = 2". The usual ℓ₂, free bias and no scaling go unsaid."""
+        parts = [self.loss, self.kernel_type.describe(**self.options_of(self.kernel_type))]
+        if not self.strength_obstacle:
+            parts += [
+                self.penalty_function.title * self.penalty_function.has_kinks,
+                "hard margin" if self.hard else f"{self.symbol} = {number(self.strength)}",
+                "b penalised" * (self.bias != "free"),
+            ]
+        return ", ".join(filter(None, [*parts, "scaled" * (self.scale != "none")]))
+
+    def obstacle(self, name: str, value: str) -> str | None:
+        """Why an option cannot have this value beside the kernel, if it cannot."""
+        if name == "loss" and LOSSES[value].method == "sweep" and not self.is_linear:
+            return "The 0-1 loss can be minimised only for a straight line. Use the linear kernel."
+        kernel = self.kernel_type
+        if name == "regulariser" and REGULARISERS[value].has_kinks and not kernel.has_own_axes:
+            return (
+                f"The {kernel.name.upper()} kernel's features have no natural axes, "
+                "so ℓ₁ means nothing there. Use ℓ₂."
+            )
+        return None
+
+    @property
     def hard_margin_obstacle(self) -> str | None:
         """Why this model cannot have a hard margin, if it cannot."""
         if self.loss != HINGE.name:
             return "It needs the hinge loss."
-        if self.solver != EXACT:
+        if self.solver_type.takes_steps:
             return "It needs the exact solver: descent has no finite objective to follow."
         return None
 
+    @property
+    def strength_obstacle(self) -> str | None:
+        """Why every strength gives this model the same fit, if it does."""
+        if self.loss_function.scale_free:
+            return (
+                f"This loss ignores the length of w, so {self.symbol} changes nothing. Try another."
+            )
+        if self.regulariser == NONE.name:
+            return f"Without a regulariser {self.symbol} changes nothing. Choose ℓ₁ or ℓ₂."
+        return None
 
-def loss_obstacle(kernel: str, loss: str) -> str | None:
-    if kernel != LINEAR and LOSSES[loss].method == "sweep":
-        return "The 0-1 loss can be minimised only for a straight line. Use the linear kernel."
-    return None
+    def _in_form(self, form: Form) -> dict[str, Any]:
+        if form == self.form:
+            return {}
+        strength = reciprocal(self.strength) if self.strength else 1.0
+        # Rounding alone can keep 1/(1/49) from coming back to 49.
+        short = float(f"{strength:.12g}")
+        exact = math.isclose(short, strength, rel_tol=1e-15)
+        return {"form": form, "strength": short if exact else strength}
 
 
-def regulariser_obstacle(kernel: str, regulariser: str) -> str | None:
-    if (
-        kernel != LINEAR
-        and REGULARISERS[regulariser].has_kinks
-        and not KERNELS[kernel].has_own_axes
-    ):
-        return "The RBF kernel's features have no natural axes, so ℓ₁ means nothing there. Use ℓ₂."
-    return None
+#: All but the strength, which users give as C or as λ.
+OPTIONS: dict[str, Option] = {
+    each.name: each.metadata[Option] for each in fields(ModelSpec) if each.metadata
+}
 
 
-def strength_options(C: float | None, lam: float | None) -> dict[str, Any]:
-    """The `ModelSpec` fields for a C or a λ as users give them, infinity included."""
-    if C is not None and lam is not None:
-        raise InputError("Give C or lam, not both: they are one setting, with C = 1/λ.")
-    if lam is not None:
-        infinite = _is_number(lam) and lam == math.inf
-        form, strength = ("C", 0.0) if infinite else ("lambda", lam)
-        return {"form": form, "strength": strength, "hard": False}
-    if C is None:
-        return {}
-    if _is_number(C) and math.isinf(C) and C > 0:
-        return {"hard": True}
-    return {"form": "C", "strength": C, "hard": False}
+def reciprocal(value: float) -> float:
+    return 1 / value if value else math.inf
 
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def _check_name(option: str, name: object, known: Collection[str]) -> None:
-    if not isinstance(name, str) or name not in known:
-        raise InputError(f"There is no {option} {name!r}. Choose from {', '.join(known)}.")
-
-
-def _check_strength(symbol: str, value: float) -> None:
+def _checked_strength(symbol: str, value: float) -> float:
     if not (_is_number(value) and (value == 0 or WEAKEST <= value <= STRONGEST)):
         raise InputError(
             f"{symbol} must be 0, or a number from {WEAKEST:g} to {STRONGEST:g}, not {value!r}."
         )
+    return float(value)

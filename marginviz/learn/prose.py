@@ -43,6 +43,10 @@ def points_that(count: int, singular: str, plural: str) -> str:
     return f"{counted(count, 'point')} {singular if count == 1 else plural}"
 
 
+def subscript(count: int) -> str:
+    return str(count).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def percent(share: float) -> str:
     return f"{number(100 * share, 2)}%"
 

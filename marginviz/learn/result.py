@@ -8,7 +8,11 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats, Mask
 from marginviz.learn.classifier import Classifier
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import HINGE
+from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 from marginviz.learn.training_setup import TrainingSetup
@@ -19,13 +23,29 @@ class Result:
     """w, b and distances are in the data's units. The objective is the scaled problem's.
 
     With a kernel, w and distances are in the features' space.
-    A descent also knows how many `steps` it took, and the `optimum` that it aims for.
+    A descent, or a line set by hand, also knows the `optimum` that it aims for.
     """
 
     setup: TrainingSetup
     solution: Solution
-    steps: int | None = None
     optimum: "Result | None" = None
+
+    @property
+    def model(self) -> ModelSpec:
+        return self.setup.model
+
+    @property
+    def dataset(self) -> Dataset:
+        """The training rows."""
+        return self.setup.dataset
+
+    @property
+    def problem(self) -> BinaryProblem:
+        return self.setup.problem
+
+    @property
+    def steps(self) -> int | None:
+        return self.solution.steps
 
     @property
     def status(self) -> Status:
@@ -33,7 +53,7 @@ class Result:
 
     @cached_property
     def theta(self) -> Floats:
-        return self.setup.scaling.to_data_units(self.solution.theta)
+        return self.setup.to_data_units(self.solution.theta)
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -58,26 +78,26 @@ class Result:
 
     @cached_property
     def m(self) -> Floats:
-        return self.setup.problem.settled_margins(self.solution.theta)
+        return self.problem.settled_margins(self.solution.theta)
 
     @cached_property
     def losses(self) -> Floats:
         with np.errstate(over="ignore"):
-            return self.setup.problem.loss.value(self.m)
+            return self.problem.loss.value(self.m)
 
     @cached_property
     def loss_sum(self) -> float:
         with np.errstate(over="ignore"):
-            return float(self.losses.sum())
+            return float(self.problem.charged(self.losses).sum())
 
     @cached_property
     def penalty(self) -> float:
         with np.errstate(over="ignore"):
-            return float(self.setup.problem.penalty(self.solution.theta))
+            return float(self.problem.penalty(self.solution.theta))
 
     @property
     def objective(self) -> float:
-        problem = self.setup.problem
+        problem = self.problem
         if problem.is_hard:
             return self.penalty if self.m.min() >= 1 - 1e-9 else math.inf
         loss = problem.loss_weight * self.loss_sum if problem.loss_weight else 0.0
@@ -88,18 +108,18 @@ class Result:
         return np.maximum(0.0, 1 - self.m)
 
     @cached_property
-    def wrong(self) -> Mask:
-        """Points with m ≤ 0. One that only rounding keeps off the boundary is on it."""
-        return self.m <= self.setup.problem.rounding(self.solution.theta)
+    def evaluation(self) -> Evaluation:
+        """On the training rows."""
+        return Evaluation(self.dataset.labels, self.m, self.problem.rounding(self.solution.theta))
 
     @property
     def errors(self) -> int:
-        return int(np.count_nonzero(self.wrong))
+        return self.evaluation.errors
 
     @property
     def margin(self) -> float:
         """1/‖w‖, which is infinite for w = 0."""
-        return 1 / math.hypot(*self.w) if self.has_line else math.inf
+        return self.classifier.margin
 
     @cached_property
     def closest(self) -> float:
@@ -108,7 +128,7 @@ class Result:
 
     @cached_property
     def on_margin(self) -> Mask:
-        if not (self.setup.problem.loss.has_support_vectors and self.has_fit):
+        if not (self.problem.loss.has_support_vectors and self.has_fit):
             return np.zeros(len(self.m), dtype=bool)
         tolerance = 1e-9
         if self._reached is not None:
@@ -119,25 +139,25 @@ class Result:
 
     @cached_property
     def support(self) -> Mask:
-        if not (self.setup.problem.loss.has_support_vectors and self.has_fit):
+        if not (self.problem.loss.has_support_vectors and self.has_fit):
             return self.on_margin
         return self.on_margin | (self.m < 1)
 
     @property
     def alpha_builds_w(self) -> bool:
         """Whether α is the SVM's dual variable, rather than each point's pull |loss′(m)|."""
-        problem = self.setup.problem
+        problem = self.problem
         return problem.loss is HINGE and problem.regulariser is L2 and problem.is_regularised
 
     @cached_property
     def alpha(self) -> Floats:
-        problem = self.setup.problem
+        problem = self.problem
         pull = (self._reached or self).solution.pull
         if not self.has_fit:
             return np.zeros(len(self.m))
         if pull is None:
             with np.errstate(over="ignore"):
-                pull = np.abs(problem.loss.slope(self.m))
+                pull = problem.charged(np.abs(problem.loss.slope(self.m)))
         elif problem.loss.has_support_vectors:
             pull = pull * self.support
         if not self.alpha_builds_w:

@@ -39,6 +39,7 @@ class Scaling:
 class Scaler:
     title: str
     learn: Callable[[Floats], Scaling]
+    description: str = ""
 
 
 def _unscaled(X: Floats) -> Scaling:

@@ -26,7 +26,7 @@ def scikit_strength(model: ModelSpec, count: int) -> ScikitStrength | None:
     if model.hard or not 0 < model.C < math.inf:
         return None
     pair = model.loss, model.regulariser
-    if model.is_curved and pair != ("hinge", "l2"):
+    if not model.is_linear and pair != ("hinge", "l2"):
         return None
     if pair in _C_FACTORS:
         return ScikitStrength("C", model.C * _C_FACTORS[pair])

@@ -7,11 +7,14 @@ the record before it, which is exact because an iterate is a run's whole state.
 import bisect
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.classifier import Classifier
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.learn.training_setup import TrainingSetup
 
@@ -20,8 +23,8 @@ _DENSITY = 256
 MOST_RECORDS = 6000
 #: Each leg holds its own copy of the points, so the oldest go when there are too many of either.
 MOST_LEGS, _MOST_HELD_POINTS = 500, 4_000_000
-#: Where a run that never settles stops, unless the model gives a number of steps.
-MOST_STEPS = 1_000_000
+#: A record holds several vectors of θ's size, so those of a wide problem are fewer.
+_MOST_HELD_WEIGHTS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +32,18 @@ class Leg:
     """A stretch of a run on one problem. `change` says how it differs from the one before."""
 
     setup: TrainingSetup
-    rule: IterativeSolver
-    start: int
+    start: int = 0
     change: str = ""
+
+    @cached_property
+    def solver(self) -> IterativeSolver:
+        solver = self.setup.solver()
+        assert isinstance(solver, IterativeSolver)
+        return solver
 
     @property
     def limit(self) -> int:
-        steps = self.setup.model.steps
-        return self.start + (MOST_STEPS if steps is None else steps)
+        return self.start + self.solver.most_steps
 
 
 class Moment(NamedTuple):
@@ -48,15 +55,14 @@ class Moment(NamedTuple):
         return self.iterate.step
 
     @property
-    def theta(self) -> Floats:
-        """In the data's units."""
-        return self.leg.setup.scaling.to_data_units(self.iterate.theta)
+    def classifier(self) -> Classifier:
+        return self.leg.setup.classifier(self.iterate.theta)
 
 
 class Curves(NamedTuple):
     """One entry per record. `least` is the optimal objective, or NaN where there is none.
 
-    With a kernel, `theta` holds only ‖w‖ and b.
+    `weights` has a row of `Classifier.weights` for each.
     """
 
     step: Floats
@@ -64,7 +70,7 @@ class Curves(NamedTuple):
     penalty: Floats
     least: Floats
     error_rate: Floats
-    theta: Floats
+    weights: Floats
     changes: tuple[tuple[int, str], ...]
 
     @property
@@ -75,10 +81,10 @@ class Curves(NamedTuple):
 class Timeline:
     def __init__(self, setup: TrainingSetup, start: Floats | None = None) -> None:
         """`start` is (w, b) in the data's units."""
-        leg = Leg(setup, setup.rule(), 0)
-        origin = leg.rule.origin()
+        leg = Leg(setup)
+        origin = leg.solver.origin()
         if start is not None:
-            origin = Iterate(0, setup.scaling.to_scaled_units(start))
+            origin = Iterate(0, setup.to_solver_units(start))
         self._records: list[Moment] = []
         self._figures: list[Floats] = []
         self.ending: Ending | None = None
@@ -93,10 +99,10 @@ class Timeline:
         """Carry on from the cursor's weights on another problem. Later steps are forgotten."""
         old = self.cursor.iterate
         theta = setup.carry(self.cursor.leg.setup, old.theta)
-        row = old.row if old.row is not None and old.row < len(setup.X) else None
-        leg = Leg(setup, setup.rule(), old.step, change if old.step else "")
+        row = old.row if old.row is not None and old.row < len(setup.dataset) else None
+        leg = Leg(setup, old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.
-        _ = leg.rule.least_objective
+        _ = leg.solver.least_objective
         room = min(MOST_LEGS, max(2, 2 * _MOST_HELD_POINTS // setup.problem.X.size)) - 1
         earlier = [each for each in self._legs() if each.start < old.step][-room:]
         oldest = earlier[0].start if earlier else 0
@@ -126,7 +132,7 @@ class Timeline:
         found = self._records[bisect.bisect_right(self._records, step, key=lambda r: r.step) - 1]
         if found.step < self.cursor.step <= step and found.leg is self.cursor.leg:
             found = self.cursor
-        self.cursor = Moment(found.leg, found.leg.rule.run(found.iterate, step - found.step)[0])
+        self.cursor = Moment(found.leg, found.leg.solver.run(found.iterate, step - found.step)[0])
 
     def curves(self) -> Curves:
         unrecorded = [] if self.head is self._records[-1] else [_figures_of(self.head)]
@@ -142,16 +148,18 @@ class Timeline:
         leg, last = self.head.leg, self._records[-1].step
         due = last + max(1, (last - leg.start) // _DENSITY)
         goal = min(step, due, leg.limit)
-        iterate, self.ending = leg.rule.run(self.head.iterate, goal - self.head.step)
+        iterate, self.ending = leg.solver.run(self.head.iterate, goal - self.head.step)
         if iterate is not self.head.iterate:
             self.head = Moment(leg, iterate)
         if iterate.step == leg.limit and not self.ending:
-            self.ending = leg.rule.out_of_steps()
+            self.ending = leg.solver.out_of_steps()
         if iterate.step >= due:
             self._record(self.head)
 
     def _record(self, moment: Moment) -> None:
-        if len(self._records) >= MOST_RECORDS:
+        if len(self._records) >= min(
+            MOST_RECORDS, max(100, _MOST_HELD_WEIGHTS // len(moment.iterate.theta))
+        ):
             self._thin()
         self._records.append(moment)
         self._figures.append(_figures_of(moment))
@@ -178,10 +186,9 @@ def _figures_of(moment: Moment) -> Floats:
     problem, theta = moment.leg.setup.problem, moment.iterate.theta
     m = theta @ problem.signed_rows
     with np.errstate(all="ignore"):
-        loss = problem.loss_weight * problem.loss.value(m).sum()
+        loss = problem.loss_weight * problem.charged(problem.loss.value(m)).sum()
     penalty = problem.penalty_weight * problem.penalty(theta)
-    least = moment.leg.rule.least_objective
-    error_rate = np.count_nonzero(m <= 0) / len(m)
+    least = moment.leg.solver.least_objective
+    error_rate = Evaluation(moment.leg.setup.dataset.labels, m).error_rate
     figures = [moment.step, loss, penalty, np.nan if least is None else least, error_rate]
-    weights = [np.linalg.norm(theta[:-1]), theta[-1]] if moment.leg.setup.lift else moment.theta
-    return np.array([*figures, *weights], dtype=float)
+    return np.append(np.array(figures, dtype=float), moment.classifier.weights)

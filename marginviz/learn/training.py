@@ -1,58 +1,49 @@
-"""From a task to its result, by whichever solver the model names."""
+"""From a model and data to a result."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import EXACT
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import TOO_SMALL
-from marginviz.learn.solvers.exact import solve_exact
-from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
-from marginviz.learn.training_setup import TrainingSetup
-
-DEFAULT_STEPS = 100_000
-
-
-def train(setup: TrainingSetup) -> Result:
-    if setup.model.solver == EXACT:
-        return optimise(setup)
-    rule = setup.rule()
-    steps = DEFAULT_STEPS if setup.model.steps is None else setup.model.steps
-    last, ending = rule.run(rule.origin(), steps)
-    return descent_result(setup, rule, last, ending or rule.out_of_steps())
+from marginviz.learn.solvers.solver import EXACT, Solver
+from marginviz.learn.training_setup import TrainingSetup, prepare
 
 
-def optimise(setup: TrainingSetup, guess: Floats | None = None) -> Result:
-    """The exact optimum. A `guess` at (w, b) in the data's units only saves time."""
-    start = None if guess is None else setup.scaling.to_scaled_units(guess)
-    solution = _clear_of_rounding(setup, solve_exact(setup.problem, start))
-    if setup.problem.far and setup.far.out_of_reach:
-        solution = uncertified(solution.theta)
-    return _representable(Result(setup, solution))
+def train(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
+    """By the model's solver. A `warm` (w, b) in the data's units only saves time."""
+    setup = prepare(model, dataset)
+    solver = setup.solver()
+    solution = solver.solve(None if warm is None else setup.to_solver_units(warm))
+    if not solver.takes_steps:
+        solution = _clear_of_rounding(setup.problem, solution)
+        if setup.problem.far and setup.dataset.far.out_of_reach:
+            solution = uncertified(solution.theta)
+    return result_of(setup, solver, solution)
 
 
-def descent_result(
-    setup: TrainingSetup, rule: IterativeSolver, iterate: Iterate, ending: Ending
-) -> Result:
-    optimum = Result(setup, rule.optimum) if rule.optimum else None
-    solution = Solution(iterate.theta, ending.status, remark=ending.remark)
-    return _representable(Result(setup, solution, iterate.step, optimum))
+def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
+    """The exact optimum, whichever solver the model names."""
+    return train(replace(model, solver=EXACT), dataset, warm)
 
 
-def _representable(result: Result) -> Result:
+def result_of(setup: TrainingSetup, solver: Solver, solution: Solution) -> Result:
+    optimum = Result(setup, solver.optimum) if solver.optimum else None
+    result = Result(setup, solution, optimum)
     with np.errstate(all="ignore"):
         if np.isfinite(result.theta).all():
             return result
     raise InputError(TOO_SMALL)
 
 
-def _clear_of_rounding(setup: TrainingSetup, solution: Solution) -> Solution:
+def _clear_of_rounding(problem: BinaryProblem, solution: Solution) -> Solution:
     """Lengthen θ by a few roundings where C would magnify an m of 0.99…9 into real loss."""
-    problem = setup.problem
     if solution.status is not Status.OPTIMAL or not problem.loss.has_support_vectors:
         return solution
     if not problem.is_hard and problem.lam * float(problem.penalty(solution.theta)) > 1e-4:

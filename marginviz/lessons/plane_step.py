@@ -8,20 +8,20 @@ from msgspec.structs import astuple
 
 from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
 from marginviz.data.naming import Names, rename_choice
+from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
 from marginviz.io.unpacking import Damage
-from marginviz.learn.classifier import KernelClassifier
+from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import LINEAR
-from marginviz.learn.model_spec import EXACT
+from marginviz.learn.solvers.solver import EXACT
 from marginviz.lessons import schema
 from marginviz.lessons.options import PLAIN, with_options
 from marginviz.lessons.places import at, check_names
 from marginviz.scene import edits
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.pins import describe_model
-from marginviz.scene.scene import Line, Pin, Scene, TableSource, built_in_source
+from marginviz.scene.scene import Line, Pin, Scene
+from marginviz.scene.source import TableSource, built_in_source
 
 
 def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
@@ -81,11 +81,11 @@ def _built_in(data: schema.StoredData) -> TableSource:
     source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
     names = Names(data.x, data.y, data.label, data.positive, data.negative)
     try:
-        choice = rename_choice(source.table, source.choice, names)
+        choice = rename_choice(source.table, source.columns, names)
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.
         raise Damage(f"At data: {str(error).replace('--', '')}") from error
-    return replace(source, choice=choice)
+    return replace(source, columns=choice)
 
 
 def _held_out(scene: Scene, test: schema.StoredTest) -> Scene:
@@ -119,24 +119,23 @@ def _pin(scene: Scene, index: int, stored: schema.StoredPin) -> Pin:
     """A given line, or else the optimum of the step's model with the pin's options."""
     with at(f"pins[{index}]"):
         model = with_options(scene.model, stored.model)
-        line: Line | KernelClassifier
+        line: Classifier
         if stored.line:
             model = replace(model, kernel=LINEAR)
-            line, made_by = Line(*astuple(stored.line)), "by hand"
+            line, made_by = Line(*astuple(stored.line)).classifier, "by hand"
         else:
             if stored.model.solver not in (None, EXACT):
                 raise InputError("A pin is an exact optimum. For any other, give its line.")
             model = replace(model, solver=EXACT)
-            line, made_by = _optimum(Scene(scene.source, model)), describe_model(model)
-        if not (line.norm if isinstance(line, KernelClassifier) else line.w1 or line.w2):
+            line, made_by = _optimum(Scene(scene.source, model)), model.description
+        if not line.length:
             raise InputError("With w = 0 there is no line to pin.")
     label = f"{chr(ord('A') + index)}: {stored.label or made_by}"
     return Pin(label, line, model, scene.source, by_hand=stored.line is not None)
 
 
-def _optimum(scene: Scene) -> Line | KernelClassifier:
+def _optimum(scene: Scene) -> Classifier:
     state = fit_state_of(scene)
     if state.fit is None:
         raise InputError(f"There is no line to pin. {state.message}")
-    classifier = state.fit.classifier
-    return classifier if isinstance(classifier, KernelClassifier) else Line.of(classifier.theta)
+    return state.fit.classifier

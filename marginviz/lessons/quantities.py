@@ -5,18 +5,15 @@ A quantity is None where it does not apply, such as the margin when there is no 
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from marginviz.learn.kernels import KERNELS, LINEAR
-from marginviz.learn.model_spec import BIASES, EXACT, SOLVERS, ModelSpec
-from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.objective.regularisers import REGULARISERS
+from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.result import Result
-from marginviz.learn.scaling import SCALERS
-from marginviz.learn.selection.series import strength_obstacle
 from marginviz.learn.solvers.solution import Status
+from marginviz.learn.solvers.solver import EXACT
 from marginviz.scene.fit_state import FitState
 
 Value = float | str | None
@@ -47,11 +44,11 @@ def _through(
 def _c(model: ModelSpec) -> float | None:
     if model.hard:
         return math.inf
-    return None if strength_obstacle(model) else model.C
+    return None if model.strength_obstacle else model.C
 
 
 def _lambda(model: ModelSpec) -> float | None:
-    return None if model.hard or strength_obstacle(model) else model.lam
+    return None if model.hard or model.strength_obstacle else model.lam
 
 
 def _gap(fit: Result) -> float | None:
@@ -66,26 +63,18 @@ def _line(state: FitState) -> Result | None:
     return state.fit if state.fit and state.fit.has_line else None
 
 
-def _test_errors(state: FitState) -> int | None:
-    counts = state.confusion
-    return None if counts is None or not counts.any() else int(counts[0, 1] + counts[1, 0])
-
-
-def _test_error(state: FitState) -> float | None:
-    errors = _test_errors(state)
-    return None if errors is None else errors / len(state.scene.source.test_points)
+def _weight(fit: Result, feature: int) -> float | None:
+    line = fit.classifier.line
+    return None if line is None else float(line[feature])
 
 
 _STATUSES = tuple(map(str, Status))
 _OF_MODEL = {
-    "loss": Quantity(lambda model: model.loss, LOSSES),
-    "regulariser": Quantity(lambda model: model.regulariser, REGULARISERS),
-    "bias": Quantity(lambda model: model.bias, BIASES),
-    "scale": Quantity(lambda model: model.scale, SCALERS),
-    "solver": Quantity(lambda model: model.solver, SOLVERS),
-    "kernel": Quantity(lambda model: model.kernel, (LINEAR, *KERNELS)),
-    "degree": Quantity(lambda model: model.degree),
-    "gamma": Quantity(lambda model: model.gamma),
+    **{
+        name: Quantity(attrgetter(name), option.choices)
+        for name, option in OPTIONS.items()
+        if name not in ("steps", "seed")
+    },
     "C": Quantity(_c),
     "lambda": Quantity(_lambda),
     "learning_rate": Quantity(lambda model: None if model.solver == EXACT else model.learning_rate),
@@ -97,8 +86,8 @@ _OF_WEIGHTS = {
 }
 _OF_FIT = {
     **_OF_WEIGHTS,
-    "w1": Quantity(lambda fit: None if fit.setup.lift else float(fit.w[0])),
-    "w2": Quantity(lambda fit: None if fit.setup.lift else float(fit.w[1])),
+    "w1": Quantity(lambda fit: _weight(fit, 0)),
+    "w2": Quantity(lambda fit: _weight(fit, 1)),
     "errors": Quantity(lambda fit: fit.errors),
     "training_error": Quantity(lambda fit: fit.errors / len(fit.m)),
     "support_vectors": Quantity(lambda fit: int(np.count_nonzero(fit.support))),
@@ -106,6 +95,10 @@ _OF_FIT = {
     "total_loss": Quantity(lambda fit: fit.loss_sum),
     "objective": Quantity(lambda fit: fit.objective),
     "gap": Quantity(_gap),
+}
+_OF_TEST = {
+    "test_errors": Quantity(lambda test: test.errors),
+    "test_error": Quantity(lambda test: test.error_rate),
 }
 _OF_LINE = {
     "margin": Quantity(lambda fit: fit.margin),
@@ -119,10 +112,9 @@ ON_THE_PLANE: dict[str, Quantity] = {
     "status": Quantity(lambda state: state.result and state.result.status, _STATUSES),
     "by_hand": Quantity(lambda state: "yes" if state.scene.hand else "no", ("yes", "no")),
     "step": Quantity(lambda state: state.run and state.run.step),
-    "points": Quantity(lambda state: len(state.scene.points)),
+    "points": Quantity(lambda state: len(state.scene.training)),
     "pins": Quantity(lambda state: len(state.scene.pins)),
-    "test_errors": Quantity(_test_errors),
-    "test_error": Quantity(_test_error),
+    **_through(lambda state: state.test if state.test and len(state.test.m) else None, _OF_TEST),
 }
 
 ON_TEXTS: dict[str, Quantity] = {

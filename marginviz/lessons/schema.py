@@ -3,11 +3,12 @@
 These defaults say what an absent key means, so they never change, even if the app's do.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, field
+from msgspec import Meta, defstruct, field
 
 from marginviz.io.schema import Number, Stored, StoredView
+from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-lesson"
@@ -52,22 +53,18 @@ class StoredTexts(Stored):
     dictionary: Prose = ""
 
 
-class StoredOptions(Stored):
-    """Changes to a model. `ModelSpec` checks the values."""
-
-    loss: str | None = None
-    regulariser: str | None = None
-    C: float | None = None
-    lam: float | None = field(default=None, name="lambda")
-    bias: str | None = None
-    scale: str | None = None
-    solver: str | None = None
-    learning_rate: float | None = None
-    steps: Annotated[int, Meta(ge=0, le=10**6)] | None = None
-    seed: Seed | None = None
-    kernel: str | None = None
-    degree: int | None = None
-    gamma: float | None = None
+#: A lesson is fitted as it opens, so it has limits of its own.
+_LIMITED: dict[str, Any] = {"steps": Annotated[int, Meta(ge=0, le=10**6)], "seed": Seed}
+#: Changes to a model. `ModelSpec` checks the values.
+StoredOptions: Any = defstruct(
+    "StoredOptions",
+    [
+        ("C", float | None, None),
+        ("lam", float | None, field(default=None, name="lambda")),
+        *((name, _LIMITED.get(name, each.kind) | None, None) for name, each in OPTIONS.items()),
+    ],
+    bases=(Stored,),
+)
 
 
 class StoredTest(Stored):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from marginviz.data.column_selection import Points
+from marginviz.learn.dataset import Dataset
 from marginviz.lessons.conditions import Condition
 from marginviz.lessons.quantities import ON_TEXTS, ON_THE_PLANE, Quantity
 from marginviz.scene.fit_state import FitState
@@ -39,7 +39,7 @@ class Task(ABC):
 class PlaneTask(Task):
     """Unless it says how many may be `missing`, the step's points must all stay where they are."""
 
-    def __init__(self, conditions: Iterable[str], points: Points) -> None:
+    def __init__(self, conditions: Iterable[str], points: Dataset) -> None:
         super().__init__(conditions, ON_THE_PLANE | {"missing": Quantity(self._missing)})
         if all(each.name != _NONE_MISSING.name for each in self.conditions):
             self.conditions += (_NONE_MISSING,)
@@ -58,7 +58,7 @@ class PlaneTask(Task):
         return isinstance(shown, FitState) and shown.result is not None
 
     def _missing(self, state: FitState) -> int:
-        now = state.scene.source.all_points
+        now = state.scene.dataset
         if self._counted[0] is not now:
             self._counted = now, _count_missing(self._points, now)
         return self._counted[1]
@@ -75,7 +75,7 @@ class TextTask(Task):
         return shown.experiment.corpus is self._experiment().corpus
 
 
-def _count_missing(before: Points, now: Points) -> int:
+def _count_missing(before: Dataset, now: Dataset) -> int:
     """How many of the earlier points no longer have one of their class in their place."""
     # A drag leaves the order alone, so only the few rows that differ need looking for.
     shared = min(len(before), len(now))

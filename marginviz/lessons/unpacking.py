@@ -53,7 +53,7 @@ def _step(stored: schema.StoredStep, folder: Path) -> Step:
         conditions = [stored.task] if isinstance(stored.task, str) else stored.task
         with at("task"):
             if isinstance(subject, Scene):
-                task = PlaneTask(conditions, subject.source.all_points)
+                task = PlaneTask(conditions, subject.source.dataset)
             else:
                 task = TextTask(conditions, subject)
     title, text, prompt, answer = map(

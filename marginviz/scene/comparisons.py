@@ -1,71 +1,86 @@
-"""Other fits to set beside the one on show: other losses, resamples, and one point fewer."""
+"""Other fits to set beside the one on show: pins, other losses, resamples, and one point fewer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.learn.arrays import Indices, Mask
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier
-from marginviz.learn.model_spec import EXACT, ModelSpec, loss_obstacle
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.training import optimise
-from marginviz.learn.training_setup import prepare
-from marginviz.scene import tuning
-from marginviz.scene.scene import TableSource
+from marginviz.scene.fit_state import FitState
+from marginviz.scene.model_edits import with_option
+from marginviz.scene.scene import MOST_PINS, Pin, Scene
+from marginviz.scene.source import TableSource
 
 RESAMPLES = 24
 #: Past this the 0-1 loss would hold up all the others, so it is left out.
 MOST_SWEPT = 500
 
 
-class Standing(NamedTuple):
-    """How a line does on a sample. `test_errors` is None without a test set."""
+def pin_obstacle(state: FitState) -> str | None:
+    if not (state.fit and state.fit.has_line):
+        return "There is no line to pin."
+    if len(state.scene.pins) >= MOST_PINS:
+        return f"There can be {MOST_PINS} pins. Remove one in the Compare view."
+    return None
 
-    margin: float
-    errors: int
-    test_errors: int | None
 
-    @classmethod
-    def of(cls, classifier: Classifier, source: TableSource) -> "Standing":
-        training, test = source.split
-        length = classifier.length
-        tested = test.mistakes(classifier) if source.holdout else None
-        return cls(1 / length if length else np.inf, training.mistakes(classifier), tested)
+def with_pin(scene: Scene, state: FitState) -> Scene:
+    """Pin the fit, labelled with the first free letter and with what made it."""
+    shown = state.scene
+    assert state.fit is not None
+    if len(scene.pins) >= MOST_PINS or not shown.source.continues(scene.source):
+        return scene  # The fit has not caught up with the last edit.
+    letter = next(
+        c for c in "ABCDEFGHI" if not any(p.label.startswith(f"{c}:") for p in scene.pins)
+    )
+    made_by = "by hand" if shown.hand else shown.model.description
+    label = f"{letter}: step {state.run.step:,}" if state.run else f"{letter}: {made_by}"
+    pin = Pin(label, state.fit.classifier, shown.model, shown.source, bool(shown.hand or state.run))
+    return replace(scene, pins=(*scene.pins, pin))
+
+
+def without_pin(scene: Scene, pin: Pin) -> Scene:
+    return replace(scene, pins=tuple(each for each in scene.pins if each is not pin))
+
+
+def back_to(scene: Scene, pin: Pin) -> Scene:
+    """The points and the model as they were. The pins stay."""
+    hand, start = pin.line if pin.by_hand else None, pin.line and scene.start
+    return replace(scene, source=pin.source, model=pin.model, hand=hand, start=start)
 
 
 def all_losses(source: TableSource, model: ModelSpec) -> dict[str, Classifier]:
     """The optimum of each loss that has a line here, under the same regulariser and strength."""
-    soft, found = replace(model, hard=False), {}
-    everything = np.ones(len(source.points), dtype=bool)
+    soft, training, found = replace(model, hard=False), source.dataset.training, {}
     for name, loss in LOSSES.items():
-        too_slow = loss.scale_free and len(source.points) > MOST_SWEPT
-        if not (too_slow or loss_obstacle(model.kernel, name)):
-            found[name] = _line(source, tuning.with_loss(soft, name), everything)
-    return {name: classifier for name, classifier in found.items() if classifier is not None}
+        too_slow = loss.scale_free and len(training) > MOST_SWEPT
+        if not (too_slow or model.obstacle("loss", name)):
+            found[name] = _optimum(with_option(soft, "loss", name), training)
+    return {name: classifier for name, classifier in found.items() if classifier}
 
 
 def bootstrap(source: TableSource, model: ModelSpec) -> list[Classifier]:
     """Fits to samples drawn with replacement, each class keeping its size."""
-    rng, y = np.random.default_rng(model.seed), source.points.y
-    classes = [np.flatnonzero(y == sign) for sign in (-1, 1)]
+    rng, training = np.random.default_rng(model.seed), source.dataset.training
+    classes = [np.flatnonzero(training.labels == k) for k in range(len(training.class_names))]
     draws = (
         np.concatenate([rng.choice(rows, len(rows)) for rows in classes]) for _ in range(RESAMPLES)
     )
-    return [classifier for rows in draws if (classifier := _line(source, model, rows)) is not None]
+    return [found for rows in draws if (found := _optimum(model, training.take(rows)))]
 
 
 def without(source: TableSource, model: ModelSpec, rows: Sequence[int]) -> Classifier | None:
     """The optimum if these table rows were not there, or None if that leaves no line."""
-    return _line(source, model, ~np.isin(source.points.rows, rows))
+    training = source.dataset.training
+    return _optimum(model, training.take(np.flatnonzero(~np.isin(training.rows, rows))))
 
 
-def _line(source: TableSource, model: ModelSpec, kept: Mask | Indices) -> Classifier | None:
+def _optimum(model: ModelSpec, dataset: Dataset) -> Classifier | None:
     checkpoint()
-    X, y = source.points.X[kept], source.points.y[kept]
-    if abs(y.sum()) == len(y):
-        return None
-    result = optimise(prepare(replace(model, solver=EXACT), X, y))
-    return result.classifier if result.has_line else None
+    result = optimise(model, dataset) if dataset.can_be_fitted else None
+    return result.classifier if result and result.has_line else None

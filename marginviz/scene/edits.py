@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
-from marginviz.learn.model_spec import EXACT, Form, ModelSpec
-from marginviz.scene import tuning
-from marginviz.scene.scene import Line, Scene, TableSource
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.solvers.solver import EXACT
+from marginviz.scene import model_edits
+from marginviz.scene.scene import Line, Scene
+from marginviz.scene.source import TableSource
 
 
 def add_points(scene: Scene, X: Floats, sign: float) -> Scene:
     """New training rows of one class. Their cells in the columns that are not shown stay empty."""
-    scene, choice = _with_two_classes(scene), scene.source.choice
+    scene, choice = _with_two_classes(scene), scene.source.columns
     labels = np.full(len(X), _label(scene.source, sign))
     cells = _coordinates(choice, X) | {choice.label: labels}
 
@@ -35,15 +37,15 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
-    return _with_cells(scene, rows, _coordinates(scene.source.choice, X))
+    return _with_cells(scene, rows, _coordinates(scene.source.columns, X))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
     scene = _with_two_classes(scene)
     source = scene.source
-    positive = source.table.columns[source.choice.label].values[rows] == source.choice.positive
+    positive = source.table.columns[source.columns.label].values[rows] == source.columns.positive
     flipped = np.where(positive, _label(source, -1), _label(source, 1))
-    return _with_cells(scene, rows, {source.choice.label: flipped})
+    return _with_cells(scene, rows, {source.columns.label: flipped})
 
 
 def with_source(scene: Scene, source: TableSource) -> Scene:
@@ -54,9 +56,9 @@ def with_source(scene: Scene, source: TableSource) -> Scene:
 
 
 def with_choice(scene: Scene, choice: ColumnSelection) -> Scene:
-    if choice == scene.source.choice:
+    if choice == scene.source.columns:
         return scene
-    return with_source(scene, replace(scene.source, choice=choice))
+    return with_source(scene, replace(scene.source, columns=choice))
 
 
 def with_holdout(scene: Scene, share: float, seed: int) -> Scene:
@@ -78,30 +80,20 @@ def with_whole_model(scene: Scene, model: ModelSpec) -> Scene:
     """A straight line, set by hand or to start from, gives way to a kernel."""
     if model == scene.model:
         return scene
-    return (
-        replace(scene, model=model, hand=None, start=None)
-        if model.is_curved
-        else replace(scene, model=model)
-    )
+    if model.is_linear:
+        return replace(scene, model=model)
+    return replace(scene, model=model, hand=None, start=None)
 
 
-def with_form(scene: Scene, form: Form) -> Scene:
-    return with_whole_model(scene, tuning.with_form(scene.model, form))
-
-
-def with_loss(scene: Scene, loss: str) -> Scene:
-    return with_whole_model(scene, tuning.with_loss(scene.model, loss))
-
-
-def with_solver(scene: Scene, solver: str) -> Scene:
-    """A line set by hand gives way."""
-    scene = replace(scene, hand=None) if scene.hand else scene
-    return with_whole_model(scene, tuning.with_solver(scene.model, solver))
+def with_option(scene: Scene, name: str, value: Any) -> Scene:
+    """Other options give way to this one, and a line set by hand gives way to a solver."""
+    scene = replace(scene, hand=None) if scene.hand and name == "solver" else scene
+    return with_whole_model(scene, model_edits.with_option(scene.model, name, value))
 
 
 def descend_from(scene: Scene, start: Line | None) -> Scene:
     solver = "gd" if scene.model.solver == EXACT else scene.model.solver
-    return replace(with_solver(scene, solver), start=start)
+    return replace(with_option(scene, "solver", solver), start=start)
 
 
 def _coordinates(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
@@ -113,7 +105,7 @@ def _coordinates(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
 def _with_two_classes(scene: Scene) -> Scene:
     """Where the labels have only one word, 'the rest' needs one too."""
     source = scene.source
-    columns, index = list(source.table.columns), source.choice.label
+    columns, index = list(source.table.columns), source.columns.label
     if len(columns[index].levels) != 1:
         return scene
     columns[index] = replace(columns[index], levels=source.class_names[::-1])
@@ -122,7 +114,7 @@ def _with_two_classes(scene: Scene) -> Scene:
 
 def _label(source: TableSource, sign: float) -> float:
     """The label cell for a point of this sign. 'The rest' is stood for by its first class."""
-    choice = source.choice
+    choice = source.columns
     if sign > 0:
         return choice.positive
     if choice.negative is not None:

@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.classifier import Classifier
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.hulls import convex_hull, hull_overlap
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Status
-from marginviz.learn.timeline import Curves, Moment
+from marginviz.learn.timeline import Curves, Leg, Moment
 from marginviz.scene.scene import Scene
 
 
 class Obstacle(Enum):
-    """Why a picture has no result."""
+    """Why a scene has no result."""
 
     NO_POINTS = auto()
     ONE_CLASS = auto()
@@ -32,6 +32,8 @@ class Run:
     """Where a descent stands: the step on show, within the steps from `first` to `last`."""
 
     moment: Moment
+    #: The run's last stretch, which is on the scene as it is now.
+    latest: Leg
     first: int
     last: int
     ended: bool
@@ -54,8 +56,8 @@ class Run:
         return self.ended and self.step == self.last
 
 
-class Verdicts(NamedTuple):
-    """A flag for every point on the plane. Of these, a held-out point can only be `wrong`."""
+class RowMarks(NamedTuple):
+    """A flag for every row of the dataset. Of these, a held-out point can only be `wrong`."""
 
     on_margin: Mask
     support: Mask
@@ -66,7 +68,7 @@ class Verdicts(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class FitState:
     scene: Scene
-    message: str
+    message: str = ""
     result: Result | None = None
     obstacle: Obstacle | None = None
     run: Run | None = None
@@ -85,83 +87,64 @@ class FitState:
         return optimum.classifier if optimum and optimum.status is Status.OPTIMAL else None
 
     @cached_property
-    def all_m(self) -> Floats | None:
-        """m for every point on the plane, held out or not."""
-        source, fit = self.scene.source, self.fit
-        if fit is None or source.holdout is None:
-            return fit.m if fit else None
-        test = source.split.test
-        return self.spread(fit.m, test.y * test.scores(fit.classifier))
+    def test(self) -> Evaluation | None:
+        """On the held-out rows, if there is a test set."""
+        dataset = self.scene.dataset
+        if self.fit is None or dataset.test_mask is None:
+            return None
+        return Evaluation.of(self.fit.classifier, dataset.test)
 
     @cached_property
     def figures(self) -> dict[str, Floats]:
-        """For every point on the plane: m, loss, slack and α, which is 0 for a held-out one."""
-        fit, m = self.fit, self.all_m
-        if fit is None or m is None:
+        """For every row of the dataset: m, loss, slack and α, which is 0 for a held-out one."""
+        fit, joined = self.fit, self.scene.dataset.joined
+        if fit is None:
             return {}
-        if self.scene.source.holdout is None:
-            return {"m": m, "loss": fit.losses, "slack": fit.slack, "alpha": fit.alpha}
+        m = self.test.m if self.test else np.empty(0)
         with np.errstate(over="ignore"):
-            losses = fit.setup.problem.loss.value(m)
+            losses = fit.problem.loss.value(m)
         return {
-            "m": m,
-            "loss": losses,
-            "slack": np.maximum(0, 1 - m),
-            "alpha": self.spread(fit.alpha, 0),
+            "m": joined(fit.m, m),
+            "loss": joined(fit.losses, losses),
+            "slack": joined(fit.slack, np.maximum(0, 1 - m)),
+            "alpha": joined(fit.alpha, 0),
         }
 
     @cached_property
-    def verdicts(self) -> Verdicts | None:
+    def marks(self) -> RowMarks | None:
         """None where there is no line to judge by."""
-        fit, source = self.fit, self.scene.source
+        fit, joined = self.fit, self.scene.dataset.joined
         if fit is None or not fit.has_line:
             return None
         flags = fit.on_margin, fit.support, fit.support & (fit.m < 1)
-        on_margin, support, slack = (self.spread(each, False) for each in flags)
-        test_wrong = self.figures["m"][source.held_out] <= 0 if source.holdout else False
-        return Verdicts(on_margin, support, slack, self.spread(fit.wrong, test_wrong))
-
-    @cached_property
-    def confusion(self) -> Indices | None:
-        """Counts of test points by true class and verdict. One on the boundary counts as wrong."""
-        source = self.scene.source
-        if self.all_m is None or source.holdout is None:
-            return None
-        truth = source.test_points.y > 0
-        verdict = truth == (self.all_m[source.held_out] > 0)
-        return np.bincount(2 * truth + verdict, minlength=4).reshape(2, 2)
-
-    def spread(self, training: NDArray[Any], held_out: ArrayLike) -> NDArray[Any]:
-        """A value for each of the sample's `all_points`."""
-        if self.scene.source.holdout is None:
-            return training
-        trained, tested = self.scene.source.places
-        values = np.empty(len(trained) + len(tested), dtype=training.dtype)
-        values[trained], values[tested] = training, held_out
-        return values
+        on_margin, support, slack = (joined(each, False) for each in flags)
+        wrong = joined(fit.evaluation.wrong, self.test.wrong if self.test else False)
+        return RowMarks(on_margin, support, slack, wrong)
 
     @cached_property
     def point_in_use(self) -> Indices | None:
-        """Among `all_points`, the one that a one-point step has just used."""
+        """Among the dataset's rows, the one that a one-point step has just used."""
         if self.run is None or self.run.point is None:
             return None
-        source, point = self.scene.source, np.array([self.run.point])
-        return source.places[0][point] if source.holdout else point
+        dataset, point = self.scene.dataset, np.array([self.run.point])
+        return point if dataset.test_mask is None else dataset.places[0][point]
 
     @cached_property
     def hulls(self) -> tuple[Floats, Floats, Floats] | None:
-        """Where a hard margin is impossible: each class's hull, and their overlap."""
-        if self.result is None or self.result.has_fit or self.scene.model.is_curved:
+        """Where a hard margin is impossible on the plane: each class's hull, and their overlap."""
+        if self.result is None or self.result.has_fit:
             return None
-        X, y = self.scene.points.X, self.scene.points.y
-        negative, positive = convex_hull(X[y < 0]), convex_hull(X[y > 0])
+        training = self.result.dataset
+        if self.result.classifier.line is None or training.is_sparse:
+            return None
+        negative, positive = (convex_hull(training.X[training.labels == k]) for k in (0, 1))
         return negative, positive, hull_overlap(negative, positive)
 
     def precomputed(self) -> "FitState":
         """Work out the lazy figures now, so that the thread which draws need not."""
-        _ = self.hulls, self.figures, self.confusion, self.verdicts, self.scene.source.far
         if self.result:
-            _ = self.result.objective, self.result.alpha, self.result.wrong, self.result.slack
-            _ = self.result.closest
+            _ = self.hulls, self.figures, self.marks, self.test and self.test.confusion
+            _ = self.result.objective, self.result.errors, self.result.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
+            _ = self.scene.dataset.far
         return self

@@ -25,7 +25,7 @@ class History:
         if gesture is None or gesture is not self._gesture:
             # A long history of a large table would be mostly its points, selected over and over.
             if self.past and self.past[-1].scene.source is not self.scene.source:
-                self.past[-1].scene.source.shed()
+                self.past[-1].scene.source.free_dataset()
             self.past.append(Step(name, self.scene))
         self.future.clear()
         self.scene, self._gesture = scene, gesture

@@ -16,7 +16,8 @@ from marginviz.data.builtin import Recipe
 from marginviz.gui.app.application import application, window_first
 from marginviz.gui.app.window import MainWindow
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.scene import Scene, built_in_source
+from marginviz.scene.scene import Scene
+from marginviz.scene.source import built_in_source
 from tests.benchmarks.measuring import heading, milliseconds, row, times
 
 MOVES = 200
@@ -68,7 +69,7 @@ def drag(window, widget, button, start, moves, stride=1):
 def drag_point(window, moves=MOVES):
     """The leftmost point, which has a marker of its own in any crowd, towards the other class."""
     plane, scene = window.plane, window.workspace.scene
-    leftmost = scene.points.X[scene.points.X[:, 0].argmin()]
+    leftmost = scene.training.X[scene.training.X[:, 0].argmin()]
     start = (plane.frame.point(*leftmost) + plane.canvas.pos()).toPoint()
     durations = drag(window, plane.viewport(), LEFT, start, moves, stride=2)
     assert window.workspace.scene.source is not scene.source
@@ -79,7 +80,7 @@ def bare_times(scene, size, *, set_data):
     """Two classes in two shared brushes, which is pyqtgraph's quick way."""
     import pyqtgraph as pg
 
-    X, y = scene.points.X, scene.points.y
+    X, y = scene.training.X, scene.training.y
     plot = pg.PlotWidget()
     plot.resize(size)
     items = {
@@ -177,7 +178,7 @@ def curves():
         with opened(scene, "Loss") as window:
             ours = drag_point(window)
         peer = SVC(C=0.5, kernel=kernel, gamma=gamma, degree=3, coef0=1)
-        X, y = scene.points.X, scene.points.y
+        X, y = scene.training.X, scene.training.y
         theirs = timed([lambda p=peer, X=X, y=y: p.fit(X, y).decision_function(grid)] * 20)
         row(f"{kernel}, γ = {gamma:g}", cell(ours), cell(theirs))
 

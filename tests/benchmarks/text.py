@@ -17,9 +17,9 @@ from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.files import read_corpus
 from marginviz.data.text.terms import FEATURES
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.training import train
-from marginviz.learn.training_setup import prepare
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.strengths import TABLE_C, table_rows, validate
@@ -54,10 +54,10 @@ def accuracy(corpus):
 def speed(corpus):
     """A cold fit on one thread, as in the window, beside SVC's time and objective."""
     for features in FEATURES:
-        X, y = bags_of(Experiment(corpus, FeatureOptions(features))).split.training
+        X, y = bags_of(Experiment(corpus, FeatureOptions(features))).dataset.training
         for C in TABLE_C:
             start = time.process_time()
-            result = train(prepare(ModelSpec(strength=C), X, y))
+            result = train(ModelSpec(strength=C), Dataset.of_signs(X, y))
             ours = time.process_time() - start
             svc = SVC(kernel="linear", C=C / 2).fit(X, y)
             theirs = time.process_time() - start - ours

@@ -4,13 +4,12 @@ from sklearn.datasets import load_iris
 
 import marginviz
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
-from marginviz.data.column_selection import select_points
 
 GENERATED = [name for name, data_set in DATA_SETS.items() if data_set.generated]
 
 
 def points(name, **recipe):
-    return select_points(build_table(Recipe(name, **recipe)), DATA_SETS[name].choice)
+    return DATA_SETS[name].choice.dataset(build_table(Recipe(name, **recipe)))
 
 
 def test_iris_has_fishers_values():
@@ -28,7 +27,9 @@ def test_iris_has_fishers_values():
 def test_penguins_keep_their_incomplete_rows():
     table = build_table(Recipe("penguins"))
     assert np.bincount(table.columns[4].values.astype(int)).tolist() == [152, 68, 124]
-    assert points("penguins").skipped.tolist() == [3]
+    assert DATA_SETS["penguins"].choice.incomplete_rows(
+        build_table(Recipe("penguins"))
+    ).tolist() == [3]
 
 
 @pytest.mark.parametrize("name", GENERATED)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from marginviz.data.column_selection import ColumnSelection, select_points
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import choose, describe_skipped, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.table import Column, Table
@@ -138,11 +138,11 @@ def test_one_named_axis_leaves_the_other():
 def test_skipped_rows_are_counted_and_located(missing, lines, start, end):
     across = np.where(np.isin(np.arange(N), missing), np.nan, A)
     table = replace(table_of(a=across, b=B, c=WORDS), lines=lines)
-    sentence = describe_skipped(table, select_points(table, guess_choice(table)))
+    sentence = describe_skipped(table, guess_choice(table).incomplete_rows(table))
     assert sentence.startswith(start)
     assert sentence.endswith(end)
 
 
 def test_nothing_is_said_when_no_row_is_skipped():
     table = CLEAR["label last"]
-    assert describe_skipped(table, select_points(table, guess_choice(table))) == ""
+    assert describe_skipped(table, guess_choice(table).incomplete_rows(table)) == ""

@@ -6,10 +6,10 @@ import threading
 import numpy as np
 import pytest
 
+from marginviz.explain.status import fit_state_of
 from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.scene import edits
 from marginviz.scene.fit_state import Obstacle
-from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import framed, like, pixels_of, two_points
 
 
@@ -32,7 +32,7 @@ def test_only_the_newest_of_the_edits_that_wait_is_fitted(user):
         for k in range(500):
             user.workspace.document.edit(edits.with_model(user.scene, strength=k + 3.0), "change C")
         user.wait_until(begun.is_set)
-    assert user.fit.setup.model.C == 502
+    assert user.fit.model.C == 502
     assert len([result for result in fitted if result]) <= 2
 
 

@@ -60,7 +60,7 @@ def test_descent_starts_from_typed_weights(user):
     assert user.fit.theta.tolist() == [-1, 2, 0.5]
     user.press(bar.descend)
     user.settle()
-    assert user.workspace.state.run.curves.theta[0].tolist() == [-1, 2, 0.5]
+    assert user.workspace.state.run.curves.weights[0].tolist() == [-1, 2, 0.5]
 
 
 def test_a_line_that_breaks_the_hard_margin_is_told_so(user):

@@ -36,7 +36,7 @@ def test_the_boundary_is_a_circle_that_follows_a_drag(user):
     assert inside.red() > inside.blue()
     assert outside.red() < outside.blue()
     user.drag((2, 0), (1, 0), release=False)
-    assert user.fit.classifier.scores(user.scene.points.X[:1]) == pytest.approx(-1)
+    assert user.fit.classifier.scores(user.scene.training.X[:1]) == pytest.approx(-1)
     assert not user.sees(theme.ink, (1, 1))
     user.release((1, 0))
 
@@ -57,7 +57,7 @@ def test_the_sliders_set_gamma_and_the_degree(user):
     choose_kernel(user, "RBF")
     assert not panel.degree.isVisible()
     user.slide(panel.gamma_slider, 0.6, 0.8)
-    model, points = user.scene.model, user.scene.points
+    model, points = user.scene.model, user.scene.training
     expected = marginviz.fit(points.X, points.y, C=100, kernel="rbf", gamma=model.gamma)
     assert model.gamma > 10
     assert user.fit.objective == pytest.approx(expected.objective)
@@ -87,8 +87,8 @@ def test_what_has_no_meaning_is_disabled_with_its_reason(user):
 def test_a_descent_carries_on_through_a_moved_point(open_window):
     user = open_window(built_in("moons", 30, loss="logistic", kernel="rbf", solver="gd"))
     user.step(5)
-    before, others = user.fit.classifier, user.scene.points.X[1:]
-    user.drag(user.scene.points.X[0], (0, 2))
+    before, others = user.fit.classifier, user.scene.training.X[1:]
+    user.drag(user.scene.training.X[0], (0, 2))
     assert (user.fit.steps, user.workspace.state.run.curves.changes) == (5, ((5, "points edited"),))
     assert user.fit.classifier.scores(others) == pytest.approx(before.scores(others), abs=1e-5)
     assert [each.name for each in user.open_view("Descent").weights.series] == ["‖w‖", "b"]

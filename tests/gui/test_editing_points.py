@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from marginviz.explain.status import fit_state_of
 from marginviz.gui.plane.point_dialog import PointDialog
-from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import LEFT, RIGHT, framed, scene_of, two_points
 
 #: A pixel of the framed plane is about 0.011 wide.
@@ -26,7 +26,7 @@ def near(*places):
 
 
 def places(user):
-    return user.scene.points.X
+    return user.scene.training.X
 
 
 def test_a_click_adds_the_current_class_and_a_right_click_the_other(user):
@@ -35,7 +35,7 @@ def test_a_click_adds_the_current_class_and_a_right_click_the_other(user):
     user.keys("1")
     user.click((-2, -2))
     assert places(user)[2:] == near((2, 2), (-2, 2), (-2, -2))
-    assert user.scene.points.y[2:].tolist() == [1, -1, -1]
+    assert user.scene.training.y[2:].tolist() == [1, -1, -1]
     assert user.colour_at((2, 2)) == user.workspace.theme.positive
     assert user.colour_at((-2, 2)) == user.workspace.theme.negative
 
@@ -90,7 +90,7 @@ def test_undoing_a_point_in_mid_drag_ends_the_drag(user):
 def test_keys_flip_and_delete_the_point_under_the_mouse(four):
     four.hover((1, 1))
     four.keys("F")
-    assert four.scene.points.y.tolist() == [-1, -1, 1, -1]
+    assert four.scene.training.y.tolist() == [-1, -1, 1, -1]
     four.keys("Del")
     assert places(four).tolist() == [[-1, -1], [-1, 1], [1, -1]]
     assert four.colour_at((1, 1)) != four.workspace.theme.negative
@@ -132,7 +132,7 @@ def test_the_brush_sprays_along_its_path_in_one_step(user, button, sign):
     assert len(sprayed) > 20
     assert np.ptp(sprayed[:, 0]) > 3
     assert np.abs(sprayed[:, 1] - 2).max() < 0.4
-    assert set(user.scene.points.y[2:]) == {sign}
+    assert set(user.scene.training.y[2:]) == {sign}
     assert user.undo_steps == ["brush"]
 
 

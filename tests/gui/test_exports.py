@@ -85,7 +85,7 @@ def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, n
     user.settle()
     after = user.scene.source
     assert (after.table.name, after.class_names) == ("a.csv", before.class_names)
-    assert after.points.X.tolist() == before.points.X.tolist()
+    assert after.dataset.training.X.tolist() == before.dataset.training.X.tolist()
 
 
 def test_without_a_fit_there_is_no_script_or_animation(open_window):

@@ -39,7 +39,7 @@ def breaking(user, monkeypatch, caplog):
         assert user.scene.source is source
         user.keys("Ctrl+Shift+P")
         user.click((3.9, 0.7))
-        assert len(user.fit.m) == len(source.points) + 1
+        assert len(user.fit.m) == len(source.dataset.training) + 1
 
     return within
 

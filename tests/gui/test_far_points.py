@@ -27,10 +27,10 @@ def test_the_marker_can_be_selected_and_dragged_back_in(open_window):
     user = open_window(with_point_at(9999999999))
     user.click(edge_marker(user))
     user.keys("Delete")
-    assert len(user.scene.points) == 4
+    assert len(user.scene.training) == 4
     user.keys("Ctrl+Z")
     user.drag(edge_marker(user), (2.5, 0.5))
-    np.testing.assert_allclose(user.scene.points.X[4], (2.5, 0.5), atol=0.05)
+    np.testing.assert_allclose(user.scene.training.X[4], (2.5, 0.5), atol=0.05)
     assert "far" not in user.status
 
 
@@ -38,4 +38,4 @@ def test_a_point_out_of_reach_is_offered_for_deletion(open_window):
     user = open_window(with_point_at(1e30))
     assert "not certified" in user.status
     user.press(user.plane.notice.button)
-    assert (len(user.scene.points), user.fit.status) == (4, "optimal")
+    assert (len(user.scene.training), user.fit.status) == (4, "optimal")

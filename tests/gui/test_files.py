@@ -42,10 +42,10 @@ def test_the_preview_guesses_reports_gaps_and_can_be_changed(user, marks):
 
     with answering(user, choosing(marks), review):
         user.keys("Ctrl+O")
-    assert user.scene.points.X.tolist() == [[1.5, 19], [3.5, 20], [4.5, 25]]
+    assert user.scene.training.X.tolist() == [[1.5, 19], [3.5, 20], [4.5, 25]]
     assert user.window.windowTitle().startswith("marks.csv")
     user.choose(user.window.sidebar.data.picker.up, "sleep")
-    assert user.scene.points.X[:, 1].tolist() == [7, 7, 8]
+    assert user.scene.training.X[:, 1].tolist() == [7, 7, 8]
     assert user.fit.status == "optimal"
 
 
@@ -168,7 +168,7 @@ def test_closing_asks_about_points_even_on_a_data_set_since_left(user, tmp_path)
         assert not user.window.close()
     with answering(user, reading("“Iris”", then="Save"), choosing(tmp_path / "a.marginviz")):
         assert user.window.close()
-    assert len(load_scene(tmp_path / "a.marginviz").points) == 101
+    assert len(load_scene(tmp_path / "a.marginviz").training) == 101
     assert not abandoned(recovery_folder())
 
 
@@ -202,7 +202,7 @@ def test_the_work_of_two_killed_windows_is_offered_but_not_while_they_run(user):
     with answering(user, pressing("Recover"), reading("Undo will lead back", then="Recover")):
         user.window.save_controller.offer_recovery()
     assert sorted(
-        len(entry.unsaved.points) for entry in user.window.save_controller.unsaved_changes.unsaved
+        len(entry.unsaved.training) for entry in user.window.save_controller.unsaved_changes.unsaved
     ) == [
         101,
         102,
@@ -219,7 +219,7 @@ def test_quitting_without_the_question_leaves_the_latest_work_to_be_offered(user
     (work,) = abandoned(recovery_folder())
     recovered = work.claim()
     recovered.slot.discard()
-    assert len(recovered.scene.points) == 101
+    assert len(recovered.scene.training) == 101
 
 
 def test_the_question_on_closing_stays_short_after_work_on_many_data_sets(user):

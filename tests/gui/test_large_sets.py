@@ -12,8 +12,8 @@ from marginviz.gui.plots.frame import Frame
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import View
-from marginviz.scene.scene import scene_of_arrays
 from tests.gui.user import framed, like, pixels_of
+from tests.scenes import scene_of_arrays
 
 OUTLIER = (-5.0, 4.0)
 FRAME = Frame(100, 50, left=0, right=10, bottom=0, top=5)
@@ -84,7 +84,7 @@ def test_zooming_in_brings_back_markers_and_every_mark(user):
 
 def test_a_lone_point_can_be_dragged_but_a_drag_in_the_thick_pans(user):
     user.drag(OUTLIER, (-4, 3))
-    assert user.scene.points.X[0] == pytest.approx((-4, 3), abs=0.05)
+    assert user.scene.training.X[0] == pytest.approx((-4, 3), abs=0.05)
     source, left = user.scene.source, user.plane.frame.left
     user.settle()
     user.drag((-2, 0), (-1, 0))
@@ -93,14 +93,14 @@ def test_a_lone_point_can_be_dragged_but_a_drag_in_the_thick_pans(user):
 
 
 def test_a_box_selects_thousands_which_are_tinted_and_move_together(user):
-    X, before = user.scene.points.X, user.patch((2.5, 0), 2)
+    X, before = user.scene.training.X, user.patch((2.5, 0), 2)
     user.drag((1, 1), (3, -1), modifier=Qt.ShiftModifier)
     inside = np.count_nonzero((np.abs(X - (2, 0)) <= 1).all(axis=1))
     assert len(user.workspace.selection.selected) == pytest.approx(inside, rel=0.03)
     gold = np.array(QColor(user.workspace.theme.highlight).getRgb()[:3])
     assert user.patch((2.5, 0), 2) == pytest.approx(0.55 * gold + 0.45 * before, abs=8)
     user.drag((2, 0), (2, 3))
-    assert (user.scene.points.X != X).any(axis=1).sum() == len(user.workspace.selection.selected)
+    assert (user.scene.training.X != X).any(axis=1).sum() == len(user.workspace.selection.selected)
 
 
 def test_the_table_shows_a_selection_in_thousands_of_pieces(user):

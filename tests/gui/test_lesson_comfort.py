@@ -30,7 +30,7 @@ def tab_bar(window):
 def test_moving_a_point_that_the_task_needs_asks_for_reset(user):
     go_to(user, "slack", 2)
     panel, size = user.window.lesson_panel, user.plane.size()
-    start = user.scene.points.X[np.argmax(user.scene.points.X[:, 0])]
+    start = user.scene.training.X[np.argmax(user.scene.training.X[:, 0])]
     for mend in (lambda: user.keys("Ctrl+Z"), lambda: user.press(panel.reset)):
         user.drag(start, start - 0.3)
         user.settle()

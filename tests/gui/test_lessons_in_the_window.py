@@ -77,7 +77,7 @@ def test_a_teachers_own_lesson_notices_when_its_task_is_met(user, own_lesson):
     assert own_lesson.task.text().startswith("✓ A large C")
     assert user.plane.size() == size
     user.press(own_lesson.reset)
-    assert (user.fit.setup.model.C, user.window.lesson_controller.met) == (0.1, False)
+    assert (user.fit.model.C, user.window.lesson_controller.met) == (0.1, False)
 
 
 def test_a_lesson_keeps_the_users_work_and_gives_it_back(user):

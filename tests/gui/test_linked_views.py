@@ -96,11 +96,11 @@ def test_a_sorted_table_edits_the_point_that_it_shows(user):
     assert shown(view, M) == ["2.5", "2", "1", "1"]
     double_click(view, 0, X1)
     user.type(view.table.findChild(QLineEdit), "-3/2")
-    user.wait_until(lambda: user.scene.points.X[1, 0] == -1.5)
+    user.wait_until(lambda: user.scene.training.X[1, 0] == -1.5)
     user.wait_for_view(view)
     assert shown(view, M) == ["2", "1.5", "1", "1"]
     double_click(view, 0, CLASS)
-    assert user.scene.points.y.tolist() == [-1, -1, 1, -1]
+    assert user.scene.training.y.tolist() == [-1, -1, 1, -1]
 
 
 def test_the_descent_view_plots_the_run_and_a_click_goes_to_a_step(open_window):
@@ -181,7 +181,7 @@ def test_the_landscape_is_not_surveyed_until_a_drag_ends(user, monkeypatch):
     assert view.chart.outdated
     user.release((0.5, 1))
     user.wait_for_view(view)
-    assert view.chart.contour_map.order.problem is user.fit.setup.problem
+    assert view.chart.contour_map.order.problem is user.fit.problem
     assert not view.chart.outdated
 
 

@@ -108,7 +108,7 @@ def test_axes_are_equally_scaled_unless_the_columns_are_far_apart(open_window):
 def test_a_crowd_of_points_does_not_bury_the_boundary(open_window):
     user = open_window(built_in("overlapping", 10_000))
     w, b = user.fit.w, user.fit.b
-    centre = user.scene.points.X.mean(axis=0)
+    centre = user.scene.training.X.mean(axis=0)
     foot, along = centre - w * (w @ centre + b) / (w @ w), np.array([-w[1], w[0]]) / np.hypot(*w)
     ink = like(user.screenshot(), user.workspace.theme.ink, 2)
     spots = [user.spot(foot + k * along).toTuple() for k in np.linspace(-1, 1, 30)]

@@ -4,13 +4,13 @@ import pytest
 from PySide6.QtGui import QTextLayout
 
 from marginviz.data.naming import listing
+from marginviz.explain.status import fit_state_of
 from marginviz.gui.plane.card import describe_point
 from marginviz.gui.plots.overlays import class_entries
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.scene import scene_of_arrays
 from tests.oracles import clouds
+from tests.scenes import scene_of_arrays
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

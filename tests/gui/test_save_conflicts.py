@@ -28,7 +28,7 @@ def add_points(user, count):
 
 
 def points_in(path):
-    return len(load_scene(path).points)
+    return len(load_scene(path).training)
 
 
 def save_elsewhere(path):
@@ -107,7 +107,7 @@ def test_a_recovery_says_that_its_file_is_newer_and_spares_it(open_window, path,
         user.window.save_controller.offer_recovery()
     with answering(user, reading(CHANGED if has_digest else "may have changed", then="Cancel")):
         user.keys("Ctrl+S")
-    assert (len(user.scene.points), load_scene(path).model.strength) == (101, 7)
+    assert (len(user.scene.training), load_scene(path).model.strength) == (101, 7)
 
 
 def test_a_recovery_of_an_unchanged_file_is_saved_without_a_question(open_window, path):

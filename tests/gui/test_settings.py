@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginviz.data.builtin import DATA_SETS
+from marginviz.explain.status import fit_state_of
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.scene.fitter import fit_state_of
 from tests.gui.user import built_in
 
 
@@ -41,7 +41,7 @@ def test_the_hard_margin_on_iris_gives_the_textbook_lines(user):
     sidebar = user.window.sidebar
     user.press(sidebar.model.strength.hard)
     assert user.fit.theta == pytest.approx([-5 / 6, 10 / 3, -1 / 12])
-    assert (user.scene.points.rows[user.fit.support] + 1).tolist() == [42, 44, 68]
+    assert (user.scene.training.rows[user.fit.support] + 1).tolist() == [42, 44, 68]
     assert user.window.readouts.support.text() == "3"
     user.choose(sidebar.data.picker.across, "petal length")
     assert user.fit.theta == pytest.approx([22 / 17, 14 / 17, -322 / 85])
@@ -67,7 +67,7 @@ def test_bias_and_scaling_are_one_click_away(user):
     penalised = user.fit
     assert abs(penalised.b) < abs(free.b)
     user.choose(sidebar.model.scale, sidebar.model.scale.itemText(1))
-    assert user.fit.setup.problem.X.std(axis=0) == pytest.approx([1, 1])
+    assert user.fit.problem.X.std(axis=0) == pytest.approx([1, 1])
 
 
 def test_every_data_set_opens_with_all_its_points_in_view(user):
@@ -76,13 +76,13 @@ def test_every_data_set_opens_with_all_its_points_in_view(user):
         user.settle()
         assert user.workspace.state.scene.source.recipe.name == name
         frame = user.plane.frame
-        pixels = frame.pixels(user.scene.points.X)
+        pixels = frame.pixels(user.scene.training.X)
         assert np.all((pixels > 0) & (pixels < frame.size)), name
 
 
 def test_one_species_can_stand_against_the_rest(user):
     user.choose(user.window.sidebar.data.picker.negative, "all the rest")
-    assert (len(user.fit.m), user.scene.points.y.sum()) == (150, -50)
+    assert (len(user.fit.m), user.scene.training.y.sum()) == (150, -50)
 
 
 def test_a_generated_set_follows_its_size_noise_and_seed(open_window):
@@ -90,8 +90,8 @@ def test_a_generated_set_follows_its_size_noise_and_seed(open_window):
     data, errors = user.window.sidebar.data, user.fit.errors
     user.slide(data.noise_slider, 0.8, 1)
     assert user.fit.errors > errors
-    before = user.scene.points.X
+    before = user.scene.training.X
     user.press(data.reseed)
-    assert not np.array_equal(user.scene.points.X, before)
+    assert not np.array_equal(user.scene.training.X, before)
     user.slide(data.size_slider, 0.2, 0)
     assert len(user.fit.m) == 4

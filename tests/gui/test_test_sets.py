@@ -41,40 +41,40 @@ def test_the_slider_holds_out_a_stratified_share_in_one_undo_step(open_window):
     user.slide(panel.share, 0.2, 0.5)
     source = user.scene.source
     assert source.holdout.share == 0.4
-    assert np.bincount(source.test_points.y > 0).tolist() == [72, 8]
+    assert np.bincount(source.dataset.test.y > 0).tolist() == [72, 8]
     assert user.undo_steps == ["change the test set"]
     user.press(panel.reshuffle)
-    assert places(user.scene.source.test_points) != places(source.test_points)
+    assert places(user.scene.dataset.test) != places(source.dataset.test)
 
 
 def test_held_out_points_are_hollow_and_never_trained_on(user):
     source, theme = user.scene.source, user.workspace.theme
-    training, test = source.points, source.test_points
+    training, test = source.dataset.training, source.dataset.test
     assert user.fit.w.tolist() == marginviz.fit(training.X, training.y).w.tolist()
     user.window.menus.view.layers["mistakes"].trigger()
-    hollow, solid = (loneliest(part, source.all_points) for part in (test, training))
+    hollow, solid = (loneliest(part, source.dataset) for part in (test, training))
     assert user.colour_at(test.X[hollow]) == theme.paper
     assert user.colour_at(training.X[solid]) == theme.of_class(training.y[solid])
     before = user.fit.theta
     user.drag(test.X[hollow], (0, 0))
-    assert len(places(user.scene.source.test_points) - places(test)) == 1
+    assert len(places(user.scene.dataset.test) - places(test)) == 1
     assert user.fit.theta.tolist() == before.tolist()
 
 
 def test_editing_one_point_reshuffles_no_other(user):
-    tested = places(user.scene.source.test_points)
-    training = user.scene.points
+    tested = places(user.scene.dataset.test)
+    training = user.scene.training
     user.click((user.plane.frame.left + 0.3, 0))
     user.workspace.selection.select(training.rows[:1])
     user.keys("F")
     user.keys("Del")
-    assert places(user.scene.source.test_points) == tested
-    assert len(user.scene.points) == len(training)
+    assert places(user.scene.dataset.test) == tested
+    assert len(user.scene.training) == len(training)
 
 
 def test_the_confusion_matrix_and_test_error_are_scikit_learns(user):
-    training, test = user.scene.source.split
-    verdicts = SVC(kernel="linear", C=0.5).fit(*training).predict(test.X)
+    training, test = user.scene.training, user.scene.dataset.test
+    verdicts = SVC(kernel="linear", C=0.5).fit(training.X, training.y).predict(test.X)
     panel = user.window.readouts.confusion
     shown = [[int(cell.text()) for cell in cells] for cells in panel.cells]
     assert shown == confusion_matrix(test.y, verdicts).tolist()
@@ -91,7 +91,7 @@ def test_the_csv_says_which_points_are_held_out(user):
 def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
     user.press(user.window.sidebar.model.regulariser.buttons["l1"])
     view = user.open_view("Path")
-    path, training = view.job.latest, user.scene.points
+    path, training = view.job.latest, user.scene.training
     first, second = (each.values for each in view.weights.series)
     assert first[0] == second[0] == 0
     for k in (10, 20):
@@ -118,7 +118,7 @@ def test_dragging_the_cursor_sets_the_strength_without_a_new_path(user):
 def test_the_button_chooses_without_seeing_the_test_set(user):
     view = user.open_view("Path")
     validation = view.job.latest.validation
-    flipped = edits.flip_points(user.scene, user.scene.source.test_points.rows)
+    flipped = edits.flip_points(user.scene, user.scene.dataset.test.rows)
     user.workspace.document.edit(flipped, "flip")
     user.wait_for_view(view)
     assert view.job.latest.validation.mistakes.tolist() == validation.mistakes.tolist()
@@ -146,7 +146,7 @@ def test_the_path_shows_progress_holds_up_no_fit_and_can_be_cancelled(user, monk
     view = user.window.docks.show("Path")
     user.wait_until(lambda: view.progress.bar.value() == 20)
     user.type(user.window.sidebar.model.strength.field, "5")
-    assert user.fit.setup.model.C == 5
+    assert user.fit.model.C == 5
     user.press(view.progress.cancel)
     user.wait_for_view(view)
     assert "Cancelled" in view.note.text()

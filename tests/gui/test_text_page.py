@@ -52,7 +52,8 @@ def test_the_page_takes_the_planes_place_and_its_keys(user, page):
 
 def test_the_table_fills_in_with_scikit_learns_c_and_figures(user, page):
     user.wait_until(lambda: page.strengths.rows.complete)
-    table, (training, test) = page.strengths.table, page.workspace.fit.bags.split
+    table, dataset = page.strengths.table, page.workspace.fit.bags.dataset
+    training, test = dataset.training, dataset.test
     assert cells(table, 0) == ["0.02", "0.2", "2", "20", "200", "2,000"]
     assert cells(table, 1) == ["0.01", "0.1", "1", "10", "100", "1,000"]
     peer = SVC(kernel="linear", C=0.1, tol=1e-8).fit(training.X.toarray(), training.y)

@@ -65,9 +65,9 @@ def test_presenting_enlarges_type_and_lines_and_stays_live(open_window):
     assert all(now > 1.1 * then for now, then in zip(boldness(), before, strict=True))
     assert not user.window.sidebar.data.details.isVisible()
     user.click((0.5, 0.5))
-    assert user.scene.points.X[-1] == pytest.approx((0.5, 0.5), abs=0.03)
+    assert user.scene.training.X[-1] == pytest.approx((0.5, 0.5), abs=0.03)
     user.keys("Ctrl+Z")
-    assert len(user.scene.points) == 2
+    assert len(user.scene.training) == 2
     user.keys("Escape")
     assert (boldness(), user.window.size()) == (before, size)
 
@@ -124,16 +124,16 @@ def test_points_are_placed_moved_flipped_and_deleted_by_keys_alone(open_window):
     step = user.plane.frame.grid[0]
     for key in ("Right", "Right", "Return", "Shift+Left", "Shift+Left", "Shift+Return"):
         user.keys(key)
-    assert user.scene.points.X.tolist() == [[2 * step, 0], [-2 * step, 0]]
+    assert user.scene.training.X.tolist() == [[2 * step, 0], [-2 * step, 0]]
     assert user.fit.w[0] > 0
     for key in ("Space", "Up", "Up", "Escape", "N", "Down", "F"):
         user.keys(key)
-    assert user.scene.points.X.tolist() == [[2 * step, -step], [-2 * step, 2 * step]]
-    assert user.scene.points.y.tolist() == [-1, -1]
+    assert user.scene.training.X.tolist() == [[2 * step, -step], [-2 * step, 2 * step]]
+    assert user.scene.training.y.tolist() == [-1, -1]
     user.keys("Del")
     left = user.plane.frame.left
     user.keys("Ctrl+Right")
-    assert len(user.scene.points) == 1
+    assert len(user.scene.training) == 1
     assert user.plane.frame.left > left
 
 

@@ -10,7 +10,7 @@ def slow_descent():
 
 
 def after(user, steps, **options):
-    points = user.scene.points
+    points = user.scene.training
     fit = marginviz.fit(points.X, points.y, steps=steps, **options)
     return [*fit.w, fit.b]
 

@@ -49,7 +49,7 @@ def test_pins_and_their_points_survive_saving(user):
     user.keys("K")
     opened = scene_from_bytes(data := scene_to_bytes(user.scene))
     assert [pin.label[0] for pin in opened.pins] == ["A", "B"]
-    assert opened.pins[0].source.points.X[1].tolist() == [1, 0]
+    assert opened.pins[0].source.dataset.training.X[1].tolist() == [1, 0]
     assert opened.pins[1].source is opened.source
     assert scene_to_bytes(opened) == data
 
@@ -58,8 +58,8 @@ def test_all_the_losses_follow_a_drag(open_window):
     user = open_window(built_in("outlier", 30))
     user.keys("L")
     before = comparison_fits(user).losses["squared"].theta
-    user.drag(user.scene.points.X[0], (3, 2), release=False)
-    points = user.scene.points
+    user.drag(user.scene.training.X[0], (3, 2), release=False)
+    points = user.scene.training
     lines = {loss: classifier.theta for loss, classifier in comparison_fits(user).losses.items()}
     assert set(lines) == {"zero-one", *FITTED}
     for loss, theta in lines.items():
@@ -111,7 +111,7 @@ def test_a_sweep_goes_through_c_and_leaves_no_trace(user):
     user.keys("C")
     user.wait_until(lambda: not sweeper.running)
     assert (min(seen), max(seen)) == (0.01, 1000)
-    assert (user.fit.setup.model.C, user.undo_steps) == (10, [])
+    assert (user.fit.model.C, user.undo_steps) == (10, [])
 
 
 def test_an_edit_stops_a_sweep_where_it_is(user):

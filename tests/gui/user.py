@@ -14,7 +14,9 @@ from marginviz.data.builtin import Recipe
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import View
-from marginviz.scene.scene import Scene, built_in_source, scene_of_arrays
+from marginviz.scene.scene import Scene
+from marginviz.scene.source import built_in_source
+from tests.scenes import scene_of_arrays
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 

@@ -10,7 +10,7 @@ from marginviz.data.readers import limits
 from marginviz.io import scene_file
 from marginviz.io.scene_file import load_scene, scene_from_bytes
 from marginviz.learn.errors import InputError
-from marginviz.scene.fitter import Fitter, Request
+from marginviz.scene.fitter import FitRequest, Fitter
 
 GOOD = (Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.marginviz").read_bytes()
 ODD_VALUES = [
@@ -142,7 +142,7 @@ def test_a_damaged_file_is_a_scene_that_can_be_fitted_or_an_input_error(damaged)
         except InputError:
             outcomes["refused"] += 1
             continue
-        fit = Fitter().state(Request(scene, step=10)).fit
+        fit = Fitter().state(FitRequest(scene, step=10)).fit
         assert fit is None or np.isfinite(fit.theta).all()
         outcomes["opened"] += 1
     assert min(outcomes["refused"], outcomes["opened"]) > 50

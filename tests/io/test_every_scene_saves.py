@@ -12,14 +12,18 @@ import pytest
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.naming import Names, rename_choice
 from marginviz.data.readers import limits
+from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import SOLVERS, ModelSpec
-from marginviz.scene import edits, pins
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.solvers.registry import SOLVERS
+from marginviz.scene import edits
+from marginviz.scene.comparisons import back_to, pin_obstacle, with_pin
 from marginviz.scene.display import View
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.scene import Line, Scene, built_in_source, opening_scene, scene_of_arrays
+from marginviz.scene.scene import Line, Scene, opening_scene
+from marginviz.scene.source import built_in_source
 from tests.io.as_json import decode_scene, encode_scene
+from tests.scenes import scene_of_arrays
 
 NAMES = ["", "x", "caf\udce9", "a\0\n", "😀"]
 SIZES = [0, 1e-140, 1e-20, 1, 1, 1e20, 1e100]
@@ -27,7 +31,7 @@ OPTIONS = {
     "loss": ["hinge", "logistic", "squared"],
     "strength": [0, 1e-30, 1e30, np.int8(3)],
     "scale": ["none", "standard", "range"],
-    "solver": SOLVERS,
+    "solver": list(SOLVERS),
     "learning_rate": [None, 1e-300, 1e150],
     "seed": [0, 2**70, np.uint8(1)],
     "kernel": ["linear", "poly", "rbf"],
@@ -41,8 +45,8 @@ def assert_saves(scene):
     assert scene_to_bytes(opened) == data
     assert (opened.hand, opened.start, opened.display) == (scene.hand, scene.start, scene.display)
     for ours, theirs in zip([scene, *scene.pins], [opened, *opened.pins], strict=True):
-        assert ours.source.points.X.tolist() == theirs.source.points.X.tolist()
-        assert ours.source.points.y.tolist() == theirs.source.points.y.tolist()
+        assert ours.source.dataset.training.X.tolist() == theirs.source.dataset.training.X.tolist()
+        assert ours.source.dataset.training.y.tolist() == theirs.source.dataset.training.y.tolist()
 
 
 class Walk:
@@ -64,14 +68,14 @@ class Walk:
         return rng.uniform(-1, 1, shape) * self.dice.choice([*SIZES, *beyond])
 
     def rows(self):
-        rows = self.scene.source.all_points.rows.tolist()
-        return np.array(self.dice.source(rows, min(len(rows), 2)), dtype=np.intp)
+        rows = self.scene.dataset.rows.tolist()
+        return np.array(self.dice.sample(rows, min(len(rows), 2)), dtype=np.intp)
 
     def source(self):
         if self.dice.random() < 0.3:
             return built_in_source(Recipe(self.dice.choice(list(DATA_SETS)), size=8))
         X, y = self.numbers(6, self.dice.choice([1, 2])), np.array([-1.0, 1.0] * 3)
-        classes, axes = (self.dice.source(NAMES, 2) for _ in range(2))
+        classes, axes = (self.dice.sample(NAMES, 2) for _ in range(2))
         return scene_of_arrays(X, y, tuple(classes), axes, ModelSpec()).source
 
     def edit_data(self, scene):
@@ -80,7 +84,7 @@ class Walk:
     def edit_choice(self, scene):
         names = Names(*(self.dice.choice([None, "1", "2", "3"]) for _ in range(2)))
         return edits.with_choice(
-            scene, rename_choice(scene.source.table, scene.source.choice, names)
+            scene, rename_choice(scene.source.table, scene.source.columns, names)
         )
 
     def edit_adding(self, scene):
@@ -99,7 +103,7 @@ class Walk:
         return edits.with_holdout(scene, self.dice.choice([0, 0.05, 0.8]), self.dice.randrange(9))
 
     def edit_model(self, scene):
-        keys = self.dice.source(list(OPTIONS), 3)
+        keys = self.dice.sample(list(OPTIONS), 3)
         return edits.with_model(scene, **{key: self.dice.choice(OPTIONS[key]) for key in keys})
 
     def edit_line(self, scene):
@@ -113,10 +117,10 @@ class Walk:
     def edit_pinning(self, scene):
         """The picture on show may be an edit behind."""
         state = fit_state_of(self.dice.choice([scene, scene, self.earlier]))
-        return scene if pins.pin_obstacle(state) else pins.with_pin(scene, state)
+        return scene if pin_obstacle(state) else with_pin(scene, state)
 
     def edit_returning(self, scene):
-        return pins.back_to(scene, self.dice.choice(scene.pins)) if scene.pins else scene
+        return back_to(scene, self.dice.choice(scene.pins)) if scene.pins else scene
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -131,7 +135,7 @@ def test_every_naming_of_columns_is_refused_or_saves():
     scene, refused = opening_scene(), set()
     for names in itertools.product([None, "1", "2", "5"], repeat=3):
         try:
-            choice = rename_choice(scene.source.table, scene.source.choice, Names(*names))
+            choice = rename_choice(scene.source.table, scene.source.columns, Names(*names))
         except InputError:
             refused.add(names)
         else:
@@ -155,7 +159,7 @@ def test_pinning_faster_than_the_picture_follows():
     scene = opening_scene()
     state = fit_state_of(scene)
     for _ in range(10):
-        scene = pins.with_pin(scene, state)
+        scene = with_pin(scene, state)
     assert_saves(scene)
 
 

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import Recipe
+from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import load_scene, scene_to_bytes
 from marginviz.io.script import python_script
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.scene import Scene, built_in_source
+from marginviz.scene.scene import Scene
+from marginviz.scene.source import built_in_source
 from tests.io.as_json import decode_scene, encode_scene
 
 #: Never edit it: every release must open it.
@@ -43,7 +44,7 @@ def test_the_script_gives_the_same_scores(kernel, options, uses):
     exec(script, names)
     assert uses in script
     np.testing.assert_allclose(
-        names["f"], state.fit.classifier.scores(state.scene.points.X), atol=1e-3
+        names["f"], state.fit.classifier.scores(state.scene.training.X), atol=1e-3
     )
 
 
@@ -52,7 +53,7 @@ def test_the_version_1_file_with_curves_opens_whole():
     assert (scene.model.kernel, scene.model.gamma) == ("rbf", 0.5)
     polynomial, gaussian = (pin.classifier for pin in scene.pins)
     assert polynomial.scores(np.array([[2.0, 3.0]])) == pytest.approx([-6])
-    assert gaussian.scores(scene.points.X) == pytest.approx(scene.points.y)
+    assert gaussian.scores(scene.training.X) == pytest.approx(scene.training.y)
     assert scene_to_bytes(scene).decode() == VERSION_1.read_text("utf-8")
 
 

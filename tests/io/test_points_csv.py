@@ -9,15 +9,17 @@ from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.guess import choose, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.readers import read_pasted, read_table
+from marginviz.explain.status import fit_state_of
 from marginviz.io.documents import DOCUMENT_FORMATS
 from marginviz.io.points_csv import points_csv, source_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.scene import edits
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.scene import Line, Scene, built_in_source, opening_scene, scene_of_arrays
+from marginviz.scene.scene import Line, Scene, opening_scene
+from marginviz.scene.source import built_in_source
 from tests.oracles import clouds
+from tests.scenes import scene_of_arrays
 
 
 def named(axes=("u", "v"), classes=("a", "b")):
@@ -38,9 +40,9 @@ def opened(data, folder):
 
 def read_back(scene, folder):
     source = opened(DOCUMENT_FORMATS[".csv"](fit_state_of(scene)), folder)
-    assert np.array_equal(source.all_points.X, scene.source.all_points.X)
-    assert np.array_equal(source.all_points.y, scene.source.all_points.y)
-    assert np.array_equal(source.held_out, scene.source.held_out)
+    assert np.array_equal(source.dataset.X, scene.dataset.X)
+    assert np.array_equal(source.dataset.y, scene.dataset.y)
+    assert np.array_equal(source.dataset.held_out, scene.dataset.held_out)
     return source
 
 
@@ -100,7 +102,7 @@ def test_a_test_set_and_a_line_by_hand_read_back_under_every_loss(loss, tmp_path
 @pytest.mark.parametrize("positive", [0.0, 1.0, 2.0])
 def test_one_class_against_the_rest_stays_positive(positive, tmp_path):
     scene = Scene(built_in_source(Recipe("penguins")))
-    choice = replace(scene.source.choice, positive=positive, negative=None)
+    choice = replace(scene.source.columns, positive=positive, negative=None)
     assert_reads_back(edits.with_choice(scene, choice), tmp_path)
 
 
@@ -153,8 +155,8 @@ def test_a_file_without_signs_opens_with_its_names_as_written(tmp_path):
 
 def test_after_edits_by_hand_the_class_column_decides(tmp_path):
     text = "u,v,class,class_sign\n1,2,a,1\n2,2,a,1\n3,5,b,-1\n\n4,4,a ,-1\n5,5,b\n6,6,,1\n"
-    points = opened(text.encode(), tmp_path).points
-    assert (points.y.tolist(), points.skipped.tolist()) == ([1, 1, -1, 1, -1], [5])
+    source = opened(text.encode(), tmp_path)
+    assert (source.dataset.y.tolist(), source.skipped.tolist()) == ([1, 1, -1, 1, -1], [5])
 
 
 def test_a_third_class_typed_in_is_named_as_the_cause():

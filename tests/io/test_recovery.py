@@ -65,7 +65,7 @@ def test_work_survives_a_kill_while_saving_and_another_after_recovery(tmp_path):
             work.claim()
     scene, file, slot = work.claim()
     assert (work.title, file) == ("first.marginviz", (tmp_path / "first.marginviz", "1"))
-    assert scene.points.X.tolist() == opening_scene().points.X.tolist()
+    assert scene.training.X.tolist() == opening_scene().training.X.tolist()
     slot.discard()
     assert not list(tmp_path.glob("slot-*"))
 

@@ -14,11 +14,13 @@ from marginviz.io import schema
 from marginviz.io.scene_file import load_scene, save_scene
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import SOLVERS, ModelSpec
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.scene import edits
 from marginviz.scene.display import LAYERS, Display, View
-from marginviz.scene.scene import Line, Scene, TableSource, built_in_source, opening_scene
+from marginviz.scene.scene import Line, Scene, opening_scene
+from marginviz.scene.source import TableSource, built_in_source
 from tests.io.as_json import decode_scene, encode_scene
 
 #: Never edit it: every release must open it.
@@ -32,7 +34,7 @@ def contents(scene):
     columns = [(c.name, c.levels, c.values.tobytes()) for c in table.columns]
     lines = None if table.lines is None else table.lines.tolist()
     settings = scene.model, scene.hand, scene.start, scene.display
-    return table.name, columns, lines, source.choice, source.recipe, settings
+    return table.name, columns, lines, source.columns, source.recipe, settings
 
 
 def random_scene(rng):
@@ -109,9 +111,9 @@ def test_the_version_1_file_means_what_it_always_did():
     assert scene.display == Display(frozenset({"shading", "slack"}), True, True, view)
     assert (source.recipe, source.table.name) == (Recipe("moons", 6, 0.2, 3), "Früchte.csv")
     assert (source.axis_names, source.class_names) == (("x₁", "length (cm)"), ("apple", "pear"))
-    assert scene.points.X.tolist() == [[0.1, 1], [-2, 2.5], [7, 4]]
-    assert scene.points.y.tolist() == [-1, -1, 1]
-    assert source.table.lines[scene.points.skipped].tolist() == [4, 0]
+    assert scene.training.X.tolist() == [[0.1, 1], [-2, 2.5], [7, 4]]
+    assert scene.training.y.tolist() == [-1, -1, 1]
+    assert source.table.lines[source.skipped].tolist() == [4, 0]
 
 
 def test_the_version_1_file_is_written_back_unchanged(tmp_path):
@@ -122,7 +124,7 @@ def test_the_version_1_file_is_written_back_unchanged(tmp_path):
 def test_the_version_1_file_with_pins_and_a_test_set_opens_whole(tmp_path):
     path = VERSION_1.with_name("version-1-what-if.marginviz")
     scene = load_scene(path)
-    assert scene.source.test_points.rows.tolist() == [0, 2]
+    assert scene.dataset.test.rows.tolist() == [0, 2]
     assert scene.display.comparisons == {"losses", "without"}
     earlier, by_hand = scene.pins
     assert (earlier.label, len(earlier.source.table)) == ("A: hinge, C = 10", 4)
@@ -149,6 +151,12 @@ def test_absent_keys_take_their_documented_defaults():
     assert scene.source.class_names == ("not 2", "2")
 
 
+#: A source's own fields are stored, and the others only tell how a table came to be opened.
+NOT_STORED = {"source", "origin", "reading", "declared_label"}
+#: A scene's `columns` are under the key "choice".
+RENAMED = {schema.StoredScene: ["columns"]}
+
+
 @pytest.mark.parametrize(
     ("kinds", "stored"),
     [
@@ -163,7 +171,7 @@ def test_absent_keys_take_their_documented_defaults():
 )
 def test_no_field_is_left_out_of_the_file(kinds, stored):
     fields = {field.name for kind in kinds for field in dataclasses.fields(kind)}
-    assert fields - {"sample", "origin"} <= set(stored.__struct_fields__)
+    assert fields - NOT_STORED <= {*stored.__struct_fields__, *RENAMED.get(stored, ())}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

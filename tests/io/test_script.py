@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import Recipe
+from marginviz.explain.status import fit_state_of
 from marginviz.io.script import descent, python_script, setting
 from marginviz.io.script.estimators import ESTIMATORS
 from marginviz.learn.errors import InputError
@@ -16,12 +17,14 @@ from marginviz.learn.model_spec import BIASES, ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.objective.regularisers import REGULARISERS
 from marginviz.learn.scaling import SCALERS
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
+from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.scene import edits
-from marginviz.scene.fitter import Fitter, Request, fit_state_of
-from marginviz.scene.scene import Line, Scene, built_in_source, opening_scene, scene_of_arrays
+from marginviz.scene.fitter import FitRequest, Fitter
+from marginviz.scene.scene import Line, Scene, opening_scene
+from marginviz.scene.source import built_in_source
 from tests.oracles import clouds
+from tests.scenes import scene_of_arrays
 
 EVERY_MODEL = list(itertools.product(LOSSES, REGULARISERS, BIASES))
 
@@ -54,7 +57,7 @@ def agreeing_script(state, tolerance=1e-4):
 
 
 def assert_steps_agree(scene, step):
-    state = Fitter().state(Request(scene, step))
+    state = Fitter().state(FitRequest(scene, step))
     assert state.run.step > 0
     return agreeing_script(state, 1e-9)
 
@@ -176,22 +179,22 @@ def test_every_descent_is_reproduced_at_the_step_on_show(loss, regulariser, bias
     assert_steps_agree(scene, 150 if solver == "sgd" else 20)
 
 
-@pytest.mark.parametrize("solver", ITERATIVE_SOLVERS)
+@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.takes_steps])
 def test_a_descent_keeps_its_start_scaling_and_form(solver):
     scene = scene_of(solver=solver, scale="standard", form="lambda", strength=0.3)
     assert "taken up" not in assert_steps_agree(replace(scene, start=Line(1, -2, 0.5)), 200)
 
 
-@pytest.mark.parametrize("solver", ITERATIVE_SOLVERS)
+@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.takes_steps])
 @pytest.mark.parametrize("loss", ["zero-one", "hinge"])
 def test_a_descent_that_has_not_moved_is_its_start(solver, loss):
     scene = replace(scene_of(solver=solver, loss=loss), start=Line(1, -2, 0.5))
-    found = run(python_script(Fitter().state(Request(scene, 0))))
+    found = run(python_script(Fitter().state(FitRequest(scene, 0))))
     assert [*found["w"], found["b"]] == [1, -2, 0.5]
 
 
 def test_the_perceptron_ends_on_the_same_whole_numbers():
-    scene = edits.with_solver(Scene(built_in_source(Recipe("and"))), "perceptron")
+    scene = edits.with_option(Scene(built_in_source(Recipe("and"))), "solver", "perceptron")
     agreeing_script(fit_state_of(scene), 0)
 
 
@@ -201,16 +204,16 @@ def test_a_diverged_descent_ends_on_its_last_finite_step():
     agreeing_script(state, 1e-9)
 
 
-@pytest.mark.parametrize("solver", ITERATIVE_SOLVERS)
+@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.takes_steps])
 @pytest.mark.parametrize("scale", ["none", "standard"])
 def test_a_descent_is_followed_on_both_sides_of_an_edit(solver, scale):
     fitter, scene = Fitter(), scene_of(solver=solver, scale=scale)
-    earlier = fitter.state(Request(scene, 4))
-    fitter.state(Request(scene, 9))
+    earlier = fitter.state(FitRequest(scene, 4))
+    fitter.state(FitRequest(scene, 9))
     edited = edits.with_model(edits.delete_points(scene, np.arange(3)), strength=2)
     for step in (9, 14):
-        assert "edited" in agreeing_script(fitter.state(Request(edited, step)), 1e-9)
-    assert python_script(fitter.state(Request(edited, 4))) == python_script(earlier)
+        assert "edited" in agreeing_script(fitter.state(FitRequest(edited, step)), 1e-9)
+    assert python_script(fitter.state(FitRequest(edited, 4))) == python_script(earlier)
 
 
 def test_a_long_list_of_rates_is_cut_to_the_last(monkeypatch):
@@ -223,7 +226,7 @@ def test_many_points_go_in_as_text(monkeypatch):
     scene = scene_of()
     script = agreeing_script(fit_state_of(scene))
     assert "loadtxt" in script
-    assert np.array_equal(run(script)["X"], scene.points.X)
+    assert np.array_equal(run(script)["X"], scene.training.X)
 
 
 @pytest.mark.parametrize(

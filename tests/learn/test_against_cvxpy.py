@@ -3,11 +3,12 @@ import pytest
 
 import marginviz
 from marginviz.data.builtin import Recipe
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.training import optimise
 from marginviz.learn.training_setup import prepare
-from marginviz.scene.scene import built_in_source
+from marginviz.scene.source import built_in_source
 from tests.oracles import CONVEX, clouds, cvxpy_line, objective
 from tests.problems import problem, verdict
 
@@ -77,24 +78,27 @@ def test_hard_margin_agrees_on_feasibility_and_value(regulariser, bias):
 def test_large_sets_cold_and_from_any_guess(loss, regulariser, shape):
     X, y = clouds(7, count=6000, **shape)
     options = {"loss": loss, "regulariser": regulariser}
-    setup = prepare(ModelSpec(**options), X, y)
-    cold = optimise(setup)
+    setup = prepare(ModelSpec(**options), Dataset.of_signs(X, y))
+    cold = optimise(setup.model, setup.dataset)
     assert cold.status == "optimal"
     assert_as_good_as_cvxpy(X, y, cold.w, cold.b, **options)
     for guess in (cold.theta * 1.01, -cold.theta, np.array([40.0, -3.0, 1e4])):
-        warm = optimise(setup, guess)
+        warm = optimise(setup.model, setup.dataset, guess)
         assert warm.status == "optimal"
         np.testing.assert_allclose(warm.theta, cold.theta, rtol=1e-7, atol=1e-9)
 
 
 def test_a_guess_from_before_a_large_edit_only_saves_time():
-    points = built_in_source(Recipe("overlapping", 1_000_000)).points
+    points = built_in_source(Recipe("overlapping", 1_000_000)).dataset
     X, y, model = points.X, points.y, ModelSpec(strength=2.0)
-    guess = optimise(prepare(model, X, y)).theta
+    guess = optimise(model, Dataset.of_signs(X, y)).theta
     moved = (np.abs(X - (-1.3, -0.75)) < 0.95).all(axis=1)
     for share in (0.2, 1.0):
-        setup = prepare(model, X + np.outer(moved, (-3.8, 4.27)) * share, y)
-        warm, cold = optimise(setup, guess), optimise(setup)
+        setup = prepare(model, Dataset.of_signs(X + np.outer(moved, (-3.8, 4.27)) * share, y))
+        warm, cold = (
+            optimise(setup.model, setup.dataset, guess),
+            optimise(setup.model, setup.dataset),
+        )
         assert (warm.status, warm.objective) == ("optimal", pytest.approx(cold.objective, rel=1e-9))
 
 

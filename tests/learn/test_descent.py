@@ -3,7 +3,7 @@ import pytest
 
 import marginviz
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
-from marginviz.data.column_selection import select_points
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.training_setup import prepare
 from tests.oracles import FITTED, clouds
@@ -19,7 +19,7 @@ def line(*data, **options):
 
 
 def built_in(name):
-    points = select_points(build_table(Recipe(name)), DATA_SETS[name].choice)
+    points = DATA_SETS[name].choice.dataset(build_table(Recipe(name)))
     return points.X, points.y
 
 
@@ -46,7 +46,9 @@ def test_stochastic_steps_by_hand():
 
 
 def test_each_epoch_visits_every_point_in_a_new_order():
-    rule = prepare(ModelSpec(solver="sgd", learning_rate=1e-3), *clouds(0, count=9)).rule()
+    rule = prepare(
+        ModelSpec(solver="sgd", learning_rate=1e-3), Dataset.of_signs(*clouds(0, count=9))
+    ).solver()
     rows = [rule.run(rule.origin(), steps)[0].row for steps in range(1, 19)]
     assert sorted(rows[:9]) == sorted(rows[9:]) == list(range(9))
     assert rows[:9] != rows[9:]
@@ -65,7 +67,7 @@ def test_perceptron_updates_by_hand():
 @pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
 def test_carrying_on_from_an_iterate_is_the_same_run(solver, loss):
-    rule = prepare(ModelSpec(loss, solver=solver), *clouds(2, count=7)).rule()
+    rule = prepare(ModelSpec(loss, solver=solver), Dataset.of_signs(*clouds(2, count=7))).solver()
     whole = rule.run(rule.origin(), 20)[0]
     for first in (1, 7, 10):
         resumed = rule.run(rule.run(rule.origin(), first)[0], 20 - first)[0]

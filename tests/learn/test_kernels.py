@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 import marginviz
 from marginviz.data.builtin import PLANE_CHOICE, Recipe, build_table
-from marginviz.data.column_selection import select_points
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.training import optimise
 from marginviz.learn.training_setup import prepare
@@ -26,7 +26,7 @@ every_kernel = pytest.mark.parametrize(
 
 
 def generated(name, size=80):
-    points = select_points(build_table(Recipe(name, size, 0.7)), PLANE_CHOICE)
+    points = PLANE_CHOICE.dataset(build_table(Recipe(name, size, 0.7)))
     return points.X, points.y
 
 
@@ -44,7 +44,7 @@ def over_the_range_of(X):
 @pytest.mark.parametrize("features", [1, 2, 4])
 def test_the_features_multiply_to_the_kernel(options, features):
     X, y = clouds(0, features=features)
-    lifted = prepare(ModelSpec(**options), X, y).problem.X
+    lifted = prepare(ModelSpec(**options), Dataset.of_signs(X, y)).problem.X
     np.testing.assert_allclose(lifted @ lifted.T, gram(X, X, options), rtol=1e-10, atol=1e-9)
 
 
@@ -122,7 +122,7 @@ def test_scaling_comes_before_the_kernel_and_row_order_does_not_matter():
 @every_kernel
 def test_a_grid_is_the_score_at_its_nodes(options):
     X, y = generated("moons")
-    curve = optimise(prepare(ModelSpec(scale="range", **options), X, y)).classifier
+    curve = optimise(ModelSpec(scale="range", **options), Dataset.of_signs(X, y)).classifier
     across, up = np.linspace(-3, 3, 7), np.linspace(-2, 2, 5)
     nodes = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     np.testing.assert_allclose(curve.grid(across, up).ravel(), curve.scores(nodes), atol=1e-8)

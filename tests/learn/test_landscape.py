@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.landscape import MOST_POINTS, survey
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
@@ -12,7 +13,7 @@ W1, W2 = np.array([-1.3, 0.0, 0.7, 2.1]), np.array([-0.9, 0.0, 1.1])
 def problem_of(count=12, apart=0.6, **model):
     y = np.where(np.arange(count) % 3, -1.0, 1.0)
     X = np.random.default_rng(1).normal(size=(count, 2)) + apart * y[:, None]
-    return prepare(ModelSpec(**{"strength": 0.7, **model}), X, y).problem
+    return prepare(ModelSpec(**{"strength": 0.7, **model}), Dataset.of_signs(X, y)).problem
 
 
 def brute_force(problem, biases):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES, SmoothLoss
 from marginviz.learn.objective.regularisers import REGULARISERS
@@ -66,7 +67,7 @@ def test_slopes_at_the_kinks():
 @pytest.mark.parametrize("form", ["C", "lambda"])
 def test_the_gradient_is_that_of_the_objective(loss, regulariser, bias, form):
     model = ModelSpec(loss.name, regulariser, form, 3.0, bias=bias)
-    problem = prepare(model, *clouds(0, count=12)).problem
+    problem = prepare(model, Dataset.of_signs(*clouds(0, count=12))).problem
     theta = np.array([0.3, -0.7, 0.2])
 
     def objective(theta):

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,17 +10,19 @@ from sklearn.svm import SVC
 
 import marginviz
 from marginviz.learn.cancel import Cancelled, cancelled_by
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.selection.path import trace_path
-from marginviz.learn.selection.splits import Examples, Split, hold_out, stratified_folds
+from marginviz.learn.splits import hold_out, stratified_folds
+from marginviz.learn.strength_path import trace_path
 from tests.oracles import clouds
 
 STRENGTHS = [0.1, 1.0, 10.0]
 
 
-def split_of(X, y, share=0.25):
-    return Split.of(Examples(X, y), hold_out(y, share, seed=0))
+def split_of(X, y, share=0.25, **fields):
+    dataset = Dataset.of_signs(X, y, **fields)
+    return dataset.holding_out(hold_out(dataset.labels, share, seed=0))
 
 
 def finished(*arguments, **options):
@@ -27,7 +30,7 @@ def finished(*arguments, **options):
 
 
 def test_hold_out_is_stratified_seeded_and_grows_without_reshuffling():
-    y = np.repeat([1.0, -1.0], [20, 80])
+    y = np.repeat([1, 0], [20, 80])
     held = hold_out(y, 0.25, seed=3)
     assert (held[:20].sum(), held[20:].sum()) == (5, 20)
     assert (held == hold_out(y, 0.25, seed=3)).all()
@@ -36,14 +39,14 @@ def test_hold_out_is_stratified_seeded_and_grows_without_reshuffling():
 
 
 def test_hold_out_leaves_each_class_a_training_point():
-    assert not hold_out(np.array([1.0, -1.0]), 0.9, seed=0).any()
+    assert not hold_out(np.array([1, 0]), 0.9, seed=0).any()
     assert hold_out(np.ones(3), 0.9, seed=0).sum() == 2
     assert hold_out(np.empty(0), 0.5, seed=0).shape == (0,)
 
 
 def test_folds_share_out_every_point_and_each_class_evenly():
     y = np.repeat([1.0, -1.0], [7, 26])
-    folds = np.array(stratified_folds(y, 5, seed=1))
+    folds = np.array(stratified_folds(Dataset.of_signs(y[:, None], y), 5, seed=1))
     assert (folds.sum(axis=0) == 1).all()
     for members in (y > 0, y < 0, y != 0):
         assert np.ptp(folds[:, members].sum(axis=1)) <= 1
@@ -52,31 +55,36 @@ def test_folds_share_out_every_point_and_each_class_evenly():
 def test_a_class_too_small_for_the_folds_is_named_and_the_rest_of_the_path_goes_on():
     X, y = clouds(0)[0], np.repeat([1.0, -1.0], [3, 37])
     with pytest.raises(InputError, match=r"has 3\. Add points, or use 3 folds"):
-        stratified_folds(y, 5)
-    path = finished(ModelSpec(), split_of(X, y, 0), STRENGTHS, class_names=("ham", "spam"))
+        stratified_folds(Dataset.of_signs(y[:, None], y), 5)
+    path = finished(ModelSpec(), split_of(X, y, 0, class_names=("ham", "spam")), STRENGTHS)
     assert "“spam” has 3" in path.obstacle
     assert (path.progress, path.choice) == (1, None)
-    assert np.isfinite(path.training_error).all()
-    assert np.isnan(path.test_error).all()
+    assert np.isfinite(path.curve("training_error")).all()
+    assert np.isnan(path.curve("test_error")).all()
 
 
 def test_warm_started_figures_are_those_of_separate_fits():
     split = split_of(*clouds(1, count=80))
     path = finished(ModelSpec(), split, STRENGTHS)
     for k, C in enumerate(STRENGTHS):
-        fit = marginviz.fit(*split.training, C=C)
-        np.testing.assert_allclose(path.theta[k], [*fit.w, fit.b], rtol=1e-7)
-        assert path.margin[k] == pytest.approx(fit.margin)
-        assert path.support_vectors[k] == len(fit.support)
-        assert path.training_error[k] == np.mean(fit.predict(split.training.X) != split.training.y)
-        assert path.test_error[k] == np.mean(fit.predict(split.test.X) != split.test.y)
+        fit = marginviz.fit(split.training.X, split.training.y, C=C)
+        np.testing.assert_allclose(path.weights[k], [*fit.w, fit.b], rtol=1e-7)
+        assert path.curve("margin")[k] == pytest.approx(fit.margin)
+        assert path.curve("support_vectors")[k] == len(fit.support)
+        assert path.curve("training_error")[k] == np.mean(
+            fit.predict(split.training.X) != split.training.y
+        )
+        assert path.curve("test_error")[k] == np.mean(fit.predict(split.test.X) != split.test.y)
 
 
 def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
     X, y = clouds(2, count=60)
     X[0, 0] = 300  # An outlier makes the scaling of each fold its own.
     path = finished(ModelSpec(scale="standard"), split_of(X, y, 0), STRENGTHS, seed=5)
-    folds = [(np.flatnonzero(~f), np.flatnonzero(f)) for f in stratified_folds(y, 5, seed=5)]
+    folds = [
+        (np.flatnonzero(~f), np.flatnonzero(f))
+        for f in stratified_folds(Dataset.of_signs(y[:, None], y), 5, seed=5)
+    ]
     for k, C in enumerate(STRENGTHS):
         pipeline = make_pipeline(StandardScaler(), SVC(kernel="linear", C=C / 2, tol=1e-8))
         errors = 1 - cross_val_score(pipeline, X, y, cv=folds)
@@ -86,10 +94,12 @@ def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
 
 def test_the_choice_never_sees_the_test_set():
     split = split_of(*clouds(3, count=80))
-    flipped = split._replace(test=Examples(split.test.X * 9, -split.test.y))
+    flipped = replace(
+        split, X=split.X * (1 + 8 * split.held_out[:, None]), labels=split.labels ^ split.held_out
+    )
     first, second = (finished(ModelSpec(), each, STRENGTHS) for each in (split, flipped))
     assert (first.validation.mistakes == second.validation.mistakes).all()
-    assert (first.test_error != second.test_error).all()
+    assert (first.curve("test_error") != second.curve("test_error")).all()
 
 
 @pytest.mark.parametrize(("form", "choice"), [("C", 0.1), ("lambda", 10.0)])
@@ -102,7 +112,7 @@ def test_a_tie_goes_to_the_stronger_regulariser(form, choice):
 def test_the_path_fills_in_and_chooses_only_at_the_end():
     paths = list(trace_path(ModelSpec(), split_of(*clouds(5)), STRENGTHS))
     assert [path.progress for path in paths] == pytest.approx(np.arange(1, 19) / 18)
-    assert list(np.isnan(paths[0].theta[:, 0])) == [False, True, True]
+    assert list(np.isnan(paths[0].weights[:, 0])) == [False, True, True]
     assert list(np.isnan(paths[3].validation_error)) == [False, True, True]
     assert np.isnan(paths[3].validation_spread).all()
     assert [path.choice is None for path in paths] == [True] * 17 + [False]

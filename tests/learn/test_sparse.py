@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from marginviz.explain.status import explain
 from marginviz.learn.cancel import Cancelled, cancelled_by
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES, ConvexLoss
@@ -30,7 +31,7 @@ def bags(seed, count=60, words=90, clashes=0):
 
 
 def fit(X, y, **options):
-    return train(prepare(ModelSpec(**options), sparse.csr_array(X), y))
+    return train(ModelSpec(**options), Dataset.of_signs(sparse.csr_array(X), y))
 
 
 @pytest.mark.parametrize("bias", ["free", "penalised"])
@@ -63,7 +64,7 @@ def test_the_soft_svm_is_scikit_learns_with_the_dense_solvers_support_vectors(C)
     svc = SVC(kernel="linear", C=C / 2, tol=1e-8).fit(X, y)
     np.testing.assert_allclose(result.w, svc.coef_[0], atol=1e-4)
     np.testing.assert_allclose((result.alpha * y) @ X, result.w, atol=1e-5)
-    assert (result.support == train(prepare(ModelSpec(strength=C), X, y)).support).all()
+    assert (result.support == train(ModelSpec(strength=C), Dataset.of_signs(X, y)).support).all()
     assert not result.w[~X[result.support].any(axis=0)].any()
 
 
@@ -107,7 +108,7 @@ def test_without_a_regulariser_the_dense_solver_agrees(loss):
     tied = np.array([[1.0, 1], [1, 1], [2, 1], [0, 0], [0, 0]]), np.array([1.0, -1, 1, 1, -1])
     for X, y in (bags(7), bags(8, clashes=5), few_words, tied):
         result = fit(X, y, loss=loss, regulariser="none")
-        dense = train(prepare(ModelSpec(loss=loss, regulariser="none"), X, y))
+        dense = train(ModelSpec(loss=loss, regulariser="none"), Dataset.of_signs(X, y))
         assert result.status == dense.status
         assert np.isfinite(result.theta).all()
         if dense.status == "optimal":
@@ -120,7 +121,7 @@ def test_extreme_strengths_and_a_matrix_of_zeros(C, regulariser):
     X, y = bags(9, clashes=2)
     for features in (X, 0 * X):
         result = fit(features, y, strength=C, regulariser=regulariser)
-        dense = train(prepare(ModelSpec(strength=C, regulariser=regulariser), features, y))
+        dense = train(ModelSpec(strength=C, regulariser=regulariser), Dataset.of_signs(features, y))
         assert result.status == "optimal"
         assert result.objective == pytest.approx(dense.objective, rel=1e-6)
         assert explain(result)
@@ -134,17 +135,21 @@ def test_an_interval_of_optimal_b_gives_its_midpoint():
 
 def test_any_guess_gives_the_same_fit():
     X, y = bags(10)
-    setup = prepare(ModelSpec(loss="squared-hinge", strength=50.0), sparse.csr_array(X), y)
-    cold = optimise(setup)
+    setup = prepare(
+        ModelSpec(loss="squared-hinge", strength=50.0), Dataset.of_signs(sparse.csr_array(X), y)
+    )
+    cold = optimise(setup.model, setup.dataset)
     for guess in (cold.theta, 0.9 * cold.theta, -1e3 * cold.theta):
-        np.testing.assert_allclose(optimise(setup, guess).theta, cold.theta, atol=1e-5)
+        np.testing.assert_allclose(
+            optimise(setup.model, setup.dataset, guess).theta, cold.theta, atol=1e-5
+        )
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 def test_descent_takes_the_same_steps_as_on_a_dense_matrix(solver):
     X, y = bags(11, clashes=1)
     options = {"loss": "logistic", "solver": solver, "learning_rate": 0.01, "steps": 150}
-    result, dense = fit(X, y, **options), train(prepare(ModelSpec(**options), X, y))
+    result, dense = fit(X, y, **options), train(ModelSpec(**options), Dataset.of_signs(X, y))
     assert (result.status, result.solution.remark) == (dense.status, dense.solution.remark)
     np.testing.assert_allclose(result.theta, dense.theta, atol=1e-10)
 
@@ -184,7 +189,7 @@ def test_what_a_bag_of_words_cannot_have_is_refused(options, cause):
 
 def test_a_dense_fit_and_its_path_import_no_scipy():
     script = (
-        "import sys, marginviz, marginviz.learn.selection.path;"
+        "import sys, marginviz, marginviz.learn.strength_path;"
         "marginviz.fit([[0, 0], [1, 1]], [0, 1]).message;"
         "assert not {'scipy', 'requests'} & sys.modules.keys()"
     )

@@ -6,6 +6,7 @@ import pytest
 
 from marginviz.learn import timeline as module
 from marginviz.learn.cancel import Cancelled, cancelled_by
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.timeline import MOST_LEGS, Timeline
 from marginviz.learn.training import train
@@ -20,8 +21,12 @@ MODELS = {
 }
 
 
+def trained(setup):
+    return train(setup.model, setup.dataset)
+
+
 def setup(name="gd", **changes):
-    return prepare(replace(MODELS[name], **changes), X, Y)
+    return prepare(replace(MODELS[name], **changes), Dataset.of_signs(X, Y))
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -34,7 +39,10 @@ def test_scrubbing_to_a_step_equals_running_that_many(name, most_records, monkey
     for step in (1499, 0, 777, 778, 1, 1203):
         timeline.seek(step)
         assert timeline.cursor.step == step
-        assert timeline.cursor.theta.tolist() == train(setup(name, steps=step)).theta.tolist()
+        assert (
+            timeline.cursor.classifier.theta.tolist()
+            == trained(setup(name, steps=step)).theta.tolist()
+        )
 
 
 def test_records_grow_only_with_the_logarithm_of_the_steps():
@@ -72,20 +80,20 @@ def test_a_change_carries_on_from_the_cursor_and_forgets_later_steps():
     timeline, other = Timeline(setup()), setup(strength=5.0, learning_rate=0.01)
     timeline.seek(30)
     timeline.seek(10)
-    theta = timeline.cursor.theta
+    theta = timeline.cursor.classifier.theta
     timeline.change(other, "C = 5")
     assert (timeline.head.step, timeline.curves().changes) == (10, ((10, "C = 5"),))
     timeline.seek(11)
     gradient = other.problem.gradient(theta, other.problem.margins(theta))
-    assert timeline.cursor.theta == pytest.approx(theta - 0.01 * gradient)
+    assert timeline.cursor.classifier.theta == pytest.approx(theta - 0.01 * gradient)
     timeline.seek(4)
-    assert timeline.cursor.theta.tolist() == train(setup(steps=4)).theta.tolist()
+    assert timeline.cursor.classifier.theta.tolist() == trained(setup(steps=4)).theta.tolist()
 
 
 def test_a_change_of_scaling_keeps_the_line():
     timeline = Timeline(setup(), np.array([1.0, -2.0, 3.0]))
     timeline.change(setup(scale="standard"), "scaling")
-    assert timeline.cursor.theta == pytest.approx([1, -2, 3])
+    assert timeline.cursor.classifier.theta == pytest.approx([1, -2, 3])
 
 
 def test_a_cancelled_change_leaves_the_run_as_it_was():
@@ -95,7 +103,7 @@ def test_a_cancelled_change_leaves_the_run_as_it_was():
     with cancelled_by(request), pytest.raises(Cancelled):
         timeline.change(setup(strength=5.0), "C = 5")
     timeline.seek(20)
-    assert timeline.cursor.theta.tolist() == train(setup(steps=20)).theta.tolist()
+    assert timeline.cursor.classifier.theta.tolist() == trained(setup(steps=20)).theta.tolist()
     assert timeline.curves().step.tolist() == list(range(21))
 
 
@@ -103,5 +111,5 @@ def test_a_run_ends_at_its_limit_and_the_curves_hold_its_objective():
     timeline = Timeline(setup(steps=7))
     timeline.seek(100)
     assert (timeline.head.step, timeline.ending.status) == (7, "step_limit")
-    objectives = [train(setup(steps=step)).objective for step in range(8)]
+    objectives = [trained(setup(steps=step)).objective for step in range(8)]
     assert timeline.curves().objective == pytest.approx(objectives, rel=1e-12)

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.explain.status import fit_state_of
 from marginviz.learn.solvers.solution import Status
 from marginviz.lessons.library import find_lesson
 from marginviz.scene import edits
-from marginviz.scene.fitter import THE_END, Fitter, Request, begins_afresh, fit_state_of
+from marginviz.scene.fitter import THE_END, FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Line
 from marginviz.scene.text.fit import fit_text
 
@@ -64,7 +65,7 @@ class PlaneLearner(Learner):
 
     def go_to(self, step):
         self._at = step
-        self.shown = self._fitter.state(Request(self.scene, step, self._attempt))
+        self.shown = self._fitter.state(FitRequest(self.scene, step, self._attempt))
         return self.fit
 
     def play(self):
@@ -89,7 +90,7 @@ class PlaneLearner(Learner):
         return self.draw(*2 * np.array(self.scene.hand))
 
     def row_at(self, *place):
-        points = self.scene.points
+        points = self.scene.training
         return points.rows[np.isclose(points.X, place).all(axis=1)][:1]
 
     def drag(self, place, to):

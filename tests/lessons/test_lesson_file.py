@@ -83,13 +83,13 @@ def test_version_1_keeps_its_meaning():
     assert (drawn.label, drawn.by_hand, drawn.line) == ("B: a guess", True, (0, 1, -1.7))
 
     plain = carried.scene()
-    assert plain.source.choice == scene.source.choice
+    assert plain.source.columns == scene.source.columns
     assert plain.model == ModelSpec("hinge", "l2", "C", 1.0)
     assert (plain.hand, plain.pins, plain.source.holdout, carried.task) == (None, (), None, None)
     assert generated.scene().source.recipe == Recipe("moons", 30, 0.2, 4)
 
     source = listed.scene().source
-    assert (source.points.X.tolist(), source.points.y.tolist()) == (
+    assert (source.dataset.training.X.tolist(), source.dataset.training.y.tolist()) == (
         [[0, 0], [1, 0.5], [3, 2]],
         [-1, -1, 1],
     )

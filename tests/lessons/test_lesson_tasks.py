@@ -6,13 +6,15 @@ import pytest
 
 from marginviz.data.builtin import Recipe
 from marginviz.data.text.builtin import reviews
+from marginviz.explain.status import fit_state_of
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.lessons.conditions import Condition
 from marginviz.lessons.quantities import ON_TEXTS, ON_THE_PLANE
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, Obstacle
-from marginviz.scene.fitter import fit_state_of
-from marginviz.scene.scene import Line, Scene, built_in_source
+from marginviz.scene.scene import Line, Scene
+from marginviz.scene.source import built_in_source
 from marginviz.scene.text.fit import fit_text
 
 AND = Scene(built_in_source(Recipe("and")))
@@ -62,14 +64,14 @@ def test_test_errors_are_those_of_the_held_out_points():
     scene = edits.with_holdout(Scene(built_in_source(Recipe("overlapping"))), 0.4, 0)
     state = fit_state_of(scene)
     wrong, found = (
-        scene.source.split.test.mistakes(state.fit.classifier),
+        Evaluation.of(state.fit.classifier, scene.dataset.test).errors,
         readings(ON_THE_PLANE, state),
     )
     assert (found["points"], found["test_errors"], found["test_error"]) == (60, wrong, wrong / 40)
 
 
 def test_every_quantity_can_be_read_from_any_picture():
-    scenes = [edits.with_loss(AND, loss) for loss in LOSSES]
+    scenes = [edits.with_option(AND, "loss", loss) for loss in LOSSES]
     scenes += [edits.with_model(scene, regulariser="none") for scene in scenes]
     scenes += [
         edits.with_model(scene, solver="gd", learning_rate=1e9, steps=20) for scene in scenes

@@ -4,7 +4,7 @@ from tests.lessons.learner import about
 
 
 def wrong_in_test(learner):
-    counts = learner.shown.confusion
+    counts = learner.shown.test.confusion
     return counts[0, 1] + counts[1, 0]
 
 
@@ -13,12 +13,12 @@ def test_no_line_does_better_than_one_corner_wrong(learner):
     fit = learner.set(loss="zero-one")
     assert learner.reads("fewer than {} of these {} points", fit.errors, len(fit.m))
     assert learner.reads("makes {} errors", fit.errors)
-    assert len(np.unique(np.sign(learner.scene.points.X[fit.wrong]), axis=0)) == 1
+    assert len(np.unique(np.sign(learner.scene.training.X[fit.evaluation.wrong]), axis=0)) == 1
 
 
 @about("kernels", 2)
 def test_degree_two_parts_xor(learner):
-    points = learner.scene.points
+    points = learner.scene.training
     assert abs(np.sign(points.X.prod(axis=1)) @ points.y) == len(points)
     fit = learner.set(kernel="poly")
     assert learner.reads("{} features", len(fit.w))
@@ -34,9 +34,9 @@ def test_a_circle_needs_degree_two(learner):
 
 @about("kernels", 4)
 def test_a_middling_gamma_follows_the_moons(learner):
-    assert learner.reads("Of the {} hollow", len(learner.scene.source.test_points))
+    assert learner.reads("Of the {} hollow", len(learner.scene.dataset.test))
     assert learner.reads("{} wrong", wrong_in_test(learner))
-    scores, X = learner.fit.classifier.scores(learner.scene.points.X), learner.scene.points.X
+    scores, X = learner.fit.classifier.scores(learner.scene.training.X), learner.scene.training.X
     flat = np.column_stack([X, np.ones(len(X))])
     assert np.corrcoef(flat @ np.linalg.lstsq(flat, scores)[0], scores)[0, 1] > 0.99
     learner.set(gamma=1.0)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.scene import comparisons, edits
@@ -17,9 +18,9 @@ SURROGATES = "hinge", "logistic", "exponential", "squared"
 
 @about("perceptron", 1)
 def test_the_first_update_mends_the_first_point(learner):
-    assert learner.fit.wrong.all()
-    assert learner.reads("({:g}, {:g}), with y = {:g}", *learner.scene.points.X[0], -1)
-    assert learner.scene.points.y[0] == -1
+    assert learner.fit.evaluation.wrong.all()
+    assert learner.reads("({:g}, {:g}), with y = {:g}", *learner.scene.training.X[0], -1)
+    assert learner.scene.training.y[0] == -1
     fit = learner.go_to(1)
     assert learner.reads("w = ({:g}, {:g}) and b = {:g}", *fit.theta)
     assert fit.m[0] > 0
@@ -27,7 +28,7 @@ def test_the_first_update_mends_the_first_point(learner):
 
 @about("perceptron", 2)
 def test_the_perceptron_stops_close_to_a_point(learner):
-    wrong = [learner.go_to(step).wrong for step in range(1, 5)]
+    wrong = [learner.go_to(step).evaluation.wrong for step in range(1, 5)]
     assert (~np.array(wrong[:-1]) & wrong[1:]).any()
     fit = learner.play()
     assert fit.errors == 0
@@ -77,7 +78,7 @@ def test_descent_takes_no_step_on_the_zero_one_loss(learner):
 @about("zero-one", 3)
 def test_a_surrogate_descends_from_the_same_start(learner):
     before = learner.fit.errors
-    after = learner.edit(edits.with_loss(learner.scene, "logistic")).errors
+    after = learner.edit(edits.with_option(learner.scene, "loss", "logistic")).errors
     assert learner.reads("from {} errors to {}", before, after)
 
 
@@ -85,14 +86,17 @@ def test_a_surrogate_descends_from_the_same_start(learner):
 def test_the_surrogate_misses_the_fewest_errors(learner):
     logistic = learner.fit
     assert logistic.theta == pytest.approx(learner.pinned())
-    best = learner.edit(edits.with_loss(learner.scene, "zero-one"))
+    best = learner.edit(edits.with_option(learner.scene, "loss", "zero-one"))
     assert learner.reads("{} errors, against {}", best.errors, logistic.errors)
 
 
 @about("surrogates", 1)
 def test_what_each_loss_charges_for_one_mistake(learner):
     def charges():
-        return [learner.set(loss=loss).losses[learner.fit.wrong].item() for loss in SURROGATES]
+        return [
+            learner.set(loss=loss).losses[learner.fit.evaluation.wrong].item()
+            for loss in SURROGATES
+        ]
 
     m = np.linspace(-6, 6, 121)
     for loss in SURROGATES:
@@ -109,19 +113,21 @@ def test_what_each_loss_charges_for_one_mistake(learner):
 def test_the_exponential_loss_gives_up_most_for_an_outlier(learner):
     source = learner.scene.source
     lines = comparisons.all_losses(source, learner.scene.model)
-    errors = {name: source.split.training.mistakes(theta) for name, theta in lines.items()}
+    errors = {
+        name: Evaluation.of(theta, source.dataset.training).errors for name, theta in lines.items()
+    }
     assert sorted(errors.values())[-2] < errors["exponential"]
     assert learner.reads("exponential loss makes {} errors", errors["exponential"])
     assert learner.reads("Squared makes {} and logistic {}", errors["squared"], errors["logistic"])
-    outlier = source.points.X[:, 0].argmax()
+    outlier = source.dataset.training.X[:, 0].argmax()
     for loss in ("hinge", "zero-one"):
-        assert np.flatnonzero(learner.set(loss=loss).wrong).tolist() == [outlier]
-    assert learner.set(loss="exponential").wrong[outlier]
+        assert np.flatnonzero(learner.set(loss=loss).evaluation.wrong).tolist() == [outlier]
+    assert learner.set(loss="exponential").evaluation.wrong[outlier]
 
 
 @about("surrogates", 3)
 def test_the_exponential_line_turns_furthest_without_the_outlier(learner):
-    outlier = learner.scene.points.X[0]
+    outlier = learner.scene.training.X[0]
     learner.drag(outlier, (-1.5, -1))
     assert learner.done
     fit = learner.edit(edits.delete_points(learner.first, np.array([0])))
@@ -137,7 +143,7 @@ def test_a_point_that_is_too_right_harms_the_squared_loss(learner):
     for place in ((11, 1), (13, -1), (12, 0)):
         fit = learner.edit(edits.add_points(learner.first, np.array([place]), 1))
         assert learner.done
-    assert not fit.wrong[-1]
+    assert not fit.evaluation.wrong[-1]
     assert learner.reads("until {} other points", fit.errors)
     hinges = [refit(scene, loss="hinge").theta for scene in (learner.first, learner.scene)]
     assert hinges[0] == pytest.approx(hinges[1])
@@ -164,7 +170,7 @@ def test_a_middling_rate_is_fastest(learner):
 
 @about("gradient-descent", 3)
 def test_the_steepest_direction_limits_the_rate(learner):
-    X = np.column_stack([learner.scene.points.X, np.ones(40)])
+    X = np.column_stack([learner.scene.training.X, np.ones(40)])
     curvatures, directions = np.linalg.eigh(2 * X.T @ X)
     assert learner.reads("about η = {:.3g}", 2 / curvatures[-1])
     fits = [learner.go_to(step) for step in range(20)]
@@ -178,7 +184,7 @@ def test_the_steepest_direction_limits_the_rate(learner):
 
 @about("gradient-descent", 4)
 def test_no_rate_suits_badly_scaled_features(learner):
-    across, up = np.abs(learner.scene.points.X).max(axis=0)
+    across, up = np.abs(learner.scene.training.X).max(axis=0)
     assert across < 5 < 5000 < up
     fit = learner.play()
     assert learner.reads("After {:,} steps half", fit.steps)
@@ -217,13 +223,13 @@ def test_a_regulariser_gives_and_a_minimum(learner):
 @about("regularisation", 3)
 def test_a_strong_regulariser_loses_the_true_point(learner):
     fit = learner.set(strength=1.0)
-    assert fit.wrong.tolist() == (learner.scene.points.y > 0).tolist()
+    assert fit.evaluation.wrong.tolist() == (learner.scene.training.y > 0).tolist()
     assert all(learner.reads("down to {:.2f}", weight) for weight in fit.w)
 
 
 @about("regularisation", 4)
 def test_a_rare_word_sinks_at_every_step(learner):
-    X = learner.fit.bags.split.training.X.toarray()
+    X = learner.fit.bags.dataset.training.X.toarray()
     assert X.tolist() == [[0, 0, 1], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
     curves = weight_curves(learner.fit.experiment)
     weights = curves.weights[:, curves.terms.index("pretentious")]

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, LinearSVC
 
-from marginviz.learn.selection.path import trace_path
-from marginviz.learn.selection.splits import FOLDS
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.solvers.solution import Status
+from marginviz.learn.splits import FOLDS
+from marginviz.learn.strength_path import trace_path
 from marginviz.scene import comparisons, edits
 from marginviz.scene.text.sentence import judge
 from marginviz.scene.text.strengths import validate
@@ -16,11 +17,11 @@ from tests.lessons.learner import about, angle, refit
 
 
 def mistakes_on_test(learner):
-    return learner.scene.source.split.test.mistakes(learner.fit.classifier)
+    return Evaluation.of(learner.fit.classifier, learner.scene.dataset.test).errors
 
 
 def chosen_strength(scene):
-    *_, path = trace_path(scene.model, scene.source.split, seed=scene.source.holdout.seed)
+    *_, path = trace_path(scene.model, scene.dataset, seed=scene.source.holdout.seed)
     return path.choice
 
 
@@ -70,7 +71,7 @@ def test_three_irises_touch_the_hard_margin(learner):
 
 @about("hard-margin", 2)
 def test_the_support_vectors_alone_give_the_same_line(learner):
-    others = learner.scene.points.rows[~learner.fit.support]
+    others = learner.scene.training.rows[~learner.fit.support]
     assert learner.reads("other {} flowers", len(others))
     fit = learner.edit(edits.delete_points(learner.scene, others))
     assert fit.theta == pytest.approx(learner.pinned())
@@ -78,7 +79,7 @@ def test_the_support_vectors_alone_give_the_same_line(learner):
 
 @about("hard-margin", 3)
 def test_one_support_vector_holds_the_lane_back_most(learner):
-    before, points = learner.fit, learner.scene.points
+    before, points = learner.fit, learner.scene.training
     margins = {
         row: 1 / comparisons.without(learner.scene.source, learner.scene.model, [row]).length
         for row in points.rows[before.support]
@@ -92,7 +93,7 @@ def test_one_support_vector_holds_the_lane_back_most(learner):
 
 @about("hard-margin", 4)
 def test_the_support_vectors_add_up_to_w(learner):
-    fit, points = learner.fit, learner.scene.points
+    fit, points = learner.fit, learner.scene.training
     assert (fit.alpha > 0).tolist() == fit.support.tolist()
     setosas, versicolors = (fit.alpha[fit.support & (points.y == sign)] for sign in (-1, 1))
     assert learner.reads("setosas have {:.2f} and {:.2f}", *setosas)
@@ -114,7 +115,7 @@ def test_one_stray_iris_breaks_the_hard_margin(learner):
 def test_slack_above_one_is_a_mistake(learner):
     assert learner.fit.status is Status.NOT_SEPARABLE
     fit = learner.set(hard=False)
-    assert (fit.slack > 1).tolist() == fit.wrong.tolist()
+    assert (fit.slack > 1).tolist() == fit.evaluation.wrong.tolist()
     assert learner.reads("The {} points with more than 1", fit.errors)
     assert np.count_nonzero(fit.slack) > fit.errors
 
@@ -149,14 +150,19 @@ def test_a_finite_c_reaches_the_hard_margin(learner):
 
 @about("hinge", 1)
 def test_slack_is_the_hinge_loss(learner):
-    for fit in (learner.fit, learner.drag(learner.scene.points.X[0], (2, 2))):
+    for fit in (learner.fit, learner.drag(learner.scene.training.X[0], (2, 2))):
         assert fit.slack.any()
         assert fit.slack.tolist() == fit.losses.tolist()
 
 
 @about("hinge", 2)
 def test_the_lambda_form_has_the_same_line(learner):
-    before, after = learner.fit, learner.edit(edits.with_form(learner.scene, "lambda"))
+    before, after = (
+        learner.fit,
+        learner.edit(
+            edits.with_whole_model(learner.scene, learner.scene.model.with_form("lambda"))
+        ),
+    )
     assert learner.reads("C is {:g}", learner.first.model.C)
     assert learner.reads("λ = {}", learner.scene.model.strength)
     assert after.objective == pytest.approx(before.objective / 4)
@@ -174,7 +180,7 @@ def test_a_rough_line_comes_near_the_optimum(learner):
 
 @about("hinge", 4)
 def test_sgd_reaches_the_exact_solution(learner):
-    fit = learner.edit(edits.with_solver(learner.scene, "sgd"))
+    fit = learner.edit(edits.with_option(learner.scene, "solver", "sgd"))
     assert learner.reads("after {:g} passes through the {}", fit.steps / len(fit.m), len(fit.m))
     assert fit.gap <= 0.001 * fit.optimum.objective
     assert abs(angle(fit.w) - angle(learner.pinned())) < 2
@@ -216,7 +222,11 @@ def test_centring_takes_the_sting_out_of_a_penalised_bias(learner):
 
 @about("bias", 3)
 def test_our_c_is_twice_that_of_svc(learner):
-    theirs = SVC(kernel="linear", C=1).fit(*learner.scene.source.split.training).coef_[0]
+    theirs = (
+        SVC(kernel="linear", C=1)
+        .fit(learner.scene.dataset.training.X, learner.scene.dataset.training.y)
+        .coef_[0]
+    )
     assert learner.reads("w = ({:.2f}, {:.2f})", *theirs)
     assert learner.reads("gives ({:.2f}, {:.2f})", *learner.fit.w)
     assert learner.set(strength=2.0).theta == pytest.approx(learner.pinned())
@@ -225,7 +235,11 @@ def test_our_c_is_twice_that_of_svc(learner):
 
 @about("bias", 4)
 def test_linear_svc_squares_the_hinge_and_penalises_the_bias(learner):
-    theirs = LinearSVC(C=1).fit(*learner.scene.source.split.training).coef_[0]
+    theirs = (
+        LinearSVC(C=1)
+        .fit(learner.scene.dataset.training.X, learner.scene.dataset.training.y)
+        .coef_[0]
+    )
     assert learner.reads("w = ({:.2f}, {:.2f})", *theirs)
     learner.set(loss="squared-hinge")
     assert not learner.done
@@ -235,7 +249,7 @@ def test_linear_svc_squares_the_hinge_and_penalises_the_bias(learner):
 
 @about("cross-validation", 1)
 def test_the_training_error_flatters(learner):
-    trained, tested = len(learner.fit.m), len(learner.scene.source.test_points)
+    trained, tested = len(learner.fit.m), len(learner.scene.dataset.test)
     assert learner.reads("the {} solid points", trained)
     assert learner.reads("{:.0%} of the training", learner.fit.errors / trained)
     wrong = mistakes_on_test(learner)
@@ -283,7 +297,7 @@ def test_a_sentence_becomes_its_counts(learner):
 
 @about("sentiment", 2)
 def test_every_word_fits_nearly_every_sentence(learner):
-    X = learner.fit.bags.split.training.X
+    X = learner.fit.bags.dataset.training.X
     assert learner.reads(
         "{} training sentences, {} contain", X.shape[0], (X.sum(axis=1) == 0).sum()
     )

@@ -6,7 +6,8 @@ import pytest
 from marginviz.data.builtin import Recipe
 from marginviz.scene import edits
 from marginviz.scene.display import Display, View
-from marginviz.scene.scene import Line, built_in_source, opening_scene
+from marginviz.scene.scene import Line, opening_scene
+from marginviz.scene.source import built_in_source
 
 ROWS = np.array([0, 60])
 
@@ -18,33 +19,33 @@ def scene():
 
 def test_an_added_point_has_no_values_in_the_columns_not_shown(scene):
     added = edits.add_points(scene, np.array([[9.0, 8.0]]), -1)
-    assert (added.points.X[-1].tolist(), added.points.y[-1]) == ([9, 8], -1)
-    elsewhere = edits.with_choice(added, replace(added.source.choice, x=0))
-    assert (len(elsewhere.points), elsewhere.points.skipped.tolist()) == (100, [150])
+    assert (added.training.X[-1].tolist(), added.training.y[-1]) == ([9, 8], -1)
+    elsewhere = edits.with_choice(added, replace(added.source.columns, x=0))
+    assert (len(elsewhere.training), elsewhere.source.skipped.tolist()) == (100, [150])
 
 
 def test_edits_touch_only_their_rows_and_leave_the_old_scene_alone(scene):
-    X, y = scene.points.X.copy(), scene.points.y.copy()
+    X, y = scene.training.X.copy(), scene.training.y.copy()
     moved = edits.move_points(scene, ROWS, np.full((2, 2), 7.0))
-    assert np.flatnonzero((moved.points.X - X).any(axis=1)).tolist() == [0, 60]
-    assert np.flatnonzero(edits.flip_points(scene, ROWS).points.y != y).tolist() == [0, 60]
-    assert np.array_equal(edits.delete_points(scene, ROWS).points.X, np.delete(X, ROWS, axis=0))
+    assert np.flatnonzero((moved.training.X - X).any(axis=1)).tolist() == [0, 60]
+    assert np.flatnonzero(edits.flip_points(scene, ROWS).training.y != y).tolist() == [0, 60]
+    assert np.array_equal(edits.delete_points(scene, ROWS).training.X, np.delete(X, ROWS, axis=0))
     assert moved.source.continues(scene.source)
-    assert np.array_equal(replace(scene.source).points.X, X)
+    assert np.array_equal(replace(scene.source).dataset.X, X)
 
 
 def test_an_edit_that_changes_nothing_returns_the_same_scene(scene):
-    assert edits.move_points(scene, ROWS, scene.points.X[ROWS]) is scene
+    assert edits.move_points(scene, ROWS, scene.training.X[ROWS]) is scene
     assert edits.delete_points(scene, ROWS[:0]) is scene
     assert edits.with_model(scene, loss="hinge") is scene
-    assert edits.with_choice(scene, scene.source.choice) is scene
+    assert edits.with_choice(scene, scene.source.columns) is scene
 
 
 def test_points_can_join_the_rest_even_when_none_of_it_is_left(scene):
-    scene = edits.with_choice(scene, replace(scene.source.choice, negative=None))
-    scene = edits.delete_points(scene, scene.points.rows[scene.points.y < 0])
-    assert edits.add_points(scene, np.zeros((1, 2)), -1).points.y[-1] == -1
-    assert edits.flip_points(scene, np.array([0])).points.y[0] == -1
+    scene = edits.with_choice(scene, replace(scene.source.columns, negative=None))
+    scene = edits.delete_points(scene, scene.training.rows[scene.training.y < 0])
+    assert edits.add_points(scene, np.zeros((1, 2)), -1).training.y[-1] == -1
+    assert edits.flip_points(scene, np.array([0])).training.y[0] == -1
 
 
 def test_other_data_drops_lines_and_view_but_keeps_the_settings(scene):
@@ -57,16 +58,16 @@ def test_other_data_drops_lines_and_view_but_keeps_the_settings(scene):
 
 def test_switching_between_c_and_lambda_comes_back_to_the_same_number(scene):
     scene = edits.with_model(scene, strength=4.0)
-    assert edits.with_form(scene, "lambda").model.strength == 0.25
+    assert scene.model.with_form("lambda").strength == 0.25
     for strength in (3.0, 7.0, 0.03, 1300.0):
         scene = edits.with_model(scene, strength=strength)
-        assert edits.with_form(edits.with_form(scene, "lambda"), "C").model == scene.model
+        assert scene.model.with_form("lambda").with_form("C") == scene.model
 
 
 def test_settings_that_cannot_go_together_give_way(scene):
     hard = edits.with_model(scene, hard=True)
-    assert not edits.with_loss(hard, "logistic").model.hard
-    assert not edits.with_solver(hard, "gd").model.hard
-    perceptron = edits.with_solver(scene, "perceptron")
+    assert not edits.with_option(hard, "loss", "logistic").model.hard
+    assert not edits.with_option(hard, "solver", "gd").model.hard
+    perceptron = edits.with_option(scene, "solver", "perceptron")
     assert (perceptron.model.loss, perceptron.model.regulariser) == ("perceptron", "none")
-    assert edits.with_loss(perceptron, "hinge").model.solver == "gd"
+    assert edits.with_option(perceptron, "loss", "hinge").model.solver == "gd"

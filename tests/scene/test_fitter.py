@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.explain.status import fit_state_of
 from marginviz.scene import edits
 from marginviz.scene.fit_state import Obstacle
-from marginviz.scene.fitter import Fitter, Request, begins_afresh, fit_state_of
+from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Line, opening_scene
 
 
@@ -18,7 +19,7 @@ def test_a_fit_does_not_depend_on_the_fits_before_it(loss):
     fitter, scene, rng = Fitter(), iris(loss=loss), np.random.default_rng(0)
     for row in rng.integers(100, size=8):
         scene = edits.move_points(scene, np.array([row]), rng.uniform(0, 4, (1, 2)))
-        warm, cold = fitter.state(Request(scene)).result, fit_state_of(scene).result
+        warm, cold = fitter.state(FitRequest(scene)).result, fit_state_of(scene).result
         assert warm.objective == pytest.approx(cold.objective, rel=1e-9)
 
 
@@ -38,9 +39,9 @@ def test_a_line_set_by_hand_stays_in_the_datas_units_under_scaling():
 
 def test_a_change_takes_effect_at_the_step_on_show_though_the_run_is_ahead():
     fitter, scene = Fitter(), iris(solver="gd", learning_rate=1e-3)
-    shown = fitter.state(Request(scene, 5))
-    fitter.state(Request(scene, 40))
-    changed = fitter.state(Request(edits.with_model(scene, strength=9.0), 5))
+    shown = fitter.state(FitRequest(scene, 5))
+    fitter.state(FitRequest(scene, 40))
+    changed = fitter.state(FitRequest(edits.with_model(scene, strength=9.0), 5))
     assert (changed.run.last, changed.run.curves.changes) == (5, ((5, "C = 9"),))
     assert changed.result.theta.tolist() == shown.result.theta.tolist()
 
@@ -52,7 +53,7 @@ def test_a_descent_carries_on_unless_its_run_is_another_or_has_diverged():
     assert begins_afresh(scene, stronger, diverged=True)
     for other in (
         edits.with_model(scene, seed=1),
-        edits.with_solver(scene, "gd"),
+        edits.with_option(scene, "solver", "gd"),
         replace(scene, start=Line(1, 1, 1)),
         iris(solver="sgd"),
     ):

@@ -4,7 +4,8 @@ from marginviz.data.builtin import Recipe
 from marginviz.scene import edits
 from marginviz.scene.display import Display, View
 from marginviz.scene.history import History
-from marginviz.scene.scene import built_in_source, opening_scene
+from marginviz.scene.scene import opening_scene
+from marginviz.scene.source import built_in_source
 
 
 def set_c(history, C, gesture=None):

@@ -15,7 +15,7 @@ from marginviz.data.readers.grid import JOINT, Cells
 from marginviz.data.readers.numerals import bare_value
 from marginviz.data.readers.progress import Progress
 from marginviz.data.table import Column
-from marginviz.learn.labels import label_order
+from marginviz.learn.dataset import label_order
 
 _Item = TypeVar("_Item")
 

@@ -11,8 +11,8 @@ from marginviz.data.naming import listing
 from marginviz.data.readers.words import word_key
 from marginviz.data.text.limits import check_texts
 from marginviz.learn.arrays import Floats, frozen
+from marginviz.learn.dataset import label_order
 from marginviz.learn.errors import InputError
-from marginviz.learn.labels import label_order
 from marginviz.learn.prose import counted, quoted
 
 #: As characters these sort the wrong way round.

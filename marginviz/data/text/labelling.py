@@ -15,8 +15,8 @@ from marginviz.data.naming import listing
 from marginviz.data.readers.words import lacks_value, word_key
 from marginviz.data.text.corpus import class_count_error
 from marginviz.data.text.splitting import Row, splittings
+from marginviz.learn.dataset import label_order
 from marginviz.learn.errors import InputError
-from marginviz.learn.labels import label_order
 
 _LABEL = re.compile(r"[^{}\[\]\n]{1,40}")
 _LABEL_NAME = re.compile(r"(class|label|target|sentiment|polarity|category)(e?s)?")

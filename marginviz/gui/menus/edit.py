@@ -76,7 +76,7 @@ class EditMenu(Menu):
         for action in (self.coordinates, self.oppose):
             action.setEnabled(chosen == 1)
         for action in (self.select_all, self.clear_plane):
-            action.setEnabled(len(workspace.scene.source.all_points) > 0)
+            action.setEnabled(len(workspace.scene.dataset) > 0)
 
     def _flip(self) -> None:
         self._edit(edits.flip_points, self._workspace.selection.subject, "flip")
@@ -85,19 +85,19 @@ class EditMenu(Menu):
         self._edit(edits.delete_points, self._workspace.selection.subject, "delete")
 
     def _clear(self) -> None:
-        self._edit(edits.delete_points, self._workspace.scene.source.all_points.rows, "clear")
+        self._edit(edits.delete_points, self._workspace.scene.dataset.rows, "clear")
 
     def _edit(self, edit: Callable[[Scene, Indices], Scene], rows: Indices, name: str) -> None:
         self._workspace.document.edit(edit(self._workspace.scene, rows), name)
 
     def _oppose(self) -> None:
-        workspace, points = self._workspace, self._workspace.scene.source.all_points
+        workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.subject, points)
         scene = edits.add_points(workspace.scene, points.X[chosen], -points.y[chosen[0]])
         workspace.document.edit(scene, "add point")
 
     def _select_all(self) -> None:
-        self._workspace.selection.select(self._workspace.scene.source.all_points.rows)
+        self._workspace.selection.select(self._workspace.scene.dataset.rows)
 
     def _type_point(self, row: int | None = None) -> None:
         PointDialog(self._workspace, self._toolbox.sign, row, self._pages.window()).open()

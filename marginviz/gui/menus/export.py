@@ -22,7 +22,6 @@ from marginviz.io.animation import Still, descent_frames, sweep_frames
 from marginviz.io.atomic import write_atomically
 from marginviz.io.documents import DOCUMENT_FORMATS
 from marginviz.io.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE
-from marginviz.learn.selection.series import strength_obstacle
 from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.scene import Scene
 
@@ -63,7 +62,7 @@ class ExportMenu(Menu):
             action.setEnabled(state.obstacle is not Obstacle.PENDING)
         for action in (self.descent, self.script):
             action.setEnabled(state.result is not None)
-        self.sweep.setEnabled(state.result is not None and not strength_obstacle(state.scene.model))
+        self.sweep.setEnabled(state.result is not None and not state.scene.model.strength_obstacle)
 
     def _as_seen(self) -> FitState:
         """The picture on show, with today's layers and view. A descent is paused there."""

@@ -58,6 +58,6 @@ class ToolsMenu(Menu):
             action.setChecked(sign == self._toolbox.sign)
         for tool, action in self.tools.items():
             action.setChecked(tool is self._toolbox.tool)
-        self.by_hand.setEnabled(not scene.model.is_curved)
-        self.by_hand.setToolTip(tip(_CURVED if scene.model.is_curved else _BY_HAND))
+        self.by_hand.setEnabled(scene.model.is_linear)
+        self.by_hand.setToolTip(tip(_CURVED if not scene.model.is_linear else _BY_HAND))
         self.by_hand.setChecked(scene.hand is not None)

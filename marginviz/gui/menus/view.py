@@ -51,6 +51,6 @@ class ViewMenu(Menu):
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():
             action.setChecked(display.shows(name))
-            reason = _ONLY_STRAIGHT.get(name, "") if self._workspace.model.is_curved else ""
+            reason = _ONLY_STRAIGHT.get(name, "") if not self._workspace.model.is_linear else ""
             action.setEnabled(not reason)
             action.setToolTip(reason)

@@ -10,8 +10,8 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.compare_view import PIN_EXPLANATION
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu
-from marginviz.learn.selection.series import strength_obstacle
-from marginviz.scene import edits, pins
+from marginviz.scene import edits
+from marginviz.scene.comparisons import pin_obstacle
 from marginviz.scene.display import COMPARISONS
 
 _COMPARING = {
@@ -54,10 +54,10 @@ class WhatIfMenu(Menu):
         fit = state.fit
         supported = fit and fit.support.any() and state.scene.source is scene.source
         unsweepable = (
-            "A line set by hand ignores C." if scene.hand else strength_obstacle(scene.model)
+            "A line set by hand ignores C." if scene.hand else scene.model.strength_obstacle
         )
         for action, obstacle, explanation in (
-            (self.pin, pins.pin_obstacle(state), PIN_EXPLANATION),
+            (self.pin, pin_obstacle(state), PIN_EXPLANATION),
             (
                 self.keep,
                 None if supported else "Only the hinge losses have support vectors.",
@@ -82,7 +82,7 @@ class WhatIfMenu(Menu):
     def _keep_support(self) -> None:
         workspace, fit = self._workspace, self._workspace.state.fit
         if fit and workspace.state.scene.source is workspace.scene.source:
-            others = workspace.scene.points.rows[~fit.support]
+            others = workspace.scene.training.rows[~fit.support]
             workspace.document.edit(
                 edits.delete_points(workspace.scene, others), "keep support vectors"
             )

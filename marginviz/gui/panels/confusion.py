@@ -40,7 +40,11 @@ class Confusion(QWidget):
             widget.setVisible(shown)
 
     def display(self, state: FitState) -> None:
-        source, fit, matrix = state.scene.source, state.fit, state.confusion
+        source, fit, matrix = (
+            state.scene.source,
+            state.fit,
+            state.test.confusion if state.test else None,
+        )
         self.setVisible(source.holdout is not None)
         if source.holdout is None:
             return

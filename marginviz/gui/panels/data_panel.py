@@ -16,7 +16,7 @@ from marginviz.gui.widgets.layouts import boxed, column
 from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
-from marginviz.scene.scene import TableSource, built_in_source
+from marginviz.scene.source import TableSource, built_in_source
 
 _SIZES = [4, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000, 1_000_000]
 
@@ -74,7 +74,7 @@ class DataPanel(QWidget):
             [*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())]
         )
         self.data_set.display(recipe and recipe.name)
-        self.picker.display(table, source.choice)
+        self.picker.display(table, source.columns)
         self.picker.setVisible(recipe is None or len(table.columns) > 3)
         self._generator.setVisible(recipe is not None and DATA_SETS[recipe.name].generated)
         if recipe:
@@ -82,9 +82,9 @@ class DataPanel(QWidget):
             self._noise.setText(f"noise {recipe.noise:g}")
             self.size_slider.display(sum(size < recipe.size for size in _SIZES))
             self.noise_slider.display(round(20 * recipe.noise))
-        skipped = len(source.points.skipped)
+        skipped = len(source.skipped)
         self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out")
-        self.skipped.setToolTip(tip(describe_skipped(table, source.points)))
+        self.skipped.setToolTip(tip(describe_skipped(table, source.skipped)))
         self.skipped.setVisible(skipped > 0)
 
     def _choose(self, choice: ColumnSelection) -> None:

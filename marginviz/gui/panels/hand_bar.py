@@ -20,7 +20,7 @@ _LARGEST_WEIGHT = 1e30
 
 def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
     """Take over the line on show, or if there is none, a level one through the points."""
-    hand, fit, X = None, workspace.state.fit, workspace.scene.points.X
+    hand, fit, X = None, workspace.state.fit, workspace.scene.training.X
     if by_hand and fit and fit.has_line:
         hand = Line.of(fit.theta)
     elif by_hand:

@@ -40,7 +40,7 @@ class HoldoutPanel(QWidget):
         share = holdout.share if holdout else 0
         self.share.display(round(100 * share / _PERCENT_PER_TICK))
         self._percent.setText(f"Hold out {share:.0%}")
-        count = counted(int(np.count_nonzero(source.held_out)), "point") if holdout else ""
+        count = counted(int(np.count_nonzero(source.dataset.held_out)), "point") if holdout else ""
         self._count.setText(f"{count}, seed {holdout.seed}" if holdout else "")
         enable(self.reshuffle, None if holdout else "Hold out some points first.", _RESHUFFLE)
         self.fold.set_in_use(holdout is not None)

@@ -12,8 +12,8 @@ from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.number_field import NumberField
 from marginviz.gui.widgets.theme import styled, text_width
-from marginviz.learn.kernels import KERNELS, LINEAR, MOST_DEGREE
-from marginviz.scene import tuning
+from marginviz.learn.kernels import KERNELS, MOST_DEGREE
+from marginviz.scene.model_edits import with_option
 
 _TICKS_PER_DECADE, _DECADES = 10, 3
 _GAMMA = "A larger γ lets the boundary bend more sharply. It depends on the data's units."
@@ -27,7 +27,7 @@ class KernelPanel(QWidget):
         self.kernel = ComboBox(
             "Kernel",
             "For when no line will do.",
-            [(LINEAR, "Linear", "A straight line."), *options],
+            options,
         )
         self.gamma = NumberField("γ", _GAMMA, lambda gamma: self._set("γ", None, gamma=gamma))
         styled(self, lambda: self.gamma.setFixedWidth(text_width("0.000000")))
@@ -56,13 +56,13 @@ class KernelPanel(QWidget):
         self.gamma_slider.display(round(_TICKS_PER_DECADE * math.log10(model.gamma)))
         self.degree.display(model.degree)
         self._degree_name.setText(f"Degree {model.degree}")
-        self._gamma_row.setVisible(model.is_curved)
-        self._degree_row.setVisible(model.is_curved and KERNELS[model.kernel].has_degree)
-        self.fold.set_in_use(model.is_curved)
+        self._gamma_row.setVisible("gamma" in model.kernel_type.options)
+        self._degree_row.setVisible("degree" in model.kernel_type.options)
+        self.fold.set_in_use(not model.is_linear)
 
     def _choose(self, kernel: str) -> None:
         self._settings.set_model(
-            tuning.with_kernel(self._settings.model, kernel), "change the kernel"
+            with_option(self._settings.model, "kernel", kernel), "change the kernel"
         )
 
     def _slide_gamma(self, tick: int, gesture: object) -> None:

@@ -12,12 +12,11 @@ from marginviz.gui.state.settings import Settings
 from marginviz.gui.widgets.controls import CollapsibleSection, ComboBox, SegmentedButtons
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column
-from marginviz.learn.model_spec import Form, ModelSpec, loss_obstacle, regulariser_obstacle
+from marginviz.learn.model_spec import Form, ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.objective.regularisers import NONE, REGULARISERS
 from marginviz.learn.scaling import SCALERS
-from marginviz.learn.selection.series import strength_obstacle
-from marginviz.scene import tuning
+from marginviz.scene.model_edits import with_option
 
 _BIASES = [
     ("free", "Free", "b costs nothing. Only this gives the true maximum margin."),
@@ -67,37 +66,39 @@ class ModelPanel(QWidget):
     def _refresh(self) -> None:
         model = self._settings.model
         self.loss.display(model.loss)
-        self.loss.disable_options(lambda loss: loss_obstacle(model.kernel, loss))
+        self.loss.disable_options(lambda loss: model.obstacle("loss", loss))
         self.regulariser.display(model.regulariser)
         self.bias.display(model.bias)
         self.scale.display(model.scale)
         useless = None
-        if LOSSES[model.loss].scale_free:
+        if model.loss_function.scale_free:
             useless = "Shrinking w changes no error, so a regulariser does nothing."
         for name, each in self.regulariser.buttons.items():
             enable(
                 each,
-                useless or regulariser_obstacle(model.kernel, name),
+                useless or model.obstacle("regulariser", name),
                 REGULARISERS[name].description,
             )
         if model.regulariser == NONE.name:
             useless = "Without a regulariser nothing is penalised."
         for name, _, explanation in _BIASES:
             enable(self.bias.buttons[name], useless, explanation)
-        if not strength_obstacle(model):
+        if not model.strength_obstacle:
             self._weighed_form = model.form
         self.more.set_in_use(model.bias != "free" or model.scale != "none")
 
     def _choose_loss(self, loss: str) -> None:
-        self._change(tuning.with_loss(self._settings.model, loss), "change the loss")
+        self._change(with_option(self._settings.model, "loss", loss), "change the loss")
 
     def _choose_regulariser(self, name: str) -> None:
-        self._change(tuning.with_regulariser(self._settings.model, name), "change the regulariser")
+        self._change(
+            with_option(self._settings.model, "regulariser", name), "change the regulariser"
+        )
 
     def _change(self, model: ModelSpec, name: str) -> None:
         """With nothing to weigh against, the λ form applies: its objective is plain Σ loss."""
-        form = "lambda" if strength_obstacle(model) else self._weighed_form
-        self._settings.set_model(tuning.with_form(model, form), name)
+        form = "lambda" if model.strength_obstacle else self._weighed_form
+        self._settings.set_model(model.with_form(form), name)
 
     def _set(self, name: str, **changes: Any) -> None:
         self._settings.set_model(replace(self._settings.model, **changes), name)

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from marginviz.explain.formulas import line_digits, line_equation
 from marginviz.gui.panels.confusion import Confusion
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import NOTHING, FittedLabel, NumberRow, describe
@@ -72,7 +71,7 @@ def _line(role: str, name: str, explanation: str) -> QLabel:
 
 
 def _figures(fit: Result) -> list[str | None]:
-    has_support = fit.setup.problem.loss.has_support_vectors
+    has_support = fit.problem.loss.has_support_vectors
     errors, count = fit.errors, len(fit.m)
     return [
         steady(fit.margin) if fit.has_line else None,
@@ -82,13 +81,11 @@ def _figures(fit: Result) -> list[str | None]:
 
 
 def _lines(fit: Result) -> list[str]:
-    if fit.setup.lift:
-        features = f"‖w‖ = {number(fit.classifier.length, 6)}, over {len(fit.w):,} features φ(x)"
-        return [line_equation(fit), features, "The margin is measured among features φ(x)."]
-    digits = max(6, line_digits(fit))
-    first, second, b = (number(value, digits).replace(",", "") for value in fit.theta)
-    return [
-        line_equation(fit),
-        f"w = ({first}, {second})   b = {b}",
-        f"closest point: {steady(fit.closest)} from the boundary" if fit.has_line else "",
-    ]
+    classifier, closest = fit.classifier, f"closest point: {steady(fit.closest)} from the boundary"
+    if classifier.line is None:
+        return [
+            classifier.equation,
+            classifier.description,
+            "The margin is measured among features φ(x).",
+        ]
+    return [classifier.equation, classifier.description, closest if fit.has_line else ""]

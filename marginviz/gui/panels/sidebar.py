@@ -28,7 +28,7 @@ class Sidebar(SettingsColumn):
         rare = bool(wanted & {"bias", "scale"})
         more.toggle.setChecked(rare or (scene.model.bias, scene.model.scale) != ("free", "none"))
         self.holdout.fold.toggle.setChecked(scene.source.holdout is not None)
-        curving = scene.model.is_curved or "kernel" in wanted
+        curving = not scene.model.is_linear or "kernel" in wanted
         self.kernel.fold.toggle.setChecked(curving)
         if curving:
             self.scroll_to(self.kernel)

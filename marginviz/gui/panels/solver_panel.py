@@ -10,9 +10,8 @@ from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.number_field import NumberField, whole
-from marginviz.learn.model_spec import EXACT
 from marginviz.learn.prose import number
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
+from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.timeline import Moment
 
 _RATE = "The learning rate η. Leave it empty for an automatic one."
@@ -22,11 +21,8 @@ class SolverPanel(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        options = [(name, rule.title, rule.description) for name, rule in ITERATIVE_SOLVERS.items()]
-        exact = (EXACT, "Exact", "The optimum itself, checked to be optimal.")
-        self.solver = ComboBox(
-            "Solver", "Jump to the optimum, or watch the steps.", [exact, *options]
-        )
+        options = [(name, rule.title, rule.description) for name, rule in SOLVERS.items()]
+        self.solver = ComboBox("Solver", "Jump to the optimum, or watch the steps.", options)
         self.rate = NumberField("Rate η", _RATE, lambda rate: self._set("η", learning_rate=rate))
         self.steps = NumberField(
             "Steps",
@@ -51,19 +47,19 @@ class SolverPanel(QWidget):
 
     def show_automatic_rate(self, moment: Moment) -> None:
         leg, iterate = moment
-        if leg.rule.rate is None:
+        if leg.solver.rate is None:
             moved = iterate.direction is not None
             self.rate.setPlaceholderText(f"auto: {number(iterate.rate)}" if moved else "automatic")
-            self.rate.setToolTip(tip(f"{_RATE} Now: {leg.rule.schedule}"))
+            self.rate.setToolTip(tip(f"{_RATE} Now: {leg.solver.schedule}"))
 
     def _refresh(self) -> None:
         model = self._settings.model
-        rule = ITERATIVE_SOLVERS.get(model.solver)
+        used = model.solver_type.options
         self.solver.display(model.solver)
         for field, value, applies in (
-            (self.rate, model.learning_rate, rule and rule.uses_rate),
-            (self.steps, model.steps, rule),
-            (self.seed, model.seed, rule and rule.uses_seed),
+            (self.rate, model.learning_rate, "learning_rate" in used),
+            (self.steps, model.steps, "steps" in used),
+            (self.seed, model.seed, "seed" in used),
         ):
             field.display(value)
             if self._form.isRowVisible(field) != bool(applies):

@@ -12,12 +12,10 @@ from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
 from marginviz.gui.widgets.theme import line_height, styled
-from marginviz.learn.model_spec import Form, ModelSpec, strength_options
-from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.model_spec import Form, ModelSpec
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.prose import number
 from marginviz.learn.scikit import scikit_strength
-from marginviz.scene import tuning
 
 _TICKS_PER_DECADE, _DECADES = 20, 4
 _EXPLANATION = (
@@ -72,17 +70,18 @@ class StrengthPanel(QWidget):
         self.equivalents.setText(unused or _equivalents(model, self._settings.count))
 
     def _choose_form(self, form: Form) -> None:
-        self._settings.set_model(tuning.with_form(self._settings.model, form), "switch λ and C")
+        self._settings.set_model(self._settings.model.with_form(form), "switch λ and C")
 
     def _type(self, value: float) -> None:
-        by_c = self._settings.model.form == "C"
-        self._set(None, **strength_options(*((value, None) if by_c else (None, value))))
+        model = self._settings.model
+        typed = model.with_options(C=value) if model.form == "C" else model.with_options(lam=value)
+        self._settings.set_model(typed, f"change {model.symbol}")
 
     def _slide(self, tick: int, gesture: object) -> None:
         self._set(gesture, strength=float(f"{10 ** (tick / _TICKS_PER_DECADE):.2g}"))
 
     def _harden(self, hard: bool) -> None:
-        model = replace(tuning.with_form(self._settings.model, "C"), hard=hard)
+        model = replace(self._settings.model.with_form("C"), hard=hard)
         self._settings.set_model(model, "hard margin" if hard else "soft margin")
 
     def _set(self, gesture: object, **changes: Any) -> None:
@@ -91,7 +90,7 @@ class StrengthPanel(QWidget):
 
 
 def _why_unused(model: ModelSpec) -> str | None:
-    if LOSSES[model.loss].scale_free:
+    if model.loss_function.scale_free:
         return "Not used: this loss ignores ‖w‖."
     return "Not used without a regulariser." if model.regulariser == NONE.name else None
 

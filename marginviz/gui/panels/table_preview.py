@@ -19,7 +19,7 @@ from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.io.points_csv import source_of
 from marginviz.learn.prose import counted, isolated, quoted
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 30, 60
 _Button = QDialogButtonBox.StandardButton
@@ -73,16 +73,16 @@ class TablePreview(QDialog):
         self.source = source = source_of(table, choice)
         self.picker.display(table, choice)
         self._scatter.display(source)
-        points = source.all_points
+        points = source.dataset
         negative, positive = (
             f"{np.count_nonzero(points.y == sign):,} {quoted(name)}"
             for sign, name in zip((-1, 1), source.class_names, strict=True)
         )
-        others = len(table) - len(points) - len(points.skipped)
+        others = len(table) - len(points) - len(source.skipped)
         sentences = [
             f"{counted(len(points), 'point')}: {negative} and {positive}.",
             f"Other classes have {counted(others, 'more row')}." if others else "",
-            describe_skipped(table, points),
+            describe_skipped(table, source.skipped),
         ]
         self.summary.setText("\n\n".join(filter(None, sentences)))
         self._fill_cells(table, {choice.x: "x₁", choice.y: "x₂", choice.label: "y"})

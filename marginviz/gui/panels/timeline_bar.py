@@ -13,9 +13,8 @@ from marginviz.gui.widgets.labels import FittedLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import line_height, styled, text_width
-from marginviz.learn.model_spec import EXACT
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
-from marginviz.scene.fitter import is_descent
+from marginviz.learn.solvers.solver import EXACT
 
 _SHORTEST_SCRUBBER = 140
 
@@ -97,7 +96,7 @@ class TimelineBar(QWidget):
 
     def _play_or_pause(self) -> None:
         workspace = self._workspace
-        if not is_descent(workspace.scene):
+        if not workspace.scene.is_descent:
             solver = workspace.scene.model.solver
             had_focus = self.watch.hasFocus()
             workspace.use_solver(GradientDescent.name if solver == EXACT else solver)
@@ -110,7 +109,7 @@ class TimelineBar(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        descending, run = is_descent(workspace.scene), workspace.state.run
+        descending, run = workspace.scene.is_descent, workspace.state.run
         self._running.setVisible(descending)
         self._idle.setVisible(not descending and workspace.scene.hand is None)
         self.speed.display(workspace.player.speed)

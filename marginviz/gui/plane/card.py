@@ -16,10 +16,10 @@ _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
 def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and rows of a name and a value."""
     source, fit = state.scene.source, state.fit
-    points = source.all_points
+    points = source.dataset
     row = points.rows[index]
     heading = f"Point {row + 1:,}: {isolated(source.class_name(row))}" + ", held out" * bool(
-        source.held_out[index]
+        source.dataset.held_out[index]
     )
     rows = [
         (isolated(name), number(value, 12))

@@ -91,7 +91,7 @@ class MovePoints(Gesture):
 
     def __init__(self, press: Press, row: int) -> None:
         super().__init__(press)
-        points, selected = self.workspace.scene.source.all_points, self.workspace.selection.selected
+        points, selected = self.workspace.scene.dataset, self.workspace.selection.selected
         self._grabbed = np.array([row], dtype=np.intp)
         self._rows = selected if row in selected else self._grabbed
         # A far point is taken from where it is drawn, so that it can be dragged back in.
@@ -123,8 +123,8 @@ class SelectBox(Gesture):
         self._corner = pixel
         source = self.workspace.scene.source
         inside = Scatter.of(source, self.press.frame).within(self.press.pixel, pixel)
-        inside[indices_of(self._kept, source.all_points)] = True
-        self.workspace.selection.select(source.all_points.rows.compress(inside))
+        inside[indices_of(self._kept, source.dataset)] = True
+        self.workspace.selection.select(source.dataset.rows.compress(inside))
 
     def click(self) -> None:
         self.workspace.selection.select(self._kept)
@@ -184,4 +184,4 @@ class Erase(Stroke):
         nearby, hit = scatter.only(close), np.zeros(len(close), dtype=bool)
         for pixel in path:
             hit[nearby.near(pixel, reach)] = True
-        self.edit(edits.delete_points(scene, scene.source.all_points.rows[close[hit]]), "erase")
+        self.edit(edits.delete_points(scene, scene.dataset.rows[close[hit]]), "erase")

@@ -104,7 +104,7 @@ class Keyboard:
         return np.where(way != 0, moved, place)
 
     def _move(self, frame: Frame, way: Floats, far: bool) -> None:
-        workspace, points = self._workspace, self._workspace.scene.source.all_points
+        workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.selected, points)
         if len(chosen):
             X = points.X[chosen]
@@ -127,7 +127,7 @@ class Keyboard:
         selection.select(NO_ROWS if letting_go else np.array([row], dtype=np.intp))
 
     def _select_next(self, step: int) -> None:
-        selection, points = self._workspace.selection, self._workspace.scene.source.all_points
+        selection, points = self._workspace.selection, self._workspace.scene.dataset
         if len(points):
             chosen = indices_of(selection.selected, points)
             index = (chosen[0] + step if len(chosen) else min(step, 0)) % len(points)
@@ -137,4 +137,4 @@ class Keyboard:
     def _row_at_crosshair(self, frame: Frame) -> int | None:
         source = self._workspace.scene.source
         point = Scatter.of(source, frame).nearest(frame.pixels(self._place(frame)), _REACH)
-        return None if point is None else int(source.all_points.rows[point])
+        return None if point is None else int(source.dataset.rows[point])

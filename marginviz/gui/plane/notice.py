@@ -45,7 +45,7 @@ class Notice(QFrame):
             size.setWidth(int(area.width()) - 16)
             size.setHeight(self.heightForWidth(size.width()))
         self.resize(size)
-        empty = not len(self._workspace.state.scene.source.all_points)
+        empty = not len(self._workspace.state.scene.dataset)
         top = area.center().y() - size.height() if empty else area.top() + 10
         self.move(round(area.center().x() - size.width() / 2), round(top))
 

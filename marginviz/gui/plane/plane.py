@@ -23,7 +23,7 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.learn.arrays import Floats
 from marginviz.scene.display import View
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
 _Button = Qt.MouseButton
@@ -181,7 +181,7 @@ class Plane(Chart):
         point = scatter.nearest(pixel, _PICK_RADIUS)
         if point is None:
             return None
-        row = int(source.all_points.rows[point])
+        row = int(source.dataset.rows[point])
         # In the thick of a density image no point can be seen, so a drag there pans or selects.
         buried = scatter.is_dense and len(scatter.near(pixel, _PICK_RADIUS)) > _MOST_TOLD_APART
         return None if buried and not self._workspace.selection.is_selected(row) else row
@@ -210,7 +210,7 @@ class Plane(Chart):
                 painter, QPointF(*self._mouse)
             )
         if not (self._gesture and self._gesture.dragging):
-            hovered = indices_of(self._workspace.selection.hovered, state.scene.source.all_points)
+            hovered = indices_of(self._workspace.selection.hovered, state.scene.dataset)
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
                 draw_card(painter, frame, self.theme, state, index, place)
 

@@ -30,9 +30,9 @@ class PointDialog(QDialog):
         self.sign = ComboBox("Class", "", [(-1.0, negative, ""), (1.0, positive, "")])
         self.feedback = label("", "note", wrap=True)
         if self._rows is not None:
-            index = indices_of(self._rows, source.all_points)[0]
-            sign = source.all_points.y[index]
-            for field, value in zip(self.fields, source.all_points.X[index].tolist(), strict=True):
+            index = indices_of(self._rows, source.dataset)[0]
+            sign = source.dataset.y[index]
+            for field, value in zip(self.fields, source.dataset.X[index].tolist(), strict=True):
                 field.setText(repr(value).removesuffix(".0"))
         self._sign_before = sign
         self.sign.display(sign)

@@ -29,7 +29,7 @@ class PointMarks:
     ) -> None:
         self._painter, self._scatter, self._theme = painter, scatter, theme
         self._state, self._display = state, display
-        self._verdicts = state.verdicts
+        self._verdicts = state.marks
         self._most = _MOST_ON_DENSITY if scatter.is_dense else _MOST
         self._strides: dict[str, int] = {}
         self._counts_left_out = False

@@ -7,9 +7,6 @@ from marginviz.gui.plots.legend import Entry
 from marginviz.gui.plots.overlays import class_entries, in_use_glyph
 from marginviz.gui.plots.strokes import DASHED, DOTTED, pen
 from marginviz.gui.widgets.theme import Theme, translucent
-from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
-from marginviz.scene.fitter import is_descent
 from marginviz.scene.scene import Scene
 
 
@@ -40,10 +37,10 @@ def legend(scene: Scene, theme: Theme) -> list[Entry]:
     shows = scene.display.shows
     if not shows("legend"):
         return []
-    has_support = LOSSES[scene.model.loss].has_support_vectors
-    rule = ITERATIVE_SOLVERS[scene.model.solver] if is_descent(scene) else None
+    has_support = scene.model.loss_function.has_support_vectors
+    rule = scene.model.solver_type if scene.is_descent else None
     has_target = scene.hand is not None or (rule is not None and rule.own_loss is None)
-    curved = scene.model.is_curved
+    curved = not scene.model.is_linear
     candidates = [
         # Curves have no end at which to carry their names.
         (curved and shows("boundary"), Entry("f = 0", pen(theme.ink, 2.4))),

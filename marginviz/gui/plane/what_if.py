@@ -58,7 +58,7 @@ def draw_what_if(painter: QPainter, frame: Frame, workspace: Workspace) -> list[
         notes.append("point at a point to see the line without it")
     for ghost in named:
         draw_classifier(painter, frame, ghost.classifier, ghost.stroke)
-    taken, backing = frame.pixels(scene.source.all_points.X[:500]), translucent(theme.paper, 0.97)
+    taken, backing = frame.pixels(scene.dataset.X[:500]), translucent(theme.paper, 0.97)
     for text, classifier, stroke in named:
         paths, colour = paths_of(classifier, frame), stroke.color().name()
         taken = name_path(painter, frame, paths, text[:_LONGEST_LABEL], colour, backing, taken)

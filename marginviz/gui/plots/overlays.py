@@ -13,14 +13,14 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.prose import isolated
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 _MOST_HALOS = 5000
 
 
 def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) -> None:
     """A halo round each selected or hovered point of `all_points`, which is then drawn again."""
-    theme, points, size = workspace.theme, workspace.state.scene.source.all_points, scatter.size
+    theme, points, size = workspace.theme, workspace.state.scene.dataset, scatter.size
     for rows, halo in (
         (workspace.selection.selected, Glyph("circle", size + 10, theme.highlight, opacity=0.75)),
         (

@@ -15,7 +15,7 @@ from marginviz.gui.plots.strokes import draw_arrow
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.prose import counted
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
@@ -47,8 +47,10 @@ class Scatter:
 
     @classmethod
     def of(cls, source: TableSource, frame: Frame, largest: float = 11) -> "Scatter":
-        X, y = source.all_points.X, source.all_points.y
-        return cls(frame, X[:, 0], X[:, 1], y, source.held_out, largest).drawing_in(source.far.rows)
+        X, y = source.dataset.X, source.dataset.y
+        return cls(frame, X[:, 0], X[:, 1], y, source.dataset.held_out, largest).drawing_in(
+            source.dataset.far.rows
+        )
 
     def drawing_in(self, far: Indices) -> "Scatter":
         """With those of these points that are out of view moved to the edge."""

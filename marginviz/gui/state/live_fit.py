@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from marginviz.explain.status import explained
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.learn.solvers.solution import Status
 from marginviz.scene.fit_state import FitState, Obstacle
-from marginviz.scene.fitter import Fitter, Request, begins_afresh, is_descent
+from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
 
 #: A fit that is quicker than this is shown together with its points, in one repaint.
 _OVERDUE_MS = 150
@@ -31,9 +32,9 @@ class LiveFit(QObject):
         super().__init__(document)
         self._document = document
         self.fitter = Fitter()
-        self._request = Request(document.scene, 0, seconds=_SECONDS_PER_FRAME)
+        self._request = FitRequest(document.scene, 0, seconds=_SECONDS_PER_FRAME)
         self.state = FitState(document.scene, _SOLVING, obstacle=Obstacle.PENDING)
-        self._job: Job[tuple[Request, FitState]] = Job("fit", self)
+        self._job: Job[tuple[FitRequest, FitState]] = Job("fit", self)
         self._job.finished.connect(self._show)
         self._overdue = QTimer(self, singleShot=True, interval=_OVERDUE_MS)
         self._overdue.timeout.connect(self._show_pending)
@@ -66,7 +67,7 @@ class LiveFit(QObject):
         request = replace(self._request, scene=scene)
         result = self.state.result
         diverged = result is not None and result.status is Status.DIVERGED
-        afresh = is_descent(scene) and begins_afresh(old, scene, diverged)
+        afresh = scene.is_descent and begins_afresh(old, scene, diverged)
         shown = self._job.latest
         if afresh:
             request = replace(request, step=0, attempt=request.attempt + 1)
@@ -80,9 +81,9 @@ class LiveFit(QObject):
         if afresh:
             self.restarted.emit()
 
-    def _submit(self, request: Request, patience: float = 0) -> None:
+    def _submit(self, request: FitRequest, patience: float = 0) -> None:
         self._request = request
-        self._job.start(lambda: (request, self.fitter.state(request)), patience=patience)
+        self._job.start(lambda: (request, explained(self.fitter.state(request))), patience=patience)
 
     def _show(self) -> None:
         request, state = self._job.latest or (self._request, self._failure())

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from marginviz.data.column_selection import Points
 from marginviz.gui.state.document import Document
 from marginviz.learn.arrays import Indices
+from marginviz.learn.dataset import Dataset
 
 NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 
@@ -51,7 +51,7 @@ class Selection(QObject):
             self.select(NO_ROWS)
 
 
-def indices_of(rows: Indices, points: Points) -> Indices:
+def indices_of(rows: Indices, points: Dataset) -> Indices:
     """Where these table rows stand among the points, leaving out any that are not there."""
     if not len(points):
         return NO_ROWS

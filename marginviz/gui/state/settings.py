@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene import tuning
+from marginviz.scene.model_edits import with_option
 
 
 class Settings(QObject):
@@ -34,7 +34,7 @@ class Settings(QObject):
         raise NotImplementedError
 
     def use_solver(self, solver: str) -> None:
-        self.set_model(tuning.with_solver(self.model, solver), "change the solver")
+        self.set_model(with_option(self.model, "solver", solver), "change the solver")
 
     def stop(self) -> None:
         """End all background work. Side work makes its `Job` a descendant of this object."""

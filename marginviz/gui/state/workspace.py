@@ -11,7 +11,8 @@ from marginviz.gui.state.selection import Selection
 from marginviz.gui.state.settings import Settings
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene import edits, pins
+from marginviz.scene import edits
+from marginviz.scene.comparisons import pin_obstacle, with_pin
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
@@ -49,7 +50,7 @@ class Workspace(Settings):
     @property
     def count(self) -> int:
         source = self.scene.source
-        return len(source.all_points) - int(np.count_nonzero(source.held_out))
+        return len(source.dataset) - int(np.count_nonzero(source.dataset.held_out))
 
     @property
     def settled(self) -> bool:
@@ -59,12 +60,12 @@ class Workspace(Settings):
         self.document.edit(edits.with_whole_model(self.scene, model), name, gesture)
 
     def use_solver(self, solver: str) -> None:
-        self.document.edit(edits.with_solver(self.scene, solver), "change the solver")
+        self.document.edit(edits.with_option(self.scene, "solver", solver), "change the solver")
         self.player.resume()
 
     def pin_fit(self) -> None:
-        if not pins.pin_obstacle(self.state):
-            self.document.edit(pins.with_pin(self.scene, self.state), "pin")
+        if not pin_obstacle(self.state):
+            self.document.edit(with_pin(self.scene, self.state), "pin")
 
     def stop(self) -> None:
         self.player.pause()

@@ -9,7 +9,7 @@ from marginviz.gui.plots.strokes import DASHED, DOTTED
 from marginviz.gui.text.bench import TextBench
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column, on_paper
-from marginviz.learn.model_spec import EXACT
+from marginviz.learn.solvers.solver import EXACT
 from marginviz.scene.text.descent import WeightCurves, weight_curves
 
 

@@ -18,10 +18,9 @@ from marginviz.gui.widgets.plain_table import PlainTable
 from marginviz.gui.widgets.theme import line_height, styled, text_width, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
-from marginviz.learn.selection.series import at_strength, strength_obstacle
-from marginviz.learn.selection.splits import FOLDS
-from marginviz.learn.selection.validation import TIE_RULE, Validation
 from marginviz.learn.solvers.solution import Status
+from marginviz.learn.splits import FOLDS
+from marginviz.learn.strength_path import TIE_RULE, CrossValidation
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.strengths import TABLE_C, TableRow, table_rows, validate
 
@@ -37,7 +36,7 @@ class Strengths(QWidget):
         self._workspace = workspace
         self._choosing = False
         self.rows: Job[list[TableRow]] = Job("text table", workspace)
-        self.validation: Job[Validation] = Job("text folds", workspace)
+        self.validation: Job[CrossValidation] = Job("text folds", workspace)
         self.table = PlainTable("Results over C", [""] * 5)
         styled(
             self, lambda: self.table.setFixedHeight((len(TABLE_C) + 2) * (line_height() + 5) + 4)
@@ -81,7 +80,7 @@ class Strengths(QWidget):
     @property
     def _subject(self) -> Experiment:
         """What the table and the folds depend on."""
-        return replace(self._workspace.experiment, model=at_strength(self._workspace.model, 1.0))
+        return replace(self._workspace.experiment, model=self._workspace.model.at_strength(1.0))
 
     def _choose(self) -> None:
         experiment, self._choosing = self._workspace.experiment, True
@@ -102,7 +101,7 @@ class Strengths(QWidget):
             self._set_strength(rows[line].fit.model.strength)
 
     def _set_strength(self, strength: float, gesture: object = None) -> None:
-        self._workspace.set_model(at_strength(self._workspace.model, strength), "", gesture)
+        self._workspace.set_model(self._workspace.model.at_strength(strength), "", gesture)
 
     def _refresh(self) -> None:
         model, rows = self._workspace.model, self.rows.latest or []
@@ -118,13 +117,13 @@ class Strengths(QWidget):
         validation = self.validation.latest
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         running = "It is under way." if self.validation.running else None
-        enable(self.progress.start, strength_obstacle(model) or running, _CHOOSING)
+        enable(self.progress.start, model.strength_obstacle or running, _CHOOSING)
         self.progress.display((validation.progress if validation else 0) if running else None)
         self._plot(rows, validation)
         failure = self.rows.error_message or self.validation.error_message
         self.note.setText(failure or self._outcome(rows, validation))
 
-    def _plot(self, rows: list[TableRow], validation: Validation | None) -> None:
+    def _plot(self, rows: list[TableRow], validation: CrossValidation | None) -> None:
         model, theme = self._workspace.model, self._workspace.theme
         fits = {_place(row.fit.model.strength): row.fit for row in rows}
         places: Floats = np.array(
@@ -151,7 +150,7 @@ class Strengths(QWidget):
         )
         self.chart.setVisible(len(places) > 0 or not self.rows.error_message)
 
-    def _outcome(self, rows: list[TableRow], validation: Validation | None) -> str:
+    def _outcome(self, rows: list[TableRow], validation: CrossValidation | None) -> str:
         symbol = self._workspace.model.symbol
         if validation and validation.choice and validation.best is not None:
             error = validation.error[validation.best]

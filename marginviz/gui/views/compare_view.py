@@ -12,9 +12,11 @@ from marginviz.gui.widgets.labels import NOTHING, enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
 from marginviz.learn.classifier import Classifier
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.prose import steady
-from marginviz.scene import edits, pins
-from marginviz.scene.comparisons import MOST_SWEPT, Standing
+from marginviz.scene import edits
+from marginviz.scene.comparisons import MOST_SWEPT, back_to, pin_obstacle, without_pin
 from marginviz.scene.scene import Pin
 
 _REMOVE = "Remove the pin that you last clicked, or else the newest."
@@ -56,7 +58,7 @@ class CompareView(View):
             self.workspace.comparison_fits.losses,
         )
         scene, fit = state.scene, state.fit
-        made_by = "by hand" if scene.hand else pins.describe_model(scene.model)
+        made_by = "by hand" if scene.hand else scene.model.description
         self._rivals = [Rival(f"now: {made_by}", fit.classifier, theme.ink)] if fit else []
         self._rivals += [Rival(pin.label, pin.classifier, theme.target, pin) for pin in scene.pins]
         self._rivals += [
@@ -64,21 +66,11 @@ class CompareView(View):
         ]
         headings = ["fit", "margin", "errors", *["test"] * (scene.source.holdout is not None)]
         self.table.name_columns(headings)
-        standings = [Standing.of(rival.classifier, scene.source) for rival in self._rivals]
-        self.table.display(
-            [
-                [
-                    rival.label,
-                    steady(s.margin) if rival.classifier.length else NOTHING,
-                    f"{s.errors:,}",
-                    f"{s.test_errors or 0:,}",
-                ][: len(headings)]
-                for rival, s in zip(self._rivals, standings, strict=True)
-            ]
-        )
+        parts = (scene.training, scene.dataset.test)[: len(headings) - 2]
+        self.table.display([_cells(rival, parts) for rival in self._rivals])
         for line, rival in enumerate(self._rivals):
             self.table.cell(line, 0).setForeground(QColor(rival.colour))
-        enable(self.pin, pins.pin_obstacle(state), PIN_EXPLANATION)
+        enable(self.pin, pin_obstacle(state), PIN_EXPLANATION)
         enable(self.remove, None if scene.pins else "There are no pins.", _REMOVE)
         self.note.setText(self._hint())
 
@@ -86,7 +78,7 @@ class CompareView(View):
         scene = self.workspace.state.scene
         if self.workspace.comparison_fits.losses:
             limit = f", and the 0-1 loss is left out above {MOST_SWEPT} points"
-            return f"The perceptron loss has no line{limit * (len(scene.points) > MOST_SWEPT)}."
+            return f"The perceptron loss has no line{limit * (len(scene.training) > MOST_SWEPT)}."
         if scene.pins:
             return "Errors are counted on the points as they are now."
         return "Pin the fit, then change something. The What if menu has more comparisons."
@@ -95,12 +87,18 @@ class CompareView(View):
         source, document = self._rivals[line].source, self.workspace.document
         if isinstance(source, Pin) and source in document.scene.pins:
             self._clicked = source
-            document.edit(pins.back_to(document.scene, source), "return to the pin")
+            document.edit(back_to(document.scene, source), "return to the pin")
         elif isinstance(source, str):
-            document.edit(edits.with_loss(document.scene, source), "change the loss")
+            document.edit(edits.with_option(document.scene, "loss", source), "change the loss")
 
     def _remove(self) -> None:
         scene = self.workspace.scene
         if scene.pins:
             pin = self._clicked if self._clicked and self._clicked in scene.pins else scene.pins[-1]
-            self.workspace.document.edit(pins.without_pin(scene, pin), "remove the pin")
+            self.workspace.document.edit(without_pin(scene, pin), "remove the pin")
+
+
+def _cells(rival: Rival, parts: tuple[Dataset, ...]) -> list[str]:
+    classifier = rival.classifier
+    errors = (f"{Evaluation.of(classifier, part).errors:,}" for part in parts)
+    return [rival.label, steady(classifier.margin) if classifier.length else NOTHING, *errors]

@@ -104,8 +104,8 @@ class DescentView(View):
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
         colours = theme.negative, theme.positive, theme.third
-        names = ("‖w‖", "b") if run.moment.leg.setup.lift else ("w₁", "w₂", "b")
-        weights = zip(names, curves.theta.T, colours[-len(names) :], strict=True)
+        names = run.moment.classifier.weight_names
+        weights = zip(names, curves.weights.T, colours[-len(names) :], strict=True)
         self.weights.plot_run(
             run,
             "weights",

@@ -72,7 +72,7 @@ class LandscapeChart(Chart):
 
     def explain(self, fit: Result | None, descending: bool) -> None:
         theme = self.theme
-        units = "" if not fit or fit.setup.model.scale == "none" else " (scaled features)"
+        units = "" if not fit or fit.model.scale == "none" else " (scaled features)"
         self.across.describe(f"w₁{units}")
         self.up.describe(f"w₂{units}")
         best = fit and (fit.optimum or fit)
@@ -81,7 +81,7 @@ class LandscapeChart(Chart):
             entries.append(Entry("now", self._here))
         if descending:
             entries += [Entry("trail", pen(theme.ink, 1.5)), Entry("−∇", theme.alert)]
-        if self.loss_only and fit and fit.setup.problem.is_regularised:
+        if self.loss_only and fit and fit.problem.is_regularised:
             entries += [
                 Entry("same loss", pen(theme.negative, 2)),
                 Entry("same R", pen(theme.positive, 2)),
@@ -96,9 +96,9 @@ class LandscapeChart(Chart):
         painter.drawLine(frame.point(frame.left, 0), frame.point(frame.right, 0))
         painter.drawLine(frame.point(0, frame.bottom), frame.point(0, frame.top))
         fit = state.fit
-        if fit is None or fit.setup.lift:
+        if fit is None or not fit.model.is_linear:
             return
-        if self.loss_only and fit.setup.problem.is_regularised:
+        if self.loss_only and fit.problem.is_regularised:
             self._draw_ball(painter, frame, fit.optimum or fit)
         if state.run:
             self._draw_trail(painter, frame, fit, state.run)
@@ -147,8 +147,8 @@ class LandscapeChart(Chart):
         painter.drawPolygon(polygon(frame.pixels(rays * radii[:, None])))
 
     def _draw_trail(self, painter: QPainter, frame: Frame, fit: Result, run: Run) -> None:
-        theta, problem = fit.solution.theta, fit.setup.problem
-        earlier = run.curves.theta[run.curves.step < run.step, :2] * fit.setup.scaling.unit
+        theta, problem = fit.solution.theta, fit.problem
+        earlier = run.curves.weights[run.curves.step < run.step, :2] * fit.setup.scaling.unit
         trail = frame.pixels(np.vstack([earlier, theta[:2]]))
         draw_curve(painter, pen(self.theme.ink, 1.3), trail)
         stamp(painter, Glyph("circle", 4, self.theme.ink), trail[:40])

@@ -65,9 +65,9 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
-        fit = None if state.scene.model.is_curved else state.fit
+        fit = None if not state.scene.model.is_linear else state.fit
         for control in (chart, self.surface, self.bias):
-            control.setVisible(not state.scene.model.is_curved)
+            control.setVisible(state.scene.model.is_linear)
         chart.loss_only = self.surface.value
         if not state.scene.source.continues(self._source):
             self._source, self._zoom = state.scene.source, None
@@ -95,7 +95,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         self.chart.outdated = True
 
     def _survey(self, fit: Result) -> None:
-        frame, problem = self.chart.frame, fit.setup.problem
+        frame, problem = self.chart.frame, fit.problem
         best = (fit.optimum or fit).solution.theta
         order = ContourRequest(
             problem,
@@ -123,10 +123,10 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def _start_at(self, w: Floats) -> None:
         workspace, fit = self.workspace, self.workspace.state.fit
-        if fit is None or fit.setup.lift:
+        if fit is None or not fit.model.is_linear:
             return
-        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.setup.problem, w[None])[0]
-        line = Line.of(fit.setup.scaling.to_data_units(np.append(w, b)))
+        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.problem, w[None])[0]
+        line = Line.of(fit.setup.to_data_units(np.append(w, b)))
         if workspace.scene.hand:
             workspace.document.edit(replace(workspace.scene, hand=line), "set the line")
             return
@@ -140,15 +140,15 @@ def _window_for(fit: Result, start: Line | None, with_ball: bool) -> View:
     """The origin, the optimum and the start. Its size goes in jumps, so that it seldom changes."""
     best = fit.optimum if fit.optimum and fit.optimum.status == "optimal" else None
     places = [np.zeros(2), (best or fit).solution.theta[:2]]
-    if with_ball and fit.setup.problem.is_regularised:
+    if with_ball and fit.problem.is_regularised:
         places.append(-0.6 * places[1])
     if start:
-        places.append(fit.setup.scaling.to_scaled_units(np.array(start))[:2])
+        places.append(fit.setup.to_solver_units(np.array(start))[:2])
     low, high = np.min(places, axis=0), np.max(places, axis=0)
-    extent = np.ptp(fit.setup.problem.X, axis=0)
+    extent = np.ptp(fit.problem.X, axis=0)
     # A weight of 1/extent moves f by 1 across the data, which is the scale on which it matters.
     natural = 1 / np.where(extent > 0, extent, extent.max() or 1.0)
-    problem = fit.setup.problem
+    problem = fit.problem
     if problem.is_regularised and problem.loss_weight and not problem.is_hard:
         # Beyond about this length, a weight's penalty alone outweighs the loss of w = 0.
         natural = np.minimum(natural, math.sqrt(len(problem.y) / problem.lam))

@@ -43,7 +43,7 @@ class LossView(View):
         if state.obstacle is Obstacle.PENDING:
             self.chart.redraw()  # The axes keep still while a slow fit is awaited.
         else:
-            far = state.scene.source.far
+            far = state.scene.dataset.far
             self._make_room({name: far.without(each) for name, each in state.figures.items()})
 
     def _make_room(self, figures: Mapping[str, Floats]) -> None:
@@ -92,7 +92,7 @@ class LossChart(Chart):
         state = self._workspace.state
         current = state.fit and self._workspace.scene.source.keeps_rows_of(state.scene.source)
         point = self._scatter().nearest(self.pixel_of(event), 9) if current else None
-        rows = state.scene.source.all_points.rows
+        rows = state.scene.dataset.rows
         self._workspace.selection.hover(None if point is None else int(rows[point]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -131,9 +131,9 @@ class LossChart(Chart):
         state, frame = self._workspace.state, self.frame
         m, source, last = state.figures["m"], state.scene.source, self._last
         if last is None or last[0] is not m or last[1].frame != frame:
-            losses, y = np.minimum(state.figures["loss"], 1e200), source.all_points.y
-            scatter = Scatter(frame, m, losses, y, source.held_out, largest=9)
-            self._last = last = m, scatter.drawing_in(source.far.rows)
+            losses, y = np.minimum(state.figures["loss"], 1e200), source.dataset.y
+            scatter = Scatter(frame, m, losses, y, source.dataset.held_out, largest=9)
+            self._last = last = m, scatter.drawing_in(source.dataset.far.rows)
         return last[1]
 
 

@@ -13,20 +13,18 @@ from marginviz.gui.widgets.controls import ProgressRow
 from marginviz.gui.widgets.labels import describe, enable
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.theme import line_height, styled
-from marginviz.learn.model_spec import EXACT, ModelSpec
-from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number
-from marginviz.learn.selection.path import Path, trace_path
-from marginviz.learn.selection.series import at_strength, strength_obstacle
-from marginviz.learn.selection.splits import FOLDS
-from marginviz.learn.selection.validation import TIE_RULE
+from marginviz.learn.solvers.solver import EXACT
+from marginviz.learn.splits import FOLDS
+from marginviz.learn.strength_path import TIE_RULE, StrengthPath, trace_path
 from marginviz.scene import edits
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 _CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
 
-class PathView(BackgroundView[Path]):
+class PathView(BackgroundView[StrengthPath]):
     caption = "Drag in a chart to set the strength."
     needs = "It needs two classes and a regulariser."
 
@@ -61,9 +59,9 @@ class PathView(BackgroundView[Path]):
         super().postpone()
 
     def refresh(self) -> None:
-        model, y = self.workspace.scene.model, self.workspace.scene.points.y
-        obstacle = strength_obstacle(model)
-        if abs(y.sum()) == len(y):
+        model = self.workspace.scene.model
+        obstacle = model.strength_obstacle
+        if not self.workspace.scene.training.can_be_fitted:
             obstacle = "A path needs training points of both classes."
         if not (obstacle or self.waiting):
             self.job.request(_trace, *self._current())
@@ -71,7 +69,7 @@ class PathView(BackgroundView[Path]):
         for chart in self._charts:
             chart.setVisible(not obstacle)
             chart.mark(None if model.hard else model.strength, path.choice if path else None)
-        self.support.setVisible(not obstacle and LOSSES[model.loss].has_support_vectors)
+        self.support.setVisible(not obstacle and model.loss_function.has_support_vectors)
         if path:
             self._plot(path, model)
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
@@ -90,7 +88,7 @@ class PathView(BackgroundView[Path]):
     def _current(self) -> tuple[TableSource, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
         scene = self.workspace.scene
-        model = replace(at_strength(scene.model, 1.0), solver=EXACT, learning_rate=None, seed=0)
+        model = replace(scene.model.at_strength(1.0), solver=EXACT, learning_rate=None, seed=0)
         return scene.source, model
 
     def _follow_edit(self) -> None:
@@ -111,28 +109,26 @@ class PathView(BackgroundView[Path]):
         scene = edits.with_model(self.workspace.scene, strength=strength, hard=False)
         self.workspace.document.edit(scene, f"change {scene.model.symbol}", gesture)
 
-    def _plot(self, path: Path, model: ModelSpec) -> None:
+    def _plot(self, path: StrengthPath, model: ModelSpec) -> None:
         theme, places = self.workspace.theme, np.log10(path.strengths)
-        error, spread = 100 * path.validation_error, 100 * path.validation_spread
-        errors = [Series("training", 100 * path.training_error, theme.muted, 1.3)]
+        errors = [Series("training", 100 * path.curve("training_error"), theme.muted, 1.3)]
         if not path.obstacle:
+            error, spread = 100 * path.validation_error, 100 * path.validation_spread
             errors.insert(0, Series("cross-val. ± sd", error, theme.target, 2, spread=spread))
-        if np.isfinite(path.test_error).any():
-            errors.append(Series("test", 100 * path.test_error, theme.alert, 1.3))
+        if np.isfinite(test := path.curve("test_error")).any():
+            errors.append(Series("test", 100 * test, theme.alert, 1.3))
+        *names, _ = path.fits[0].classifier.weight_names
+        colours = (theme.negative, theme.positive)[-len(names) :]
         weights = [
             Series(name, values, colour, dots=np.where(values == 0, 0.0, np.nan))
-            for name, values, colour in zip(
-                ("w₁", "w₂"), path.theta.T, (theme.negative, theme.positive), strict=False
-            )
+            for name, values, colour in zip(names, path.weights.T, colours, strict=False)
         ]
-        if model.is_curved:
-            weights = [Series("‖w‖", 1 / path.margin, theme.positive)]
-        margin = np.log10(np.where(np.isfinite(path.margin), path.margin, np.nan))
+        margin = np.log10(np.nan_to_num(path.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
             (self.errors, "error, %", errors),
             (self.weights, "w", weights),
             (self.margin, "margin", [Series("", margin, theme.ink)]),
-            (self.support, "SVs", [Series("", path.support_vectors, theme.ink)]),
+            (self.support, "SVs", [Series("", path.curve("support_vectors"), theme.ink)]),
         ):
             chart.up.describe(title, logarithmic=chart is self.margin)
             chart.across.describe(
@@ -140,7 +136,7 @@ class PathView(BackgroundView[Path]):
             )
             chart.plot(places, series)
 
-    def _outcome(self, path: Path | None, model: ModelSpec) -> str:
+    def _outcome(self, path: StrengthPath | None, model: ModelSpec) -> str:
         if path and path.obstacle:
             return path.obstacle
         if path and path.validation and path.choice:
@@ -153,6 +149,6 @@ class PathView(BackgroundView[Path]):
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
 
 
-def _trace(source: TableSource, model: ModelSpec) -> Iterator[Path]:
+def _trace(source: TableSource, model: ModelSpec) -> Iterator[StrengthPath]:
     seed = source.holdout.seed if source.holdout else 0
-    return trace_path(model, source.split, seed=seed, class_names=source.class_names)
+    return trace_path(model, source.dataset, seed=seed)

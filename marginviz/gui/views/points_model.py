@@ -48,7 +48,7 @@ class PointsModel(QAbstractTableModel):
 
     def reload(self) -> None:
         self._state = state = self._workspace.state
-        points = state.scene.source.all_points
+        points = state.scene.dataset
         numbers = list(state.figures.values()) or [np.full(len(points), np.nan)] * 4
         columns: list[Floats] = [points.rows.astype(float) + 1, *points.X.T, points.y, *numbers]
         self._digits = {place: _digits_for(columns[place]) for place in (X1, X2)}
@@ -77,14 +77,14 @@ class PointsModel(QAbstractTableModel):
         source = self._state.scene.source
         if not self._workspace.scene.source.keeps_rows_of(source):
             return NO_ROWS
-        return source.all_points.rows[self._order[lines]]
+        return source.dataset.rows[self._order[lines]]
 
     def lines_of(self, rows: Indices) -> Indices:
         """Where these rows of the scene's table are shown."""
         if not len(rows):
             return NO_ROWS
         chosen = np.zeros(len(self._order), dtype=bool)
-        chosen[indices_of(rows, self._state.scene.source.all_points)] = True
+        chosen[indices_of(rows, self._state.scene.dataset)] = True
         return np.flatnonzero(chosen[self._order])
 
     def text(self, line: int, column: int) -> str:
@@ -96,10 +96,10 @@ class PointsModel(QAbstractTableModel):
     def kind(self, line: int) -> tuple[int, bool]:
         """The point's class, and whether it is held out."""
         point, source = self._order[line], self._state.scene.source
-        return int(source.all_points.y[point]), bool(source.held_out[point])
+        return int(source.dataset.y[point]), bool(source.dataset.held_out[point])
 
     def is_marked(self, line: int) -> bool:
-        row = self._state.scene.source.all_points.rows[self._order[line]]
+        row = self._state.scene.dataset.rows[self._order[line]]
         selection = self._workspace.selection
         return row in selection.hovered.tolist() or selection.is_selected(row)
 
@@ -131,8 +131,8 @@ class PointsModel(QAbstractTableModel):
         if role == _Role.EditRole:
             return repr(value).removesuffix(".0")
         if role == _Role.ToolTipRole:
-            name = isolated(source.class_name(source.all_points.rows[point]))
-            name += ", held out" if source.held_out[point] else ""
+            name = isolated(source.class_name(source.dataset.rows[point]))
+            name += ", held out" if source.dataset.held_out[point] else ""
             return tip(name if column == CLASS else number(value, 15))
         return None
 
@@ -143,7 +143,7 @@ class PointsModel(QAbstractTableModel):
         scene, rows = self._workspace.scene, self.table_rows(np.array([index.row()]))
         if not len(rows):
             return False
-        X = scene.source.all_points.X[indices_of(rows, scene.source.all_points)]
+        X = scene.dataset.X[indices_of(rows, scene.dataset)]
         try:
             X[:, index.column() - X1] = parse_coordinate(str(value))
         except InputError as error:

@@ -13,7 +13,6 @@ from marginviz.io.script.source import Method
 from marginviz.learn.arrays import Floats
 from marginviz.learn.errors import InputError
 from marginviz.learn.result import Result
-from marginviz.learn.solvers.solution import Solution, Status
 from marginviz.scene.fit_state import FitState
 
 _BESIDE = "# Beside each is what marginviz shows."
@@ -22,14 +21,14 @@ _BESIDE = "# Beside each is what marginviz shows."
 def python_script(state: FitState) -> str:
     """The script's text, to be saved as UTF-8."""
     result, method = _result_and_method(state)
-    svc = by_kernel_svc(result) if result.setup.lift else None
+    svc = by_kernel_svc(result) if not result.model.is_linear else None
     method = svc or method
     paragraphs = [
         setting.heading(result, method),
         setting.data(state.scene.source, result.setup),
         setting.settings(result),
     ]
-    if result.setup.lift:
+    if not result.model.is_linear:
         paragraphs.append(
             kernel_settings(result.setup) + ([] if svc else feature_lines(result.setup))
         )
@@ -48,7 +47,7 @@ def _result_and_method(state: FitState) -> tuple[Result, Method]:
     if run:
         # A step from before an edit belongs to the points and model of that time.
         leg, iterate = run.moment
-        then = Result(leg.setup, Solution(iterate.theta, Status.STEP_LIMIT), iterate.step)
+        then = Result(leg.setup, iterate.solution())
         return then, for_descent(run, state.scene.start)
     if state.scene.hand:
         return result, copied(result, "This line was set by hand.")
@@ -64,7 +63,7 @@ def _measuring(result: Result) -> list[str]:
     else:
         lines.append(f"loss = np.sum({LOSS_FORMULAS[setup.model.loss].numpy})")
         lines.append(f"objective = {weighted_sum(setup, 'loss', penalty)}")
-    if setup.lift:
+    if not setup.model.is_linear:
         lines.append("f = Z @ w + b")
     elif setup.model.scale != "none":
         lines.append("w, b = w / unit, b - (w / unit) @ shift  # in the data's units")
@@ -72,7 +71,7 @@ def _measuring(result: Result) -> list[str]:
 
 
 def _printing_scores(result: Result) -> list[str]:
-    scores = (result.setup.problem.y * result.m)[:3]
+    scores = (result.problem.y * result.m)[:3]
     return [
         _BESIDE,
         f'print("f at the first points =", f[:3])  # [{_listed(scores)}]',
@@ -90,8 +89,8 @@ def _printing(result: Result) -> list[str]:
         f'print("w =", w)  # [{_listed(result.w)}]',
         f'print("b =", b)  # {result.b + 0.0:.6g}',
     ]
-    lines = _printing_scores(result) if result.setup.lift else lines
+    lines = _printing_scores(result) if not result.model.is_linear else lines
     lines.append(f'print("objective =", objective)  # {result.objective:.6g}')
-    if result.setup.model.hard:
+    if result.model.hard:
         lines.append(f'print("least m =", m.min())  # {result.m.min():.6g}')
     return lines

@@ -44,15 +44,15 @@ def for_descent(run: Run, start: Line | None) -> Method:
         f"theta = {vector(first.theta)}  # (w, b)",
     ]
     steps = f"range({first.step}, {shown.step})" if first.step else f"range({shown.step})"
-    body = _STEPS[leg.rule.name](leg.setup, first)
-    rate = _rate(leg.rule, rates)
+    body = _STEPS[leg.solver.name](leg.setup, first)
+    rate = _rate(leg.solver, rates)
     lines += [*body.before, *rate.before, f"for step in {steps}:"]
     lines += [f"    {line}" for line in rate.each + body.each]
     return Method([*lines, "w, b = theta[:-1], theta[-1]"])
 
 
 def _rate(rule: IterativeSolver, rates: dict[int, float]) -> _Loop:
-    if not rule.uses_rate:
+    if "learning_rate" not in rule.options:
         return _Loop([], [])
     if len(rates) == 1:
         return _Loop([f"eta = {literal(*rates.values())}"], [])
@@ -66,15 +66,15 @@ def _rate(rule: IterativeSolver, rates: dict[int, float]) -> _Loop:
 def _stretch(run: Run, start: Line | None) -> Stretch:
     """From the last edit, or else from the step before the one on show."""
     leg, shown = run.moment
-    rule, scaling = leg.rule, leg.setup.scaling
+    rule, to_solver_units = leg.solver, leg.setup.to_solver_units
     if shown.before is None:
         return Stretch(shown, {shown.step: rule.rate or 0.0})
-    first = Iterate(0, scaling.to_scaled_units(np.array(start))) if start else rule.origin()
-    if leg.start == 0 and (rule.rate or not rule.uses_rate):
+    first = Iterate(0, to_solver_units(np.array(start))) if start else rule.origin()
+    if leg.start == 0 and (rule.rate or "learning_rate" not in rule.options):
         return Stretch(first, {0: shown.rate})
-    if leg.start and not leg.setup.lift:
-        theta = run.curves.theta[np.searchsorted(run.curves.step, leg.start)]
-        first = Iterate(leg.start, scaling.to_scaled_units(theta))
+    if leg.start and leg.setup.model.is_linear:
+        theta = run.curves.weights[np.searchsorted(run.curves.step, leg.start)]
+        first = Iterate(leg.start, to_solver_units(theta))
     # A picture does not keep the earlier rates, nor the row at which an edit found a perceptron.
     last = Iterate(shown.step - 1, shown.before, row=(shown.row or 0) - 1)
     return (first.step == leg.start and _replayed(run, first)) or Stretch(
@@ -88,7 +88,7 @@ def _replayed(run: Run, first: Iterate) -> Stretch | None:
     changes: deque[tuple[Iterate, float]] = deque(maxlen=MOST_RATES)
     current = first
     with np.errstate(all="ignore"):
-        for following in leg.rule.iterates(first):
+        for following in leg.solver.iterates(first):
             if isinstance(following, Ending) or following.step > shown.step:
                 break
             checkpoint()
@@ -116,7 +116,9 @@ def _gradient_descent(setup: TrainingSetup, _: Iterate) -> _Loop:
 def _stochastic_descent(setup: TrainingSetup, first: Iterate) -> _Loop:
     penalty = penalty_slope(setup.problem)
     share = penalty and f"{penalty} / len(y)"
-    begins = "visited == 0" + (f" or step == {first.step}" if first.step % len(setup.X) else "")
+    begins = "visited == 0" + (
+        f" or step == {first.step}" if first.step % len(setup.dataset.X) else ""
+    )
     return _Loop(
         [f"seed = {setup.model.seed}"],
         [

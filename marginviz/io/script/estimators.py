@@ -89,7 +89,7 @@ def by_scikit_learn(result: Result) -> Method | None:
     estimator = _estimator(result)
     if estimator is None:
         return None
-    Z, C = result.setup.problem.X, _our_c(result)
+    Z, C = result.problem.X, _our_c(result)
     penalised = _is_penalised(result)
     if len(Z) > estimator.most_points or (estimator.needs_line and not result.has_line):
         return None
@@ -129,7 +129,7 @@ def why_not_scikit_learn(result: Result) -> str:
     estimator, setup = _estimator(result), result.setup
     if estimator is None:
         return "scikit-learn has no such model."
-    strength = scikit_strength(setup.model, len(setup.X))
+    strength = scikit_strength(setup.model, len(setup.dataset.X))
     setting = f" with {strength.parameter} = {strength.value:.6g}" if strength else ""
     return (
         f"This is scikit-learn's {estimator.path.split('.')[1]}{setting}, but on these points "
@@ -138,7 +138,7 @@ def why_not_scikit_learn(result: Result) -> str:
 
 
 def _estimator(result: Result) -> Estimator | None:
-    problem = result.setup.problem
+    problem = result.problem
     if not result.has_fit:
         return None
     regulariser = problem.regulariser.name if problem.is_regularised else "none"
@@ -147,15 +147,15 @@ def _estimator(result: Result) -> Estimator | None:
 
 
 def _is_penalised(result: Result) -> bool:
-    return result.setup.problem.penalised_bias and result.setup.problem.is_regularised
+    return result.problem.penalised_bias and result.problem.is_regularised
 
 
 def _our_c(result: Result) -> float:
     """For a hard margin, a round C at which no α comes near its bound of C/2."""
-    model = result.setup.model
+    model = result.model
     if model.hard:
         return 10.0 ** math.ceil(math.log10(4 * result.alpha.max() or 1))
-    return model.C if result.setup.problem.is_regularised else 1.0
+    return model.C if result.problem.is_regularised else 1.0
 
 
 def _stiffness(Z: Floats, C: float) -> float:
@@ -164,7 +164,7 @@ def _stiffness(Z: Floats, C: float) -> float:
 
 
 def _strength_lines(result: Result, strength: Strength) -> list[str]:
-    model = result.setup.model
+    model = result.model
     if model.hard:
         lines = [
             *comment("scikit-learn has no hard margin, but from this C up the soft one equals it."),

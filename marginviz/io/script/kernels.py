@@ -1,6 +1,6 @@
 """The lines that turn Z into a kernel's features, and the fit that needs none: SVC's."""
 
-from marginviz.io.script.source import Method, bracketed, comment, literal
+from marginviz.io.script.source import Method, bracketed, comment
 from marginviz.learn.kernels import Gaussian, Polynomial
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Status
@@ -27,18 +27,18 @@ _CHOLESKY = [
 
 
 def kernel_settings(setup: TrainingSetup) -> list[str]:
-    model = setup.model
-    degree = [f"degree = {model.degree}"] if model.kernel == Polynomial.name else []
-    return [*degree, f"gamma = {literal(model.gamma)}"]
+    options = setup.model.options_of(setup.model.kernel_type)
+    return [f"{name} = {value!r}" for name, value in options.items()]
 
 
 def feature_lines(setup: TrainingSetup) -> list[str]:
     """The same features as marginviz has, so that w and every step agree too."""
-    assert setup.lift is not None
-    kernel = setup.lift.lifted.kernel
+    kernel = setup.features.kernel
     if not isinstance(kernel, Gaussian):
         return _MONOMIALS
-    row_of = {tuple(point): k for k, point in enumerate(setup.lift.scaling.apply(setup.X).tolist())}
+    row_of = {
+        tuple(point): k for k, point in enumerate(setup.scaling.apply(setup.dataset.X).tolist())
+    }
     rows = (str(row_of[tuple(centre)]) for centre in kernel.centres.tolist())
     note = comment(
         "The kernel exp(−γ‖x − z‖²) as features: a Cholesky factor of its matrix.",
@@ -49,7 +49,7 @@ def feature_lines(setup: TrainingSetup) -> list[str]:
 
 def by_kernel_svc(result: Result) -> Method | None:
     """For the soft SVM with a free bias, if it is within libsvm's reach."""
-    model, problem = result.setup.model, result.setup.problem
+    model, problem = result.model, result.problem
     usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
     solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
     if not (usual and solved) or model.C * problem.point_sizes.mean() > _STIFFEST:

@@ -36,7 +36,7 @@ _MIDPOINT = [
 
 
 def for_optimum(result: Result) -> Method:
-    problem, remark = result.setup.problem, result.solution.remark
+    problem, remark = result.problem, result.solution.remark
     if remark in _NOT_COMPUTED:
         return copied(result, _NOT_COMPUTED[remark])
     if problem.loss_weight == 0:
@@ -46,7 +46,7 @@ def for_optimum(result: Result) -> Method:
     if remark is Remark.ZERO_LOSS:
         return _widest_margin("Without a regulariser, many lines have zero loss.")
     # scikit-learn's linear solvers crawl on a kernel's nearly dependent features.
-    method = (None if result.setup.lift else by_scikit_learn(result)) or _by_cvxpy(result)
+    method = (None if not result.model.is_linear else by_scikit_learn(result)) or _by_cvxpy(result)
     lines = comment(_CAVEATS.get(remark, "")) + method.lines
     if remark is Remark.BIAS_INTERVAL:
         lines += _MIDPOINT
@@ -62,7 +62,7 @@ def copied(result: Result, reason: str) -> Method:
         "# The line is copied from marginviz, and only measured here.",
         f"w, b = {vector(result.w)}, {literal(result.b)}",
     ]
-    if result.setup.model.scale != "none" and not result.setup.lift:
+    if result.model.scale != "none" and result.model.is_linear:
         lines.append("w, b = w * unit, b + w @ shift  # in scaled units")
     return Method(lines)
 
@@ -84,7 +84,9 @@ def _by_cvxpy(result: Result) -> Method:
             "problem = cp.Problem(cp.Minimize(cost))",
         ]
     ending = _SOLUTION if result.has_fit else _INFEASIBLE
-    return _cvxpy([] if setup.lift else comment(why_not_scikit_learn(result)), problem, ending)
+    return _cvxpy(
+        [] if not setup.model.is_linear else comment(why_not_scikit_learn(result)), problem, ending
+    )
 
 
 def _cvxpy(note: list[str], problem: list[str], ending: str) -> Method:

@@ -8,9 +8,8 @@ from marginviz.learn.cancel import checkpoint
 from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import SCALERS
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
 from marginviz.learn.training_setup import TrainingSetup
-from marginviz.scene.scene import TableSource
+from marginviz.scene.source import TableSource
 
 #: Python needs about a kilobyte a number to compile a list, so more points than this go in as text.
 MOST_LITERAL_POINTS = 10_000
@@ -22,16 +21,14 @@ _SCALING_FORMULAS = {
 
 
 def heading(result: Result, method: Method) -> list[str]:
-    model, problem = result.setup.model, result.setup.problem
+    model, problem = result.model, result.problem
     terms = ["hard margin" if model.hard else f"{model.loss} loss"]
     if problem.is_regularised:
         terms += [f"{problem.regulariser.title} regulariser", f"{model.bias} bias"]
-    terms += [f"{model.kernel} kernel"] * model.is_curved
+    terms += [f"{model.kernel} kernel"] * (not model.is_linear)
     lines = [f'"""A linear classifier from marginviz: {", ".join(terms)}.', ""]
     if result.steps is not None:
-        lines.append(
-            f"{ITERATIVE_SOLVERS[model.solver].title}, after {counted(result.steps, 'step')}."
-        )
+        lines.append(f"{model.solver_type.title}, after {counted(result.steps, 'step')}.")
     lines += [f"To run it: pip install numpy {method.package}".rstrip(), '"""', ""]
     return [*lines, "import numpy as np", *method.imports]
 
@@ -43,7 +40,7 @@ def data(source: TableSource, setup: TrainingSetup) -> list[str]:
         f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
         "# Each point's two coordinates, and its class.",
     ]
-    table = np.column_stack([setup.X, setup.problem.y])
+    table = np.column_stack([setup.dataset.X, setup.problem.y])
     if len(table) <= MOST_LITERAL_POINTS:
         points = (f"({x1!r}, {x2!r}, {y:.0f})" for x1, x2, y in table.tolist())
         lines += bracketed("points = np.array([", points, "])")
@@ -58,15 +55,15 @@ def data(source: TableSource, setup: TrainingSetup) -> list[str]:
 
 def settings(result: Result) -> list[str]:
     """Lines that set the features Z, and C or lam."""
-    setup, model = result.setup, result.setup.model
+    setup, model = result.setup, result.model
     strength = [] if model.hard else [f"{strength_name(setup)} = {literal(model.strength)}"]
     if model.scale == "none":
         return ["Z = X  # The features are not scaled.", *strength]
     lines = [f"# Feature scaling. {SCALERS[model.scale].title}."]
     # A constant column has no spread to divide by, and a descent can magnify the last digit.
-    if result.steps is None and np.ptp(setup.X, axis=0).all():
+    if result.steps is None and np.ptp(setup.dataset.X, axis=0).all():
         lines.append(f"shift, unit = {_SCALING_FORMULAS[model.scale]}")
     else:
-        scaling = setup.lift.scaling if setup.lift else setup.scaling
+        scaling = setup.scaling
         lines += [f"shift = {vector(scaling.shift)}", f"unit = {vector(scaling.unit)}"]
     return [*lines, "Z = (X - shift) / unit", *strength]

@@ -38,12 +38,14 @@ class Solution:
 
     `pull` is each point's dual variable, where it says more than |loss′(m)| does: at the
     hinge's kink, and for a hard margin, where it is the constraint's multiplier.
+    An iterative solver also says how many `steps` it took.
     """
 
     theta: Floats
     status: Status
     pull: Floats | None = None
     remark: Remark | None = None
+    steps: int | None = None
 
 
 def uncertified(theta: Floats) -> Solution:

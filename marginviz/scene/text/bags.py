@@ -10,7 +10,8 @@ from marginviz.data.text.dictionary import Dictionary, FeatureOptions
 from marginviz.data.text.term_counts import TermCounts
 from marginviz.data.text.terms import FeatureKind
 from marginviz.learn.arrays import Floats, Mask, frozen
-from marginviz.learn.selection.splits import Examples, Split, hold_out
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.splits import hold_out
 from marginviz.scene.text.experiment import Experiment
 
 
@@ -29,8 +30,13 @@ class Bags:
         return Dictionary.learn(term_counts, self.training, self.options)
 
     @cached_property
-    def split(self) -> Split:
-        return Split(self._examples(self.training), self._examples(self.test))
+    def dataset(self) -> Dataset:
+        dictionary, corpus = self.dictionary, self.corpus
+        rows = np.flatnonzero(self.training | self.test)
+        X = dictionary.features(dictionary.term_counts.counts[rows])
+        return Dataset.of_signs(
+            X, corpus.y[rows], class_names=corpus.class_names, test_mask=self.test[rows]
+        )
 
     @cached_property
     def occurrences(self) -> Floats:
@@ -41,17 +47,11 @@ class Bags:
             dictionary.columns
         ].T
 
-    def fold(self, aside: Mask) -> Split:
+    def fold(self, aside: Mask) -> Dataset:
         """Training texts against those of them set aside, with a dictionary of their own."""
         test = np.zeros_like(self.training)
         test[self.training] = aside
-        return Bags(self.corpus, self.options, self.training & ~test, test).split
-
-    def _examples(self, rows: Mask) -> Examples:
-        dictionary = self.dictionary
-        return Examples(
-            dictionary.features(dictionary.term_counts.counts[rows]), self.corpus.y[rows]
-        )
+        return Bags(self.corpus, self.options, self.training & ~test, test).dataset
 
 
 def bags_of(experiment: Experiment) -> Bags:
@@ -60,7 +60,7 @@ def bags_of(experiment: Experiment) -> Bags:
 
 @lru_cache(maxsize=2)
 def _bags(corpus: Corpus, options: FeatureOptions, share: float, seed: int) -> Bags:
-    test = hold_out(corpus.y, share, seed)
+    test = hold_out((corpus.y > 0).view(np.uint8), share, seed)
     return Bags(corpus, options, frozen(~test), frozen(test))
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.model_spec import EXACT
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
-from marginviz.learn.training import descent_result
+from marginviz.learn.solvers.solver import EXACT
+from marginviz.learn.timeline import Leg
+from marginviz.learn.training import result_of
 from marginviz.learn.training_setup import prepare
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.experiment import Experiment
@@ -39,8 +40,8 @@ def weight_curves(experiment: Experiment) -> WeightCurves:
         descending = replace(experiment.model, solver=GradientDescent.name, hard=False)
         experiment = replace(experiment, model=descending)
     model, bags = experiment.trained_model, bags_of(experiment)
-    setup = prepare(model, *bags.split.training)
-    rule, limit = setup.rule(), model.steps or 0
+    setup = prepare(model, bags.dataset)
+    rule, limit = Leg(setup).solver, model.steps or 0
     stride = limit // min(_MOST_RECORDS, _MOST_NUMBERS // len(bags.dictionary)) + 1
     last, ending = rule.origin(), None
     records = {last.step: last.theta}
@@ -53,5 +54,5 @@ def weight_curves(experiment: Experiment) -> WeightCurves:
         tuple(map(bags.dictionary.term, shown)),
         np.array([theta[shown] for theta in records.values()]),
         np.array([theta[-1] for theta in records.values()]),
-        describe(descent_result(setup, rule, last, ending or rule.out_of_steps())),
+        describe(result_of(setup, rule, last.solution(ending or rule.out_of_steps()))),
     )

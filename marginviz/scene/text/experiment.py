@@ -6,9 +6,9 @@ from marginviz.data.text.builtin import RARE_FEATURE_WORDS, rare_feature, review
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import EXACT, ModelSpec
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.solvers.iterative import ITERATIVE_SOLVERS
+from marginviz.learn.solvers.solver import EXACT
 
 #: The losses that a bag of words can have.
 TEXT_LOSSES = tuple(name for name, loss in LOSSES.items() if not loss.scale_free)
@@ -52,7 +52,7 @@ class Experiment:
         model = self.model
         if model.solver == EXACT or model.steps is not None:
             return model
-        epochs = _EPOCHS * len(self.corpus) if ITERATIVE_SOLVERS[model.solver].uses_one_point else 0
+        epochs = _EPOCHS * len(self.corpus) if model.solver_type.uses_one_point else 0
         return replace(model, steps=max(_STEPS, epochs))
 
 

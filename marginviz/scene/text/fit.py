@@ -7,9 +7,8 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.result import Result
-from marginviz.learn.selection.series import Summary
+from marginviz.learn.strength_path import FitSummary
 from marginviz.learn.training import train
-from marginviz.learn.training_setup import prepare
 from marginviz.scene.text.bags import Bags, bags_of
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.narration import describe
@@ -42,7 +41,7 @@ class TextFit:
 
     experiment: Experiment
     bags: Bags
-    summary: Summary
+    summary: FitSummary
     message: str
     scores: Floats
     support: Mask
@@ -53,11 +52,11 @@ class TextFit:
 
     @property
     def w(self) -> Floats:
-        return self.summary.theta[:-1]
+        return self.summary.classifier.theta[:-1]
 
     @property
     def b(self) -> float:
-        return float(self.summary.theta[-1])
+        return float(self.summary.classifier.theta[-1])
 
     @property
     def held_out(self) -> Mask:
@@ -66,18 +65,18 @@ class TextFit:
 
 def fit_text(experiment: Experiment) -> TextFit:
     bags, y = bags_of(experiment), experiment.corpus.y
-    training, test = bags.split
-    result = train(prepare(experiment.trained_model, *training))
+    training, test = bags.dataset.training, bags.dataset.test
+    result = train(experiment.trained_model, training)
     scores, support = np.empty(len(y)), np.zeros(len(y), dtype=bool)
     scores[bags.training], support[bags.training] = training.y * result.m, result.support
-    scores[bags.test] = test.scores(result.classifier)
+    scores[bags.test] = result.classifier.scores(test.X)
     wrong = y * scores <= 0
-    wrong[bags.training] = result.wrong
+    wrong[bags.training] = result.evaluation.wrong
     mistakes = np.flatnonzero(wrong)
     return TextFit(
         experiment,
         bags,
-        Summary.of(result, test),
+        FitSummary.of(result, test),
         describe(result),
         frozen(scores),
         frozen(support),

@@ -61,4 +61,4 @@ def describe(result: Result) -> str:
 
 
 def _loosen(result: Result) -> str:
-    return "Raise C." if result.setup.model.form == "C" else "Lower λ."
+    return "Raise C." if result.model.form == "C" else "Lower λ."

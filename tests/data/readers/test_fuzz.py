@@ -6,7 +6,6 @@ import numpy as np
 import openpyxl
 import pytest
 
-from marginviz.data.column_selection import select_points
 from marginviz.data.guess import choose, describe_skipped, guess_choice
 from marginviz.data.naming import Names
 from marginviz.learn.errors import InputError
@@ -64,5 +63,6 @@ def test_a_damaged_file_gives_a_sound_table_or_an_input_error(read, kind):
             with suppress(InputError):
                 choice = pick(table)
                 assert len({choice.x, choice.y, choice.label}) == 3, content
-                points = select_points(table, choice)
-                assert bool(describe_skipped(table, points)) == bool(len(points.skipped)), content
+                assert len(choice.dataset(table)) <= len(table), content
+                skipped = choice.incomplete_rows(table)
+                assert bool(describe_skipped(table, skipped)) == bool(len(skipped)), content

@@ -10,7 +10,6 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from marginviz.data.column_selection import select_points
 from marginviz.data.guess import choose, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.readers import read_table
@@ -138,7 +137,7 @@ def test_every_row_is_read_and_the_guess_is_sensible(path, rows, first_point, la
     choice = guess_choice(table)
     assert len(table) == rows
     assert not any(np.isnan(column.values).any() for column in table.columns)
-    assert tuple(select_points(table, choice).X[0]) == first_point
+    assert tuple(choice.dataset(table).X[0]) == first_point
     assert table.columns[choice.label].name == label
     assert len(table.columns[choice.label].classes) == classes
 
@@ -154,7 +153,7 @@ def test_every_row_is_read_and_the_guess_is_sensible(path, rows, first_point, la
 )
 def test_textbook_files_give_their_known_fits(path, model, expected):
     table = read_table(path)
-    points = select_points(table, choose(table, Names()))
+    points = choose(table, Names()).dataset(table)
     model.fit(points.X, points.y)
     assert (*model.coef_[0], *model.intercept_) == pytest.approx(expected, rel=1e-4)
 

@@ -75,7 +75,7 @@ def test_the_largest_visible_table_is_read_and_its_sheet_named(read, contents):
     book = xlsx(
         Empty=[],
         Notes=[["Some", "words", "here"]] * 30,
-        Summary=[["n", "mean"], [3, 2.5]],
+        FitSummary=[["n", "mean"], [3, 2.5]],
         Old=[[1, 2, 3]] * 30,
         Data=ROWS,
         hidden=["Old"],

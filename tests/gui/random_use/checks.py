@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import EXACT
-from marginviz.scene.fitter import Fitter, Request, fit_state_of
+from marginviz.learn.solvers.solver import EXACT
+from marginviz.scene.fitter import FitRequest, Fitter
 from marginviz.scene.text.experiment import Experiment
 from marginviz.scene.text.fit import fit_text
 
@@ -30,7 +31,7 @@ def check_pictures(user):
     try:
         _check_plane(scene, user.workspace.state)
     except AssertionError as error:
-        rows = np.column_stack([scene.points.X, scene.points.y])
+        rows = np.column_stack([scene.training.X, scene.training.y])
         error.add_note(f"{scene.model} on {len(rows)} points: {rows[:20].tolist()}")
         raise
     if text := user.window.pages.built_text:
@@ -72,7 +73,7 @@ def _check_plane(scene, state):
     if run is None:
         _assert_alike(state, fit_state_of(scene))
     elif run.moment.leg.start == 0 and not run.curves.changes and run.step <= _MOST_REPLAYED:
-        fresh = Fitter().state(Request(scene, run.step))
+        fresh = Fitter().state(FitRequest(scene, run.step))
         assert fresh.run.step == run.step
         np.testing.assert_allclose(state.result.m, fresh.result.m, rtol=1e-6, atol=1e-6)
     elif optimum := state.result.optimum:

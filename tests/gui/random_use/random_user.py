@@ -214,7 +214,7 @@ class RandomUser:
         return widget
 
     def _place(self):
-        frame, points = self.user.plane.frame, self.user.scene.source.all_points
+        frame, points = self.user.plane.frame, self.user.scene.dataset
         if len(points) and self.dice.chance(0.5):
             place = self.dice.pick(points.X)
             if frame.rect.contains(frame.point(*place)):

@@ -11,8 +11,9 @@ from marginviz.data.text.dictionary import FeatureOptions, typed_dictionary
 from marginviz.data.text.files import read_typed
 from marginviz.data.text.terms import words
 from marginviz.learn.errors import InputError
-from marginviz.learn.model_spec import SOLVERS, ModelSpec
-from marginviz.learn.selection.splits import stratified_folds
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.solvers.registry import SOLVERS
+from marginviz.learn.splits import stratified_folds
 from marginviz.scene.text.bags import bags_of
 from marginviz.scene.text.descent import weight_curves
 from marginviz.scene.text.experiment import TEXT_LOSSES, Experiment, rare_feature_experiment
@@ -46,16 +47,19 @@ def test_each_fold_learns_its_own_dictionary():
     experiment = replace(ALL_WORDS, options=replace(ALL_WORDS.options, size=30))
     bags = bags_of(experiment)
     texts, y = texts_and_labels(experiment, bags.training)
-    aside = stratified_folds(y)[0]
+    aside = stratified_folds(bags_of(experiment).dataset.training)[0]
     alone = replace(experiment.corpus, texts=tuple(texts[~aside]), y=y[~aside])
-    expected = bags_of(replace(experiment, corpus=alone, held_out=0.0)).split.training.X
+    expected = bags_of(replace(experiment, corpus=alone, held_out=0.0)).dataset.training.X
     assert (expected != bags.fold(aside).training.X).nnz == 0
-    assert (bags.split.training.X[~aside] != expected).nnz > 0
+    assert (bags.dataset.training.X[~aside] != expected).nnz > 0
 
 
 def test_cross_validation_agrees_with_a_pipeline():
     texts, y = texts_and_labels(ALL_WORDS, bags_of(ALL_WORDS).training)
-    folds = [(np.flatnonzero(~fold), np.flatnonzero(fold)) for fold in stratified_folds(y)]
+    folds = [
+        (np.flatnonzero(~fold), np.flatnonzero(fold))
+        for fold in stratified_folds(bags_of(ALL_WORDS).dataset.training)
+    ]
     *_, validation = validate(ALL_WORDS, [2.0])
     errors = 1 - cross_val_score(pipeline(1.0), texts, y, cv=folds)
     np.testing.assert_allclose(validation.mistakes[:, 0] / validation.sizes, errors)
@@ -75,7 +79,7 @@ def test_neither_the_fit_nor_the_choice_depends_on_the_test_texts(features):
 
 
 def test_features_are_reused_when_only_the_model_changes():
-    assert bags_of(Experiment()).split is bags_of(Experiment(model=ModelSpec("logistic"))).split
+    assert bags_of(Experiment()).dataset is bags_of(Experiment(model=ModelSpec("logistic"))).dataset
     assert (
         bags_of(Experiment()).dictionary.term_counts
         is bags_of(Experiment(seed=1)).dictionary.term_counts

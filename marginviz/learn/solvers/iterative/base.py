@@ -1,10 +1,10 @@
 """What the stepping solvers share: the iterate, and the tests for stopping."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from marginviz.learn.cancel import checkpoint
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.solution import Remark, Solution, Status
+from marginviz.learn.solvers.solver import Solver
 
+DEFAULT_STEPS = 100_000
 #: A run has diverged once its objective is this many times that of θ = 0.
 _BLOWN_UP = 1e30
 
@@ -42,21 +44,31 @@ class Iterate(NamedTuple):
     before: Floats | None = None
     row: int | None = None
 
+    def solution(self, ending: Ending | None = None) -> Solution:
+        """Without an ending, the run has only been stopped here."""
+        status, remark = ending or Ending(Status.STEP_LIMIT)
+        return Solution(self.theta, status, remark=remark, steps=self.step)
 
-class IterativeSolver(ABC):
-    """One way of stepping, on one problem. A `rate` of None is chosen automatically."""
 
-    name: ClassVar[str]
-    title: ClassVar[str]
-    description: ClassVar[str]
-    uses_rate: ClassVar[bool] = True
-    uses_seed: ClassVar[bool] = False
-    uses_one_point: ClassVar[bool] = False
-    #: The loss that this rule descends, if it is not the user's choice.
-    own_loss: ClassVar[str | None] = None
+class IterativeSolver(Solver):
+    """A `learning_rate` of None is chosen automatically."""
 
-    def __init__(self, problem: BinaryProblem, rate: float | None = None, seed: int = 0) -> None:
-        self.problem, self.rate, self.seed = problem, rate, seed
+    takes_steps = True
+
+    def __init__(
+        self,
+        problem: BinaryProblem,
+        learning_rate: float | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(problem)
+        self.rate, self.seed = learning_rate, seed
+        self.most_steps = DEFAULT_STEPS if steps is None else steps
+
+    def solve(self, warm: Floats | None = None) -> Solution:
+        last, ending = self.run(self.origin(), self.most_steps)
+        return last.solution(ending or self.out_of_steps())
 
     @abstractmethod
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:

@@ -26,6 +26,7 @@ class GradientDescent(IterativeSolver):
     name = "gd"
     title = "Gradient descent"
     description = "Step downhill on the whole objective."
+    options = "learning_rate", "steps"
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
         problem, current = self.problem, start
@@ -87,7 +88,7 @@ class GradientDescent(IterativeSolver):
     def _safe_rate(self) -> float:
         """One over a bound on the curvature at θ = 0."""
         problem = self.problem
-        size = float((problem.signed_rows**2).sum())
+        size = float(problem.charged(problem.signed_rows**2).sum())
         return 0.5 / (problem.loss_weight * size + problem.penalty_weight)
 
     def _propose(self, last: Iterate, gradient: Floats, objective: float) -> float:

@@ -1,4 +1,7 @@
-"""The perceptron algorithm: visit the points in turn, and add y·(x, 1) for each with m ≤ 0."""
+"""The perceptron algorithm: visit the points in turn, and add y·(x, 1) for each with m ≤ 0.
+
+It seeks a line with no loss at all, so the rows' costs make no difference to it.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -19,7 +22,7 @@ class PerceptronAlgorithm(IterativeSolver):
     name = "perceptron"
     title = "Perceptron algorithm"
     description = "Visit the points in turn, and move towards each one that is wrong."
-    uses_rate = False
+    options = ("steps",)
     uses_one_point = True
     own_loss = "perceptron"
 

@@ -31,7 +31,7 @@ class StochasticDescent(IterativeSolver):
     name = "sgd"
     title = "Stochastic gradient descent"
     description = "Step downhill on one point at a time, in an order shuffled each epoch."
-    uses_seed = True
+    options = "learning_rate", "steps", "seed"
     uses_one_point = True
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
@@ -56,7 +56,8 @@ class StochasticDescent(IterativeSolver):
                 rate = self.rate or self._epoch_rate(theta, m, objective)
             for row in map(int, _shuffled(self.seed, epoch, count)[visited:]):
                 point = problem.signed_point(row)
-                pull = problem.loss_weight * problem.loss.slope(point @ theta)
+                cost = 1.0 if problem.costs is None else problem.costs[row]
+                pull = problem.loss_weight * cost * problem.loss.slope(point @ theta)
                 direction = pull * point + problem.penalty_gradient(theta) / count
                 before, theta = theta, theta - rate * direction
                 if not theta @ theta < 1e200:
@@ -82,13 +83,13 @@ class StochasticDescent(IterativeSolver):
         problem, count, sizes = self.problem, len(m), self.problem.point_sizes
         slopes = problem.loss.slope(m)
         steepest = max(1.0, float(np.abs(slopes).max()) / 2)
-        stiffness = problem.loss_weight * sizes.max() * steepest
+        stiffness = problem.loss_weight * problem.charged(sizes).max() * steepest
         safe = 0.5 / float(stiffness + problem.penalty_weight / count)
         if self.least_objective is None:
             return safe
         holding = problem.penalty_gradient(theta)
         # Points at a kink jolt the line on some visits, even if none of them pulls just now.
         jolts = 0.0 if isinstance(problem.loss, SmoothLoss) else _AT_KINKS * float(sizes.mean())
-        pulls = max(float(slopes**2 @ sizes), jolts)
+        pulls = max(float(problem.charged(slopes) ** 2 @ sizes), jolts)
         noise = problem.loss_weight**2 * pulls + holding @ holding / count
         return min(safe, float(_BOLDNESS * (objective - self.least_objective) / noise))

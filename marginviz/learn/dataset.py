@@ -1,0 +1,120 @@
+"""Labelled rows of features: what every fit is trained and tested on."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marginviz.learn.arrays import Floats, Indices, Labels, Mask, Matrix, frozen, signs
+from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, outlying_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """X has a row for each example, and `labels` index `class_names`.
+
+    Where `is_sparse`, X is a SciPy array, of which only rows, @, .T and .shape may be used.
+    """
+
+    X: Floats
+    labels: Labels
+    class_names: tuple[str, ...] = ("−1", "+1")
+    #: Positive factors on the rows' losses. None stands for all 1.
+    weights: Floats | None = None
+    #: The rows that are never trained on. None stands for none.
+    test_mask: Mask | None = None
+    #: Each row's place in the table or corpus that it came from, if there is one.
+    source_rows: Indices | None = None
+
+    @classmethod
+    def of_signs(cls, X: Matrix, y: Floats, **fields: Any) -> "Dataset":
+        """Two classes, of which the second has y > 0."""
+        return cls(cast(Floats, X), (np.asarray(y) > 0).view(np.uint8), **fields)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.X, np.ndarray)
+
+    @property
+    def noun(self) -> str:
+        """What a row is called."""
+        return "text" if self.is_sparse else "point"
+
+    @cached_property
+    def y(self) -> Floats:
+        """For two classes: −1 for the first, and +1 for the second."""
+        return frozen(signs(self.labels == 1))
+
+    @cached_property
+    def rows(self) -> Indices:
+        return np.arange(len(self)) if self.source_rows is None else self.source_rows
+
+    @cached_property
+    def held_out(self) -> Mask:
+        return np.zeros(len(self), dtype=bool) if self.test_mask is None else self.test_mask
+
+    @cached_property
+    def class_sizes(self) -> list[int]:
+        return [int(np.count_nonzero(self.labels == k)) for k in range(len(self.class_names))]
+
+    @property
+    def can_be_fitted(self) -> bool:
+        return sum(size > 0 for size in self.class_sizes) >= 2
+
+    @property
+    def training(self) -> "Dataset":
+        return self if self.test_mask is None else self._training
+
+    @cached_property
+    def test(self) -> "Dataset":
+        return self.take(np.flatnonzero(self.held_out))
+
+    @cached_property
+    def places(self) -> tuple[Indices, Indices]:
+        """Where the training rows, and the test rows, stand among all."""
+        return np.flatnonzero(~self.held_out), np.flatnonzero(self.held_out)
+
+    @cached_property
+    def far(self) -> FarRows:
+        """The rows beside which the rest would look like one point."""
+        return NO_FAR_ROWS if self.is_sparse else outlying_rows(self.X, self.y)
+
+    def take(self, chosen: Indices) -> "Dataset":
+        """These rows, with none of them held out."""
+        # Every pass over dense features runs along a column.
+        X = self.X[chosen] if self.is_sparse else frozen(self.X.T.take(chosen, axis=1).T)
+        weights = None if self.weights is None else self.weights[chosen]
+        return Dataset(X, self.labels[chosen], self.class_names, weights, None, self.rows[chosen])
+
+    def holding_out(self, test_mask: Mask) -> "Dataset":
+        return replace(self, test_mask=test_mask)
+
+    def joined(self, of_training: NDArray[Any], of_test: ArrayLike) -> NDArray[Any]:
+        """A value for every row, from those of the two parts."""
+        if self.test_mask is None:
+            return of_training
+        values = np.empty(len(self), dtype=of_training.dtype)
+        values[self.places[0]], values[self.places[1]] = of_training, of_test
+        return values
+
+    @cached_property
+    def _training(self) -> "Dataset":
+        return self.take(self.places[0])
+
+
+def label_order(label: object) -> tuple[int, float, str, str]:
+    """The order of classes: numbers by value (also as text), then words ignoring case."""
+    text = str(label)
+    try:
+        number = float(label)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        number = math.nan
+    if math.isfinite(number):
+        return (0, number, "", text)
+    return (1, 0.0, text.casefold(), text)

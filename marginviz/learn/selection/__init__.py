@@ -1,1 +1,0 @@
-"""Judging fits on points that they have not seen, and choosing a strength by that."""

@@ -1,0 +1,28 @@
+"""Changing one option of a model as the window does: those that cannot go with it give way."""
+
+from dataclasses import replace
+from typing import Any
+
+from marginviz.learn.model_spec import OPTIONS, ModelSpec
+from marginviz.learn.objective.losses import HINGE
+from marginviz.learn.objective.regularisers import NONE
+from marginviz.learn.solvers.iterative.gradient import GradientDescent
+from marginviz.learn.solvers.solver import EXACT
+
+#: The only choice of each of these options that goes with a hard margin, or else the only not to.
+_HARD_NEEDS, _HARD_FORBIDS = {"loss": HINGE.name, "solver": EXACT}, {"regulariser": NONE.name}
+
+
+def with_option(model: ModelSpec, name: str, value: Any) -> ModelSpec:
+    value = OPTIONS[name].checked(name, value)
+    changes = {name: value}
+    if _HARD_NEEDS.get(name, value) != value or _HARD_FORBIDS.get(name, "") == value:
+        changes["hard"] = False
+    if name in ("loss", "regulariser") and model.solver_type.own_loss:
+        changes["solver"] = model.solver if value == getattr(model, name) else GradientDescent.name
+    if name == "kernel":
+        plain = ModelSpec(kernel=value)
+        for other in ("loss", "regulariser"):
+            if plain.obstacle(other, getattr(model, other)):
+                changes[other] = getattr(plain, other)
+    return replace(model, **changes)
