@@ -110,6 +110,8 @@ def fit(
     lam : a number, in place of C
         The weight of the regulariser, which is 1/C.
     """
+    if unknown := options.keys() - OPTIONS.keys():
+        raise TypeError(f"fit() got an unexpected keyword argument {unknown.pop()!r}")
     model = ModelSpec().with_options(C, lam, loss=loss, regulariser=regulariser, **options)
     dataset, classes = as_dataset(X, y)
     return Fit(train(model, dataset), classes)

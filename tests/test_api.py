@@ -1,3 +1,5 @@
+import inspect
+import re
 import subprocess
 import sys
 
@@ -86,3 +88,13 @@ def test_fitting_imports_no_qt():
         "print([m for m in sys.modules if m.startswith(('PySide', 'pyqtgraph', 'sklearn'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_the_docstring_describes_every_parameter():
+    described = re.findall(r"^(\w+) : .+\n    \S", marginviz.fit.__doc__, flags=re.MULTILINE)
+    assert sorted(described) == sorted(inspect.signature(marginviz.fit).parameters)
+
+
+def test_an_unknown_option_is_a_type_error():
+    with pytest.raises(TypeError, match="strength"):
+        marginviz.fit([0, 1], [0, 1], strength=2)

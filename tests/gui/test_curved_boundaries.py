@@ -21,9 +21,9 @@ def user(open_window):
 
 
 def choose_kernel(user, title):
-    panel = user.window.sidebar.kernel
-    panel.fold.toggle.setChecked(True)
-    user.choose(panel.kernel, title)
+    panel = user.window.sidebar.model
+    panel.kernel.toggle.setChecked(True)
+    user.choose(panel.choices["kernel"].editor, title)
     user.settle()
     return panel
 
@@ -52,11 +52,11 @@ def test_the_contour_is_true_to_a_fraction_of_a_pixel_at_any_zoom(user, reach):
 
 def test_the_sliders_set_gamma_and_the_degree(user):
     panel = choose_kernel(user, "Polynomial")
-    QTest.keyClick(panel.degree, Qt.Key_Right)
+    QTest.keyClick(panel.numbers["degree"].slider, Qt.Key_Right)
     assert len(user.fit.w) == 10
     choose_kernel(user, "RBF")
-    assert not panel.degree.isVisible()
-    user.slide(panel.gamma_slider, 0.6, 0.8)
+    assert not panel.numbers["degree"].slider.isVisible()
+    user.slide(panel.numbers["gamma"].slider, 0.6, 0.8)
     model, points = user.scene.model, user.scene.training
     expected = marginviz.fit(points.X, points.y, C=100, kernel="rbf", gamma=model.gamma)
     assert model.gamma > 10
@@ -66,13 +66,13 @@ def test_the_sliders_set_gamma_and_the_degree(user):
 
 def test_what_has_no_meaning_is_disabled_with_its_reason(user):
     window = user.window
-    user.press(window.sidebar.model.regulariser.buttons["l1"])
+    user.press(window.sidebar.model.choices["regulariser"].editor.buttons["l1"])
     user.keys("H")
     choose_kernel(user, "RBF")
     assert (user.scene.hand, user.scene.model.regulariser) == (None, "l2")
-    zero_one = window.sidebar.model.loss.model().item(0)
+    zero_one = window.sidebar.model.choices["loss"].editor.model().item(0)
     for control, reason in (
-        (window.sidebar.model.regulariser.buttons["l1"], "no natural axes"),
+        (window.sidebar.model.choices["regulariser"].editor.buttons["l1"], "no natural axes"),
         (zero_one, "straight line"),
         (window.menus.tools.by_hand, "straight line"),
         (window.menus.view.layers["arrow"], "among its features"),

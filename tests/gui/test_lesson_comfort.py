@@ -72,7 +72,7 @@ def test_the_setting_that_a_step_names_is_in_sight(user, size):
     window, sidebar = user.window, user.window.sidebar
     window.resize(*size)
     go_to(user, "bias", 2)
-    user.wait_until(lambda: in_sight(sidebar.model.scale))
+    user.wait_until(lambda: in_sight(sidebar.model.choices["scale"].editor))
     go_to(user, "cross-validation", 4)
     user.wait_until(lambda: in_sight(sidebar.holdout.reshuffle))
     assert not sidebar.model.more.toggle.isChecked()

@@ -40,7 +40,7 @@ def test_the_loss_view_puts_every_point_on_the_chosen_curve(user):
     assert user.colour_at((2.5, 0), view.chart) == theme.negative
     assert user.colour_at((2, 0), view.chart) == theme.positive
     assert user.sees(theme.ink, (-1.5, 2.5), chart=view.chart)
-    user.choose(user.window.sidebar.model.loss, "Exponential")
+    user.choose(user.window.sidebar.model.choices["loss"].editor, "Exponential")
     user.wait_for_view(view)
     assert not user.sees(theme.ink, (-1.5, 2.5), chart=view.chart)
     m = user.fit.m[1]

@@ -10,7 +10,7 @@ def test_it_opens_on_iris_already_fitted(user):
 
 
 def test_a_click_adds_a_point_and_undo_takes_it_back(user):
-    user.choose(user.window.sidebar.model.loss, "Logistic")
+    user.choose(user.window.sidebar.model.choices["loss"].editor, "Logistic")
     before = user.fit.theta.tolist()
     user.click((4.0, 0.8))
     assert len(user.fit.m) == 101

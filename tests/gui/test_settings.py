@@ -50,8 +50,8 @@ def test_the_hard_margin_on_iris_gives_the_textbook_lines(user):
 def test_every_loss_and_regulariser_shows_its_own_optimum(user):
     sidebar = user.window.sidebar
     for name, loss in LOSSES.items():
-        user.choose(sidebar.model.loss, loss.title)
-        for regulariser, button in sidebar.model.regulariser.buttons.items():
+        user.choose(sidebar.model.choices["loss"].editor, loss.title)
+        for regulariser, button in sidebar.model.choices["regulariser"].editor.buttons.items():
             assert button.isEnabled() != loss.scale_free
             if button.isEnabled():
                 user.press(button)
@@ -63,10 +63,12 @@ def test_every_loss_and_regulariser_shows_its_own_optimum(user):
 def test_bias_and_scaling_are_one_click_away(user):
     sidebar, free = user.window.sidebar, user.fit
     user.press(sidebar.model.more.toggle)
-    user.press(sidebar.model.bias.buttons["penalised"])
+    user.press(sidebar.model.choices["bias"].editor.buttons["penalised"])
     penalised = user.fit
     assert abs(penalised.b) < abs(free.b)
-    user.choose(sidebar.model.scale, sidebar.model.scale.itemText(1))
+    user.choose(
+        sidebar.model.choices["scale"].editor, sidebar.model.choices["scale"].editor.itemText(1)
+    )
     assert user.fit.problem.X.std(axis=0) == pytest.approx([1, 1])
 
 

@@ -89,7 +89,7 @@ def test_the_csv_says_which_points_are_held_out(user):
 
 
 def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
-    user.press(user.window.sidebar.model.regulariser.buttons["l1"])
+    user.press(user.window.sidebar.model.choices["regulariser"].editor.buttons["l1"])
     view = user.open_view("Path")
     path, training = view.job.latest, user.scene.training
     first, second = (each.values for each in view.weights.series)

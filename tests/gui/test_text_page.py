@@ -81,7 +81,7 @@ def test_rare_words_gain_weight_with_c_and_l1_drops_them(user, page):
 
     many = rare_words("2000")
     assert many > 2 * rare_words("0.02")
-    user.press(page.sidebar.model.regulariser.buttons["l1"])
+    user.press(page.sidebar.model.choices["regulariser"].editor.buttons["l1"])
     assert rare_words("0.5") == 0
     assert cells(page.words.tables[1], 0) == [
         word.term for word in page.workspace.fit.positive_words
@@ -125,7 +125,7 @@ def test_the_rare_word_falls_for_ever_until_l2_settles_it(user, page):
     assert page.tabs.currentWidget() is page.steps
     assert (np.diff(rare_weights()) < 0).all()
     assert "No minimum" in page.steps.note.text()
-    user.press(page.sidebar.model.regulariser.buttons["l2"])
+    user.press(page.sidebar.model.choices["regulariser"].editor.buttons["l2"])
     assert rare_weights()[-1] == pytest.approx(-0.147123, abs=1e-4)
 
 

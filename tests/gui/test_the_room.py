@@ -143,7 +143,12 @@ def test_tab_leads_from_the_plane_through_the_controls_and_back(user):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key_Tab)
         visited.add(QApplication.focusWidget())
     model = user.window.sidebar.model
-    assert {user.plane, model.loss, model.strength.slider, model.strength.hard} <= visited
+    assert {
+        user.plane,
+        model.choices["loss"].editor,
+        model.strength.slider,
+        model.strength.hard,
+    } <= visited
 
 
 def test_every_control_has_a_name_and_every_setting_a_tooltip(user):

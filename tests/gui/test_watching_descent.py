@@ -78,8 +78,8 @@ def test_changes_in_mid_run_carry_on_from_the_weights_and_are_marked(open_window
     user.step(1)
     for change in (
         lambda: user.type(sidebar.model.strength.field, "3"),
-        lambda: user.type(sidebar.model.solver.rate, "0.02"),
-        lambda: user.choose(sidebar.model.loss, "Logistic"),
+        lambda: user.type(sidebar.model.numbers["learning_rate"].field, "0.02"),
+        lambda: user.choose(sidebar.model.choices["loss"].editor, "Logistic"),
         lambda: user.drag((1, 0), (2, 1)),
     ):
         before = user.fit
@@ -109,7 +109,7 @@ def test_too_large_a_rate_shows_its_oscillation_and_then_advice(open_window):
 
 def test_the_perceptron_marks_its_point_and_ends_on_a_clean_pass(open_window):
     user = open_window(framed(scene_of([(-1, 0)], [(1, 2)])))
-    user.choose(user.window.sidebar.model.solver.solver, "Perceptron")
+    user.choose(user.window.sidebar.model.choices["solver"].editor, "Perceptron")
     user.settle()
     user.step(1)
     assert (
@@ -145,7 +145,7 @@ def test_another_seed_starts_another_run(open_window):
     user = open_window(built_in("overlapping", solver="sgd"))
     user.step(2)
     first = user.fit.theta.tolist()
-    user.type(user.window.sidebar.model.solver.seed, "7")
+    user.type(user.window.sidebar.model.numbers["seed"].field, "7")
     assert user.fit.steps == 0
     for _ in range(2):
         user.press(user.window.plane_panel.timeline.buttons["forward"])

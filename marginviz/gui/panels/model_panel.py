@@ -1,104 +1,104 @@
-"""The loss, the regulariser, the strength, the solver, and the rarer settings."""
+"""The controls of the model. A new option appears here by itself."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
-from marginviz.gui.panels.solver_panel import SolverPanel
+from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.state.settings import Settings
-from marginviz.gui.widgets.controls import CollapsibleSection, ComboBox, SegmentedButtons
-from marginviz.gui.widgets.labels import enable, label
+from marginviz.gui.widgets.controls import CollapsibleSection
+from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.layouts import column
-from marginviz.learn.model_spec import Form, ModelSpec
+from marginviz.learn.kernels import KERNELS
+from marginviz.learn.model_spec import OPTIONS, Form
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.objective.regularisers import NONE, REGULARISERS
-from marginviz.learn.scaling import SCALERS
+from marginviz.learn.objective.regularisers import NONE
+from marginviz.learn.prose import number
+from marginviz.learn.solvers.registry import SOLVERS
+from marginviz.learn.timeline import Moment
 from marginviz.scene.model_edits import with_option
 
-_BIASES = [
-    ("free", "Free", "b costs nothing. Only this gives the true maximum margin."),
-    ("penalised", "Penalised", "b counts inside R like any weight, as in LinearSVC."),
-]
-_SCALING = "Scale the features before fitting. w and b are still shown in the data's units."
+_HEADED = "loss", "regulariser", "solver"
+#: The options that stand under the choice of a solver or a kernel, while that one asks for them.
+_OF_SOLVERS = [name for name in OPTIONS if any(name in each.options for each in SOLVERS.values())]
+_OF_KERNELS = [*dict.fromkeys(name for each in KERNELS.values() for name in each.options)]
+_RARE = [name for name in OPTIONS if name not in (*_HEADED, "kernel", *_OF_SOLVERS, *_OF_KERNELS)]
 
 
 class ModelPanel(QWidget):
-    def __init__(self, settings: Settings, losses: Iterable[str], *, scalable: bool) -> None:
+    """Sparse features can be neither scaled nor given a kernel."""
+
+    def __init__(self, settings: Settings, *, sparse: bool = False) -> None:
         super().__init__()
-        self._settings = settings
+        self._settings, self._sparse = settings, sparse
         self._weighed_form: Form = settings.model.form
-        options = [(name, LOSSES[name].title, LOSSES[name].description) for name in losses]
-        self.loss = ComboBox("Loss", "What each point costs, given its m = y·f(x).", options)
-        self.regulariser = SegmentedButtons(
-            (k, r.title, r.description) for k, r in REGULARISERS.items()
-        )
+        captions = dict.fromkeys(_HEADED, "heading") | {"kernel": ""}
+        self.choices = {
+            name: ChoiceControl(name, self._change, captions.get(name, "note"))
+            for name, option in OPTIONS.items()
+            if option.choices
+        }
+        self.numbers = {k: NumberControl(k, self._change) for k in OPTIONS if k not in self.choices}
+        self.controls: dict[str, QWidget] = {**self.choices, **self.numbers}
         self.strength = StrengthPanel(settings)
-        self.solver = SolverPanel(settings)
-        self.bias = SegmentedButtons(_BIASES)
-        self.scale = ComboBox(
-            "Feature scaling", _SCALING, [(k, s.title, "") for k, s in SCALERS.items()]
-        )
-        scaling = [label("Feature scaling", "note"), self.scale] if scalable else []
         self.more = CollapsibleSection(
-            "Bias and scaling" if scalable else "Bias",
-            column(label("Bias b", "note"), self.bias, *scaling),
+            "Bias" if sparse else "Bias and scaling", self._group(*_RARE)
         )
+        self.kernel = CollapsibleSection("Kernel", self._group("kernel", *_OF_KERNELS))
+        loss, regulariser = self._group("loss"), self._group("regulariser")
+        solver = self._group("solver", *_OF_SOLVERS)
         self.setLayout(
-            column(
-                column(label("Loss", "heading"), self.loss),
-                column(label("Regulariser", "heading"), self.regulariser),
-                self.strength,
-                self.solver,
-                self.more,
-                spacing=10,
-            )
+            column(loss, regulariser, self.strength, solver, self.more, self.kernel, spacing=10)
         )
-        self.loss.chosen.connect(self._choose_loss)
-        self.regulariser.chosen.connect(self._choose_regulariser)
-        self.bias.chosen.connect(lambda bias: self._set("change the bias", bias=bias))
-        self.scale.chosen.connect(lambda scale: self._set("change the scaling", scale=scale))
+        for dense_only in (self.choices["scale"], self.kernel):
+            dense_only.setVisible(not sparse)
         settings.changed.connect(self._refresh)
         self._refresh()
 
+    def show_automatic_rate(self, moment: Moment) -> None:
+        (leg, iterate), field = moment, self.numbers["learning_rate"].field
+        if leg.solver.rate is None:
+            moved = iterate.direction is not None
+            field.setPlaceholderText(f"auto: {number(iterate.rate)}" if moved else "automatic")
+            field.setToolTip(
+                tip(f"Leave it empty for an automatic rate. Now: {leg.solver.schedule}")
+            )
+
+    def _group(self, *names: str) -> QLayout:
+        return column(*(self.controls[name] for name in names))
+
     def _refresh(self) -> None:
         model = self._settings.model
-        self.loss.display(model.loss)
-        self.loss.disable_options(lambda loss: model.obstacle("loss", loss))
-        self.regulariser.display(model.regulariser)
-        self.bias.display(model.bias)
-        self.scale.display(model.scale)
-        useless = None
-        if model.loss_function.scale_free:
-            useless = "Shrinking w changes no error, so a regulariser does nothing."
-        for name, each in self.regulariser.buttons.items():
-            enable(
-                each,
-                useless or model.obstacle("regulariser", name),
-                REGULARISERS[name].description,
-            )
-        if model.regulariser == NONE.name:
-            useless = "Without a regulariser nothing is penalised."
-        for name, _, explanation in _BIASES:
-            enable(self.bias.buttons[name], useless, explanation)
+        for name, choice in self.choices.items():
+            choice.display(model, partial(self._obstacle, name))
+        for control in self.numbers.values():
+            control.display(model)
+        asked_for = model.solver_type.options + model.kernel_type.options
+        for name in (*_OF_SOLVERS, *_OF_KERNELS):
+            self.controls[name].setVisible(name in asked_for)
         if not model.strength_obstacle:
             self._weighed_form = model.form
-        self.more.set_in_use(model.bias != "free" or model.scale != "none")
+        self.more.set_in_use(any(getattr(model, name) != OPTIONS[name].default for name in _RARE))
+        self.kernel.set_in_use(not model.is_linear)
 
-    def _choose_loss(self, loss: str) -> None:
-        self._change(with_option(self._settings.model, "loss", loss), "change the loss")
+    def _obstacle(self, name: str, value: str) -> str | None:
+        model = self._settings.model
+        if name == "loss" and self._sparse and LOSSES[value].scale_free:
+            return "The fewest errors can be found for two features only."
+        if name == "bias" and model.regulariser == NONE.name:
+            return "Without a regulariser nothing is penalised."
+        if name in ("regulariser", "bias") and model.loss_function.scale_free:
+            return "Shrinking w changes no error, so a regulariser does nothing."
+        return model.obstacle(name, value)
 
-    def _choose_regulariser(self, name: str) -> None:
-        self._change(
-            with_option(self._settings.model, "regulariser", name), "change the regulariser"
-        )
-
-    def _change(self, model: ModelSpec, name: str) -> None:
-        """With nothing to weigh against, the λ form applies: its objective is plain Σ loss."""
-        form = "lambda" if model.strength_obstacle else self._weighed_form
-        self._settings.set_model(model.with_form(form), name)
-
-    def _set(self, name: str, **changes: Any) -> None:
-        self._settings.set_model(replace(self._settings.model, **changes), name)
+    def _change(self, name: str, value: Any, gesture: object) -> None:
+        if name == "solver":
+            self._settings.use_solver(value)
+            return
+        model = with_option(self._settings.model, name, value)
+        if name in ("loss", "regulariser"):
+            # With nothing to weigh against, the λ form applies: its objective is plain Σ loss.
+            model = model.with_form("lambda" if model.strength_obstacle else self._weighed_form)
+        self._settings.set_model(model, f"change the {name.replace('_', ' ')}", gesture)

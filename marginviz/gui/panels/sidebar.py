@@ -2,12 +2,10 @@
 
 from marginviz.gui.panels.data_panel import DataPanel
 from marginviz.gui.panels.holdout_panel import HoldoutPanel
-from marginviz.gui.panels.kernel_panel import KernelPanel
 from marginviz.gui.panels.model_panel import ModelPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.settings_column import SettingsColumn
 from marginviz.gui.widgets.theme import styled
-from marginviz.learn.objective.losses import LOSSES
 
 
 class Sidebar(SettingsColumn):
@@ -15,10 +13,9 @@ class Sidebar(SettingsColumn):
         super().__init__()
         self._workspace = workspace
         self.data = DataPanel(workspace)
-        self.model = ModelPanel(workspace, LOSSES, scalable=True)
+        self.model = ModelPanel(workspace)
         self.holdout = HoldoutPanel(workspace)
-        self.kernel = KernelPanel(workspace)
-        self.fill(self.data, self.model, self.kernel, self.holdout)
+        self.fill(self.data, self.model, self.holdout)
         styled(self, self._simplify)
         workspace.live.changed.connect(self._follow_run)
 
@@ -29,15 +26,15 @@ class Sidebar(SettingsColumn):
         more.toggle.setChecked(rare or (scene.model.bias, scene.model.scale) != ("free", "none"))
         self.holdout.fold.toggle.setChecked(scene.source.holdout is not None)
         curving = not scene.model.is_linear or "kernel" in wanted
-        self.kernel.fold.toggle.setChecked(curving)
+        self.model.kernel.toggle.setChecked(curving)
         if curving:
-            self.scroll_to(self.kernel)
+            self.scroll_to(self.model.kernel)
         elif rare:
-            self.scroll_to(more if "scale" in wanted else self.model.bias)
+            self.scroll_to(more if "scale" in wanted else self.model.controls["bias"])
         elif scene.source.holdout and not wanted:
             self.scroll_to(self.holdout)
         elif wanted & {"solver", "learning_rate"} or scene.model.solver != "exact":
-            self.scroll_to(self.model.solver)
+            self.scroll_to(self.model.controls["steps" if scene.is_descent else "solver"])
         else:
             self.scroll_to(self.model.strength)
 
@@ -47,4 +44,4 @@ class Sidebar(SettingsColumn):
 
     def _follow_run(self) -> None:
         if run := self._workspace.state.run:
-            self.model.solver.show_automatic_rate(run.moment)
+            self.model.show_automatic_rate(run.moment)

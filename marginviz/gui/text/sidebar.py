@@ -16,7 +16,7 @@ from marginviz.gui.widgets.number_field import NumberField, whole
 from marginviz.gui.widgets.settings_column import SettingsColumn
 from marginviz.gui.widgets.theme import styled
 from marginviz.learn.errors import InputError
-from marginviz.scene.text.experiment import HELD_OUT, TEXT_LOSSES
+from marginviz.scene.text.experiment import HELD_OUT
 
 _SIZE = "The dictionary keeps this many of the commonest training words. Ties go alphabetically."
 _STOP = f"Leave out: {', '.join(sorted(STOP_WORDS))}."
@@ -37,7 +37,7 @@ class TextSidebar(SettingsColumn):
         describe(self.typed, "Typed dictionary", "Use just these words, in this order.")
         self._choosing = boxed(column(row(label("Words", "note"), self.words), self.stop_words))
         self._counting = boxed(column(self._choosing, self.typed))
-        self.model = ModelPanel(workspace, TEXT_LOSSES, scalable=False)
+        self.model = ModelPanel(workspace, sparse=True)
         self.hold_out = QCheckBox("Hold out a sixth")
         describe(self.hold_out, "Hold out a sixth", "Test on texts that are never trained on.")
         self.seed = NumberField(

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginviz.gui.widgets.labels import describe, tip
+from marginviz.gui.widgets.labels import describe, enable, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
 
 
@@ -84,6 +84,7 @@ class SegmentedButtons(QWidget):
     def __init__(self, options: Iterable[Option]) -> None:
         super().__init__()
         self.buttons: dict[Any, QPushButton] = {}
+        self._options = options = list(options)
         group = QButtonGroup(self)
         for value, title, explanation in options:
             self.buttons[value] = button(title, explanation, self._chooser(value))
@@ -94,6 +95,10 @@ class SegmentedButtons(QWidget):
 
     def display(self, value: object) -> None:
         self.buttons[value].setChecked(True)
+
+    def disable_options(self, obstacle: Callable[[Any], str | None]) -> None:
+        for value, _, explanation in self._options:
+            enable(self.buttons[value], obstacle(value), explanation)
 
     def _chooser(self, value: object) -> Callable[[], None]:
         return lambda: self.chosen.emit(value)
