@@ -101,4 +101,6 @@ class ModelPanel(QWidget):
         if name in ("loss", "regulariser"):
             # With nothing to weigh against, the λ form applies: its objective is plain Σ loss.
             model = model.with_form("lambda" if model.strength_obstacle else self._weighed_form)
-        self._settings.set_model(model, f"change the {name.replace('_', ' ')}", gesture)
+        title = OPTIONS[name].title
+        what = title if len(title) == 1 else f"the {name.replace('_', ' ')}"
+        self._settings.set_model(model, f"change {what}", gesture)
