@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
-    source, training = scene.source, scene.training
+    source, training = scene.table_source, scene.training
     skipped = describe_skipped(source.table, source.skipped)
     if not training.can_be_fitted:
         name = training.class_names[training.class_sizes.index(0)]
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _as_json(state: FitState, result: Result) -> dict[str, Any]:
-    source, test = state.scene.source, state.scene.dataset.test
+    source, test = state.scene.table_source, state.scene.dataset.test
     return {
         "w": result.w.tolist(),
         "b": result.b,
@@ -60,7 +60,7 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         "errors": result.errors,
         "n": len(result.dataset),
         "skipped": len(source.skipped),
-        "features": source.axis_names,
+        "features": source.feature_names,
         "n_test": len(test),
         "test_errors": Evaluation.of(result.classifier, test).errors,
         "classes": source.class_names,
@@ -68,10 +68,10 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
 
 
 def _as_table(state: FitState, result: Result) -> list[str]:
-    source = state.scene.source
+    source = state.scene.table_source
     negative, positive = map(isolated, source.class_names)
     lines = {
-        "features": ", ".join(map(isolated, source.axis_names)),
+        "features": ", ".join(map(isolated, source.feature_names)),
         "classes": f"{negative} (−1), {positive} (+1)",
         "status": result.status.value,
     }

@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             data = render_picture(state, arguments.view or PLANE, size, suffix)
         write_atomically(path, data)
-    report_skipped(scene.source)
+    report_skipped(scene.table_source)
 
 
 def _lesson_step(arguments: argparse.Namespace) -> Step | None:

@@ -65,7 +65,7 @@ def scene_and_file(
         given, file = open_scene(Path(source))
     loaded = given or _load(source, names, max(arguments.seed or 0, 0))
     scene = edits.with_choice(
-        loaded, rename_choice(loaded.source.table, loaded.source.columns, names)
+        loaded, rename_choice(loaded.table_source.table, loaded.table_source.columns, names)
     )
     scene = edits.with_whole_model(
         scene, scene.model.with_options(arguments.C, arguments.lam, **changes)

@@ -14,7 +14,7 @@ from marginviz.learn.arrays import blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import KernelClassifier
 from marginviz.scene.scene import Pin, Scene
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source, TableSource
 
 _Stored = TypeVar("_Stored", bound=schema.Stored)
 _INDENT = b"  "
@@ -22,7 +22,7 @@ _INDENT = b"  "
 
 def pack(scene: Scene) -> bytes:
     """Equal scenes give equal bytes."""
-    source, display = scene.source, scene.display
+    source, display = scene.table_source, scene.display
     view = _stored(schema.StoredView, display.view) if display.view else None
     stored = schema.StoredScene(
         format=schema.FORMAT,
@@ -56,7 +56,7 @@ def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _stored_holdout(source: TableSource) -> schema.StoredHoldout | None:
+def _stored_holdout(source: Source) -> schema.StoredHoldout | None:
     if source.holdout is None:
         return None
     rows = np.flatnonzero(source.holdout.rows).tolist()
@@ -65,6 +65,7 @@ def _stored_holdout(source: TableSource) -> schema.StoredHoldout | None:
 
 def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
     shared = pin.source is source
+    assert isinstance(pin.source, TableSource)
     return schema.StoredPin(
         label=_encodable(pin.label),
         line=_stored(schema.StoredLine, pin.line) if pin.line else None,

@@ -30,7 +30,7 @@ def points_csv(state: FitState) -> str:
         negative, positive = f"{negative} (−1)".strip(), f"{positive} (+1)".strip()
     classes = np.array([negative, positive], dtype=object)[(points.y > 0).astype(int)]
     figures = {CLASS: classes, **_figures(state), SIGN: points.y.astype(int)}
-    return _written([*map(_cell, source.axis_names), *figures], [*points.X.T, *figures.values()])
+    return _written([*map(_cell, source.feature_names), *figures], [*points.X.T, *figures.values()])
 
 
 def source_of(table: Table, choice: ColumnSelection) -> TableSource:

@@ -38,7 +38,7 @@ class Slot:
     def save(self, scene: Scene, file: SceneFile | None = None) -> None:
         """Keep this scene in place of the last. `file` is the one that it was made from."""
         note = {
-            "title": file.path.name if file else scene.source.table.name,
+            "title": file.path.name if file else scene.source.name,
             "path": str(file.path.absolute()) if file else None,
             "digest": file.digest if file else None,
         }

@@ -1,23 +1,23 @@
 """Which data sets in a window's history hold work that is not saved, and where each belongs.
 
 Loading other data can be undone, so work may lie behind the scene on show. It is tracked by
-the sample's origin, which also keeps Save from writing other data over a scene's file.
+the source's origin, which also keeps Save from writing other data over a scene's file.
 """
 
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from marginviz.data.table import Table
 from marginviz.io.scene_file import SceneFile
 from marginviz.scene.scene import Scene
+from marginviz.scene.source import Contents
 
 
 @dataclass(eq=False)
 class Entry:
-    """`as_loaded` is a weak reference to the table, if it can be had again from its source."""
+    """`as_loaded` is a weak reference to the table or corpus, if that can be had again."""
 
-    as_loaded: Callable[[], Table | None]
+    as_loaded: Callable[[], Contents | None]
     file: SceneFile | None = None
     saved: Scene | None = None
     unsaved: Scene | None = None
@@ -27,7 +27,7 @@ class Entry:
     @property
     def title(self) -> str:
         scene = self.unsaved or self.saved
-        return self.file.path.name if self.file else scene.source.table.name if scene else ""
+        return self.file.path.name if self.file else scene.source.name if scene else ""
 
 
 class UnsavedChanges:
@@ -41,11 +41,11 @@ class UnsavedChanges:
     def note(self, scene: Scene) -> Entry:
         """Take in the scene on show. Trying settings on untouched data does not count as work."""
         source = scene.source
-        entry = self._entries.setdefault(source.origin, Entry(weakref.ref(source.table)))
+        entry = self._entries.setdefault(source.origin, Entry(weakref.ref(source.contents)))
         if entry.saved:
             safe = source is entry.saved.source and _settings(scene) == _settings(entry.saved)
         else:
-            safe = entry.scratch or source.table is entry.as_loaded()
+            safe = entry.scratch or source.contents is entry.as_loaded()
         entry.unsaved = None if safe else scene
         return entry
 

@@ -101,6 +101,11 @@ def _may_shift(model: ModelSpec) -> bool:
 def _sparse_kind(model: ModelSpec) -> type[BinaryProblem]:
     from marginviz.learn.solvers.sparse.problem import SparseProblem
 
+    check_sparse_model(model)
+    return SparseProblem
+
+
+def check_sparse_model(model: ModelSpec) -> None:
     if not model.is_linear:
         raise InputError("A bag of words has features enough. Use the linear kernel.")
     if model.scale != "none":
@@ -108,4 +113,3 @@ def _sparse_kind(model: ModelSpec) -> type[BinaryProblem]:
             "Feature scaling would fill in every zero of a bag of words. "
             "Switch it off; tf-idf features are scaled already."
         )
-    return SparseProblem

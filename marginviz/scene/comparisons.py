@@ -14,7 +14,7 @@ from marginviz.learn.training import optimise
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.model_edits import with_option
 from marginviz.scene.scene import MOST_PINS, Pin, Scene
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 RESAMPLES = 24
 #: Past this the 0-1 loss would hold up all the others, so it is left out.
@@ -54,7 +54,7 @@ def back_to(scene: Scene, pin: Pin) -> Scene:
     return replace(scene, source=pin.source, model=pin.model, hand=hand, start=start)
 
 
-def all_losses(source: TableSource, model: ModelSpec) -> dict[str, Classifier]:
+def all_losses(source: Source, model: ModelSpec) -> dict[str, Classifier]:
     """The optimum of each loss that has a line here, under the same regulariser and strength."""
     soft, training, found = replace(model, hard=False), source.dataset.training, {}
     for name, loss in LOSSES.items():
@@ -64,7 +64,7 @@ def all_losses(source: TableSource, model: ModelSpec) -> dict[str, Classifier]:
     return {name: classifier for name, classifier in found.items() if classifier}
 
 
-def bootstrap(source: TableSource, model: ModelSpec) -> list[Classifier]:
+def bootstrap(source: Source, model: ModelSpec) -> list[Classifier]:
     """Fits to samples drawn with replacement, each class keeping its size."""
     rng, training = np.random.default_rng(model.seed), source.dataset.training
     classes = [np.flatnonzero(training.labels == k) for k in range(len(training.class_names))]
@@ -74,7 +74,7 @@ def bootstrap(source: TableSource, model: ModelSpec) -> list[Classifier]:
     return [found for rows in draws if (found := _optimum(model, training.take(rows)))]
 
 
-def without(source: TableSource, model: ModelSpec, rows: Sequence[int]) -> Classifier | None:
+def without(source: Source, model: ModelSpec, rows: Sequence[int]) -> Classifier | None:
     """The optimum if these table rows were not there, or None if that leaves no line."""
     training = source.dataset.training
     return _optimum(model, training.take(np.flatnonzero(~np.isin(training.rows, rows))))

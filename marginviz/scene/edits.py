@@ -19,8 +19,8 @@ from marginviz.scene.source import TableSource
 
 def add_points(scene: Scene, X: Floats, sign: float) -> Scene:
     """New training rows of one class. Their cells in the columns that are not shown stay empty."""
-    scene, choice = _with_two_classes(scene), scene.source.columns
-    labels = np.full(len(X), _label(scene.source, sign))
+    scene, choice = _with_two_classes(scene), scene.table_source.columns
+    labels = np.full(len(X), _label(scene.table_source, sign))
     cells = _coordinates(choice, X) | {choice.label: labels}
 
     def extended(index: int, values: Floats) -> Floats:
@@ -37,12 +37,12 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
-    return _with_cells(scene, rows, _coordinates(scene.source.columns, X))
+    return _with_cells(scene, rows, _coordinates(scene.table_source.columns, X))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
     scene = _with_two_classes(scene)
-    source = scene.source
+    source = scene.table_source
     positive = source.table.columns[source.columns.label].values[rows] == source.columns.positive
     flipped = np.where(positive, _label(source, -1), _label(source, 1))
     return _with_cells(scene, rows, {source.columns.label: flipped})
@@ -56,9 +56,9 @@ def with_source(scene: Scene, source: TableSource) -> Scene:
 
 
 def with_choice(scene: Scene, choice: ColumnSelection) -> Scene:
-    if choice == scene.source.columns:
+    if choice == scene.table_source.columns:
         return scene
-    return with_source(scene, replace(scene.source, columns=choice))
+    return with_source(scene, replace(scene.table_source, columns=choice))
 
 
 def with_holdout(scene: Scene, share: float, seed: int) -> Scene:
@@ -104,7 +104,7 @@ def _coordinates(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
 
 def _with_two_classes(scene: Scene) -> Scene:
     """Where the labels have only one word, 'the rest' needs one too."""
-    source = scene.source
+    source = scene.table_source
     columns, index = list(source.table.columns), source.columns.label
     if len(columns[index].levels) != 1:
         return scene
@@ -126,7 +126,7 @@ def _label(source: TableSource, sign: float) -> float:
 
 
 def _with_cells(scene: Scene, rows: Indices, cells: dict[int, Floats]) -> Scene:
-    columns = scene.source.table.columns
+    columns = scene.table_source.table.columns
     if all((columns[index].values[rows] == new).all() for index, new in cells.items()):
         return scene
 
@@ -145,10 +145,10 @@ def _with_columns(
     resize: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
 ) -> Scene:
     """`resize` does to the rows' line numbers and test flags what `change` does to their count."""
-    table, holdout = scene.source.table, scene.source.holdout
+    table, holdout = scene.table_source.table, scene.table_source.holdout
     columns = tuple(replace(c, values=change(k, c.values)) for k, c in enumerate(table.columns))
     table = replace(
         table, columns=columns, lines=None if table.lines is None else resize(table.lines)
     )
     holdout = holdout and replace(holdout, rows=resize(holdout.rows))
-    return replace(scene, source=replace(scene.source, table=table, holdout=holdout))
+    return replace(scene, source=replace(scene.table_source, table=table, holdout=holdout))

@@ -14,7 +14,7 @@ from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Solution, Status
 from marginviz.learn.timeline import Timeline
 from marginviz.learn.training import optimise, result_of
-from marginviz.learn.training_setup import prepare
+from marginviz.learn.training_setup import TrainingSetup, prepare
 from marginviz.scene.fit_state import FitState, Obstacle, Run
 from marginviz.scene.scene import Scene
 
@@ -95,21 +95,25 @@ class Fitter:
                 # The run may have got ahead of the step on show, which is where it carries on.
                 timeline.seek(min(request.step, timeline.cursor.step))
                 change = _change(last.scene.model, scene.model)
-                timeline.change(prepare(scene.model, scene.dataset), change)
+                timeline.change(_setup(scene), change)
         else:
             start = np.array(scene.start) if scene.start else None
-            timeline = Timeline(prepare(scene.model, scene.dataset), start)
+            timeline = Timeline(_setup(scene), start)
         self._descent = request, timeline
         return timeline
 
 
 def begins_afresh(old: Scene, new: Scene, diverged: bool) -> bool:
     """Whether this edit starts a new descent, rather than carrying on from the weights."""
-    if not (old.is_descent and new.source.continues(old.source)):
+    if not (old.is_descent and new.source.plays_descent and new.source.continues(old.source)):
         return True
     if _run_settings(old) != _run_settings(new):
         return True
     return diverged and not _same_problem(old, new)
+
+
+def _setup(scene: Scene) -> TrainingSetup:
+    return prepare(scene.source.model_to_train(scene.model), scene.dataset)
 
 
 def _check_given_line(scene: Scene) -> None:

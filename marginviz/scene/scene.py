@@ -1,7 +1,7 @@
 """A scene: everything needed to show the same picture again."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import Display
-from marginviz.scene.source import TableSource, built_in_source
+from marginviz.scene.source import Source, TableSource, built_in_source
+
+if TYPE_CHECKING:
+    from marginviz.scene.corpus_source import CorpusSource
 
 MOST_PINS = 8
 
@@ -40,7 +43,7 @@ class Pin:
     label: str
     classifier: Classifier
     model: ModelSpec
-    source: TableSource
+    source: Source
     by_hand: bool = False
 
     @property
@@ -53,12 +56,31 @@ class Pin:
 class Scene:
     """`hand` is a line set by hand, shown in place of the fit. A descent begins at `start`."""
 
-    source: TableSource
+    source: Source
     model: ModelSpec = field(default_factory=ModelSpec)
     hand: Line | None = None
     start: Line | None = None
     display: Display = field(default_factory=Display)
     pins: tuple[Pin, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.source.model_to_train(self.model)  # It refuses a model that cannot suit the source.
+
+    @property
+    def is_text(self) -> bool:
+        return not isinstance(self.source, TableSource)
+
+    @property
+    def table_source(self) -> TableSource:
+        """For code that is given only scenes on the plane."""
+        assert isinstance(self.source, TableSource)
+        return self.source
+
+    @property
+    def corpus_source(self) -> "CorpusSource":
+        """For code that is given only scenes of texts."""
+        assert self.is_text
+        return cast("CorpusSource", self.source)
 
     @property
     def dataset(self) -> Dataset:

@@ -1,7 +1,9 @@
 """Where a scene's rows come from, and which of them are held out."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -9,8 +11,11 @@ from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices, Mask, frozen
+from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.splits import hold_out
+from marginviz.learn.strength_path import STRENGTHS
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,62 +27,134 @@ class Holdout:
     rows: Mask
 
 
-@dataclass(frozen=True, eq=False)
-class TableSource:
-    """A table, and the columns and classes that are taken from it.
+class Contents(Protocol):
+    """A table or a corpus."""
 
-    `origin` is a token that edits pass on, so that moving a point can be told from loading
-    other data. `recipe` is set for a built-in data set.
-    """
+    @property
+    def name(self) -> str: ...
 
-    table: Table
-    columns: ColumnSelection
-    recipe: Recipe | None = None
+    def __len__(self) -> int: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Source(ABC):
+    """`origin` is a token that edits pass on, so that they can be told from loading other data."""
+
     holdout: Holdout | None = None
     origin: object = field(default_factory=object)
+    #: Whether a descent is played step by step. Otherwise each edit runs a new one to its end.
+    plays_descent: ClassVar[bool] = True
+
+    @property
+    @abstractmethod
+    def contents(self) -> Contents: ...
+
+    @property
+    def name(self) -> str:
+        return self.contents.name
+
+    @property
+    @abstractmethod
+    def class_names(self) -> tuple[str, str]: ...
+
+    @property
+    @abstractmethod
+    def feature_names(self) -> tuple[str, ...]: ...
 
     @cached_property
+    @abstractmethod
     def dataset(self) -> Dataset:
-        dataset = self.columns.dataset(self.table)
-        return dataset.holding_out(self.holdout.rows[dataset.rows]) if self.holdout else dataset
+        """For a corpus this is slow, and can be refused. Leave the first call to a fit."""
 
-    @cached_property
-    def skipped(self) -> Indices:
-        """The rows that are left out because a feature or the label is missing."""
-        return self.columns.incomplete_rows(self.table)
+    @property
+    @abstractmethod
+    def training_size(self) -> int: ...
+
+    @abstractmethod
+    def continues(self, other: "Source") -> bool:
+        """Whether this is the other one but for edits to its rows, so that weights carry over."""
+
+    @abstractmethod
+    def _test_rows(self, share: float, seed: int) -> Mask: ...
+
+    def keeps_rows_of(self, other: "Source") -> bool:
+        """Whether a row stands for the same point in both. A deletion renumbers the rows."""
+        return self.continues(other) and len(self.contents) == len(other.contents)
+
+    def with_holdout(self, share: float, seed: int) -> Self:
+        """A fresh stratified test set, or none for a share of 0."""
+        if not share:
+            return replace(self, holdout=None) if self.holdout else self
+        return replace(self, holdout=Holdout(share, seed, frozen(self._test_rows(share, seed))))
 
     def free_dataset(self) -> None:
         """It is worked out again when it is needed."""
         vars(self).pop("dataset", None)
 
-    def with_holdout(self, share: float, seed: int) -> "TableSource":
-        """A fresh stratified test set, or none for a share of 0."""
-        if not share:
-            return replace(self, holdout=None) if self.holdout else self
-        rows = np.zeros(len(self.table), dtype=bool)
-        rows[self.dataset.rows] = hold_out(self.dataset.labels, share, seed)
-        return replace(self, holdout=Holdout(share, seed, frozen(rows)))
+    def fold(self, aside: Mask) -> Dataset:
+        """For cross-validation: the training rows, with these of them held out."""
+        return self.dataset.training.holding_out(aside)
+
+    def strengths(self, model: ModelSpec) -> tuple[float, ...]:
+        """The values of C or λ, as the model's form says, that a path tries."""
+        return STRENGTHS
+
+    def model_to_train(self, model: ModelSpec) -> ModelSpec:
+        """With any limit that these rows call for. A model that cannot suit them is refused."""
+        return model
+
+    def weight_names(self, classifier: Classifier, chosen: Indices) -> list[str]:
+        """What a chart calls these of `Classifier.weights`."""
+        return [classifier.weight_names[k] for k in chosen]
+
+
+@dataclass(frozen=True, eq=False)
+class TableSource(Source):
+    """A table, and the columns and classes taken from it. A built-in data set has a `recipe`."""
+
+    table: Table
+    columns: ColumnSelection
+    recipe: Recipe | None = None
+
+    @property
+    def contents(self) -> Table:
+        return self.table
 
     @property
     def class_names(self) -> tuple[str, str]:
         return self.columns.class_names(self.table)
 
     @property
-    def axis_names(self) -> tuple[str, str]:
+    def feature_names(self) -> tuple[str, str]:
         return self.columns.axis_names(self.table)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        dataset = self.columns.dataset(self.table)
+        return dataset.holding_out(self.holdout.rows[dataset.rows]) if self.holdout else dataset
+
+    @property
+    def training_size(self) -> int:
+        return len(self.dataset) - int(np.count_nonzero(self.dataset.held_out))
+
+    @cached_property
+    def skipped(self) -> Indices:
+        """The rows that are left out because a feature or the label is missing."""
+        return self.columns.incomplete_rows(self.table)
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""
         column = self.table.columns[self.columns.label]
         return column.text(column.values[row])
 
-    def continues(self, other: "TableSource") -> bool:
-        """Whether this is the other one but for edits to its points."""
-        return self.origin is other.origin and self.columns == other.columns
+    def continues(self, other: Source) -> bool:
+        same_data = self.origin is other.origin
+        return same_data and isinstance(other, TableSource) and self.columns == other.columns
 
-    def keeps_rows_of(self, other: "TableSource") -> bool:
-        """Whether a row stands for the same point in both. A deletion renumbers the rows."""
-        return self.continues(other) and len(self.table) == len(other.table)
+    def _test_rows(self, share: float, seed: int) -> Mask:
+        rows = np.zeros(len(self.table), dtype=bool)
+        rows[self.dataset.rows] = hold_out(self.dataset.labels, share, seed)
+        return rows
 
 
 def built_in_source(recipe: Recipe) -> TableSource:

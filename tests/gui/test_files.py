@@ -34,7 +34,7 @@ def add_a_point(user):
 
 def test_the_preview_guesses_reports_gaps_and_can_be_changed(user, marks):
     def review(preview):
-        assert "id" not in preview.source.axis_names
+        assert "id" not in preview.source.feature_names
         for box, name in ((preview.picker.across, "hours"), (preview.picker.up, "age")):
             box.activated.emit(box.findText(name))
         assert "line 3" in preview.summary.text()

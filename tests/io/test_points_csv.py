@@ -48,7 +48,7 @@ def read_back(scene, folder):
 
 def assert_reads_back(scene, folder):
     source = read_back(scene, folder)
-    assert source.axis_names == scene.source.axis_names
+    assert source.feature_names == scene.source.axis_names
     assert source.class_names == scene.source.class_names
 
 
@@ -150,7 +150,7 @@ def test_a_file_without_signs_opens_with_its_names_as_written(tmp_path):
     header = '"\'=u","v","class","m","loss","slack","alpha","support_vector"\n'
     rows = '1,2,"b",1,0,0,0.5,1\n3,5,"a",1.5,0,0,0,0\n4,1,"a",1,0,0,0.5,1\n'
     source = opened((header + rows).encode(), tmp_path)
-    assert (source.axis_names, source.class_names) == (("'=u", "v"), ("a", "b"))
+    assert (source.feature_names, source.class_names) == (("'=u", "v"), ("a", "b"))
 
 
 def test_after_edits_by_hand_the_class_column_decides(tmp_path):

@@ -110,7 +110,7 @@ def test_the_version_1_file_means_what_it_always_did():
     view = View(-1, 8, 0.5, 6.5, stretched=True)
     assert scene.display == Display(frozenset({"shading", "slack"}), True, True, view)
     assert (source.recipe, source.table.name) == (Recipe("moons", 6, 0.2, 3), "Früchte.csv")
-    assert (source.axis_names, source.class_names) == (("x₁", "length (cm)"), ("apple", "pear"))
+    assert (source.feature_names, source.class_names) == (("x₁", "length (cm)"), ("apple", "pear"))
     assert scene.training.X.tolist() == [[0.1, 1], [-2, 2.5], [7, 4]]
     assert scene.training.y.tolist() == [-1, -1, 1]
     assert source.table.lines[source.skipped].tolist() == [4, 0]

@@ -71,7 +71,7 @@ def test_version_1_keeps_its_meaning():
         view=View(0, 8, -1, 3, stretched=True),
         comparisons=frozenset({"bootstrap"}),
     )
-    assert scene.source.axis_names == ("petal length (cm)", "petal width (cm)")
+    assert scene.source.feature_names == ("petal length (cm)", "petal width (cm)")
     assert scene.source.class_names == ("versicolor", "virginica")
     assert (scene.source.holdout.share, scene.source.holdout.seed) == (0.25, 3)
     fitted, drawn = scene.pins
@@ -94,7 +94,7 @@ def test_version_1_keeps_its_meaning():
         [-1, -1, 1],
     )
     assert (source.table.name, source.class_names) == ("Fruit", ("apple", "pear"))
-    assert source.axis_names == ("length", "width")
+    assert source.feature_names == ("length", "width")
     assert listed.scene().model.hard
 
     assert saved.scene().model == ModelSpec("squared", strength=5)

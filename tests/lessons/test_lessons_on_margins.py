@@ -62,7 +62,7 @@ def test_the_shortest_w_has_the_widest_lane(learner):
 def test_three_irises_touch_the_hard_margin(learner):
     fit = learner.set(hard=True)
     assert learner.reads("These are {} irises", len(fit.m))
-    assert learner.scene.source.axis_names == ("sepal width (cm)", "petal width (cm)")
+    assert learner.scene.source.feature_names == ("sepal width (cm)", "petal width (cm)")
     assert learner.reads("Just {},", fit.support.sum())
     assert fit.m[fit.support] == pytest.approx(1)
     assert learner.reads("margin is {:.3f} cm", fit.margin)

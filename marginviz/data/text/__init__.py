@@ -1,5 +1,5 @@
 """Labelled texts, and their features. The rules are in docs/text.md.
 
 builtin, download → files → labelling → corpus
-terms → tally → dictionary
+terms → term_counts → dictionary
 """

@@ -42,27 +42,35 @@ def typed_dictionary(typed: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Dictionary:
-    """Feature k is the tally's column `columns[k]`. `idf` is None for plain counts."""
+    """Feature k is the column `columns[k]` of the counts. `idf` is None for plain counts."""
 
     term_counts: TermCounts
     columns: Indices
     idf: Floats | None
+    #: How often each feature's term occurs in training: a row per class, the negative first.
+    occurrences: Indices
 
     @classmethod
     def learn(
-        cls, term_counts: TermCounts, training: Mask, options: FeatureOptions
+        cls, term_counts: TermCounts, training: Mask, y: Floats, options: FeatureOptions
     ) -> "Dictionary":
-        counts = term_counts.counts[training]
+        counts, idf = term_counts.counts[training], None
+        classes = np.column_stack([y[training] < 0, y[training] > 0]).astype(float)
+        occurrences = np.asarray(counts.T @ classes, dtype=np.intp).T
         if term_counts.kind.is_weighted:
             texts_with = np.bincount(counts.indices, minlength=len(term_counts.terms))
             columns = np.flatnonzero(texts_with)
             idf = 1 + np.log((1 + counts.shape[0]) / (1 + texts_with[columns]))
-            return cls(term_counts, _some(columns), idf)
-        if options.typed:
-            return cls(
-                term_counts, np.array([term_counts.column_of[word] for word in options.typed]), None
+        elif options.typed:
+            columns = np.array([term_counts.column_of[word] for word in options.typed])
+        else:
+            columns = _commonest(term_counts, occurrences.sum(axis=0), options)
+        if not len(columns):
+            raise InputError(
+                "The training texts have no words to count. Only letters make words, "
+                "and stop words are left out unless you keep them."
             )
-        return cls(term_counts, _some(_commonest(term_counts, counts.sum(axis=0), options)), None)
+        return cls(term_counts, columns, idf, occurrences[:, columns])
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -71,7 +79,7 @@ class Dictionary:
         return self.term_counts.terms[int(self.columns[feature])]
 
     def features(self, counts: Sparse) -> Sparse:
-        """Rows of the tally as feature vectors.
+        """Rows of counts as feature vectors.
 
         tf-idf is (1 + ln count)·idf. Words and pairs are scaled to length 1, and so are pieces.
         """
@@ -84,18 +92,9 @@ class Dictionary:
         return X
 
 
-def _commonest(term_counts: TermCounts, totals: Floats, options: FeatureOptions) -> Indices:
+def _commonest(term_counts: TermCounts, totals: Indices, options: FeatureOptions) -> Indices:
     """Ties go by code point, which for plain letters is alphabetical and needs no locale."""
     unwanted = STOP_WORDS if options.drop_stop_words else frozenset()
     seen = [k for k in np.flatnonzero(totals).tolist() if term_counts.terms[k] not in unwanted]
     columns = np.array(sorted(seen, key=term_counts.terms.__getitem__), dtype=np.intp)
     return columns[np.argsort(-totals[columns], kind="stable")[: options.size]]
-
-
-def _some(columns: Indices) -> Indices:
-    if not len(columns):
-        raise InputError(
-            "The training texts have no words to count. Only letters make words, "
-            "and stop words are left out unless you keep them."
-        )
-    return columns

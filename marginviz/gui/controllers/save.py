@@ -93,7 +93,7 @@ class SaveController(QObject):
     def _save(self, scene: Scene, file: SceneFile | None) -> bool:
         if file:
             return self._write(scene, file.path, file)
-        name = scene.source.table.name
+        name = scene.source.name
         path = dialogs.choose_new(self._window, f"Save “{name}”", Path(name).stem, SUFFIX)
         return self._write(scene, path)
 
@@ -130,12 +130,12 @@ class SaveController(QObject):
     def _take_note(self) -> None:
         scene = self._workspace.scene
         entry = self.unsaved_changes.note(scene)
-        title = isolated(entry.file.path.name if entry.file else scene.source.table.name)
+        title = isolated(entry.file.path.name if entry.file else scene.source.name)
         # Qt takes [*] for its own mark unless it is doubled.
         self._window.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – marginviz")
         if self._window.isWindowModified() != (entry.unsaved is not None):
             self._window.setWindowModified(entry.unsaved is not None)
-        self.autosave.schedule(len(scene.source.table))
+        self.autosave.schedule(len(scene.source.contents))
 
 
 def _date(when: datetime) -> str:

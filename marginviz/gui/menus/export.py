@@ -117,7 +117,7 @@ class ExportMenu(Menu):
 
     def _write(self, what: str, suffix: str, make: Callable[[ModalJob], bytes]) -> None:
         # Not the table's own name, which would invite writing a CSV over its source.
-        stem = f"{Path(self._workspace.scene.source.table.name).stem}-{what}"
+        stem = f"{Path(self._workspace.scene.source.name).stem}-{what}"
         if path := dialogs.choose_new(self._window, "Export", stem, suffix):
             with modal_job(self._window, f"Writing {path.name}…") as background:
                 background.run(partial(write_atomically, path, make(background)))

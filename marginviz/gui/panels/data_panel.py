@@ -23,7 +23,7 @@ _SIZES = [4, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_0
 
 def load_built_in(workspace: Workspace, name: str) -> None:
     """Generated sets keep the size, noise and seed of the one before."""
-    recipe = replace(workspace.scene.source.recipe or Recipe(name), name=name)
+    recipe = replace(workspace.scene.table_source.recipe or Recipe(name), name=name)
     scene = edits.with_source(workspace.scene, built_in_source(recipe))
     workspace.document.edit(scene, f"load {DATA_SETS[name].title}")
 
@@ -64,7 +64,7 @@ class DataPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        old, source = self._shown, self._workspace.scene.source
+        old, source = self._shown, self._workspace.scene.table_source
         self._shown = source
         if old and source.keeps_rows_of(old):
             return
@@ -93,13 +93,13 @@ class DataPanel(QWidget):
         )
 
     def _reseed(self) -> None:
-        recipe = self._workspace.scene.source.recipe
+        recipe = self._workspace.scene.table_source.recipe
         self._generate(None, seed=recipe.seed + 1 if recipe else 0)
 
     def _generate(self, gesture: object, **changes: Any) -> None:
         scene = self._workspace.scene
-        if scene.source.recipe:
-            source = built_in_source(replace(scene.source.recipe, **changes))
+        if scene.table_source.recipe:
+            source = built_in_source(replace(scene.table_source.recipe, **changes))
             self._workspace.document.edit(
                 edits.with_source(scene, source), "generate points", gesture
             )

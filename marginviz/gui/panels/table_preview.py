@@ -118,7 +118,7 @@ class _Plot(Chart):
 
     def display(self, source: TableSource) -> None:
         self._source = source
-        for axis, name in zip((self.across, self.up), source.axis_names, strict=True):
+        for axis, name in zip((self.across, self.up), source.feature_names, strict=True):
             axis.describe(name)
         self.set_legend(class_entries(source, self.theme))
         self.set_limits(*fitted_view(source)[:4])

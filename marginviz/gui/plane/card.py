@@ -15,7 +15,7 @@ _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
 
 def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and rows of a name and a value."""
-    source, fit = state.scene.source, state.fit
+    source, fit = state.scene.table_source, state.fit
     points = source.dataset
     row = points.rows[index]
     heading = f"Point {row + 1:,}: {isolated(source.class_name(row))}" + ", held out" * bool(
@@ -23,7 +23,7 @@ def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, st
     )
     rows = [
         (isolated(name), number(value, 12))
-        for name, value in zip(source.axis_names, points.X[index], strict=True)
+        for name, value in zip(source.feature_names, points.X[index], strict=True)
     ]
     if fit:
         names = "m = y·f(x)", "loss", "slack ξ", "α" if fit.alpha_builds_w else "pull α"

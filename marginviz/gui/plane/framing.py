@@ -5,14 +5,14 @@ import numpy as np
 from marginviz.gui.plots.frame import Frame
 from marginviz.learn.arrays import LARGEST_VALUE, Floats
 from marginviz.scene.display import View
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 #: Past this ratio of extents, equal scales would flatten the points into a streak.
 _MOST_UNEQUAL = 8
 _EMPTY = View(-5.0, 5.0, -4.0, 4.0)
 
 
-def fitted_view(source: TableSource) -> View:
+def fitted_view(source: Source) -> View:
     """Far points are left out, and get a marker at the edge."""
     X = source.dataset.far.without(source.dataset.X)
     if not len(X):

@@ -165,7 +165,7 @@ class Brush(Stroke):
 
     def touch(self, path: Floats) -> None:
         scene, press = self.workspace.scene, self.press
-        rng = np.random.default_rng([scene.model.seed, len(scene.source.table)])
+        rng = np.random.default_rng([scene.model.seed, len(scene.source.contents)])
         offsets = BRUSH_RADIUS * np.sqrt(rng.random(len(path)))
         angles = rng.uniform(0, 2 * np.pi, len(path))
         pixels = path + offsets[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])

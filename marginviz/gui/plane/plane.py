@@ -23,7 +23,7 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.learn.arrays import Floats
 from marginviz.scene.display import View
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
 _Button = Qt.MouseButton
@@ -41,7 +41,7 @@ class Plane(Chart):
         self._button = _Button.NoButton
         self._mouse: Floats | None = None
         self._pivot: Floats | None = None
-        self._drawn: tuple[TableSource, Scatter] | None = None
+        self._drawn: tuple[Source, Scatter] | None = None
         #: What the last picture said of itself.
         self.notes: list[str] = []
         self.keyboard = Keyboard(workspace, toolbox)
@@ -186,7 +186,7 @@ class Plane(Chart):
         buried = scatter.is_dense and len(scatter.near(pixel, _PICK_RADIUS)) > _MOST_TOLD_APART
         return None if buried and not self._workspace.selection.is_selected(row) else row
 
-    def _scatter_of(self, source: TableSource, frame: Frame) -> Scatter:
+    def _scatter_of(self, source: Source, frame: Frame) -> Scatter:
         if self._drawn is None or self._drawn[0] is not source or self._drawn[1].frame != frame:
             self._drawn = source, Scatter.of(source, frame)
         return self._drawn[1]
@@ -221,11 +221,11 @@ class Plane(Chart):
             self._view = scene.display.view or self._view_for(source)
             self._source = source
             self.set_legend(symbols.legend(scene, self.theme))
-        for axis, name in zip((self.across, self.up), source.axis_names, strict=True):
+        for axis, name in zip((self.across, self.up), source.feature_names, strict=True):
             axis.describe(name)
         self.redraw()
 
-    def _view_for(self, source: TableSource) -> View:
+    def _view_for(self, source: Source) -> View:
         """Fitted once for each data set, and then left alone while its points are edited."""
         return self._view if source.continues(self._source) else framing.fitted_view(source)
 

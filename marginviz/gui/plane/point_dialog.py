@@ -41,7 +41,7 @@ class PointDialog(QDialog):
         buttons.accepted.connect(self._apply)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        for name, field in zip(source.axis_names, self.fields, strict=True):
+        for name, field in zip(source.feature_names, self.fields, strict=True):
             field.setAccessibleName(name)
             form.addRow(label(name[:40]), field)
         form.addRow(label("class"), self.sign)

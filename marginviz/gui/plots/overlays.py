@@ -13,7 +13,7 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.prose import isolated
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 _MOST_HALOS = 5000
 
@@ -55,7 +55,7 @@ def in_use_glyph(theme: Theme, size: float) -> Glyph:
     return Glyph("square", size + 13, stroke=theme.third, width=2.5)
 
 
-def class_entries(source: TableSource, theme: Theme) -> list[Entry]:
+def class_entries(source: Source, theme: Theme) -> list[Entry]:
     negative, positive = map(isolated, source.class_names)
     return [
         Entry(f"{negative} (−1)", class_glyph(theme, -1, 10)),

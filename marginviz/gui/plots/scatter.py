@@ -15,7 +15,7 @@ from marginviz.gui.plots.strokes import draw_arrow
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.prose import counted
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
@@ -46,7 +46,7 @@ class Scatter:
     _images: dict[tuple[str, str], QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, source: TableSource, frame: Frame, largest: float = 11) -> "Scatter":
+    def of(cls, source: Source, frame: Frame, largest: float = 11) -> "Scatter":
         X, y = source.dataset.X, source.dataset.y
         return cls(frame, X[:, 0], X[:, 1], y, source.dataset.held_out, largest).drawing_in(
             source.dataset.far.rows

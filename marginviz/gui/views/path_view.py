@@ -19,7 +19,7 @@ from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import TIE_RULE, StrengthPath, trace_path
 from marginviz.scene import edits
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 _CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
@@ -85,7 +85,7 @@ class PathView(BackgroundView[StrengthPath]):
         for chart, lines in zip(self._charts, (8.5, 6, 5.5, 5.5), strict=True):
             chart.setMinimumHeight(round(lines * line_height()))
 
-    def _current(self) -> tuple[TableSource, ModelSpec]:
+    def _current(self) -> tuple[Source, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
         scene = self.workspace.scene
         model = replace(scene.model.at_strength(1.0), solver=EXACT, learning_rate=None, seed=0)
@@ -149,6 +149,6 @@ class PathView(BackgroundView[StrengthPath]):
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
 
 
-def _trace(source: TableSource, model: ModelSpec) -> Iterator[StrengthPath]:
+def _trace(source: Source, model: ModelSpec) -> Iterator[StrengthPath]:
     seed = source.holdout.seed if source.holdout else 0
     return trace_path(model, source.dataset, seed=seed)

@@ -125,7 +125,7 @@ class PointsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         point, column = self._order[index.row()], index.column()
-        value, source = float(self._columns[column][point]), self._state.scene.source
+        value, source = float(self._columns[column][point]), self._state.scene.table_source
         if role == _Role.DisplayRole:
             return self.text(index.row(), column)
         if role == _Role.EditRole:

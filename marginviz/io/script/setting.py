@@ -9,7 +9,7 @@ from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import SCALERS
 from marginviz.learn.training_setup import TrainingSetup
-from marginviz.scene.source import TableSource
+from marginviz.scene.source import Source
 
 #: Python needs about a kilobyte a number to compile a list, so more points than this go in as text.
 MOST_LITERAL_POINTS = 10_000
@@ -33,10 +33,10 @@ def heading(result: Result, method: Method) -> list[str]:
     return [*lines, "import numpy as np", *method.imports]
 
 
-def data(source: TableSource, setup: TrainingSetup) -> list[str]:
+def data(source: Source, setup: TrainingSetup) -> list[str]:
     negative, positive = source.class_names
     lines = [
-        f"axes = {source.axis_names!r}",
+        f"axes = {source.feature_names!r}",
         f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
         "# Each point's two coordinates, and its class.",
     ]

@@ -27,7 +27,7 @@ class Bags:
     @cached_property
     def dictionary(self) -> Dictionary:
         term_counts = _term_counts(self.corpus, self.options.kind, self.options.typed)
-        return Dictionary.learn(term_counts, self.training, self.options)
+        return Dictionary.learn(term_counts, self.training, self.corpus.y, self.options)
 
     @cached_property
     def dataset(self) -> Dataset:

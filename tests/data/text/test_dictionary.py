@@ -18,7 +18,9 @@ def learnt(texts, training=None, **options):
     options = FeatureOptions(**options)
     corpus = Corpus.of("test", texts, [str(k % 2) for k in range(len(texts))])
     training = np.ones(len(texts), dtype=bool) if training is None else np.array(training)
-    return Dictionary.learn(TermCounts.of(corpus, options.kind, options.typed), training, options)
+    return Dictionary.learn(
+        TermCounts.of(corpus, options.kind, options.typed), training, corpus.y, options
+    )
 
 
 def terms_of(dictionary):
