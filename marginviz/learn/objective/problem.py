@@ -8,12 +8,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices
-from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, far_rows
+from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, unwieldy_rows
 from marginviz.learn.objective.losses import HINGE, Loss
 from marginviz.learn.objective.regularisers import L2, NONE, Regulariser
-
-#: Up to this many typical deviations out, a row costs the others no digits that matter.
-_FAR = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +116,8 @@ class BinaryProblem:
         """The rows that the exact solver must treat apart."""
         if self.is_sparse or self.is_graded:
             return NO_FAR_ROWS
-        return far_rows(self.X, _FAR, self._extremes)
+        # Both methods reach the optimum with a tail of 1e9, but the hinge's slows down before that.
+        return unwieldy_rows(self.X, self._extremes, 1e6 if self.loss is HINGE else 1e9)
 
     @cached_property
     def bulk_extremes(self) -> tuple[Floats, Floats]:

@@ -1,10 +1,11 @@
 """The exact solver: the cases that need no search, and the choice of dense or sparse methods."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.arrays import EPSILON, Floats, blocks
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import NONE
@@ -59,8 +60,9 @@ def _with_central_bias(problem: BinaryProblem, solution: Solution) -> Solution:
     if problem.penalised_bias and problem.is_regularised:
         return solution
     pulling = solution.pull > (0.5 if problem.costs is None else problem.costs / 2)
-    pulls = problem.charged(problem.y).compress(pulling)
-    if not abs(pulls.sum()) < 64 * EPSILON * np.abs(pulls).sum():
+    signed_costs = problem.charged(problem.y)
+    imbalance = math.fsum((signed_costs[part] * pulling[part]).sum() for part in blocks(pulling))
+    if not (pulling.any() and abs(imbalance) <= 64 * EPSILON * solution.pull.sum()):
         return solution
     w = solution.theta[:-1]
     kinks, below = problem.y - problem.X @ w, pulling != (problem.y > 0)

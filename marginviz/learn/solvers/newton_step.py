@@ -40,7 +40,7 @@ def damped_solver(matrix: Floats, diagonal: Floats | float = 0.0) -> tuple[Solve
         inverse = np.linalg.inv(balanced)
     except np.linalg.LinAlgError:  # Rounding in the matrix has cancelled the nudge.
         return (np.linalg.pinv(balanced) * scales).dot, np.inf
-    return (inverse * scales).dot, abs(float(inverse.trace()))
+    return (inverse * scales).dot, abs(sum(inverse.diagonal().tolist()))
 
 
 def normal_equations(rows: Floats, weight: Floats, diagonal: Floats) -> Solver:

@@ -44,16 +44,17 @@ class Basis:
 
     def weights(self, u: Floats) -> Floats:
         """θ = (w, b), with exact zeros for entries that are only rounding error."""
-        w, beta = np.split(self.expand @ u, [-1])
+        expanded = self.expand @ u
+        w, beta = expanded[:-1], expanded[-1]
         effect = np.abs(w) * self.reach
-        size = effect.sum() + abs(beta[0])
+        size = effect.sum() + abs(beta)
         w[(effect <= 256 * EPSILON * size) & (self.reach > 0)] = 0.0
         if len(self.lasso):
             w[(np.abs(w * self.centre) <= 256 * EPSILON * size) & (self.reach == 0)] = 0.0
         w = np.array([_tidy(weight, 64 * EPSILON * abs(weight)) for weight in w])
         # A far outlier makes `size` large, but must not let b move the near points off a margin.
         rounding = min(32 * EPSILON * size, 1e-12) + 4 * EPSILON * float(abs(w) @ abs(self.centre))
-        b = _tidy(beta[0] - w @ self.centre, rounding)
+        b = _tidy(beta - w @ self.centre, rounding)
         if b and len(self.lasso) > len(w):
             # Far from the origin, rounding in w becomes a b that ℓ1 charges for. A weight whose
             # feature is all but constant can stand in for it, more cheaply and with the same f.
@@ -92,8 +93,9 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
     regulariser = problem.regulariser if problem.is_regularised else None
     if regulariser is L2 and problem.penalised_bias:
         return _augmented(columns, magnitude, problem, shrink)
-    bulk_weights = None if weights is None else far.without(weights)
-    centre = np.where(low == high, low, np.average(far.without(columns.T), 0, bulk_weights))
+    bulk = far.without(columns.T)
+    mean = bulk.mean(axis=0) if weights is None else np.average(bulk, 0, far.without(weights))
+    centre = np.where(low == high, low, mean)
     centred = columns - centre[:, None]
     reach = np.maximum(high - centre, centre - low)
     magnitude[reach == 0] = 0.0

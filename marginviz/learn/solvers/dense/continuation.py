@@ -10,7 +10,7 @@ so each round's minimum is a lower bound, and a line is certified by its true ob
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -33,11 +33,11 @@ _AIM, _ROUNDED = 1e-10, 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
-    """θ in the problem's units, its Σ cost·loss + λ·R, and its least m."""
+    """θ in the problem's units, its Σ cost·loss + λ·R, and a way to find its least m."""
 
     theta: Floats
     objective: float
-    closest: float
+    closest: Callable[[], float]
     certified: bool
     #: For the hinge, each point's dual variable, and whether other lines are as good.
     pull: Floats | None = None
@@ -94,8 +94,9 @@ def _solve_in(
         if basis.lengths is not None:
             pull = pull / basis.lengths
     certified = gap <= CERTIFIED * objective + _noise(problem) and math.isfinite(objective)
-    closest = float((u @ basis.rows).min()) if problem.loss.has_support_vectors else math.nan
-    minimum = Minimum(basis.weights(u), objective, closest, certified, pull, several)
+    minimum = Minimum(
+        basis.weights(u), objective, lambda: (u @ basis.rows).min(), certified, pull, several
+    )
     return minimum, u, objective - gap if certified else 0.0
 
 
@@ -104,7 +105,7 @@ def _judged(problem: BinaryProblem, found: Minimum, theta: Floats) -> Minimum:
     m = _exact_margins(problem, theta)
     objective = problem.total_loss(m) + problem.lam * float(problem.penalty(theta))
     objective = float(np.nan_to_num(objective, nan=np.inf, posinf=np.inf))
-    return replace(found, theta=theta, objective=objective, closest=float(m.min()))
+    return replace(found, theta=theta, objective=objective, closest=m.min)
 
 
 def _harmless_margin(problem: BinaryProblem) -> float:

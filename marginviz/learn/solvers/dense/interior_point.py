@@ -7,6 +7,7 @@ Each term's residual is split as r = shortfall − surplus, both positive. The o
 Eliminating everything that has one entry per term leaves a system of u's size.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,6 +33,7 @@ class _State:
     """`room` is (α − low, high − α), kept apart from α so that neither loses digits."""
 
     u: Floats
+    r: Floats
     alpha: Floats
     room: Floats
     split: Floats  # (surplus, shortfall)
@@ -46,14 +48,14 @@ def solve_interior(
     is down to `floor`.
     """
     state = _start(program, guess)
-    best = program.certify(state.u, state.alpha)
+    candidates = []
     last_kinks, barrier, cautious = -1, np.inf, False
     for iteration in range(_MOST_ITERATIONS):
         checkpoint()
         shrinkage = _advance(program, state, cautious)
         if shrinkage is None:
             break
-        objective = program.objective(state.u, program.target - state.u @ program.rows)
+        objective = program.objective(state.u, state.r)
         previous, barrier = barrier, float(np.vdot(state.room, state.split))
         # Mehrotra's long steps can cycle. Once the barrier has risen, shorter ones are taken.
         cautious = cautious or (barrier > previous and iteration > 6)
@@ -62,7 +64,7 @@ def solve_interior(
         current = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
         if rough or objective <= floor:
             return current
-        best = current if current.gap <= best.gap else best
+        candidates.append(current)
         # Of each complementary pair, the one that shrinks faster is heading for zero.
         at_bound = shrinkage[0] < shrinkage[1]
         kinks = len(program.target) - int(np.count_nonzero(at_bound))
@@ -71,11 +73,11 @@ def solve_interior(
             finished = _finish(program, state.u, state.alpha, at_bound, state.room.min(axis=0))
             if finished.within(_FINISHED):
                 return finished
-            best = finished if finished.gap <= best.gap else best
+            candidates.append(finished)
         if barrier < _EXHAUSTED * objective:
             break
     last = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
-    return last if last.gap < best.gap else best
+    return min([*reversed(candidates), last], key=lambda each: np.nan_to_num(each.gap, nan=np.inf))
 
 
 def _start(program: Program, guess: Floats | None) -> _State:
@@ -93,7 +95,7 @@ def _start(program: Program, guess: Floats | None) -> _State:
     split = smaller + np.maximum(-_BOTH_WAYS * r, 0.0)
     room = product / split
     alpha = np.where(program.low == 0, room[0], (room[0] - room[1]) / 2)
-    return _State(u, alpha, room, split)
+    return _State(u, program.target - u @ program.rows, alpha, room, split)
 
 
 def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, Floats] | None:
@@ -103,14 +105,14 @@ def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, F
     weight = 1 / (ratio[0] + ratio[1])
     solve = normal_equations(rows, weight, program.quadratic)
     force = rows @ state.alpha - program.quadratic * state.u
-    residual = program.target - state.u @ rows
+    per_alpha = _BOTH_WAYS / room
 
     def direction(right_side: Floats) -> tuple[Floats, Floats]:
         du = solve(force + rows @ (weight * right_side))
         return du, weight * (right_side - du @ rows)
 
-    _, dalpha = direction(residual)
-    room_change = _BOTH_WAYS * dalpha / room
+    _, dalpha = direction(state.r)
+    room_change = per_alpha * dalpha
     split_change = -1 - room_change
     step = 1 / max(1.0, -room_change.min(), -split_change.min())
     products = room * split
@@ -121,15 +123,16 @@ def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, F
     centred = total / products.size / products
     aim = max(predicted, 0.1) * centred if cautious else predicted**3 * centred - second_order
     pushed = aim * split
-    du, dalpha = direction(residual + pushed[0] - pushed[1])
-    room_change = _BOTH_WAYS * dalpha / room
+    du, dalpha = direction(state.r + pushed[0] - pushed[1])
+    room_change = per_alpha * dalpha
     split_change = aim - 1 - room_change
     worst = max(-room_change.min(), -split_change.min())
-    if not np.isfinite(worst + du.sum()):
+    if not math.isfinite(worst):
         return None
     reach = 0.9 if cautious else 0.995
     step = reach / max(worst, reach)
     state.u = state.u + step * du
+    state.r = program.target - state.u @ rows
     state.alpha = state.alpha + step * dalpha
     state.room = room * (1 + step * room_change)
     state.split = split * (1 + step * split_change)

@@ -67,6 +67,8 @@ def solve_newton(
             damping = np.abs(gradient).max() / (_BOUNDLESS * reach) * np.eye(len(u))
             step, lasso_change = _step(hessian + damping, gradient, lasso, u)
         last_gap, gap = gap, abs(float(gradient @ step) + lasso_change)
+        if objective == previous and abs(gap - last_gap) <= _NOISE * gap:
+            break  # The last step went nowhere, and so would this one.
         stalled, previous = gap <= 1e-10 * objective and objective >= previous, objective
         left = gap
         if squares and gap <= CERTIFIED * objective and gap < last_gap < np.inf:
@@ -79,7 +81,7 @@ def solve_newton(
                 loss.has_steady_curvature or expand(u + step).objective <= objective * (1 + _NOISE)
             )
             return Minimum(u + step if harmless else u, objective, gap)
-        if many and gap < _NEAR * objective:
+        if (many or basis.lengths is None) and gap < _NEAR * objective:
             here = expand(u + step)
             if here.objective < objective - gap / 4:
                 continue

@@ -45,8 +45,8 @@ def solve_separation(problem: BinaryProblem) -> Solution:
     The least total hinge loss is 0 for separable classes, and otherwise at least 1.
     """
     found = minimise(_plain(problem), floor=0.5, canonical=False)
-    if found.closest > 0.25:
-        return Solution(found.theta / found.closest, Status.OPTIMAL)
+    if (closest := found.closest()) > 0.25:
+        return Solution(found.theta / closest, Status.OPTIMAL)
     nothing = np.zeros(len(found.theta))
     return Solution(nothing, Status.NOT_SEPARABLE) if found.certified else uncertified(nothing)
 
@@ -73,10 +73,11 @@ def _solve_hard_margin(problem: BinaryProblem) -> Solution:
         if not 0 < lam < np.inf:
             return uncertified(theta)
         found = minimise(replace(soft, penalty_weight=float(lam)))
-        if found.certified and found.closest > 0.999:
+        closest = found.closest()
+        if found.certified and closest > 0.999:
             break
-        if found.closest > 0:
-            theta = found.theta / found.closest
+        if closest > 0:
+            theta = found.theta / closest
     else:
         return uncertified(theta)
     assert found.pull is not None

@@ -51,6 +51,24 @@ def solve_program(
     return next(filter(None, _rounds(program, guess, size, rough, floor)))
 
 
+def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, bool]:
+    """The shortest optimum, given any one, and whether there are others.
+
+    Adding a slight quadratic term to a linear program does not move its optimum off the
+    optimal face, but picks that face's shortest point.
+    """
+    curved = bool(program.quadratic.any())
+    if found.freedom == 0 or (curved and found.freedom is not None):
+        return found, False
+    shape = program.quadratic if curved else np.ones_like(found.u)
+    nudge = 1e-6 * found.objective / (shape.max() * (1 + found.u @ found.u))
+    shortest = solve_program(replace(program, quadratic=program.quadratic + nudge * shape)).u
+    objective = program.objective(shortest, program.residuals(shortest))
+    if objective <= found.objective * (1 + 1e-12):
+        found = replace(found, u=shortest, objective=objective)
+    return found, not curved and found.freedom is not None
+
+
 def _rounds(
     program: Program, guess: Floats, size: int, rough: bool, floor: float
 ) -> Iterator[Candidate | None]:
@@ -109,22 +127,25 @@ class _Merger:
         """The near points, the terms that are not points, and a term for each group."""
         program, groups, count = self.program, self._groups, self.program.points
         rows, target, costs = program.rows[:, :count], program.target[:count], program.high[:count]
-        sums = np.zeros((len(rows) + 2, len(groups)))
+        sums, (targets, totals) = np.zeros((len(rows), len(groups))), np.zeros((2, len(groups)))
         for part in blocks(rows):
-            members = (groups[:, part] * costs[part]).T
-            sums += np.vstack([rows[:, part] @ members, target[part] @ members, members.sum(0)])
-        means = sums[:-1] / sums[-1]
-        return program.with_only(self.near).with_hinges(means[:-1], means[-1], sums[-1])
+            members = groups[:, part].astype(float)
+            totals += members @ costs[part]
+            members *= costs[part]
+            sums += rows[:, part] @ members.T
+            targets += members @ target[part]
+        return program.with_only(self.near).with_hinges(sums / totals, targets / totals, totals)
 
     def shared(self, alpha: Floats) -> Floats:
         """The whole program's α from the small one's. A group's is shared out by cost."""
         count, near, groups = self.program.points, len(self.near), self._groups
         whole = np.zeros(len(self.program.target))
         others = near + len(whole) - count
-        for group, share in zip(groups, alpha[others:] / self.small.high[others:], strict=True):
-            if share:
-                whole[:count] += share * group
-        whole[:count] *= self.program.high[:count]
+        shares, costs = alpha[others:] / self.small.high[others:], self.program.high[:count]
+        for part in blocks(groups):
+            np.multiply(
+                shares @ groups[:, part].astype(float), costs[part], out=whole[:count][part]
+            )
         whole[self.near], whole[count:] = alpha[:near], alpha[near:others]
         return whole
 
@@ -132,7 +153,8 @@ class _Merger:
     def _groups(self) -> Mask:
         groups = np.stack([self.inside, ~self.inside])
         groups[:, self.near] = False
-        return groups.compress(groups.any(axis=1), axis=0)
+        filled = groups.any(axis=1)
+        return groups if filled.all() else groups.compress(filled, axis=0)
 
 
 def _residuals(program: Program, u: Floats) -> Floats:
@@ -157,31 +179,10 @@ def _sample(program: Program) -> Program:
 
 def _nearest(r: Floats, size: int) -> Indices:
     """At most `size` points with the least |r|. A sample sets the bar, which saves a sort."""
-    distance, stride = np.abs(r), max(size // 64, 1) | 1
-    sample = distance[::stride]
-    rank = 3 * size // (2 * stride)
-    if rank >= len(sample):
-        points = np.arange(len(r))
-    else:
-        points = np.flatnonzero(distance <= np.partition(sample, rank)[rank])
+    stride = max(size // 64, 1) | 1
+    sample, rank = np.abs(r[::stride]), 3 * size // (2 * stride)
+    bar = np.partition(sample, rank)[rank] if rank < len(sample) else np.inf
+    points = np.flatnonzero((r <= bar) & (r >= -bar))
     if len(points) <= size:
         return points
-    return np.sort(points[np.argpartition(distance[points], size)[:size]])
-
-
-def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, bool]:
-    """The shortest optimum, given any one, and whether there are others.
-
-    Adding a slight quadratic term to a linear program does not move its optimum off the
-    optimal face, but picks that face's shortest point.
-    """
-    curved = bool(program.quadratic.any())
-    if found.freedom == 0 or (curved and found.freedom is not None):
-        return found, False
-    shape = program.quadratic if curved else np.ones_like(found.u)
-    nudge = 1e-6 * found.objective / (shape.max() * (1 + found.u @ found.u))
-    shortest = solve_program(replace(program, quadratic=program.quadratic + nudge * shape)).u
-    objective = program.objective(shortest, program.residuals(shortest))
-    if objective <= found.objective * (1 + 1e-12):
-        found = replace(found, u=shortest, objective=objective)
-    return found, not curved and found.freedom is not None
+    return np.sort(points[np.argpartition(np.abs(r[points]), size)[:size]])
