@@ -101,3 +101,11 @@ def test_c_of_zero_gives_no_weights():
 )
 def test_the_message_names_what_is_going_on(X, y, options, words):
     assert words in marginviz.fit(X, y, **options).message
+
+
+def test_a_strong_lasso_leaves_true_zeros_in_a_penalised_bias_too():
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        X, y = rng.normal(size=(30, 2)) + 3, np.tile([1, -1], 15)
+        fit = marginviz.fit(X, y, regulariser="l1", bias="penalised", lam=1e4)
+        assert [*fit.w, fit.b] == [0, 0, 0]

@@ -48,6 +48,8 @@ class Basis:
         w, beta = expanded[:-1], expanded[-1]
         effect = np.abs(w) * self.reach
         size = effect.sum() + abs(beta)
+        if len(self.lasso) and size < EPSILON**2:
+            return np.zeros(len(expanded))
         w[(effect <= 256 * EPSILON * size) & (self.reach > 0)] = 0.0
         if len(self.lasso):
             w[(np.abs(w * self.centre) <= 256 * EPSILON * size) & (self.reach == 0)] = 0.0

@@ -18,7 +18,8 @@ from marginviz.learn.solvers.sparse.problem import AIM, Certificate, SparseProbl
 
 _MOST_STEPS = 150
 _PATIENCE = 100
-_FORCING = 0.05
+#: How closely Newton's equations are solved: roughly, and if that leaves a gap, well.
+_FORCING = 0.05, 1e-6
 _FIRST_MU, _SHRINK = 0.3, 0.1
 #: μ falls once a step promises less than this share of it for each kink.
 _CLOSE = 0.3
@@ -27,6 +28,13 @@ _FINEST = 1e-9
 
 
 def solve_lasso(problem: SparseProblem, lam: float) -> Certificate:
+    rough = _follow_barrier(problem, lam, _FORCING[0])
+    if rough.holds:
+        return rough
+    return min(rough, _follow_barrier(problem, lam, _FORCING[1]), key=lambda found: found.gap)
+
+
+def _follow_barrier(problem: SparseProblem, lam: float, forcing: float) -> Certificate:
     points = problem.points
     equations = NewtonEquations(points, patience=_PATIENCE, wide=False)
     newton = Newton(problem, np.zeros(points.shape[1]), equations)
@@ -41,7 +49,7 @@ def solve_lasso(problem: SparseProblem, lam: float) -> Certificate:
         lasso = _RoundedKink(
             corner=0.0, tilt=0.0, height=height * problem.penalised, mu=mu, expected=lasso_slope
         )
-        step = newton.advance(loss, lasso, newton.gradient(loss, lasso), _FORCING)
+        step = newton.advance(loss, lasso, newton.gradient(loss, lasso), forcing)
         loss_slope, lasso_slope = step.loss_slope, step.penalty_slope
         if step.fall > _CLOSE * mu * kinks:
             continue

@@ -147,5 +147,5 @@ def _minimise_roughly(
 
 def _without_idle_weights(problem: SparseProblem, theta: Floats, alpha: Floats) -> Floats:
     """w = Σ αyx/2λ, so a feature that no support vector has gets a true zero."""
-    idle = (problem.points.T @ alpha == 0) & (problem.penalised > 0)
+    idle = (problem.points.T @ problem.charged(alpha) == 0) & (problem.penalised > 0)
     return np.where(idle, 0.0, theta)

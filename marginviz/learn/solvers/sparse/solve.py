@@ -108,13 +108,14 @@ def _solve_unregularised(problem: SparseProblem) -> Solution:
         return _solve_if_bounded(held, loss)
     if loss.has_support_vectors and (hard := _solve_hard_margin(problem)).status is Status.OPTIMAL:
         return hard
-    theta = None
-    for lam in problem.mean_cost * np.array(_FADING):
+    theta, lam = None, _FADING[0] * problem.mean_cost
+    while lam > _FADING[-1] * problem.least_cost / 2:
         found = solve_ridge(held, lam, theta)
         theta = found.theta
         no_loss = problem.total_loss(found.m) <= _NO_LOSS * problem.least_cost
         if no_loss or (found.holds and _has_faded(held, lam, found)):
             return _optimal(problem, found)
+        lam /= 100
     return uncertified(found.theta)
 
 
