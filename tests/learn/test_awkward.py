@@ -109,3 +109,12 @@ def test_a_strong_lasso_leaves_true_zeros_in_a_penalised_bias_too():
         X, y = rng.normal(size=(30, 2)) + 3, np.tile([1, -1], 15)
         fit = marginviz.fit(X, y, regulariser="l1", bias="penalised", lam=1e4)
         assert [*fit.w, fit.b] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared"])
+def test_a_lasso_with_a_far_row_and_more_features_than_points(loss):
+    X, y = clouds(0, count=4, features=8)
+    X[3] *= 1e5
+    fit, options = marginviz.fit(X, y, loss, "l1"), {"loss": loss, "regulariser": "l1"}
+    assert fit.status == "optimal"
+    assert fit.objective <= objective(X, y, *cvxpy_line(X, y, **options), **options) * (1 + 1e-6)

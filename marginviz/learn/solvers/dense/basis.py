@@ -165,6 +165,8 @@ def _axis_aligned(
     if problem.far:
         # A far row that lies across the axes leaves the others thin along every one of them.
         axes = _principal_axes(_shrunk(rows, shrink))
+        if axes.shape[1] < len(axes):  # With few points, ℓ1's optimum lies outside their span.
+            axes = np.linalg.qr(axes, mode="complete")[0]
         thickness = _spreads(axes.T @ rows, shrink)
         if thickness.min(initial=1.0, where=thickness > 16 * EPSILON) < _THIN:
             thickness[thickness <= 16 * EPSILON] = 1.0
