@@ -19,7 +19,7 @@ from marginviz.learn.classifier import KernelClassifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Holdout, TableSource
 
@@ -148,7 +148,7 @@ def _display(stored: schema.StoredDisplay) -> Display:
     comparisons = frozenset(stored.comparisons or ())
     for name in comparisons:
         _check_name("display.comparisons", name, COMPARISONS)
-    view = _made(View, stored.view) if stored.view else None
+    view = _made(ViewRange, stored.view) if stored.view else None
     if view and not view.is_usable:
         raise Damage("At display.view: right must be above left, and top above bottom.")
     return _made(

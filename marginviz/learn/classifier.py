@@ -42,6 +42,11 @@ class Classifier(ABC):
     @abstractmethod
     def scores(self, X: Floats) -> Floats: ...
 
+    def grid(self, across: Floats, up: Floats) -> Floats:
+        """f of two features, with a row for each of `up`, and a column for each of `across`."""
+        nodes = np.stack(np.meshgrid(across, up), axis=-1)
+        return self.scores(nodes.reshape(-1, 2)).reshape(len(up), -1)
+
     @property
     @abstractmethod
     def weights(self) -> Floats:
@@ -138,7 +143,7 @@ class KernelClassifier(Classifier):
         return f"‖w‖ = {number(self.norm, 6)}, over {len(self.theta) - 1:,} features φ(x)"
 
     def grid(self, across: Floats, up: Floats) -> Floats:
-        """f with a row for each of `up`, and a column for each of `across`."""
+        """Each term is a product of one factor for each feature, which is far quicker."""
         columns, rows = (
             self.kernel.factors((values - self.scaling.shift[k]) / self.scaling.unit[k], k)
             for k, values in enumerate((across, up))

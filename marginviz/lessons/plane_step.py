@@ -19,7 +19,7 @@ from marginviz.lessons import schema
 from marginviz.lessons.options import PLAIN, with_options
 from marginviz.lessons.places import at, check_names
 from marginviz.scene import edits
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, View
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import TableSource, built_in_source
 
@@ -108,7 +108,7 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
     if step.snap is not None:
         display = replace(display, snap=step.snap)
     if step.frame is not None:
-        view = View(*astuple(step.frame))
+        view = ViewRange(*astuple(step.frame))
         if not view.is_usable:
             raise Damage("At frame: right must be above left, and top above bottom.")
         display = replace(display, view=view)

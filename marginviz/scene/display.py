@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from marginviz.learn.arrays import LARGEST_VALUE
+from marginviz.learn.arrays import LARGEST_VALUE, Floats
 
 #: A view has room to spare around the farthest points, and between the closest.
 WIDEST_VIEW = 1e10 * LARGEST_VALUE
@@ -33,14 +33,19 @@ COMPARISONS = {
 }
 
 
-class View(NamedTuple):
-    """The least that the plane must show. Unless stretched, both axes have one scale."""
+class ViewRange(NamedTuple):
+    """The least that a chart must show. Unless stretched, both axes have one scale."""
 
     left: float
     right: float
     bottom: float
     top: float
     stretched: bool = False
+
+    @classmethod
+    def around(cls, centre: Floats, half: Floats, stretched: bool) -> "ViewRange":
+        (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+        return cls(left, right, bottom, top, stretched)
 
     @property
     def is_usable(self) -> bool:
@@ -55,7 +60,7 @@ class Display:
     hidden: frozenset[str] = frozenset()
     rings_by_alpha: bool = False
     snap: bool = False
-    view: View | None = None
+    view: ViewRange | None = None
     comparisons: frozenset[str] = frozenset()
 
     def shows(self, layer: str) -> bool:

@@ -17,11 +17,12 @@ from marginviz.scene.scene import Line, Scene
 from marginviz.scene.source import TableSource
 
 
-def add_points(scene: Scene, X: Floats, sign: float) -> Scene:
+def add_points(scene: Scene, places: Floats, label: int) -> Scene:
     """New training rows of one class. Their cells in the columns that are not shown stay empty."""
     scene, choice = _with_two_classes(scene), scene.table_source.columns
-    labels = np.full(len(X), _label(scene.table_source, sign))
-    cells = _coordinates(choice, X) | {choice.label: labels}
+    X = scene.projection.unproject(places)
+    cells = _feature_cells(choice, X)
+    cells[choice.label] = np.full(len(X), _class_cells(scene.table_source)[label])
 
     def extended(index: int, values: Floats) -> Floats:
         return np.append(values, cells.get(index, np.full(len(X), np.nan)))
@@ -36,15 +37,18 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
     return _with_columns(scene, lambda _, values: remaining(values), remaining)
 
 
-def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
-    return _with_cells(scene, rows, _coordinates(scene.table_source.columns, X))
+def move_points(scene: Scene, rows: Indices, places: Floats) -> Scene:
+    choice, columns = scene.table_source.columns, scene.table_source.table.columns
+    before = np.array([columns[index].values[rows] for index in (choice.x, choice.y)]).T
+    X = scene.projection.unproject(places, before)
+    return _with_cells(scene, rows, _feature_cells(choice, X))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
     scene = _with_two_classes(scene)
     source = scene.table_source
     positive = source.table.columns[source.columns.label].values[rows] == source.columns.positive
-    flipped = np.where(positive, _label(source, -1), _label(source, 1))
+    flipped = np.where(positive, *_class_cells(source))
     return _with_cells(scene, rows, {source.columns.label: flipped})
 
 
@@ -96,8 +100,8 @@ def descend_from(scene: Scene, start: Line | None) -> Scene:
     return replace(with_option(scene, "solver", solver), start=start)
 
 
-def _coordinates(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
-    """The cells of the axes' columns. A point stops at the largest value that a table holds."""
+def _feature_cells(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
+    """By column. A point stops at the largest value that a table holds."""
     across, up = np.clip(X, -LARGEST_VALUE, LARGEST_VALUE).T
     return {choice.x: across, choice.y: up}
 
@@ -112,17 +116,13 @@ def _with_two_classes(scene: Scene) -> Scene:
     return replace(scene, source=replace(source, table=replace(source.table, columns=(*columns,))))
 
 
-def _label(source: TableSource, sign: float) -> float:
-    """The label cell for a point of this sign. 'The rest' is stood for by its first class."""
+def _class_cells(source: TableSource) -> tuple[float, float]:
+    """The label cell for each class. 'The rest' is stood for by its first class."""
     choice = source.columns
-    if sign > 0:
-        return choice.positive
     if choice.negative is not None:
-        return choice.negative
-    classes = source.table.columns[choice.label].classes
-    return float(
-        next((value for value in classes if value != choice.positive), choice.positive - 1)
-    )
+        return choice.negative, choice.positive
+    rest = (cell for cell in source.table.columns[choice.label].classes if cell != choice.positive)
+    return float(next(rest, choice.positive - 1)), choice.positive
 
 
 def _with_cells(scene: Scene, rows: Indices, cells: dict[int, Floats]) -> Scene:

@@ -12,6 +12,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.display import Display
+from marginviz.scene.projection import ColumnProjection, Projection
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 if TYPE_CHECKING:
@@ -90,6 +91,15 @@ class Scene:
     def training(self) -> Dataset:
         """A result has an entry for each of these rows."""
         return self.source.dataset.training
+
+    @property
+    def projection(self) -> Projection:
+        return ColumnProjection(self.table_source.feature_names)
+
+    @property
+    def places(self) -> Floats:
+        """Where each row of the dataset lies on the plane."""
+        return self.projection.project(self.dataset.X)
 
     @property
     def is_descent(self) -> bool:

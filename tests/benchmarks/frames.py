@@ -70,7 +70,7 @@ def drag_point(window, moves=MOVES):
     """The leftmost point, which has a marker of its own in any crowd, towards the other class."""
     plane, scene = window.plane, window.workspace.scene
     leftmost = scene.training.X[scene.training.X[:, 0].argmin()]
-    start = (plane.frame.point(*leftmost) + plane.canvas.pos()).toPoint()
+    start = (plane.area.point(*leftmost) + plane.canvas.pos()).toPoint()
     durations = drag(window, plane.viewport(), LEFT, start, moves, stride=2)
     assert window.workspace.scene.source is not scene.source
     return durations

@@ -19,7 +19,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from marginviz.gui.plane.contours import contours_of
+from marginviz.gui.plane.level_sets import contours_of
 
 #: The offscreen platform warns of window features that it lacks.
 _HARMLESS = "This plugin does not support"

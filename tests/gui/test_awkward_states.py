@@ -19,14 +19,14 @@ def assert_no_nan(user):
 def test_an_empty_plane_invites_a_click_only_if_it_would_add_a_point(open_window):
     user = open_window(built_in("empty"))
     user.keys("S")
-    assert user.plane.notice.headline.text().startswith("Choose Add (A)")
+    assert user.plane.banner.headline.text().startswith("Choose Add (A)")
     user.keys("A")
-    assert "Click anywhere" in user.plane.notice.headline.text()
+    assert "Click anywhere" in user.plane.banner.headline.text()
 
 
 def test_an_empty_plane_leads_the_way_to_a_first_line(open_window):
     user = open_window(built_in("empty"))
-    notice = user.plane.notice
+    notice = user.plane.banner
     assert "Click anywhere" in notice.headline.text()
     QTest.mouseClick(notice.headline, LEFT)
     assert "nothing to separate" in user.status
@@ -60,11 +60,11 @@ def test_a_dead_end_is_explained_and_its_offer_leads_out(open_window, scene, sen
     user = open_window(scene)
     assert sentence in user.status
     assert_no_nan(user)
-    assert user.plane.notice.button.text() == offer
-    user.press(user.plane.notice.button)
+    assert user.plane.banner.button.text() == offer
+    user.press(user.plane.banner.button)
     user.wait_until(lambda: user.fit and user.fit.status == "optimal")
     assert user.fit.has_line
-    assert not user.plane.notice.isVisible()
+    assert not user.plane.banner.isVisible()
 
 
 def test_an_impossible_hard_margin_shows_where_the_hulls_overlap(open_window):

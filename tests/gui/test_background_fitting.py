@@ -61,7 +61,7 @@ def test_a_failing_fit_is_reported_and_the_next_one_works(user, caplog):
     user.click((4.0, 0.8))
     assert "ZeroDivisionError: no luck" in user.status
     assert user.fit is None
-    assert user.plane.notice.isVisible()
+    assert user.plane.banner.isVisible()
     assert "The fit failed" in caplog.text
     del user.workspace.live.fitter.state
     user.keys("Ctrl+Z")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from marginviz.gui.plane.hand import Handles
+from marginviz.gui.plane.line_handles import LineHandles
 from tests.gui.user import framed, two_points
 
 
@@ -30,8 +30,8 @@ def test_dragging_the_boundary_slides_it(user):
 
 
 def test_the_knob_turns_the_line_and_keeps_the_length_of_w(user):
-    frame = user.plane.frame
-    user.drag(frame.data(Handles(user.scene.hand, frame, None).knob), (2, 2))
+    area = user.plane.area
+    user.drag(area.data(LineHandles(user.scene.hand, area, None).knob), (2, 2))
     assert user.fit.theta == pytest.approx([0.5**0.5, 0.5**0.5, 0], abs=0.02)
     assert np.hypot(*user.fit.w) == pytest.approx(1)
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import marginviz
-from marginviz.gui.plane.levels import paths_of
+from marginviz.gui.plane.level_sets import level_sets
 from marginviz.scene import edits
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from tests.gui.user import built_in, framed, scene_of
 
 RING = [(2, 0), (0, 2), (-2, 0), (0, -2)]
@@ -44,10 +44,10 @@ def test_the_boundary_is_a_circle_that_follows_a_drag(user):
 @pytest.mark.parametrize("reach", [3, 1e-4])
 def test_the_contour_is_true_to_a_fraction_of_a_pixel_at_any_zoom(user, reach):
     choose_kernel(user, "Polynomial")
-    user.workspace.document.set_display(view=View(1 - reach, 1 + reach, 1 - reach, 1 + reach))
-    frame = user.plane.frame
-    (path,) = paths_of(user.fit.classifier, frame)
-    assert np.abs(np.hypot(*frame.data(path).T) - 2**0.5).max() < 0.1 * frame.per_pixel[0]
+    user.workspace.document.set_display(view=ViewRange(1 - reach, 1 + reach, 1 - reach, 1 + reach))
+    area = user.plane.area
+    (path,) = level_sets(user.fit.classifier, user.scene.projection, area).paths()
+    assert np.abs(np.hypot(*area.data(path).T) - 2**0.5).max() < 0.1 * area.per_pixel[0]
 
 
 def test_the_sliders_set_gamma_and_the_degree(user):
@@ -109,12 +109,12 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     choose_kernel(user, "Linear")
     user.wait_until(lambda: user.workspace.settled)
     (pin,) = user.scene.pins
-    path = max(paths_of(pin.classifier, user.plane.frame), key=len)
+    path = max(level_sets(pin.classifier, user.scene.projection, user.plane.area).paths(), key=len)
     assert pin.label == "A: hinge, RBF, γ = 1, C = 1"
     assert (
         sum(
             user.sees(user.workspace.theme.target, place)
-            for place in user.plane.frame.data(path[::60])
+            for place in user.plane.area.data(path[::60])
         )
         > 3
     )
@@ -124,5 +124,5 @@ def test_too_many_points_get_a_refusal_and_a_way_out(open_window):
     scene = built_in("moons", 2001)
     user = open_window(replace(scene, model=replace(scene.model, kernel="rbf")))
     assert "at most 2,000 training points" in user.status
-    user.press(user.plane.notice.button)
+    user.press(user.plane.banner.button)
     assert user.fit.status == "optimal"

@@ -179,11 +179,11 @@ def test_panning_and_zooming_move_the_view_but_no_point(user):
     before = user.spot((1, 0))
     user.drag((2, 2), (1, 2))
     assert user.spot((2, 0)).x() == pytest.approx(before.x(), abs=2)
-    anchor, unit = user.spot((1, 0)), user.plane.frame.per_pixel[0]
+    anchor, unit = user.spot((1, 0)), user.plane.area.per_pixel[0]
     user.wheel((1, 0), 8)
-    assert user.plane.frame.per_pixel[0] < unit / 4
+    assert user.plane.area.per_pixel[0] < unit / 4
     assert (user.spot((1, 0)) - anchor).manhattanLength() <= 5
-    assert user.plane.frame.left > -1
+    assert user.plane.area.left > -1
     user.keys("0")
     assert user.colour_at((-1, 0)) == user.workspace.theme.negative
     assert user.undo_steps == []

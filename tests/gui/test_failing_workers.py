@@ -8,7 +8,7 @@ from marginviz.gui.controllers import save
 from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.menus import file
 from marginviz.gui.text import steps, strengths
-from marginviz.gui.views import contour_map, path_view
+from marginviz.gui.views import landscape_chart, path_view
 from marginviz.io.export_options import Size
 from marginviz.io.recovery import Slot
 from marginviz.learn.timeline import Timeline
@@ -60,7 +60,7 @@ def test_a_descent_under_way(user, breaking):
 
 def test_the_landscape(user, breaking):
     view = user.open_view("Landscape")
-    with breaking(contour_map, "survey"):
+    with breaking(landscape_chart, "survey"):
         user.type(user.window.sidebar.model.strength.field, "5")
         user.wait_until(lambda: CAUSE in view.note.text())
         assert view.settled
@@ -71,7 +71,7 @@ def test_the_landscape(user, breaking):
 
 def test_an_export_does_not_wait_for_ever_for_a_landscape_that_failed(user, breaking):
     subject = Subject(user.workspace.state, "Landscape")
-    with breaking(contour_map, "survey"), Figure(subject, Size(600, 400)) as figure:
+    with breaking(landscape_chart, "survey"), Figure(subject, Size(600, 400)) as figure:
         assert CAUSE in figure.caption
 
 

@@ -9,17 +9,17 @@ def with_point_at(distance):
 
 
 def edge_marker(user):
-    scatter = Scatter.of(user.scene.source, user.plane.frame)
+    scatter = Scatter.of(user.scene, user.plane.area)
     return scatter.places(scatter.at_edge)[0]
 
 
 def test_the_first_view_shows_the_bulk_and_a_marker_at_the_edge(open_window):
     user = open_window(with_point_at(9999999999))
-    frame = user.plane.frame
-    assert frame.right - frame.left < 20
+    area = user.plane.area
+    assert area.right - area.left < 20
     assert "1 far point drawn at the edge" in user.plane.notes
     assert "Row 5 lies far from the rest" in user.status
-    assert frame.pixels(edge_marker(user))[0] > frame.width - 40
+    assert area.pixels(edge_marker(user))[0] > area.width - 40
     assert user.sees(user.plane.theme.positive, edge_marker(user))
 
 
@@ -37,5 +37,5 @@ def test_the_marker_can_be_selected_and_dragged_back_in(open_window):
 def test_a_point_out_of_reach_is_offered_for_deletion(open_window):
     user = open_window(with_point_at(1e30))
     assert "not certified" in user.status
-    user.press(user.plane.notice.button)
+    user.press(user.plane.banner.button)
     assert (len(user.scene.training), user.fit.status) == (4, "optimal")

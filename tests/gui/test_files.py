@@ -78,7 +78,7 @@ def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
     user.settle()
     assert user.window.isWindowModified()
     assert user.plane.across.title == "<b>x</b>"
-    assert [a.text() for a in user.window.menus.tools.classes.values()] == ["<i>a", "b&&c"]
+    assert [a.text() for a in user.window.menus.tools.classes] == ["<i>a", "b&&c"]
     labels = [each for each in user.window.findChildren(QLabel) if "<" in each.text()]
     assert all(each.textFormat() == Qt.PlainText for each in labels)
 
@@ -130,7 +130,7 @@ def test_save_then_open_shows_the_same(open_window, tmp_path):
     second = open_window()
     second.window.menus.file.open_path(path)
     assert second.fit.theta.tolist() == first.fit.theta.tolist()
-    assert second.plane.frame == first.plane.frame
+    assert second.plane.area == first.plane.area
     second.type(second.window.sidebar.model.strength.field, "7")
     second.keys("Ctrl+S")
     assert load_scene(path).model.strength == 7

@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from marginviz.gui.plots.density import density_image
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from tests.gui.user import framed, like, pixels_of
 from tests.scenes import scene_of_arrays
 
 OUTLIER = (-5.0, 4.0)
-FRAME = Frame(100, 50, left=0, right=10, bottom=0, top=5)
+AREA = PlotArea(100, 50, left=0, right=10, bottom=0, top=5)
 
 
 @pytest.fixture
@@ -35,8 +35,8 @@ def notes(user):
 
 
 def test_the_image_has_each_points_colour_where_it_lies_and_nothing_elsewhere():
-    across, up, y = np.array([[2.05, 1.05, -1], [7.05, 3.95, 1], [-40, 2, 1], [5, 1e300, 1]]).T
-    image = density_image(FRAME, across, up, y, ("#0000ff", "#ff0000"))
+    across, up, labels = np.array([[2.05, 1.05, 0], [7.05, 3.95, 1], [-40, 2, 1], [5, 1e300, 1]]).T
+    image = density_image(AREA, across, up, labels.astype(np.uint8), ("#0000ff", "#ff0000"))
     seen = {
         (column, row): colour.name()
         for column in range(100)
@@ -50,8 +50,8 @@ def test_the_image_has_each_points_colour_where_it_lies_and_nothing_elsewhere():
 
 def test_a_pixel_shows_the_classes_shares_and_a_lone_point_survives_beside_thousands():
     across = np.append(np.full(40_000, 2.05), 7.05)
-    y = np.append(np.resize([1.0, 1, 1, -1], 40_000), 1)
-    image = density_image(FRAME, across, np.full(len(y), 1.05), y, ("#0000ff", "#ff0000"))
+    labels = np.append(np.resize([1, 1, 1, 0], 40_000), 1)
+    image = density_image(AREA, across, np.full(len(labels), 1.05), labels, ("#0000ff", "#ff0000"))
     crowd, lone = image.pixelColor(20, 39), image.pixelColor(70, 39)
     assert (crowd.redF(), crowd.blueF()) == pytest.approx((0.75, 0.25), abs=0.01)
     assert crowd.alphaF() > 0.99
@@ -61,9 +61,9 @@ def test_a_pixel_shows_the_classes_shares_and_a_lone_point_survives_beside_thous
 def test_picking_agrees_with_measuring_every_distance():
     rng = np.random.default_rng(1)
     X = rng.uniform(0, 5, (5000, 2))
-    scatter = Scatter(FRAME, *X.T, np.ones(5000), np.zeros(5000, dtype=bool))
+    scatter = Scatter(AREA, *X.T, np.ones(5000, np.uint8), np.zeros(5000, dtype=bool))
     for pixel in rng.uniform(0, 60, (50, 2)):
-        distances = np.hypot(*(FRAME.pixels(X) - pixel).T)
+        distances = np.hypot(*(AREA.pixels(X) - pixel).T)
         assert scatter.near(pixel, 3).tolist() == np.flatnonzero(distances <= 3).tolist()
         assert scatter.nearest(pixel, 3) == (distances.argmin() if distances.min() <= 3 else None)
 
@@ -77,7 +77,7 @@ def test_a_density_image_and_thinned_marks_are_declared(user):
 
 
 def test_zooming_in_brings_back_markers_and_every_mark(user):
-    user.workspace.document.set_display(view=View(-0.1, 0.1, -0.1, 0.1))
+    user.workspace.document.set_display(view=ViewRange(-0.1, 0.1, -0.1, 0.1))
     assert notes(user) == ""
     assert like(user.screenshot(), user.workspace.theme.positive, 5).sum() > 200
 
@@ -85,11 +85,11 @@ def test_zooming_in_brings_back_markers_and_every_mark(user):
 def test_a_lone_point_can_be_dragged_but_a_drag_in_the_thick_pans(user):
     user.drag(OUTLIER, (-4, 3))
     assert user.scene.training.X[0] == pytest.approx((-4, 3), abs=0.05)
-    source, left = user.scene.source, user.plane.frame.left
+    source, left = user.scene.source, user.plane.area.left
     user.settle()
     user.drag((-2, 0), (-1, 0))
     assert user.scene.source is source
-    assert user.plane.frame.left == pytest.approx(left - 1, abs=0.05)
+    assert user.plane.area.left == pytest.approx(left - 1, abs=0.05)
 
 
 def test_a_box_selects_thousands_which_are_tinted_and_move_together(user):

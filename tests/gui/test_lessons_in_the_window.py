@@ -87,7 +87,7 @@ def test_a_lesson_keeps_the_users_work_and_gives_it_back(user):
     user.keys("PgDown")
     user.keys("PgDown")
     user.keys("PgUp")
-    user.click((user.plane.frame.left + 0.2, user.plane.frame.top - 0.2))
+    user.click((user.plane.area.left + 0.2, user.plane.area.top - 0.2))
     assert [entry.unsaved for entry in user.window.save_controller.unsaved_changes.unsaved] == [
         work
     ]

@@ -50,12 +50,12 @@ def test_the_loss_view_puts_every_point_on_the_chosen_curve(user):
 def test_the_axes_of_the_loss_view_keep_still_during_a_slow_fit(open_window):
     user = open_window(scene_of([(-1, 0)], [(1, 0), (9, 0)], strength=10.0))
     view = user.open_view("Loss")
-    frame = view.chart.frame
-    assert frame.right > 9
+    area = view.chart.area
+    assert area.right > 9
     with user.slow_solver():
         user.type(user.window.sidebar.model.strength.field, "20")
         user.wait_until(lambda: user.workspace.state.obstacle is Obstacle.PENDING and view.settled)
-        assert view.chart.frame == frame
+        assert view.chart.area == area
 
 
 def test_a_point_hovered_or_selected_in_one_view_is_marked_in_all(user):
@@ -181,7 +181,7 @@ def test_the_landscape_is_not_surveyed_until_a_drag_ends(user, monkeypatch):
     assert view.chart.outdated
     user.release((0.5, 1))
     user.wait_for_view(view)
-    assert view.chart.contour_map.order.problem is user.fit.problem
+    assert view.chart.contour_map.request.problem is user.fit.problem
     assert not view.chart.outdated
 
 
@@ -195,7 +195,7 @@ def test_hidden_views_do_no_work_and_catch_up_when_shown(user, monkeypatch):
         user.wait_until(lambda: user.workspace.live.settled and not user.active_timers)
     assert refreshed == {"Loss"}
     assert user.open_view("Points").model.rowCount() == 5
-    assert len(user.open_view("Landscape").chart.contour_map.order.problem.y) == 5
+    assert len(user.open_view("Landscape").chart.contour_map.request.problem.y) == 5
 
 
 @pytest.mark.parametrize("move", ["Below", "Beside", "Into its own"])

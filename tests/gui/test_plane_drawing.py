@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMenu
 
-from marginviz.gui.plane.card import describe_point
+from marginviz.gui.plane.point_tooltip import describe_point
 from marginviz.scene.display import LAYERS
 from tests.gui.user import built_in, framed, like, pixels_of, scene_of, two_points
 
@@ -98,10 +98,10 @@ def test_hovering_shows_a_card_with_the_points_numbers(user):
 
 
 def test_axes_are_equally_scaled_unless_the_columns_are_far_apart(open_window):
-    across, up = open_window(built_in("overlapping")).plane.frame.per_pixel
+    across, up = open_window(built_in("overlapping")).plane.area.per_pixel
     assert across == pytest.approx(-up)
     plane = open_window(built_in("badly-scaled")).plane
-    sizes = np.abs(plane.frame.per_pixel)
+    sizes = np.abs(plane.area.per_pixel)
     assert sizes.max() > 100 * sizes.min()
 
 

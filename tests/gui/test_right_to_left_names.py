@@ -5,8 +5,8 @@ from PySide6.QtGui import QTextLayout
 
 from marginviz.data.naming import listing
 from marginviz.explain.status import fit_state_of
-from marginviz.gui.plane.card import describe_point
-from marginviz.gui.plots.overlays import class_entries
+from marginviz.gui.plane.point_tooltip import describe_point
+from marginviz.gui.plots.scatter import class_entries
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
 from tests.oracles import clouds
@@ -33,7 +33,7 @@ def as_seen(text):
 @pytest.mark.parametrize("name", ["חתול", "قطة", "\u202eé", "\u2069חתול"])
 def test_the_legend_the_card_and_a_list_keep_their_order(name):
     scene = named(name)
-    legend = [as_seen(entry.text) for entry in class_entries(scene.source, LIGHT)]
+    legend = [as_seen(entry.text) for entry in class_entries(scene.dataset, LIGHT)]
     assert legend == [" (−1)", " (+1)"]
     assert as_seen(describe_point(fit_state_of(scene), 0)[0]) == "Point 1: "
     assert as_seen(listing([name, "1", name, "2"])) == "“”, “1”, “”, “2”"

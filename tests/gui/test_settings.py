@@ -77,9 +77,9 @@ def test_every_data_set_opens_with_all_its_points_in_view(user):
         user.choose(user.window.sidebar.data.data_set, data_set.title)
         user.settle()
         assert user.workspace.state.scene.source.recipe.name == name
-        frame = user.plane.frame
-        pixels = frame.pixels(user.scene.training.X)
-        assert np.all((pixels > 0) & (pixels < frame.size)), name
+        area = user.plane.area
+        pixels = area.pixels(user.scene.training.X)
+        assert np.all((pixels > 0) & (pixels < area.size)), name
 
 
 def test_one_species_can_stand_against_the_rest(user):

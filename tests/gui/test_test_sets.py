@@ -54,7 +54,7 @@ def test_held_out_points_are_hollow_and_never_trained_on(user):
     user.window.menus.view.layers["mistakes"].trigger()
     hollow, solid = (loneliest(part, source.dataset) for part in (test, training))
     assert user.colour_at(test.X[hollow]) == theme.paper
-    assert user.colour_at(training.X[solid]) == theme.of_class(training.y[solid])
+    assert user.colour_at(training.X[solid]) == theme.classes[training.labels[solid]]
     before = user.fit.theta
     user.drag(test.X[hollow], (0, 0))
     assert len(places(user.scene.dataset.test) - places(test)) == 1
@@ -64,7 +64,7 @@ def test_held_out_points_are_hollow_and_never_trained_on(user):
 def test_editing_one_point_reshuffles_no_other(user):
     tested = places(user.scene.dataset.test)
     training = user.scene.training
-    user.click((user.plane.frame.left + 0.3, 0))
+    user.click((user.plane.area.left + 0.3, 0))
     user.workspace.selection.select(training.rows[:1])
     user.keys("F")
     user.keys("Del")

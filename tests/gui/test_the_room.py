@@ -121,7 +121,7 @@ def test_no_control_is_cut_off_or_overlaps(open_window, size, text):
 def test_points_are_placed_moved_flipped_and_deleted_by_keys_alone(open_window):
     user = open_window(built_in("empty"))
     user.keys("G")
-    step = user.plane.frame.grid[0]
+    step = user.plane.area.grid[0]
     for key in ("Right", "Right", "Return", "Shift+Left", "Shift+Left", "Shift+Return"):
         user.keys(key)
     assert user.scene.training.X.tolist() == [[2 * step, 0], [-2 * step, 0]]
@@ -131,10 +131,10 @@ def test_points_are_placed_moved_flipped_and_deleted_by_keys_alone(open_window):
     assert user.scene.training.X.tolist() == [[2 * step, -step], [-2 * step, 2 * step]]
     assert user.scene.training.y.tolist() == [-1, -1]
     user.keys("Del")
-    left = user.plane.frame.left
+    left = user.plane.area.left
     user.keys("Ctrl+Right")
     assert len(user.scene.training) == 1
-    assert user.plane.frame.left > left
+    assert user.plane.area.left > left
 
 
 def test_tab_leads_from_the_plane_through_the_controls_and_back(user):

@@ -98,11 +98,11 @@ def test_too_large_a_rate_shows_its_oscillation_and_then_advice(open_window):
     user.wait_for_view(view)
     assert user.status.startswith("Diverged")
     assert np.isfinite(user.fit.theta).all()
-    heights = view.weights.frame.curve(np.zeros(6), view.weights.series[0].values[1:7])[:, 1]
+    heights = view.weights.area.curve(np.zeros(6), view.weights.series[0].values[1:7])[:, 1]
     swings = np.diff(heights)
     assert np.all(swings[1:] * swings[:-1] < 0)
     assert np.abs(swings).min() > 3
-    user.press(user.plane.notice.button)
+    user.press(user.plane.banner.button)
     user.wait_until(lambda: user.fit.status == "optimal")
     assert user.fit.theta == pytest.approx([1, 0, 0], abs=0.01)
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 import marginviz
-from marginviz.gui.plane.what_if import loss_colour
+from marginviz.gui.plane.layers import loss_colour
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from tests.gui.user import LEFT, built_in, framed, scene_of
 from tests.oracles import FITTED

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QTabBar
 from marginviz.data.builtin import Recipe
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import built_in_source
 from tests.scenes import scene_of_arrays
@@ -50,7 +50,9 @@ def two_points(**model):
 
 def framed(scene, reach=3):
     """Looking at the square from −reach to reach."""
-    return replace(scene, display=replace(scene.display, view=View(-reach, reach, -reach, reach)))
+    return replace(
+        scene, display=replace(scene.display, view=ViewRange(-reach, reach, -reach, reach))
+    )
 
 
 class User:
@@ -77,7 +79,7 @@ class User:
     def spot(self, place, chart=None):
         """Where these data coordinates are in a chart's viewport."""
         chart = chart or self.plane
-        return ((chart.frame.point(*place) + chart.canvas.pos()) * chart.theme.zoom).toPoint()
+        return ((chart.area.point(*place) + chart.canvas.pos()) * chart.theme.zoom).toPoint()
 
     def hover(self, place, chart=None):
         self.hover_over((chart or self.plane).viewport(), self.spot(place, chart))
@@ -153,7 +155,7 @@ class User:
 
     def sees_margin(self, sign, place):
         """A thin dashed line may straddle two pixels, and fill neither."""
-        return bool(like(self.patch(place, 5), self.workspace.theme.of_class(sign), 90).any())
+        return bool(like(self.patch(place, 5), self.workspace.theme.of_score(sign), 90).any())
 
     def screenshot(self, chart=None):
         self.settle()

@@ -19,7 +19,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.scene import edits
 from marginviz.scene.comparisons import back_to, pin_obstacle, with_pin
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from marginviz.scene.scene import Line, Scene, opening_scene
 from marginviz.scene.source import built_in_source
 from tests.io.as_json import decode_scene, encode_scene
@@ -88,9 +88,7 @@ class Walk:
         )
 
     def edit_adding(self, scene):
-        return edits.add_points(
-            scene, self.numbers(2, 2, beyond=[1e110]), self.dice.choice([-1, 1])
-        )
+        return edits.add_points(scene, self.numbers(2, 2, beyond=[1e110]), self.dice.choice([0, 1]))
 
     def edit_moving(self, scene):
         rows = self.rows()
@@ -112,7 +110,7 @@ class Walk:
 
     def edit_view(self, scene):
         (left, bottom), (right, top) = np.sort(self.numbers(2, 2, beyond=[1e111]), axis=0).tolist()
-        return edits.with_display(scene, view=View(left, right, bottom, top))
+        return edits.with_display(scene, view=ViewRange(left, right, bottom, top))
 
     def edit_pinning(self, scene):
         """The picture on show may be an edit behind."""
@@ -168,7 +166,7 @@ def test_a_point_of_the_rest_where_the_labels_have_one_word():
     stored["table"]["columns"][2] |= {"levels": ["yes"], "values": [0] * 4}
     stored["choice"] |= {"positive": 0, "negative": None}
     scene = decode_scene(stored)
-    for edited in edits.add_points(scene, np.ones((1, 2)), -1), edits.flip_points(scene, [3]):
+    for edited in edits.add_points(scene, np.ones((1, 2)), 0), edits.flip_points(scene, [3]):
         assert_saves(edited)
         assert edited.source.class_name(-1) == "not yes"
 

@@ -106,10 +106,10 @@ def test_one_class_against_the_rest_stays_positive(positive, tmp_path):
     assert_reads_back(edits.with_choice(scene, choice), tmp_path)
 
 
-@pytest.mark.parametrize("sign", [-1, 1])
-def test_a_single_point_reads_back(sign, tmp_path):
+@pytest.mark.parametrize("label", [0, 1])
+def test_a_single_point_reads_back(label, tmp_path):
     empty = Scene(built_in_source(Recipe("empty")))
-    assert_reads_back(edits.add_points(empty, np.array([[1, 2.0]]), sign), tmp_path)
+    assert_reads_back(edits.add_points(empty, np.array([[1, 2.0]]), label), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.scene import edits
-from marginviz.scene.display import LAYERS, Display, View
+from marginviz.scene.display import LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Scene, opening_scene
 from marginviz.scene.source import TableSource, built_in_source
 from tests.io.as_json import decode_scene, encode_scene
@@ -68,7 +68,7 @@ def random_scene(rng):
         seed=rng.integers(2**62),
     )
     hidden = frozenset(layer for layer in LAYERS if rng.random() < 0.5)
-    view = maybe(View(*np.sort(rng.normal(size=4)), pick([True, False])))
+    view = maybe(ViewRange(*np.sort(rng.normal(size=4)), pick([True, False])))
     display = Display(hidden, pick([True, False]), pick([True, np.False_]), view)
     hand, start = maybe(Line.of(numbers(3))), maybe(Line(0, 1, 2))
     return Scene(
@@ -96,7 +96,7 @@ def test_save_open_and_save_again_is_identical(seed, tmp_path):
 
 @pytest.mark.parametrize("name", DATA_SETS)
 def test_every_built_in_set_survives_with_a_point_added(name):
-    scene = edits.add_points(Scene(built_in_source(Recipe(name))), np.array([[1.0, 2.0]]), -1)
+    scene = edits.add_points(Scene(built_in_source(Recipe(name))), np.array([[1.0, 2.0]]), 0)
     assert contents(decode_scene(encode_scene(scene))) == contents(scene)
 
 
@@ -107,7 +107,7 @@ def test_the_version_1_file_means_what_it_always_did():
         "logistic", "l1", "lambda", 0.25, False, "penalised", "standard", "sgd", 0.01, 30, 7
     )
     assert (scene.hand, scene.start) == (Line(1.5, -0.5, 0.1), Line(0, 1, -2))
-    view = View(-1, 8, 0.5, 6.5, stretched=True)
+    view = ViewRange(-1, 8, 0.5, 6.5, stretched=True)
     assert scene.display == Display(frozenset({"shading", "slack"}), True, True, view)
     assert (source.recipe, source.table.name) == (Recipe("moons", 6, 0.2, 3), "Früchte.csv")
     assert (source.feature_names, source.class_names) == (("x₁", "length (cm)"), ("apple", "pear"))
@@ -187,7 +187,7 @@ def test_a_table_named_after_a_file_that_is_not_utf8_is_saved():
 
 
 @pytest.mark.parametrize(
-    "bad", [{"hand": Line(np.nan, 0, 0)}, {"display": Display(view=View(0, 0, 0, 1))}]
+    "bad", [{"hand": Line(np.nan, 0, 0)}, {"display": Display(view=ViewRange(0, 0, 0, 1))}]
 )
 def test_a_scene_that_would_not_open_never_replaces_a_file(bad, tmp_path):
     path = tmp_path / "work.marginviz"

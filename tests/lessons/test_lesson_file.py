@@ -17,7 +17,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.lessons import quantities, schema
 from marginviz.lessons.library import MOST_BYTES, load_lesson
 from marginviz.lessons.unpacking import unpack
-from marginviz.scene.display import Display, View
+from marginviz.scene.display import Display, ViewRange
 
 FIXTURE = Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.toml"
 SOURCE = FIXTURE.read_text(encoding="utf-8")
@@ -68,7 +68,7 @@ def test_version_1_keeps_its_meaning():
         hidden=frozenset({"shading", "legend"}),
         rings_by_alpha=True,
         snap=True,
-        view=View(0, 8, -1, 3, stretched=True),
+        view=ViewRange(0, 8, -1, 3, stretched=True),
         comparisons=frozenset({"bootstrap"}),
     )
     assert scene.source.feature_names == ("petal length (cm)", "petal width (cm)")

@@ -5,7 +5,7 @@ import pytest
 
 from marginviz.data.builtin import Recipe
 from marginviz.scene import edits
-from marginviz.scene.display import Display, View
+from marginviz.scene.display import Display, ViewRange
 from marginviz.scene.scene import Line, opening_scene
 from marginviz.scene.source import built_in_source
 
@@ -18,7 +18,7 @@ def scene():
 
 
 def test_an_added_point_has_no_values_in_the_columns_not_shown(scene):
-    added = edits.add_points(scene, np.array([[9.0, 8.0]]), -1)
+    added = edits.add_points(scene, np.array([[9.0, 8.0]]), 0)
     assert (added.training.X[-1].tolist(), added.training.y[-1]) == ([9, 8], -1)
     elsewhere = edits.with_choice(added, replace(added.source.columns, x=0))
     assert (len(elsewhere.training), elsewhere.source.skipped.tolist()) == (100, [150])
@@ -44,12 +44,12 @@ def test_an_edit_that_changes_nothing_returns_the_same_scene(scene):
 def test_points_can_join_the_rest_even_when_none_of_it_is_left(scene):
     scene = edits.with_choice(scene, replace(scene.source.columns, negative=None))
     scene = edits.delete_points(scene, scene.training.rows[scene.training.y < 0])
-    assert edits.add_points(scene, np.zeros((1, 2)), -1).training.y[-1] == -1
+    assert edits.add_points(scene, np.zeros((1, 2)), 0).training.y[-1] == -1
     assert edits.flip_points(scene, np.array([0])).training.y[0] == -1
 
 
 def test_other_data_drops_lines_and_view_but_keeps_the_settings(scene):
-    display = Display(snap=True, view=View(0, 1, 0, 1))
+    display = Display(snap=True, view=ViewRange(0, 1, 0, 1))
     scene = replace(scene, hand=Line(1, 2, 3), start=Line(1, 2, 3), display=display)
     other = edits.with_source(scene, built_in_source(Recipe("xor")))
     assert (other.hand, other.start, other.display) == (None, None, Display(snap=True))

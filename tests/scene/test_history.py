@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from marginviz.data.builtin import Recipe
 from marginviz.scene import edits
-from marginviz.scene.display import Display, View
+from marginviz.scene.display import Display, ViewRange
 from marginviz.scene.history import History
 from marginviz.scene.scene import opening_scene
 from marginviz.scene.source import built_in_source
@@ -48,7 +48,7 @@ def test_only_the_gesture_under_way_can_be_abandoned():
 
 
 def test_undo_keeps_the_view_unless_it_brings_back_other_data():
-    history, looking = History(opening_scene()), Display(snap=True, view=View(0, 1, 0, 1))
+    history, looking = History(opening_scene()), Display(snap=True, view=ViewRange(0, 1, 0, 1))
     history.record(edits.with_source(history.scene, built_in_source(Recipe("xor"))), "load")
     set_c(history, 3)
     history.scene = replace(history.scene, display=looking)

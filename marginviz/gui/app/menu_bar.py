@@ -116,7 +116,7 @@ class MenuBar(QMenuBar):
         self.file.open.setIconText("Open")
         bar.add(self.to_plane, self.to_text, role="page")
         bar.add_gap()
-        bar.add(*self.tools.classes.values(), role="class")
+        bar.add(*self.tools.classes, role="class")
         bar.add_gap()
         bar.add(*self.tools.tools.values())
         bar.add_gap()

@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
         self.menus.export.status_message.connect(self.status.show_message)
         self.plane.menu_requested.connect(self.menus.edit.point_menu.popup)
         self.lesson_controller.changed.connect(
-            lambda: self.plane.notice.set_muted(bool(self.lesson_controller.lesson))
+            lambda: self.plane.banner.set_muted(bool(self.lesson_controller.lesson))
         )
         self.menus.what_if.compared.connect(lambda: self.docks.show("Compare"))
         # The views and the Text page together would force the window wider.
@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
     def _follow_step(self) -> None:
         """A step begins with the Add tool, and with the keys out of any list or field."""
         self.toolbox.set_tool(ADD)
-        self.toolbox.set_class(1.0)
+        self.toolbox.set_class(1)
         self._show_task_settings()
         if self.appearance.presenting:
             # On a small screen, the bars under the plane may have pushed the views aside.

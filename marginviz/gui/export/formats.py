@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.jobs.modal_job import ModalJob
-from marginviz.gui.plots.svg_labels import spelt_out
+from marginviz.gui.plots.strokes import spelt_out
 from marginviz.io.animation import Still
 from marginviz.io.export_options import Size
 from marginviz.learn.cancel import checkpoint

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QTableView
 
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.views.view import View
 
@@ -30,20 +30,20 @@ class TableChart(Chart):
         self.up.setWidth(8)
         self.up.hide()
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         self._view.refresh()
         metrics, count = painter.fontMetrics(), self._model.rowCount()
         line = metrics.height() + 5
-        room = int(frame.height // line) - 1
+        room = int(area.height // line) - 1
         rows = self._rows(count if count <= room else room - 1)
         widths = [
             max(map(metrics.horizontalAdvance, cells)) + _GUTTER
             for cells in zip(*rows, strict=True)
         ]
         zoom = min(
-            _LARGEST_ZOOM, frame.width / sum(widths), frame.height / (line * (min(count, room) + 1))
+            _LARGEST_ZOOM, area.width / sum(widths), area.height / (line * (min(count, room) + 1))
         )
-        painter.translate((frame.width - zoom * sum(widths)) / 2, 0)
+        painter.translate((area.width - zoom * sum(widths)) / 2, 0)
         painter.scale(zoom, zoom)
         for place, cells in enumerate(rows):
             colour = self.theme.ink if place else self.theme.muted

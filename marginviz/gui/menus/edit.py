@@ -93,14 +93,15 @@ class EditMenu(Menu):
     def _oppose(self) -> None:
         workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.subject, points)
-        scene = edits.add_points(workspace.scene, points.X[chosen], -points.y[chosen[0]])
+        other = 1 - int(points.labels[chosen[0]])
+        scene = edits.add_points(workspace.scene, workspace.scene.places[chosen], other)
         workspace.document.edit(scene, "add point")
 
     def _select_all(self) -> None:
         self._workspace.selection.select(self._workspace.scene.dataset.rows)
 
     def _type_point(self, row: int | None = None) -> None:
-        PointDialog(self._workspace, self._toolbox.sign, row, self._pages.window()).open()
+        PointDialog(self._workspace, self._toolbox.label, row, self._pages.window()).open()
 
     def _edit_point(self) -> None:
         self._type_point(int(self._workspace.selection.subject[0]))

@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QWidget
 
-from marginviz.gui.panels.hand_bar import set_by_hand
+from marginviz.gui.panels.by_hand_bar import set_by_hand
 from marginviz.gui.plane.tools import TOOLS, Toolbox
-from marginviz.gui.plots.glyphs import class_glyph
-from marginviz.gui.plots.icons import glyph_icon
+from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu, literal
@@ -25,10 +24,10 @@ class ToolsMenu(Menu):
         super().__init__("&Tools", window)
         self._workspace, self._toolbox = workspace, toolbox
         hint = "A click adds this class, and a right-click the other."
-        self.classes = {
-            sign: self.add_choice("", partial(toolbox.set_class, sign), key, hint)
-            for sign, key in ((-1.0, "1"), (1.0, "2"))
-        }
+        self.classes = [
+            self.add_choice("", partial(toolbox.set_class, label), str(label + 1), hint)
+            for label in range(len(workspace.theme.classes))
+        ]
         self.addSeparator()
         self.tools = {
             tool: self.add_choice(tool.title, partial(toolbox.set_tool, tool), tool.key, tool.hint)
@@ -42,22 +41,18 @@ class ToolsMenu(Menu):
         styled(self, self._refresh)
 
     def _draw_icons(self) -> None:
-        for sign, action in self.classes.items():
-            action.setIcon(glyph_icon(class_glyph(self._workspace.theme, sign, 12)))
+        for label, action in enumerate(self.classes):
+            action.setIcon(glyph_icon(marker(self._workspace.theme, label, 12)))
             action.setIconVisibleInMenu(False)
 
     def _refresh(self) -> None:
         scene, metrics = self._workspace.scene, QFontMetrics(QApplication.font())
-        for (sign, action), name in zip(
-            self.classes.items(), scene.source.class_names, strict=True
-        ):
-            text = literal(
-                metrics.elidedText(name, Qt.TextElideMode.ElideRight, text_width(_WIDEST_NAME))
-            )
-            action.setText(text)
-            action.setChecked(sign == self._toolbox.sign)
+        for label, name in enumerate(scene.source.class_names):
+            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, text_width(_WIDEST_NAME))
+            self.classes[label].setText(literal(text))
+            self.classes[label].setChecked(label == self._toolbox.label)
         for tool, action in self.tools.items():
             action.setChecked(tool is self._toolbox.tool)
         self.by_hand.setEnabled(scene.model.is_linear)
-        self.by_hand.setToolTip(tip(_CURVED if not scene.model.is_linear else _BY_HAND))
+        self.by_hand.setToolTip(tip(_BY_HAND if self.by_hand.isEnabled() else _CURVED))
         self.by_hand.setChecked(scene.hand is not None)

@@ -40,11 +40,8 @@ class Confusion(QWidget):
             widget.setVisible(shown)
 
     def display(self, state: FitState) -> None:
-        source, fit, matrix = (
-            state.scene.source,
-            state.fit,
-            state.test.confusion if state.test else None,
-        )
+        source, fit = state.scene.source, state.fit
+        matrix = state.test.confusion if state.test else None
         self.setVisible(source.holdout is not None)
         if source.holdout is None:
             return
@@ -57,7 +54,7 @@ class Confusion(QWidget):
         if fit is None or matrix is None or not matrix.any():
             self.errors.setText(f"test error {NOTHING}")
             return
-        count, wrong = matrix.sum(), matrix[0, 1] + matrix[1, 0]
+        count, wrong = matrix.sum(), matrix.sum() - matrix.trace()
         self.errors.setText(
             f"training error {fit.errors / len(fit.m):.1%}, "
             f"test error {wrong / count:.1%} ({wrong:,} / {count:,})"

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from marginviz.gui.panels.by_hand_bar import ByHandBar
 from marginviz.gui.panels.formula import Formula
-from marginviz.gui.panels.hand_bar import HandBar
 from marginviz.gui.panels.timeline_bar import TimelineBar
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
@@ -18,7 +18,7 @@ class PlanePanel(QWidget):
         self.formula = Formula(workspace)
         self.plane = Plane(workspace, toolbox)
         self.timeline = TimelineBar(workspace)
-        self.hand = HandBar(workspace)
+        self.hand = ByHandBar(workspace)
         self.bars = column(self.timeline, self.hand, spacing=0)
         self.bars.setContentsMargins(10, 2, 12, 6)
         layout = column(self.formula, self.plane, self.bars, spacing=0)

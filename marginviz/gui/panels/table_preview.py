@@ -9,16 +9,15 @@ from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import describe_skipped
 from marginviz.data.table import Table
 from marginviz.gui.panels.choice_picker import ChoicePicker
-from marginviz.gui.plane.framing import fitted_view
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.overlays import class_entries
-from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.plot_area import PlotArea, fitted_view
+from marginviz.gui.plots.scatter import Scatter, class_entries
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.io.points_csv import source_of
 from marginviz.learn.prose import counted, isolated, quoted
+from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 30, 60
@@ -112,17 +111,16 @@ class TablePreview(QDialog):
 class _Plot(Chart):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self._source: TableSource | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scene: Scene | None = None
         self.setMinimumSize(320, 220)
 
     def display(self, source: TableSource) -> None:
-        self._source = source
-        for axis, name in zip((self.across, self.up), source.feature_names, strict=True):
+        self._scene = scene = Scene(source)
+        for axis, name in zip((self.across, self.up), scene.projection.axis_names, strict=True):
             axis.describe(name)
-        self.set_legend(class_entries(source, self.theme))
-        self.set_limits(*fitted_view(source)[:4])
+        self.set_legend(class_entries(scene.dataset, self.theme))
+        self.set_limits(*fitted_view(scene)[:4])
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        if self._source:
-            Scatter.of(self._source, frame, largest=8).draw(painter, self.theme)
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
+        if self._scene:
+            Scatter.of(self._scene, area, largest=8).draw(painter, self.theme)

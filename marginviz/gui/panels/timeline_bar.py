@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from marginviz.explain.arithmetic import position, written_step
-from marginviz.gui.plots.icons import shape_icon
+from marginviz.gui.plots.glyphs import shape_icon
 from marginviz.gui.state.player import SPEEDS
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Slider, button

@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from marginviz.gui.plane.framing import panned
 from marginviz.gui.plane.tools import Toolbox
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.state.selection import NO_ROWS, indices_of
@@ -25,16 +24,16 @@ KEYS = {
     "Escape": "Select nothing, or take back the drag under way.",
 }
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
-_ARROWS = {
-    _Key.Key_Left: (-1, 0),
-    _Key.Key_Right: (1, 0),
-    _Key.Key_Up: (0, -1),
-    _Key.Key_Down: (0, 1),
+_ARROWS: dict[int, Floats] = {
+    _Key.Key_Left: np.array([-1, 0]),
+    _Key.Key_Right: np.array([1, 0]),
+    _Key.Key_Up: np.array([0, -1]),
+    _Key.Key_Down: np.array([0, 1]),
 }
 _STRIDE, _LONG_STRIDE, _REACH = 6, 40, 16
 
 
-class Keyboard:
+class KeyboardEditor:
     """`crosshair` is in data units, and appears with the first key that needs it."""
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
@@ -42,87 +41,76 @@ class Keyboard:
         self.crosshair: Floats | None = None
         self._gesture = object()
 
-    def press(self, event: QKeyEvent, frame: Frame, stretched: bool) -> bool:
+    def press(self, event: QKeyEvent, area: PlotArea) -> bool:
         """Whether the key meant something here."""
         key, shift = event.key(), bool(event.modifiers() & _Modifier.ShiftModifier)
+        selection = self._workspace.selection
         if not event.isAutoRepeat():
             self._gesture = object()
-        if arrow := next((way for each, way in _ARROWS.items() if each == key), None):
-            way = np.array(arrow, dtype=float)
-            if event.modifiers() & _Modifier.ControlModifier:
-                self._workspace.document.set_display(
-                    view=panned(frame, -_LONG_STRIDE * way, stretched)
-                )
-            else:
-                self._move(frame, way, shift)
+        if key in _ARROWS and event.modifiers() & _Modifier.ControlModifier:
+            self._workspace.document.set_display(view=area.panned(-_LONG_STRIDE * _ARROWS[key]))
+        elif key in _ARROWS:
+            self._move(area, _ARROWS[key], shift)
         elif key in (_Key.Key_Return, _Key.Key_Enter):
-            self._add(frame, -self._toolbox.sign if shift else self._toolbox.sign)
+            self._add(area, self._toolbox.label_to_add(other=shift))
         elif key == _Key.Key_Space:
-            self._pick(frame)
+            self._pick(area)
         elif key == _Key.Key_N:
             self._select_next(-1 if shift else 1)
-        elif key == _Key.Key_Escape and (
-            self.put_away() | bool(len(self._workspace.selection.selected))
-        ):
-            self._workspace.selection.select(NO_ROWS)
-            self._workspace.selection.hover(None)
+        elif key == _Key.Key_Escape and (self.hide_crosshair() or len(selection.selected)):
+            selection.select(NO_ROWS)
+            selection.hover(None)
         else:
             return False
         return True
 
-    def put_away(self) -> bool:
+    def hide_crosshair(self) -> bool:
         """Whether there was a crosshair to hide."""
         shown, self.crosshair = self.crosshair is not None, None
         return shown
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         if self.crosshair is None or len(self._workspace.selection.selected):
             return
-        theme, place = self._workspace.theme, frame.point(*self.crosshair)
+        theme, place = self._workspace.theme, area.point(*self.crosshair)
         painter.setPen(pen(theme.ink, 1.6))
         for way in _ARROWS.values():
             painter.drawLine(place + QPointF(*way) * 5, place + QPointF(*way) * 14)
         text = "({}, {})  Enter adds a point".format(*(number(v, 12) for v in self.crosshair))
-        draw_label(
-            painter,
-            text,
-            QPointF(4, frame.height - 4),
-            theme.ink,
-            (0, 1),
-            translucent(theme.paper, 0.85),
-        )
+        corner, backing = QPointF(4, area.height - 4), translucent(theme.paper, 0.85)
+        draw_label(painter, text, corner, theme.ink, (0, 1), backing)
 
-    def _place(self, frame: Frame) -> Floats:
-        if self.crosshair is None or not frame.rect.contains(frame.point(*self.crosshair)):
-            self.crosshair = frame.snapped(frame.data(frame.size / 2))
+    def _place(self, area: PlotArea) -> Floats:
+        if self.crosshair is None or not area.rect.contains(area.point(*self.crosshair)):
+            self.crosshair = area.snapped(area.data(area.middle))
         return self.crosshair
 
-    def _stepped(self, frame: Frame, place: Floats, way: Floats, far: bool) -> Floats:
+    def _stepped(self, area: PlotArea, place: Floats, way: Floats, far: bool) -> Floats:
         if self._workspace.scene.display.snap:
-            return frame.snapped(place + way * np.sign(frame.per_pixel) * frame.grid * (1 + far))
-        moved = frame.rounded(place + way * frame.per_pixel * (_LONG_STRIDE if far else _STRIDE))
+            return area.snapped(place + way * np.sign(area.per_pixel) * area.grid * (1 + far))
+        moved = area.rounded(place + way * area.per_pixel * (_LONG_STRIDE if far else _STRIDE))
         return np.where(way != 0, moved, place)
 
-    def _move(self, frame: Frame, way: Floats, far: bool) -> None:
+    def _move(self, area: PlotArea, way: Floats, far: bool) -> None:
         workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.selected, points)
         if len(chosen):
-            X = points.X[chosen]
-            moved = self._stepped(frame, X[0], way, far) + (X - X[0])
+            places = workspace.scene.places[chosen]
+            moved = self._stepped(area, places[0], way, far) + (places - places[0])
             scene = edits.move_points(workspace.scene, points.rows[chosen], moved)
             workspace.document.edit(scene, "move points", self._gesture)
             return
-        goal = self._stepped(frame, self._place(frame), way, far)
-        if frame.rect.contains(frame.point(*goal)):
+        goal = self._stepped(area, self._place(area), way, far)
+        if area.rect.contains(area.point(*goal)):
             self.crosshair = goal
-        workspace.selection.hover(self._row_at_crosshair(frame))
+        workspace.selection.hover(self._row_at_crosshair(area))
 
-    def _add(self, frame: Frame, sign: float) -> None:
-        scene = edits.add_points(self._workspace.scene, self._place(frame)[None], sign)
+    def _add(self, area: PlotArea, label: int) -> None:
+        scene = edits.add_points(self._workspace.scene, self._place(area)[None], label)
         self._workspace.document.edit(scene, "add point")
 
-    def _pick(self, frame: Frame) -> None:
-        selection, row = self._workspace.selection, self._row_at_crosshair(frame)
+    def _pick(self, area: PlotArea) -> None:
+        selection, row = self._workspace.selection, self._row_at_crosshair(area)
         letting_go = row is None or len(selection.selected)
         selection.select(NO_ROWS if letting_go else np.array([row], dtype=np.intp))
 
@@ -134,7 +122,7 @@ class Keyboard:
             selection.select(points.rows[[index]])
             selection.hover(int(points.rows[index]))
 
-    def _row_at_crosshair(self, frame: Frame) -> int | None:
-        source = self._workspace.scene.source
-        point = Scatter.of(source, frame).nearest(frame.pixels(self._place(frame)), _REACH)
-        return None if point is None else int(source.dataset.rows[point])
+    def _row_at_crosshair(self, area: PlotArea) -> int | None:
+        scene = self._workspace.scene
+        point = Scatter.of(scene, area).nearest(area.pixels(self._place(area)), _REACH)
+        return None if point is None else int(scene.dataset.rows[point])

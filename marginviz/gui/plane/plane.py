@@ -4,25 +4,20 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from marginviz.gui.plane import framing, symbols
-from marginviz.gui.plane.card import draw_card
-from marginviz.gui.plane.gestures import Gesture, MovePoints, Pan, Press, SelectBox
-from marginviz.gui.plane.hand import Handles
-from marginviz.gui.plane.keyboard import Keyboard
-from marginviz.gui.plane.layers import Layers
-from marginviz.gui.plane.lines import draw_grid
-from marginviz.gui.plane.notice import Notice
-from marginviz.gui.plane.tools import ADD, Toolbox
-from marginviz.gui.plane.what_if import draw_what_if
+from marginviz.gui.plane.advice_banner import AdviceBanner
+from marginviz.gui.plane.keyboard import KeyboardEditor
+from marginviz.gui.plane.layers import Layers, legend
+from marginviz.gui.plane.line_handles import LineHandles
+from marginviz.gui.plane.point_tooltip import draw_tooltip
+from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
 from marginviz.gui.plots.glyphs import Glyph
-from marginviz.gui.plots.overlays import draw_notes, draw_selection
-from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.plot_area import PlotArea, fitted_view
+from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.learn.arrays import Floats
-from marginviz.scene.display import View
+from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
@@ -35,26 +30,25 @@ class Plane(Chart):
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         self._workspace, self._toolbox = workspace, toolbox
-        self._source = workspace.state.scene.source
-        self._view = workspace.scene.display.view or framing.fitted_view(self._source)
+        self._source: Source | None = None
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._mouse: Floats | None = None
         self._pivot: Floats | None = None
-        self._drawn: tuple[Source, Scatter] | None = None
+        self._drawn: tuple[object, Scatter] | None = None
         #: What the last picture said of itself.
         self.notes: list[str] = []
-        self.keyboard = Keyboard(workspace, toolbox)
+        self.keyboard = KeyboardEditor(workspace, toolbox)
         super().__init__(workspace.theme)
         self.setAccessibleName("The plane")
         self.setMinimumSize(320, 200)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.notice = Notice(workspace, toolbox, self.viewport())
-        self.canvas.geometryChanged.connect(lambda: self.notice.place_in(self.plotting_area))
+        self.banner = AdviceBanner(workspace, toolbox, self.viewport())
+        self.canvas.geometryChanged.connect(lambda: self.banner.place_in(self.canvas_rect))
         for signal in (workspace.live.changed, workspace.document.display_changed):
             signal.connect(self._refresh)
-        workspace.comparison_fits.changed.connect(self.redraw)
         for signal in (
+            workspace.comparison_fits.changed,
             workspace.selection.hovered_changed,
             workspace.selection.selection_changed,
             toolbox.changed,
@@ -63,48 +57,34 @@ class Plane(Chart):
         workspace.document.changed.connect(self._drop_overtaken_gesture)
         self._refresh()
 
-    def limits_for(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return framing.limits(self._view, width, height)
-
-    @property
-    def view(self) -> View:
-        return self._view
-
     def fit_view(self) -> None:
-        self._workspace.document.set_display(view=framing.fitted_view(self._workspace.scene.source))
+        self._workspace.document.set_display(view=fitted_view(self._workspace.scene))
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
-        frame = self.frame
-        about = frame.size / 2 if about is None else about
-        self._workspace.document.set_display(
-            view=framing.zoomed(frame, factor, about, self._view.stretched)
-        )
+        about = self.area.middle if about is None else about
+        self._workspace.document.set_display(view=self.area.zoomed(factor, about))
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        workspace, theme = self._workspace, self.theme
-        state, display = workspace.state, workspace.scene.display
-        scatter = self._scatter_of(state.scene.source, frame)
-        layers = Layers(painter, scatter, theme, state, display)
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
+        workspace, scene = self._workspace, self._workspace.state.scene
+        scatter = self._scatter_of(scene, area)
+        layers = Layers(painter, scatter, workspace)
         layers.draw()
-        layers.notes += draw_what_if(painter, frame, workspace)
-        if display.snap:
-            draw_grid(painter, frame, theme)
         draw_selection(painter, scatter, workspace)
-        if state.scene.hand:
-            Handles(state.scene.hand, frame, self._pivot).draw(painter, theme)
-        stretched = ["axes stretched: distances and angles are not true"] * self._view.stretched
+        if scene.hand:
+            LineHandles(scene.hand, area, self._pivot).draw(painter, self.theme)
+        stretched = ["axes stretched: distances and angles are not true"] * area.stretched
         self.notes = stretched + layers.notes
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
-        draw_notes(painter, frame, theme, self.notes, left=left)
+        draw_notes(painter, area, self.theme, self.notes, left=left)
         self._draw_pointer(painter, scatter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, button = self.pixel_of(event), event.button()
-        if self._gesture or not self.frame.rect.contains(QPointF(*pixel)):
+        if self._gesture or not self.area.rect.contains(*pixel):
             return
-        sign = self._toolbox.sign * (-1 if button == _Button.RightButton else 1)
+        label = self._toolbox.label_to_add(other=button == _Button.RightButton)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        press = Press(self._workspace, self.frame, self._view.stretched, pixel, sign, shift)
+        press = MousePress(self._workspace, self.area, pixel, label, shift)
         row, selection = self._row_at(pixel), self._workspace.selection
         if row is not None and button == _Button.RightButton:
             if row not in selection.selected:
@@ -118,7 +98,7 @@ class Plane(Chart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse = pixel = self.pixel_of(event)
-        if self.keyboard.put_away():
+        if self.keyboard.hide_crosshair():
             self.redraw()
         if self._gesture:
             self._gesture.move(pixel)
@@ -144,7 +124,7 @@ class Plane(Chart):
         if self._gesture:
             if event.key() == Qt.Key.Key_Escape:
                 self._end_gesture().cancel()
-        elif self.keyboard.press(event, self.frame, self._view.stretched):
+        elif self.keyboard.press(event, self.area):
             self.redraw()
         else:
             event.ignore()
@@ -156,78 +136,78 @@ class Plane(Chart):
         self.redraw()
         return gesture
 
-    def _gesture_for(self, press: Press, button: Qt.MouseButton, row: int | None) -> Gesture:
+    def _gesture_for(self, press: MousePress, button: Qt.MouseButton, row: int | None) -> Gesture:
         if button == _Button.MiddleButton:
             return Pan(press)
         handles = self._handles()
-        grip = handles.grip(press.pixel) if handles and button == _Button.LeftButton else None
-        if handles and grip and (row is None or handles.on_knob(press.pixel)):
-            self._pivot = press.frame.data(handles.line.anchor)
-            return grip(press, handles)
+        gesture = (
+            handles.gesture_at(press.pixel) if handles and button == _Button.LeftButton else None
+        )
+        if handles and gesture and (row is None or handles.on_knob(press.pixel)):
+            self._pivot = press.area.data(handles.line.anchor)
+            return gesture(press, handles)
         if row is not None:
             return MovePoints(press, row)
         tool = self._toolbox.tool
         return SelectBox(press) if press.extend and tool is ADD else tool.gesture(press)
 
-    def _handles(self) -> Handles | None:
+    def _handles(self) -> LineHandles | None:
         hand = self._workspace.scene.hand
-        return Handles(hand, self.frame, self._pivot) if hand else None
+        return LineHandles(hand, self.area, self._pivot) if hand else None
 
     def _row_at(self, pixel: Floats) -> int | None:
         if self._toolbox.tool.radius:
             return None
-        source = self._workspace.scene.source
-        scatter = self._scatter_of(source, self.frame)
+        scene = self._workspace.scene
+        scatter = self._scatter_of(scene, self.area)
         point = scatter.nearest(pixel, _PICK_RADIUS)
         if point is None:
             return None
-        row = int(source.dataset.rows[point])
+        row = int(scene.dataset.rows[point])
         # In the thick of a density image no point can be seen, so a drag there pans or selects.
         buried = scatter.is_dense and len(scatter.near(pixel, _PICK_RADIUS)) > _MOST_TOLD_APART
         return None if buried and not self._workspace.selection.is_selected(row) else row
 
-    def _scatter_of(self, source: Source, frame: Frame) -> Scatter:
-        if self._drawn is None or self._drawn[0] is not source or self._drawn[1].frame != frame:
-            self._drawn = source, Scatter.of(source, frame)
+    def _scatter_of(self, scene: Scene, area: PlotArea) -> Scatter:
+        key = scene.source, scene.projection, area
+        if self._drawn is None or self._drawn[0] != key:
+            self._drawn = key, Scatter.of(scene, area)
         return self._drawn[1]
 
     def _point_at(self, pixel: Floats) -> None:
-        inside = self.frame.rect.contains(QPointF(*pixel))
+        inside = self.area.rect.contains(*pixel)
         row, handles = self._row_at(pixel) if inside else None, self._handles()
         self._workspace.selection.hover(row)
         shape = Qt.CursorShape.CrossCursor if inside else Qt.CursorShape.ArrowCursor
-        if row is not None or (handles and handles.grip(pixel)):
+        if row is not None or (handles and handles.gesture_at(pixel)):
             shape = Qt.CursorShape.OpenHandCursor
         self.viewport().setCursor(shape)
 
     def _draw_pointer(self, painter: QPainter, scatter: Scatter) -> None:
-        state, radius, frame = self._workspace.state, self._toolbox.tool.radius, scatter.frame
-        self.keyboard.draw(painter, frame)
+        state, radius, area = self._workspace.state, self._toolbox.tool.radius, scatter.area
+        self.keyboard.draw(painter, area)
         if self._gesture:
             self._gesture.draw(painter)
         if radius and self._mouse is not None:
-            Glyph("circle", 2 * radius, stroke=self.theme.muted).draw(
-                painter, QPointF(*self._mouse)
-            )
+            reach = Glyph("circle", 2 * radius, stroke=self.theme.muted)
+            reach.draw(painter, QPointF(*self._mouse))
         if not (self._gesture and self._gesture.dragging):
             hovered = indices_of(self._workspace.selection.hovered, state.scene.dataset)
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
-                draw_card(painter, frame, self.theme, state, index, place)
+                draw_tooltip(painter, area, self.theme, state, index, place)
 
     def _refresh(self) -> None:
-        scene, source = self._workspace.scene, self._workspace.state.scene.source
+        scene, shown = self._workspace.scene, self._workspace.state.scene
         # The view changes when the picture does, so that no frame pairs new axes with old points.
-        if source.continues(scene.source):
-            self._view = scene.display.view or self._view_for(source)
-            self._source = source
-            self.set_legend(symbols.legend(scene, self.theme))
-        for axis, name in zip((self.across, self.up), source.feature_names, strict=True):
+        if shown.source.continues(scene.source):
+            # It is fitted once for each data set, and left alone while the points are edited.
+            is_new = self._source is None or not shown.source.continues(self._source)
+            self.view = scene.display.view or (fitted_view(shown) if is_new else self.view)
+            self._source = shown.source
+            self.set_legend(legend(scene, self.theme))
+        for axis, name in zip((self.across, self.up), shown.projection.axis_names, strict=True):
             axis.describe(name)
         self.redraw()
-
-    def _view_for(self, source: Source) -> View:
-        """Fitted once for each data set, and then left alone while its points are edited."""
-        return self._view if source.continues(self._source) else framing.fitted_view(source)
 
     def _drop_overtaken_gesture(self) -> None:
         """An undo or a deletion in mid-drag may have taken the dragged points away."""

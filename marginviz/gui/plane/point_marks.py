@@ -4,21 +4,34 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
-from marginviz.gui.plane import symbols
-from marginviz.gui.plane.screen_line import ScreenLine
-from marginviz.gui.plots.glyphs import stamp
+from marginviz.gui.plane.level_sets import StraightLevels
+from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import draw_segments
-from marginviz.gui.widgets.theme import Theme, resized
-from marginviz.learn.arrays import Indices, Mask, spread
+from marginviz.gui.plots.strokes import draw_segments, pen
+from marginviz.gui.widgets.theme import Theme, resized, translucent
+from marginviz.learn.arrays import Indices, Mask, signs, spread
 from marginviz.scene.display import Display
 from marginviz.scene.fit_state import FitState
 
 #: More marks of one kind than this would hide the markers, or a density image, and are thinned.
 _MOST, _MOST_ON_DENSITY = 1200, 150
 _MOST_COUNTS = 200
+
+
+def ring(theme: Theme, diameter: float, *, on_margin: bool) -> Glyph:
+    if on_margin:
+        return Glyph("circle", diameter, stroke=theme.ink, width=2.0)
+    return Glyph("circle", diameter, stroke=theme.ink, width=1.1, dashed=True, opacity=0.85)
+
+
+def cross(theme: Theme, size: float) -> Glyph:
+    return Glyph("cross", 1.05 * size, stroke=theme.ink, width=1.4 if size > 8 else 1.0)
+
+
+def slack_pen(theme: Theme, count: int = 1) -> QPen:
+    return pen(translucent(theme.ink, 0.75 if count < 25 else 0.4 if count < 200 else 0.15))
 
 
 class PointMarks:
@@ -29,7 +42,7 @@ class PointMarks:
     ) -> None:
         self._painter, self._scatter, self._theme = painter, scatter, theme
         self._state, self._display = state, display
-        self._verdicts = state.marks
+        self._flags = state.marks
         self._most = _MOST_ON_DENSITY if scatter.is_dense else _MOST
         self._strides: dict[str, int] = {}
         self._counts_left_out = False
@@ -45,24 +58,23 @@ class PointMarks:
         ]
         return notes + ["zoom in for the counts of coinciding points"] * self._counts_left_out
 
-    def draw_slack(self, line: ScreenLine) -> None:
-        if self._verdicts and self._display.shows("slack"):
-            points = self._thinned(self._verdicts.slack, "slack lines")
+    def draw_slack(self, line: StraightLevels) -> None:
+        if self._flags and self._display.shows("slack"):
+            points = self._thinned(self._flags.slack, "slack lines")
             points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
-            feet = line.foot(starts, self._scatter.y[points])
-            draw_segments(self._painter, symbols.slack_pen(self._theme, len(points)), starts, feet)
+            feet = line.foot(starts, signs(self._scatter.labels[points] == 1))
+            draw_segments(self._painter, slack_pen(self._theme, len(points)), starts, feet)
 
-    def draw_verdicts(self) -> None:
-        """Crosses on the mistakes, and rings on the support vectors."""
-        if self._verdicts is None:
+    def draw_crosses_and_rings(self) -> None:
+        if self._flags is None:
             return
-        scatter, (on_margin, support, _, wrong) = self._scatter, self._verdicts
+        scatter, (on_margin, support, _, wrong) = self._scatter, self._flags
         self._painter.save()
         if self._display.shows("mistakes"):
             crossed = scatter.pixels(self._thinned(wrong, "crosses"))
             self._fade_for(len(crossed))
-            stamp(self._painter, symbols.cross(self._theme, scatter.size), crossed)
+            stamp(self._painter, cross(self._theme, scatter.size), crossed)
         if self._display.shows("support"):
             self._rings(self._thinned(support & ~on_margin, "rings"), on_margin=False)
             # Thinned apart, so that the few points which hold the margin lines are not lost.
@@ -80,8 +92,8 @@ class PointMarks:
         painter.setFont(resized(painter.font(), 0.8))
         painter.setPen(self._theme.muted)
         ringed = np.zeros(len(points), dtype=bool)
-        if self._verdicts and self._display.shows("support"):
-            ringed = self._verdicts.support[points]
+        if self._flags and self._display.shows("support"):
+            ringed = self._flags.support[points]
         # A count stands at a marker's shoulder, or outside its ring.
         offsets = np.outer(0.5 * self._scatter.size + 4 * ringed, (1, -0.8))
         for place, size in zip(self._scatter.pixels(points) + offsets, sizes, strict=True):
@@ -96,8 +108,8 @@ class PointMarks:
             diameters = np.round(size + 4 + 1.8 * size * share)
         self._fade_for(len(points))
         for diameter in sorted(set(diameters.tolist())):
-            ring = symbols.ring(self._theme, diameter, on_margin=on_margin)
-            stamp(self._painter, ring, self._scatter.pixels(points[diameters == diameter]))
+            glyph = ring(self._theme, diameter, on_margin=on_margin)
+            stamp(self._painter, glyph, self._scatter.pixels(points[diameters == diameter]))
 
     def _fade_for(self, marks: int) -> None:
         """By the hundred, dark rings and crosses would merge into a blot."""

@@ -1,10 +1,183 @@
-"""The mouse tools, and which of them is in hand."""
+"""The mouse tools. A gesture lasts from a press to a release, and is one undo step."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QRectF, Signal
+from PySide6.QtGui import QPainter
 
-from marginviz.gui.plane import gestures
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.strokes import DASHED, pen
+from marginviz.gui.state.selection import NO_ROWS, indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.theme import translucent
+from marginviz.learn.arrays import Floats
+from marginviz.scene import edits
+from marginviz.scene.scene import Scene
+
+_BRUSH_RADIUS, _ERASER_RADIUS = 26, 18
+#: A mouse that moves less than this many pixels meant to click.
+_SLIP = 4
+
+
+class MousePress(NamedTuple):
+    """`label` is the class that this button adds, and `extend` says that Shift is held."""
+
+    workspace: Workspace
+    area: PlotArea
+    pixel: Floats
+    label: int
+    extend: bool
+
+
+class Gesture:
+    def __init__(self, press: MousePress) -> None:
+        self.press, self.workspace, self.area = press, press.workspace, press.area
+        self.dragging = False
+
+    def move(self, pixel: Floats) -> None:
+        self.dragging = self.dragging or math.dist(pixel, self.press.pixel) >= _SLIP
+        if self.dragging:
+            self.drag(pixel)
+
+    def release(self) -> None:
+        if not self.dragging:
+            self.click()
+
+    def cancel(self) -> None:
+        self.workspace.document.abandon(self)
+
+    def drag(self, pixel: Floats) -> None:
+        raise NotImplementedError
+
+    def click(self) -> None:
+        """The button came up where it went down."""
+
+    def draw(self, painter: QPainter) -> None:
+        """Anything that the gesture shows while it lasts."""
+
+    def edit(self, scene: Scene, name: str) -> None:
+        self.workspace.document.edit(scene, name, self)
+
+    def rounded(self, places: Floats) -> Floats:
+        """Where points that are put here end up."""
+        snap = self.workspace.scene.display.snap
+        return self.area.snapped(places) if snap else self.area.rounded(places)
+
+    def add_points(self, pixels: Floats, name: str) -> None:
+        places = self.rounded(self.area.data(pixels))
+        self.edit(edits.add_points(self.workspace.scene, places, self.press.label), name)
+
+
+class Pan(Gesture):
+    def drag(self, pixel: Floats) -> None:
+        self.workspace.document.set_display(view=self.area.panned(pixel - self.press.pixel))
+
+
+class AddOrPan(Pan):
+    def click(self) -> None:
+        self.add_points(self.press.pixel[None], "add point")
+
+
+class MovePoints(Gesture):
+    """Dragging a selected point moves the whole selection. A click selects."""
+
+    def __init__(self, press: MousePress, row: int) -> None:
+        super().__init__(press)
+        points, selected = self.workspace.scene.dataset, self.workspace.selection.selected
+        self._grabbed = np.array([row], dtype=np.intp)
+        self._rows = selected if row in selected else self._grabbed
+        # A far point is taken from where it is drawn, so that it can be dragged back in.
+        scatter = Scatter.of(self.workspace.scene, self.area)
+        self._from = scatter.places(indices_of(self._rows, points))
+        self._handle = scatter.places(indices_of(self._grabbed, points))[0]
+
+    def drag(self, pixel: Floats) -> None:
+        goal = self.rounded(self._handle + (pixel - self.press.pixel) * self.area.per_pixel)
+        moved = goal + (self._from - self._handle)
+        name = "move point" if len(self._rows) == 1 else "move points"
+        self.edit(edits.move_points(self.workspace.scene, self._rows, moved), name)
+
+    def click(self) -> None:
+        selection = self.workspace.selection
+        toggled = np.setxor1d(selection.selected, self._grabbed)
+        selection.select(toggled if self.press.extend or not len(toggled) else self._grabbed)
+
+
+class SelectBox(Gesture):
+    def __init__(self, press: MousePress) -> None:
+        super().__init__(press)
+        self._before = self.workspace.selection.selected
+        self._kept = self._before if press.extend else NO_ROWS
+        self._corner = press.pixel
+
+    def drag(self, pixel: Floats) -> None:
+        self._corner = pixel
+        scene = self.workspace.scene
+        inside = Scatter.of(scene, self.area).within(self.press.pixel, pixel)
+        inside[indices_of(self._kept, scene.dataset)] = True
+        self.workspace.selection.select(scene.dataset.rows.compress(inside))
+
+    def click(self) -> None:
+        self.workspace.selection.select(self._kept)
+
+    def cancel(self) -> None:
+        self.workspace.selection.select(self._before)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setPen(pen(self.workspace.theme.muted, 1, DASHED))
+        painter.setBrush(translucent(self.workspace.theme.highlight, 0.12))
+        painter.drawRect(QRectF(QPointF(*self.press.pixel), QPointF(*self._corner)).normalized())
+
+
+class Stroke(Gesture):
+    """Acts at even spacing along the mouse's path, however fast it moves."""
+
+    spacing = 8.0
+
+    def __init__(self, press: MousePress) -> None:
+        super().__init__(press)
+        self._last = press.pixel
+        self.touch(press.pixel[None])
+
+    def drag(self, pixel: Floats) -> None:
+        distance = math.dist(pixel, self._last)
+        shares = np.arange(1, distance // self.spacing + 1) * self.spacing / max(distance, 1)
+        if len(shares):
+            path = self._last + np.outer(shares, pixel - self._last)
+            self._last = path[-1]
+            self.touch(path)
+
+    def touch(self, path: Floats) -> None:
+        raise NotImplementedError
+
+
+class Brush(Stroke):
+    spacing = 10.0
+
+    def touch(self, path: Floats) -> None:
+        scene = self.workspace.scene
+        rng = np.random.default_rng([scene.model.seed, len(scene.source.contents)])
+        offsets = _BRUSH_RADIUS * np.sqrt(rng.random(len(path)))
+        angles = rng.uniform(0, 2 * np.pi, len(path))
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        self.add_points(path + offsets[:, None] * ways, "brush")
+
+
+class Erase(Stroke):
+    spacing = 4.0
+
+    def touch(self, path: Floats) -> None:
+        scene = self.workspace.scene
+        scatter, reach = Scatter.of(scene, self.area), _ERASER_RADIUS
+        close = np.flatnonzero(scatter.within(path.min(axis=0) - reach, path.max(axis=0) + reach))
+        nearby, hit = scatter.only(close), np.zeros(len(close), dtype=bool)
+        for pixel in path:
+            hit[nearby.near(pixel, reach)] = True
+        self.edit(edits.delete_points(scene, scene.dataset.rows[close[hit]]), "erase")
 
 
 @dataclass(frozen=True)
@@ -14,7 +187,7 @@ class Tool:
     title: str
     key: str
     hint: str
-    gesture: type[gestures.Gesture]
+    gesture: type[Gesture]
     radius: float = 0
     adds: bool = False
 
@@ -24,42 +197,43 @@ ADD = Tool(
     "A",
     "Click to add a point, and right-click for the other class. "
     "Drag a point to move it, or the background to pan.",
-    gestures.AddOrPan,
+    AddOrPan,
     adds=True,
 )
 SELECT = Tool(
     "Select",
     "S",
     "Drag a box round points, then drag, flip or delete them together. Shift adds more.",
-    gestures.SelectBox,
+    SelectBox,
 )
 BRUSH = Tool(
     "Brush",
     "B",
     "Drag to spray points. The right button sprays the other class.",
-    gestures.Brush,
-    gestures.BRUSH_RADIUS,
+    Brush,
+    _BRUSH_RADIUS,
     adds=True,
 )
-ERASE = Tool(
-    "Erase", "E", "Drag over points to delete them.", gestures.Erase, gestures.ERASER_RADIUS
-)
+ERASE = Tool("Erase", "E", "Drag over points to delete them.", Erase, _ERASER_RADIUS)
 TOOLS = (ADD, SELECT, BRUSH, ERASE)
 
 
 class Toolbox(QObject):
-    """The tool in hand, and the class (`sign`) that the left button adds."""
+    """The current tool, and the class (`label`) that the left button adds."""
 
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tool, self.sign = ADD, 1.0
+        self.tool, self.label = ADD, 1
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
         self.changed.emit()
 
-    def set_class(self, sign: float) -> None:
-        self.sign = sign
+    def label_to_add(self, *, other: bool) -> int:
+        return 1 - self.label if other else self.label
+
+    def set_class(self, label: int) -> None:
+        self.label = label
         self.set_tool(self.tool if self.tool.adds else ADD)

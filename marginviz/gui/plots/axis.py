@@ -1,13 +1,13 @@
 """pyqtgraph's axis, with ticks that stay readable at any offset and a title in plain text."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
+from marginviz.gui.plots.plot_area import round_above
 from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.prose import isolated, number
@@ -39,21 +39,21 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         described = title, logarithmic or mirrored, whole, mirrored
         if described != (self.title, self.logarithmic, self.whole, self.mirrored):
             self.title, self.logarithmic, self.whole, self.mirrored = described
-            self.state = None
+            self.picture = None
             self.update()
         metrics = QFontMetrics(self._font)
         room = metrics.height() + 2 if title else 0
-        if self.orientation == "left":
-            _resize(self.fixedWidth, self.setWidth, metrics.horizontalAdvance("−0.000") + 5 + room)
-        else:
-            _resize(self.fixedHeight, self.setHeight, metrics.height() + 9 + room)
+        width, height = metrics.horizontalAdvance("−0.000") + 5 + room, metrics.height() + 9 + room
+        if self.orientation == "left" and width != self.fixedWidth:
+            self.setWidth(width)
+        elif self.orientation == "bottom" and height != self.fixedHeight:
+            self.setHeight(height)
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         rough = abs(high - low) * self._room_per_tick(pixels) / max(pixels, 1)
         if not 0 < rough < math.inf:
             return []
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+        step = round_above(rough)
         return [(max(step, 1.0) if self.logarithmic or self.whole else step, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -108,8 +108,3 @@ def _short(value: float, digits: int) -> str:
         mantissa, exponent = f"{value:.3e}".split("e")
         return f"{float(mantissa):g}e{int(exponent)}".replace("-", "−")
     return number(value, digits).replace(",", "")
-
-
-def _resize(current: float | None, setter: Callable[[float], None], wanted: float) -> None:
-    if current != wanted:
-        setter(wanted)

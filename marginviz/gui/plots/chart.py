@@ -4,19 +4,72 @@ Painting in pixels keeps lines exact at any offset or zoom, and gives true vecto
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent, QSinglePointEvent, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QSinglePointEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QGraphicsWidget, QWidget
 
 from marginviz.gui.plots.axis import Axis
-from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.legend import Entry, Legend
+from marginviz.gui.plots.glyphs import Glyph
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.strokes import draw_arrow, draw_label
 from marginviz.gui.widgets.theme import Theme, plain_font, resized
 from marginviz.learn.arrays import Floats
+from marginviz.scene.display import ViewRange
+
+_SYMBOL_WIDTH, _GAP, _LONGEST_TEXT = 18, 5, 170
+
+
+class LegendEntry(NamedTuple):
+    """The symbol is a marker, a line, or the colour of an arrow."""
+
+    text: str
+    symbol: Glyph | QPen | str
+
+
+class Legend:
+    """Entries flowed into rows, in a strip of their own so that they never hide a point."""
+
+    def __init__(self, entries: list[LegendEntry], font: QFont, width: float) -> None:
+        metrics = QFontMetrics(font)
+        self._font, self._placed = font, []
+        row_height, across, row = metrics.height() + 4, 0.0, 0
+        for text, symbol in entries:
+            # A class's sign comes after its name, and must not be cut off.
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _LONGEST_TEXT)
+            needed = _SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 4
+            if across and across + needed > width:
+                across, row = 0.0, row + 1
+            self._placed.append((text, symbol, QPointF(across, (row + 0.5) * row_height)))
+            across += needed + _GAP
+        self.height = (row + 1) * row_height + 2 if entries else 0
+
+    def draw(self, painter: QPainter, colour: str) -> None:
+        painter.setFont(self._font)
+        for text, symbol, left in self._placed:
+            right = left + QPointF(_SYMBOL_WIDTH - 2, 0)
+            if isinstance(symbol, Glyph):
+                symbol.draw(painter, (left + right) / 2)
+            elif isinstance(symbol, QPen):
+                painter.setPen(symbol)
+                painter.drawLine(left, right)
+            else:
+                tail, tip = np.array([left.toTuple(), right.toTuple()])
+                draw_arrow(painter, symbol, tail, tip, 1.5)
+            draw_label(painter, text, right, colour, (0, 0.5))
+
 
 #: An item in this mode is painted again only after its `update`.
 CACHED = QGraphicsWidget.CacheMode.DeviceCoordinateCache
@@ -38,13 +91,13 @@ class Canvas(QGraphicsWidget):
 
 
 class Chart(pg.GraphicsView):  # type: ignore[misc]
-    """Subclasses say what to show with `set_limits` and `set_legend`, and implement `draw`."""
+    """Subclasses set the `view` or the limits and the legend, and implement `draw`."""
 
     def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
-        self._entries: list[Entry] | None = None
+        self._entries: list[LegendEntry] | None = None
         self.theme = theme
         super().__init__(parent, background=QColor(theme.paper))
-        self._limits = (0.0, 1.0, 0.0, 1.0)
+        self.view = ViewRange(0.0, 1.0, 0.0, 1.0, stretched=True)
         self.small_font = resized(plain_font(), 0.92)
         self.across = Axis("bottom", theme, self.small_font)
         self.up = Axis("left", theme, self.small_font)
@@ -67,22 +120,18 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._grid.layout.setRowStretchFactor(1, 1)
         self._grid.layout.setColumnStretchFactor(1, 1)
         self.setCentralItem(self._grid)
-        self.canvas.geometryChanged.connect(self._area_changed)
+        self.canvas.geometryChanged.connect(self.redraw)
         self.set_legend([])
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         """Paint the plotting area. An empty chart has only its axes."""
 
     @property
-    def frame(self) -> Frame:
+    def area(self) -> PlotArea:
         size = self.canvas.size()
-        width, height = max(size.width(), 1.0), max(size.height(), 1.0)
-        return Frame(width, height, *self.limits_for(width, height))
-
-    def limits_for(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return self._limits
+        return PlotArea.showing(self.view, max(size.width(), 1.0), max(size.height(), 1.0))
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -93,19 +142,19 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.redraw()
 
     def set_limits(self, left: float, right: float, bottom: float, top: float) -> None:
-        self._limits = float(left), float(right), float(bottom), float(top)
+        self.view = ViewRange(float(left), float(right), float(bottom), float(top), stretched=True)
         self.redraw()
 
-    def set_legend(self, entries: list[Entry]) -> None:
+    def set_legend(self, entries: list[LegendEntry]) -> None:
         if entries != self._entries:
             self._entries = entries
             self._flow_legend()
 
     def redraw(self) -> None:
-        frame = self.frame
+        area = self.area
         for axis, ends in (
-            (self.across, [frame.left, frame.right]),
-            (self.up, [frame.bottom, frame.top]),
+            (self.across, [area.left, area.right]),
+            (self.up, [area.bottom, area.top]),
         ):
             if list(axis.range) != ends:
                 axis.setRange(*ends)
@@ -115,11 +164,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         return np.array((event.position() / self.theme.zoom - self.canvas.pos()).toTuple())
 
     @property
-    def plotting_area(self) -> QRectF:
+    def canvas_rect(self) -> QRectF:
         """In this widget's coordinates."""
-        return QTransform.fromScale(self.theme.zoom, self.theme.zoom).mapRect(
-            self.canvas.geometry()
-        )
+        return QRectF(self.transform().mapRect(self.canvas.geometry()))
 
     def sizeHint(self) -> QSize:
         """Qt's own hint is the present size, so a chart that had once grown would never shrink."""
@@ -129,14 +176,11 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         """Everything is laid out smaller and then magnified, so that type and lines grow alike."""
         if self._entries is not None:
             zoom = self.theme.zoom
-            area = QRectF(QPointF(), QSizeF(self.size()) / zoom)
-            self._grid.setGeometry(area)
-            self.setSceneRect(area)
+            rect = QRectF(QPointF(), QSizeF(self.size()) / zoom)
+            self._grid.setGeometry(rect)
+            self.setSceneRect(rect)
             self.setTransform(QTransform.fromScale(zoom, zoom))
             self._flow_legend()
-
-    def _area_changed(self) -> None:
-        self.redraw()
 
     def _flow_legend(self) -> None:
         width = self.width() / self.theme.zoom - self.up.fixedWidth - 16
@@ -147,4 +191,4 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def _draw(self, painter: QPainter) -> None:
         painter.setFont(self.small_font)
-        self.draw(painter, self.frame)
+        self.draw(painter, self.area)

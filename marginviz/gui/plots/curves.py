@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.chart import Chart, LegendEntry
 from marginviz.gui.plots.glyphs import Glyph, stamp
-from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import DOTTED, draw_curve, pen, polygon
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
@@ -44,7 +43,9 @@ class CurveChart(Chart):
         """The vertical axis includes 0, unless it is logarithmic. The first series is on top."""
         self.places, self.series = places, series
         named = [each for each in series if each.name]
-        self.set_legend([Entry(s.name, pen(s.colour, max(s.width, 1.5), s.dashes)) for s in named])
+        self.set_legend(
+            [LegendEntry(s.name, pen(s.colour, max(s.width, 1.5), s.dashes)) for s in named]
+        )
         tops = [s.values + np.nan_to_num(s.spread) for s in series if s.spread is not None]
         values = np.concatenate([[], *(each.values for each in series), *tops])
         values = values[np.isfinite(values)]
@@ -57,25 +58,25 @@ class CurveChart(Chart):
         side = 0.02 * (last - first) or 1.0
         self.set_limits(first - side, last + side, low - room, high + room)
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        if frame.bottom < 0 < frame.top and not self._is_logarithmic:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
+        if area.bottom < 0 < area.top and not self._is_logarithmic:
             painter.setPen(pen(self.theme.faint, 1, DOTTED))
-            painter.drawLine(frame.point(frame.left, 0), frame.point(frame.right, 0))
+            painter.drawLine(area.horizontal(0))
         for each in reversed(self.series):
             if each.spread is not None:
                 known = np.isfinite(each.spread)
                 upper, lower = (
-                    frame.curve(self.places[known], (each.values + sign * each.spread)[known])
+                    area.curve(self.places[known], (each.values + sign * each.spread)[known])
                     for sign in (1, -1)
                 )
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(translucent(each.colour, 0.16))
                 painter.drawPolygon(polygon(np.vstack([upper, lower[::-1]])))
             stroke = pen(each.colour, each.width, each.dashes)
-            draw_curve(painter, stroke, frame.curve(self.places, each.values))
+            draw_curve(painter, stroke, area.curve(self.places, each.values))
             marked = each.values if len(self.places) == 1 else each.dots
             if marked is not None:
-                dots = frame.curve(self.places, marked)
+                dots = area.curve(self.places, marked)
                 stamp(painter, Glyph("circle", 5, each.colour), dots)
 
 
@@ -96,16 +97,15 @@ class StrengthChart(CurveChart):
         self.current, self.chosen = current, chosen
         self.redraw()
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         for strength, stroke in (
             (self.current, pen(translucent(self.theme.highlight, 0.8), 4)),
             (self.chosen, pen(self.theme.target, 1.6, DOTTED)),
         ):
             if strength:
-                across = frame.point(np.log10(strength), 0).x()
                 painter.setPen(stroke)
-                painter.drawLine(QPointF(across, 0), QPointF(across, frame.height))
-        super().draw(painter, frame)
+                painter.drawLine(area.vertical(np.log10(strength)))
+        super().draw(painter, area)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._drag = object()
@@ -113,6 +113,6 @@ class StrengthChart(CurveChart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton and len(self.places):
-            place = self.frame.data(self.pixel_of(event))[0]
+            place = self.area.data(self.pixel_of(event))[0]
             strength = 10 ** np.clip(place, self.places.min(), self.places.max())
             self.dragged.emit(float(f"{strength:.2g}"), self._drag)

@@ -1,6 +1,7 @@
-"""Markers, stamped by the thousand."""
+"""Markers, stamped by the thousand, and icons, drawn because a font may lack them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -8,13 +9,23 @@ from typing import Literal
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from marginviz.gui.plots.strokes import is_vector
+from marginviz.gui.plots.strokes import is_vector, polygon
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats
 
 Shape = Literal["circle", "triangle", "square", "cross", "star"]
+_CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle")
+_ICON_SIZE, _SHARPNESS = 16, 4
+#: Each part of an icon runs across from a first to a second place. A wedge points at the second.
+_ICONS: dict[str, list[tuple[str, float, float]]] = {
+    "play": [("wedge", 4, 13.5)],
+    "pause": [("bar", 4, 7), ("bar", 9, 12)],
+    "restart": [("bar", 1.5, 3.3), ("wedge", 9, 3), ("wedge", 14.5, 8.5)],
+    "back": [("wedge", 9.5, 2.5), ("bar", 11, 13)],
+    "forward": [("bar", 3, 5), ("wedge", 6.5, 13.5)],
+}
 
 
 @dataclass(frozen=True)
@@ -43,22 +54,12 @@ class Glyph:
         painter.restore()
 
 
-def class_glyph(theme: Theme, sign: float, size: float = 11) -> Glyph:
-    """Negatives are circles and positives triangles, so that colour is never needed."""
-    rim = theme.paper if size > 5 else None
-    return Glyph("triangle" if sign > 0 else "circle", size, theme.of_class(sign), rim, 0.9)
-
-
-def held_out_glyph(theme: Theme, sign: float, size: float) -> Glyph:
-    """Hollow. A sign of 0 stands for both classes in a legend."""
-    colour = theme.of_class(sign) if sign else theme.muted
-    return Glyph(
-        "triangle" if sign > 0 else "circle",
-        size - 1.5,
-        theme.paper,
-        colour,
-        1.6 if size > 6 else 1,
-    )
+def marker(theme: Theme, label: int, size: float = 11, held_out: bool = False) -> Glyph:
+    """Each class has a shape, so that colour is never needed. A held-out point is hollow."""
+    shape, colour = _CLASS_SHAPES[label], theme.classes[label]
+    if held_out:
+        return Glyph(shape, size - 1.5, theme.paper, colour, 1.6 if size > 6 else 1)
+    return Glyph(shape, size, colour, theme.paper if size > 5 else None, 0.9)
 
 
 def stamp(painter: QPainter, glyph: Glyph, pixels: Floats) -> None:
@@ -88,14 +89,7 @@ def stamp(painter: QPainter, glyph: Glyph, pixels: Floats) -> None:
 @lru_cache(maxsize=256)
 def _sprite(glyph: Glyph, zoom: float) -> QPixmap:
     half = math.ceil(zoom * (0.68 * glyph.size + glyph.width))
-    pixmap = QPixmap(2 * half, 2 * half)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(half, half)
-        painter.scale(zoom, zoom)
-        glyph.draw(painter, QPointF())
-    return pixmap
+    return _pixmap(2 * half, zoom, half, lambda painter: glyph.draw(painter, QPointF()))
 
 
 def _outline(shape: Shape, size: float) -> QPainterPath:
@@ -123,3 +117,31 @@ def _spokes(radii: list[float]) -> QPolygonF:
     return QPolygonF(
         [QPointF(r * math.sin(k * turn), -r * math.cos(k * turn)) for k, r in enumerate(radii)]
     )
+
+
+def shape_icon(name: str, colour: str) -> QIcon:
+    def draw(painter: QPainter) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        top, bottom = (2.5, 13.5) if name == "play" else (3, 13)
+        for part, start, end in _ICONS[name]:
+            far_side = [(end, 8)] if part == "wedge" else [(end, top), (end, bottom)]
+            painter.drawPolygon(polygon(np.array([(start, top), *far_side, (start, bottom)])))
+
+    return QIcon(_pixmap(_ICON_SIZE * _SHARPNESS, _SHARPNESS, 0, draw))
+
+
+def glyph_icon(glyph: Glyph) -> QIcon:
+    centre = QPointF(_ICON_SIZE / 2, _ICON_SIZE / 2 + 1.2 * (glyph.shape == "triangle"))
+    return QIcon(_pixmap(_ICON_SIZE * _SHARPNESS, _SHARPNESS, 0, lambda p: glyph.draw(p, centre)))
+
+
+def _pixmap(side: int, zoom: float, origin: int, draw: Callable[[QPainter], None]) -> QPixmap:
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(origin, origin)
+        painter.scale(zoom, zoom)
+        draw(painter)
+    return pixmap

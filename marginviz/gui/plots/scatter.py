@@ -1,4 +1,4 @@
-"""Points as they lie in a frame: which are in view or under the mouse, and how they are drawn."""
+"""Points as they lie in a chart: which are in view or under the mouse, and how they are drawn."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,14 +8,18 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
+from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.density import density_image
-from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.glyphs import class_glyph, held_out_glyph, stamp
-from marginviz.gui.plots.strokes import draw_arrow
-from marginviz.gui.widgets.theme import Theme
-from marginviz.learn.arrays import Floats, Indices, Mask
-from marginviz.learn.prose import counted
-from marginviz.scene.source import Source
+from marginviz.gui.plots.glyphs import Glyph, marker, stamp
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.strokes import draw_arrow, draw_label
+from marginviz.gui.state.selection import indices_of
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.theme import Theme, translucent
+from marginviz.learn.arrays import Floats, Indices, Labels, Mask
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.prose import counted, isolated
+from marginviz.scene.scene import Scene
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
@@ -24,7 +28,9 @@ _FEW, _CROWD, _TURNS = 2500, 1000, 5
 _OVERHANG = 8
 #: A far point stands this many pixels inside the edge, which leaves room for its arrow.
 _INSET = 28
-_MOST_AT_EDGE = 200
+_MOST_AT_EDGE, _MOST_HALOS = 200, 5000
+#: The y of each of two classes.
+SIGNS = "−1", "+1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,43 +40,42 @@ class Scatter:
     A chart keeps its scatter for as long as it can, and with it the density image.
     """
 
-    frame: Frame
+    area: PlotArea
     across: Floats
     up: Floats
-    y: Floats
+    labels: Labels
     held_out: Mask
     largest: float = 11
-    #: The far points that stand at the edge of the frame, and the way to each true place.
+    #: The far points that stand at the edge of the chart, and the way to each true place.
     at_edge: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     headings: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    _images: dict[tuple[str, str], QImage] = field(default_factory=dict, init=False, repr=False)
+    _images: dict[tuple[str, ...], QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, source: Source, frame: Frame, largest: float = 11) -> "Scatter":
-        X, y = source.dataset.X, source.dataset.y
-        return cls(frame, X[:, 0], X[:, 1], y, source.dataset.held_out, largest).drawing_in(
-            source.dataset.far.rows
-        )
+    def of(cls, scene: Scene, area: PlotArea, largest: float = 11) -> "Scatter":
+        (across, up), dataset = scene.places.T, scene.dataset
+        scatter = cls(area, across, up, dataset.labels, dataset.held_out, largest)
+        return scatter.clamped(dataset.far.rows)
 
-    def drawing_in(self, far: Indices) -> "Scatter":
+    def clamped(self, far: Indices) -> "Scatter":
         """With those of these points that are out of view moved to the edge."""
         if not len(far):
             return self
-        frame, middle = self.frame, self.frame.size / 2
-        offsets = (self.places(far) - frame.data(middle)) / frame.per_pixel
+        area, middle = self.area, self.area.middle
+        offsets = (self.places(far) - area.data(middle)) / area.per_pixel
         beyond = np.abs(offsets) > middle
         outside = beyond.any(axis=1)
         far, headings, beyond = far[outside], (offsets * beyond)[outside], beyond[outside]
         headings /= (np.abs(headings) / np.maximum(middle - _INSET, 1)).max(axis=1, keepdims=True)
         # A coordinate that is in view stays true.
-        places = np.where(beyond, frame.data(middle + headings), self.places(far))
+        places = np.where(beyond, area.data(middle + headings), self.places(far))
         across, up = self.across.copy(), self.up.copy()
         across[far], up[far] = places.T
         return replace(self, across=across, up=up, at_edge=far, headings=headings)
 
     def only(self, points: Indices) -> "Scatter":
         """These points, with markers no larger than they have among the rest."""
-        names = "across", "up", "y", "held_out"
+        names = "across", "up", "labels", "held_out"
         kept = {name: getattr(self, name)[points] for name in names}
         return replace(self, **kept, largest=self.size, at_edge=self.at_edge[:0])
 
@@ -78,11 +83,11 @@ class Scatter:
         return np.array([self.across[points], self.up[points]]).T
 
     def pixels(self, points: Indices) -> Floats:
-        return self.frame.pixels(self.places(points))
+        return self.area.pixels(self.places(points))
 
     def within(self, corner: Floats, opposite: Floats) -> Mask:
         """The points in the box between two pixels."""
-        (left, bottom), (right, top) = np.sort(self.frame.data(np.array([corner, opposite])), 0)
+        (left, bottom), (right, top) = np.sort(self.area.data(np.array([corner, opposite])), 0)
         across, up = self.across, self.up
         return np.asarray((across >= left) & (across <= right) & (up >= bottom) & (up <= top))
 
@@ -97,7 +102,7 @@ class Scatter:
 
     @cached_property
     def in_view(self) -> Mask:
-        return self.within(np.full(2, -_OVERHANG), self.frame.size + _OVERHANG)
+        return self.within(np.full(2, -_OVERHANG), self.area.size + _OVERHANG)
 
     @cached_property
     def shown(self) -> int:
@@ -110,7 +115,7 @@ class Scatter:
     @property
     def size(self) -> float:
         """Smaller markers for a more crowded chart. A crowd's grow again on zooming in."""
-        count = len(self.y) if len(self.y) <= _FEW else self.shown
+        count = len(self.labels) if len(self.labels) <= _FEW else self.shown
         return min(self.largest, 11 if count <= 400 else 8 if count <= _FEW else 5)
 
     @cached_property
@@ -127,23 +132,24 @@ class Scatter:
     def draw(self, painter: QPainter, theme: Theme) -> None:
         self._draw_arrows(painter, theme)
         if self.is_dense:
-            self.draw_density(painter, (theme.negative, theme.positive))
+            self.draw_density(painter, theme.classes)
             if len(self.at_edge):
                 self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
             return
         points = np.flatnonzero(self.in_view)
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
         turns = _TURNS if len(points) > _CROWD else 1
-        kinds = [(True, held_out_glyph)] * bool(self.held_out.any()) + [(False, class_glyph)]
-        layer = (points % turns * 2 + (self.y[points] > 0)) * 2 + self.held_out[points]
-        pixels = self.pixels(points)
-        for turn, positive, (hollow, glyph) in product(range(turns), (0, 1), kinds):
-            places = pixels.compress(layer == (turn * 2 + positive) * 2 + hollow, axis=0)
-            stamp(painter, glyph(theme, 2 * positive - 1, self.size), places)
+        classes = len(theme.classes)
+        layer = (points % turns * classes + self.labels[points]) * 2 + self.held_out[points]
+        pixels, kinds = self.pixels(points), (True, False) if self.held_out.any() else (False,)
+        for turn, label, hollow in product(range(turns), range(classes), kinds):
+            places = pixels.compress(layer == (turn * classes + label) * 2 + hollow, axis=0)
+            stamp(painter, marker(theme, label, self.size, hollow), places)
 
-    def draw_density(self, painter: QPainter, colours: tuple[str, str]) -> None:
+    def draw_density(self, painter: QPainter, colours: tuple[str, ...]) -> None:
         if colours not in self._images:
-            self._images[colours] = density_image(self.frame, self.across, self.up, self.y, colours)
+            image = density_image(self.area, self.across, self.up, self.labels, colours)
+            self._images[colours] = image
         painter.drawImage(QPointF(), self._images[colours])
 
     @property
@@ -152,11 +158,53 @@ class Scatter:
         return [f"{counted(count, 'far point')} drawn at the edge"] * bool(count)
 
     def _draw_arrows(self, painter: QPainter, theme: Theme) -> None:
-        for place, heading in zip(
-            self.pixels(self.at_edge[:_MOST_AT_EDGE]), self.headings, strict=False
-        ):
+        places = self.pixels(self.at_edge[:_MOST_AT_EDGE])
+        for place, heading in zip(places, self.headings, strict=False):
             outwards = heading / np.hypot(*heading)
             draw_arrow(painter, theme.ink, place + 8 * outwards, place + (_INSET - 2) * outwards)
 
     def _distances(self, points: Indices, pixel: Floats) -> Floats:
         return np.asarray(np.hypot(*(self.pixels(points) - pixel).T))
+
+
+def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) -> None:
+    """A halo round each selected or hovered point, which is then drawn again."""
+    theme, selection, size = workspace.theme, workspace.selection, scatter.size
+    for rows, halo in (
+        (selection.selected, Glyph("circle", size + 10, theme.highlight, opacity=0.75)),
+        (selection.hovered, Glyph("circle", size + 13, theme.highlight, theme.ink, opacity=0.6)),
+    ):
+        if not len(rows):
+            continue
+        marked = scatter.only(indices_of(rows, workspace.state.scene.dataset))
+        if marked.shown > _MOST_HALOS:
+            painter.setOpacity(0.55)  # The lines and the classes show through.
+            marked.draw_density(painter, (theme.highlight,) * len(theme.classes))
+            painter.setOpacity(1.0)
+        else:
+            stamp(painter, halo, marked.pixels(np.flatnonzero(marked.in_view)))
+            marked.draw(painter, theme)
+
+
+def draw_notes(
+    painter: QPainter, area: PlotArea, theme: Theme, notes: list[str], *, left: bool = False
+) -> None:
+    """What the viewer should know of the picture, from a bottom corner upwards."""
+    across, anchor = (4, (0, 1)) if left else (area.width - 4, (1, 1))
+    for line, note in enumerate(notes):
+        place = QPointF(across, area.height - 4 - line * painter.fontMetrics().height())
+        draw_label(painter, note, place, theme.muted, anchor, translucent(theme.paper, 0.92))
+
+
+def in_use_glyph(theme: Theme, size: float) -> Glyph:
+    """Round the point that a one-point step has just used."""
+    return Glyph("square", size + 13, stroke=theme.third, width=2.5)
+
+
+def class_entries(dataset: Dataset, theme: Theme) -> list[LegendEntry]:
+    entries = [
+        LegendEntry(f"{isolated(name)} ({SIGNS[label]})", marker(theme, label, 10))
+        for label, name in enumerate(dataset.class_names)
+    ]
+    hollow = replace(marker(theme, 0, 10, held_out=True), stroke=theme.muted)
+    return entries + [LegendEntry("held out", hollow)] * (dataset.test_mask is not None)

@@ -1,18 +1,22 @@
 """Lines, arrows and labels, in pixels."""
 
+import html
 import math
+import re
+import secrets
 
 import numpy as np
+from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
-from marginviz.gui.plots.svg_labels import in_one_run
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import printable
 
 DASHED = (4.0, 2.5)
 DOTTED = (1.0, 2.5)
+_MARK = secrets.token_hex(16)
 
 
 def is_vector(painter: QPainter) -> bool:
@@ -30,6 +34,13 @@ def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()
 
 def polygon(pixels: Floats) -> QPolygonF:
     return QPolygonF([QPointF(across, up) for across, up in pixels.tolist()])
+
+
+def image_of(pixels: NDArray[np.uint32]) -> QImage:
+    """From rows of premultiplied ARGB."""
+    height, width = pixels.shape
+    rows = np.ascontiguousarray(pixels)
+    return QImage(rows.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 def draw_segments(painter: QPainter, stroke: QPen, starts: Floats, ends: Floats) -> None:
@@ -83,9 +94,29 @@ def draw_label(
         painter.drawRoundedRect(box, 3, 3)
     painter.setPen(QColor(colour))
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:
-        text = in_one_run(text)
+        text = _in_one_run(text)
     painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
     return box
+
+
+def draw_along(
+    painter: QPainter,
+    text: str,
+    place: Floats,
+    way: Floats,
+    ink: str,
+    backing: QColor | None = None,
+) -> None:
+    """Text just above a line that runs this way, or with a `backing`, right on it."""
+    way = -way if way[0] < -1e-9 else way
+    painter.save()
+    painter.translate(QPointF(*place))
+    painter.rotate(math.degrees(math.atan2(way[1], way[0])))
+    if backing is None:
+        draw_label(painter, text, QPointF(0, -3), ink, (0.5, 1))
+    else:
+        draw_label(painter, text, QPointF(), ink, backing=backing)
+    painter.restore()
 
 
 def evenly(path: Floats, spacing: float) -> Floats:
@@ -102,3 +133,14 @@ def _thinned(pixels: Floats) -> Floats:
     cells = np.round(2 * pixels)
     moved = (cells[1:, 0] != cells[:-1, 0]) | (cells[1:, 1] != cells[:-1, 1])
     return pixels.compress(np.append(True, moved), axis=0)
+
+
+def _in_one_run(text: str) -> str:
+    """Qt's SVG has an element for each run of a label that mixes directions, and so turns brackets
+    round. Such a label is painted in hexadecimal, which is one run, and `spelt_out` in the file.
+    """
+    return _MARK + text.encode().hex() if "\N{FIRST STRONG ISOLATE}" in text else text
+
+
+def spelt_out(svg: str) -> str:
+    return re.sub(f"{_MARK}(\\w+)", lambda run: html.escape(bytes.fromhex(run[1]).decode()), svg)

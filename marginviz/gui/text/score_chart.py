@@ -4,10 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
-from marginviz.gui.plots.glyphs import Glyph, class_glyph, held_out_glyph, stamp
-from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.glyphs import Glyph, marker, stamp
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.gui.plots.strokes import DASHED, draw_label, pen
 from marginviz.gui.text.bench import TextBench
@@ -47,7 +46,7 @@ class ScoreChart(Chart):
         self.typed = score
         self.redraw()
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, frame: PlotArea) -> None:
         fit, theme = self._workspace.fit, self.theme
         low, middle, high = (frame.point(f, 0).x() for f in (-1, 0, 1))
         painter.fillRect(QRectF(0, 0, low, frame.height), theme.tint(theme.negative, 0.13))
@@ -105,12 +104,12 @@ class ScoreChart(Chart):
         y, (across, up) = fit.experiment.corpus.y, self.places.T
         # The strip is low, so it is crowded sooner than the plane.
         largest = 10 if len(y) <= 100 else 7 if len(y) <= 600 else 4
-        return Scatter(self.frame, across, up, y, fit.held_out, largest)
+        return Scatter(self.area, across, up, (y > 0).view(np.uint8), fit.held_out, largest)
 
     def _typed_glyph(self, size: float) -> Glyph:
         return Glyph("star", size, self.theme.highlight, self.theme.ink)
 
-    def _draw_card(self, painter: QPainter, frame: Frame, place: Floats) -> None:
+    def _draw_card(self, painter: QPainter, frame: PlotArea, place: Floats) -> None:
         flags = Qt.TextFlag.TextWordWrap
         room = QRectF(0, 0, min(_CARD_WIDTH, frame.width / 2 - 30), frame.height)
         box = painter.boundingRect(room, flags, self.card).adjusted(-7, -5, 7, 5)
@@ -136,12 +135,10 @@ class ScoreChart(Chart):
         heights = corpus.y * (0.1 + 0.8 * spread(len(corpus)))
         self.places = np.column_stack([np.clip(fit.scores, -reach, reach), heights])
         self.set_limits(-1.04 * reach, 1.04 * reach, -1, 1.15)
-        classes = zip(map(isolated, corpus.class_names), (-1, 1), ("−1", "+1"), strict=True)
-        entries = [
-            Entry(f"{name} ({y})", class_glyph(theme, sign, 10)) for name, sign, y in classes
-        ]
-        hollow = [Entry("hollow: held out", held_out_glyph(theme, 0, 10))] * bool(
-            fit.held_out.any()
-        )
-        typed = [Entry("your sentence", self._typed_glyph(12))] * self._interactive
+        classes = zip(map(isolated, corpus.class_names), (0, 1), ("−1", "+1"), strict=True)
+        entries = [LegendEntry(f"{name} ({y})", marker(theme, k, 10)) for name, k, y in classes]
+        hollow = [
+            LegendEntry("hollow: held out", Glyph("circle", 8.5, theme.paper, theme.muted, 1.6))
+        ] * bool(fit.held_out.any())
+        typed = [LegendEntry("your sentence", self._typed_glyph(12))] * self._interactive
         self.set_legend([*entries, *hollow, *typed])

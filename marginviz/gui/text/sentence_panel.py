@@ -69,7 +69,7 @@ class SentencePanel(QWidget):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.table.setItem(line, place, item)
-            colour = self._workspace.theme.of_class(contribution)
+            colour = self._workspace.theme.of_score(contribution)
             item.setBackground(translucent(colour, 0.45 * abs(contribution) / largest))
         self.table.resizeColumnsToContents()
 

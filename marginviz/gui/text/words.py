@@ -81,5 +81,5 @@ class _Bars(QStyledItemDelegate):
     ) -> None:
         bar = option.rect.adjusted(0, 1, 0, -1)
         bar.setWidth(round(bar.width() * (index.data(_SHARE) or 0)))
-        painter.fillRect(bar, translucent(self._workspace.theme.of_class(self._sign), 0.28))
+        painter.fillRect(bar, translucent(self._workspace.theme.of_score(self._sign), 0.28))
         super().paint(painter, option, index)

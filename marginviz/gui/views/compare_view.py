@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from marginviz.gui.plane.what_if import loss_colour
+from marginviz.gui.plane.layers import loss_colour
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.controls import button
@@ -19,10 +19,11 @@ from marginviz.scene import edits
 from marginviz.scene.comparisons import MOST_SWEPT, back_to, pin_obstacle, without_pin
 from marginviz.scene.scene import Pin
 
+PIN_EXPLANATION = "Keep this line on the plane, to compare with later ones."
 _REMOVE = "Remove the pin that you last clicked, or else the newest."
 
 
-class Rival(NamedTuple):
+class ComparedFit(NamedTuple):
     """`source` is a pin, the name of a loss, or None for the live fit."""
 
     label: str
@@ -31,15 +32,12 @@ class Rival(NamedTuple):
     source: Pin | str | None = None
 
 
-PIN_EXPLANATION = "Keep this line as a ghost, to compare with later ones."
-
-
 class CompareView(View):
     caption = "Click a row to go to it."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._rivals: list[Rival] = []
+        self._fits: list[ComparedFit] = []
         self._clicked: Pin | None = None
         self.table = PlainTable("Fits to compare", ["fit"], wide=0)
         self.pin = button("Pin this fit", PIN_EXPLANATION, workspace.pin_fit)
@@ -52,24 +50,21 @@ class CompareView(View):
         workspace.comparison_fits.changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        state, theme, losses = (
-            self.workspace.state,
-            self.workspace.theme,
-            self.workspace.comparison_fits.losses,
-        )
+        state, theme = self.workspace.state, self.workspace.theme
+        losses = self.workspace.comparison_fits.losses
         scene, fit = state.scene, state.fit
         made_by = "by hand" if scene.hand else scene.model.description
-        self._rivals = [Rival(f"now: {made_by}", fit.classifier, theme.ink)] if fit else []
-        self._rivals += [Rival(pin.label, pin.classifier, theme.target, pin) for pin in scene.pins]
-        self._rivals += [
-            Rival(k, classifier, loss_colour(theme, k), k) for k, classifier in losses.items()
+        self._fits = [ComparedFit(f"now: {made_by}", fit.classifier, theme.ink)] if fit else []
+        self._fits += [
+            ComparedFit(pin.label, pin.classifier, theme.target, pin) for pin in scene.pins
         ]
+        self._fits += [ComparedFit(k, each, loss_colour(theme, k), k) for k, each in losses.items()]
         headings = ["fit", "margin", "errors", *["test"] * (scene.source.holdout is not None)]
         self.table.name_columns(headings)
         parts = (scene.training, scene.dataset.test)[: len(headings) - 2]
-        self.table.display([_cells(rival, parts) for rival in self._rivals])
-        for line, rival in enumerate(self._rivals):
-            self.table.cell(line, 0).setForeground(QColor(rival.colour))
+        self.table.display([_cells(each, parts) for each in self._fits])
+        for line, each in enumerate(self._fits):
+            self.table.cell(line, 0).setForeground(QColor(each.colour))
         enable(self.pin, pin_obstacle(state), PIN_EXPLANATION)
         enable(self.remove, None if scene.pins else "There are no pins.", _REMOVE)
         self.note.setText(self._hint())
@@ -84,7 +79,7 @@ class CompareView(View):
         return "Pin the fit, then change something. The What if menu has more comparisons."
 
     def _go_to(self, line: int) -> None:
-        source, document = self._rivals[line].source, self.workspace.document
+        source, document = self._fits[line].source, self.workspace.document
         if isinstance(source, Pin) and source in document.scene.pins:
             self._clicked = source
             document.edit(back_to(document.scene, source), "return to the pin")
@@ -98,7 +93,7 @@ class CompareView(View):
             self.workspace.document.edit(without_pin(scene, pin), "remove the pin")
 
 
-def _cells(rival: Rival, parts: tuple[Dataset, ...]) -> list[str]:
-    classifier = rival.classifier
+def _cells(fit: ComparedFit, parts: tuple[Dataset, ...]) -> list[str]:
+    classifier = fit.classifier
     errors = (f"{Evaluation.of(classifier, part).errors:,}" for part in parts)
-    return [rival.label, steady(classifier.margin) if classifier.length else NOTHING, *errors]
+    return [fit.label, steady(classifier.margin) if classifier.length else NOTHING, *errors]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import CurveChart, Series
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
@@ -148,15 +148,15 @@ class StepChart(CurveChart):
         first, final = self._place(np.array([run.first, max(run.last, run.first + 10)]))
         self.plot(self._place(run.curves.step), series, (first, final))
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         run, theme = self._run, self.theme
         if run is None:
             return
         free_from = np.inf
         for step, change in reversed(run.curves.changes):
-            across = frame.point(float(self._place(np.array(step))), 0).x()
+            across = area.point(float(self._place(np.array(step))), 0).x()
             painter.setPen(pen(theme.muted, 1, DOTTED))
-            painter.drawLine(QPointF(across, 0), QPointF(across, frame.height))
+            painter.drawLine(QPointF(across, 0), QPointF(across, area.height))
             if self._marked and across < free_from:
                 painter.save()
                 painter.translate(across, 0)
@@ -166,14 +166,14 @@ class StepChart(CurveChart):
                 )
                 painter.restore()
                 free_from = across - painter.fontMetrics().height()
-        super().draw(painter, frame)
-        across = frame.point(float(self._place(np.array(run.step))), 0).x()
+        super().draw(painter, area)
+        across = area.point(float(self._place(np.array(run.step))), 0).x()
         painter.setPen(pen(translucent(theme.highlight, 0.7), 3))
-        painter.drawLine(QPointF(across, 0), QPointF(across, frame.height))
+        painter.drawLine(QPointF(across, 0), QPointF(across, area.height))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._run and event.buttons() & Qt.MouseButton.LeftButton:
-            place = min(self.frame.data(self.pixel_of(event))[0], self.frame.right)
+            place = min(self.area.data(self.pixel_of(event))[0], self.area.right)
             step = round(10**place - 0.01 if self.across.logarithmic else place)
             self._workspace.player.go_to(min(max(step, self._run.first), self._run.last))
 

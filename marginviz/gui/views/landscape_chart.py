@@ -1,35 +1,100 @@
-"""Drawing the landscape, with the descent's trail on it."""
+"""The landscape as shades and contours, traced on a worker, with the descent's trail on it."""
 
 import math
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 
-from marginviz.gui.plane import framing
-from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.chart import Chart, LegendEntry
 from marginviz.gui.plots.glyphs import Glyph, stamp
-from marginviz.gui.plots.legend import Entry
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import (
     DOTTED,
     draw_arrow,
     draw_curve,
     draw_segments,
+    image_of,
     is_vector,
     pen,
     polygon,
 )
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.contour_map import ContourMap, Limits
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
+from marginviz.learn.landscape import survey
+from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.result import Result
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from marginviz.scene.fit_state import Run
 
-_ARROW_LENGTH = 42
+_CELLS, _CELLS_FOR_PLATEAUS = 72, 200
+_LEVELS, _ARROW_LENGTH = 13, 42
+
+
+@dataclass(frozen=True)
+class ContourRequest:
+    """`b` is held at a value, or is the best for each w if None.
+
+    With `loss_only`, the contour through the weights `through` is wanted as well.
+    """
+
+    problem: BinaryProblem
+    area: PlotArea
+    b: float | None
+    loss_only: bool
+    through: tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class ContourMap:
+    """`depth` is 1 at the lowest place, 0 at the highest, and NaN where w is not allowed."""
+
+    request: ContourRequest
+    depth: Floats
+    contours: list[Floats]
+    touching: list[Floats]
+    lowest: float
+    highest: float
+
+
+def make_contour_map(request: ContourRequest) -> ContourMap:
+    import contourpy
+
+    problem, area = request.problem, request.area
+    stepped = problem.loss.scale_free
+    centres = (np.arange(cells := _CELLS_FOR_PLATEAUS if stepped else _CELLS) + 0.5) / cells
+    across = area.left + centres * (area.right - area.left)
+    land = survey(problem, across, area.bottom + centres * (area.top - area.bottom), request.b)
+    height = land.loss if request.loss_only else land.objective
+    finite = np.isfinite(height)
+    if not finite.any():
+        return ContourMap(request, np.full_like(height, np.nan), [], [], np.nan, np.nan)
+    lowest, highest = float(height[finite].min()), float(height[finite].max())
+    # Heights spread over orders of magnitude, so shades and levels follow their logarithm.
+    # A flat floor is left out, or the levels would crowd along its rim.
+    above = height[finite] - lowest
+    above = above[above > 1e-9 * (highest - lowest)]
+    softness = float(np.quantile(above, 0.02)) if len(above) else 0.0
+    softness = max(softness, problem.loss_weight) if stepped else softness or 1.0
+    rise = np.log1p(np.where(finite, height - lowest, np.nan) / softness)
+    depth = 1 - rise / (np.nanmax(rise) or 1.0)
+    if stepped:
+        return ContourMap(request, depth, [], [], lowest, highest)
+    tracer = contourpy.contour_generator(land.w1, land.w2, np.ma.masked_invalid(height))
+
+    def lines(level: float) -> list[Floats]:
+        return [np.asarray(line) for line in tracer.lines(level)]
+
+    levels = lowest + softness * np.expm1(np.linspace(0.03, 0.97, _LEVELS) * np.nanmax(rise))
+    touching = []
+    if request.through:
+        w1, w2 = np.array(request.through)[:, None]
+        touching = lines(float(survey(problem, w1, w2, request.b).loss[0, 0]) + 1e-9 * softness)
+    contours = [line for level in levels for line in lines(level)]
+    return ContourMap(request, depth, contours, touching, lowest, highest)
 
 
 class LandscapeChart(Chart):
@@ -37,8 +102,8 @@ class LandscapeChart(Chart):
     zoomed = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
-        self.window_on_w = View(-1, 1, -1, 1)
         super().__init__(workspace.theme)
+        self.view = ViewRange(-1, 1, -1, 1)
         self._workspace = workspace
         self.contour_map: ContourMap | None = None
         self.outdated = self.loss_only = False
@@ -59,9 +124,6 @@ class LandscapeChart(Chart):
         super().set_theme(theme)
         self.set_contour_map(self.contour_map)
 
-    def limits_for(self, width: float, height: float) -> Limits:
-        return framing.limits(self.window_on_w, width, height)
-
     def set_contour_map(self, contour_map: ContourMap | None) -> None:
         self.contour_map, self.outdated = contour_map, False
         if contour_map:
@@ -76,66 +138,66 @@ class LandscapeChart(Chart):
         self.across.describe(f"w₁{units}")
         self.up.describe(f"w₂{units}")
         best = fit and (fit.optimum or fit)
-        entries = [Entry("optimum", self._best)] if best and best.status == "optimal" else []
+        entries = [LegendEntry("optimum", self._best)] if best and best.status == "optimal" else []
         if fit and (fit.optimum or descending or not entries):
-            entries.append(Entry("now", self._here))
+            entries.append(LegendEntry("now", self._here))
         if descending:
-            entries += [Entry("trail", pen(theme.ink, 1.5)), Entry("−∇", theme.alert)]
+            entries += [LegendEntry("trail", pen(theme.ink, 1.5)), LegendEntry("−∇", theme.alert)]
         if self.loss_only and fit and fit.problem.is_regularised:
             entries += [
-                Entry("same loss", pen(theme.negative, 2)),
-                Entry("same R", pen(theme.positive, 2)),
+                LegendEntry("same loss", pen(theme.negative, 2)),
+                LegendEntry("same R", pen(theme.positive, 2)),
             ]
         self.set_legend(entries)
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         state, theme = self._workspace.state, self.theme
         if self.contour_map:
-            self._draw_relief(painter, frame, self.contour_map)
+            self._draw_contours(painter, area, self.contour_map)
         painter.setPen(pen(theme.muted, 1, DOTTED))
-        painter.drawLine(frame.point(frame.left, 0), frame.point(frame.right, 0))
-        painter.drawLine(frame.point(0, frame.bottom), frame.point(0, frame.top))
+        painter.drawLine(area.horizontal(0))
+        painter.drawLine(area.vertical(0))
         fit = state.fit
-        if fit is None or not fit.model.is_linear:
+        if fit is None or fit.classifier.line is None:
             return
         if self.loss_only and fit.problem.is_regularised:
-            self._draw_ball(painter, frame, fit.optimum or fit)
+            self._draw_ball(painter, area, fit.optimum or fit)
         if state.run:
-            self._draw_trail(painter, frame, fit, state.run)
+            self._draw_trail(painter, area, fit, state.run)
         is_optimum = state.run is None and state.scene.hand is None
         best = fit if is_optimum else fit.optimum
         if best and best.status == "optimal":
-            stamp(painter, self._best, frame.pixels(best.solution.theta[None, :2]))
+            stamp(painter, self._best, area.pixels(best.solution.theta[None, :2]))
         if not (is_optimum and fit.status == "optimal"):
-            stamp(painter, self._here, frame.pixels(fit.solution.theta[None, :2]))
+            stamp(painter, self._here, area.pixels(fit.solution.theta[None, :2]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
-        if event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(*pixel):
-            self.clicked.emit(self.frame.rounded(self.frame.data(pixel)))
+        if event.button() == Qt.MouseButton.LeftButton and self.area.rect.contains(*pixel):
+            self.clicked.emit(self.area.rounded(self.area.data(pixel)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        factor, stretched = 1.25 ** (event.angleDelta().y() / 120), self.window_on_w.stretched
-        self.zoomed.emit(framing.zoomed(self.frame, factor, self.pixel_of(event), stretched))
+        factor = 1.25 ** (event.angleDelta().y() / 120)
+        self.zoomed.emit(self.area.zoomed(factor, self.pixel_of(event)))
 
-    def _draw_relief(self, painter: QPainter, frame: Frame, contour_map: ContourMap) -> None:
-        left, right, bottom, top = contour_map.order.limits
+    def _draw_contours(self, painter: QPainter, area: PlotArea, contour_map: ContourMap) -> None:
+        mapped = contour_map.request.area
         painter.save()
         painter.setOpacity(0.35 if self.outdated else 1.0)
-        smooth = not contour_map.order.problem.loss.scale_free
+        smooth = not contour_map.request.problem.loss.scale_free
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        area = QRectF(frame.point(left, top), frame.point(right, bottom))
+        rect = QRectF(area.point(mapped.left, mapped.top), area.point(mapped.right, mapped.bottom))
         if is_vector(painter):
-            _draw_as_runs(painter, area, self._image)
+            _draw_as_runs(painter, rect, self._image)
         else:
-            painter.drawImage(area, self._image)
-        starts, ends = frame.pixels(self._segments)
+            painter.drawImage(rect, self._image)
+        starts, ends = area.pixels(self._segments)
         draw_segments(painter, pen(translucent(self.theme.ink, 0.3)), starts, ends)
         for line in contour_map.touching:
-            draw_curve(painter, pen(self.theme.negative, 2), frame.pixels(line))
+            draw_curve(painter, pen(self.theme.negative, 2), area.pixels(line))
         painter.restore()
 
-    def _draw_ball(self, painter: QPainter, frame: Frame, best: Result) -> None:
+    def _draw_ball(self, painter: QPainter, area: PlotArea, best: Result) -> None:
         """The weights with the optimum's R: a circle for ℓ2, and a diamond for ℓ1."""
         regulariser, w = best.setup.problem.regulariser, best.solution.theta[:2]
         angles = np.linspace(0, 2 * np.pi, 121)
@@ -144,16 +206,16 @@ class LandscapeChart(Chart):
         radii = (regulariser.value(w) / regulariser.value(rays)) ** (1 / degree)
         painter.setPen(pen(self.theme.positive, 2))
         painter.setBrush(translucent(self.theme.positive, 0.12))
-        painter.drawPolygon(polygon(frame.pixels(rays * radii[:, None])))
+        painter.drawPolygon(polygon(area.pixels(rays * radii[:, None])))
 
-    def _draw_trail(self, painter: QPainter, frame: Frame, fit: Result, run: Run) -> None:
+    def _draw_trail(self, painter: QPainter, area: PlotArea, fit: Result, run: Run) -> None:
         theta, problem = fit.solution.theta, fit.problem
         earlier = run.curves.weights[run.curves.step < run.step, :2] * fit.setup.scaling.unit
-        trail = frame.pixels(np.vstack([earlier, theta[:2]]))
+        trail = area.pixels(np.vstack([earlier, theta[:2]]))
         draw_curve(painter, pen(self.theme.ink, 1.3), trail)
         stamp(painter, Glyph("circle", 4, self.theme.ink), trail[:40])
         with np.errstate(all="ignore"):
-            downhill = -problem.gradient(theta, fit.m)[:2] / frame.per_pixel
+            downhill = -problem.gradient(theta, fit.m)[:2] / area.per_pixel
         length = math.hypot(*downhill)
         if 0 < length < math.inf and fit.status != "optimal":
             tip = trail[-1] + _ARROW_LENGTH * downhill / length
@@ -164,18 +226,16 @@ class LandscapeChart(Chart):
         theme = self.theme
         table = [theme.tint(theme.negative, 0.5 * (k / 254) ** 1.5).rgb() for k in range(255)]
         colours = np.array([*table, QColor(theme.border).rgb()], dtype=np.uint32)
-        pixels = colours[np.nan_to_num(254 * depth[::-1], nan=255).astype(int)]
-        height, width = pixels.shape
-        return QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGB32).copy()
+        return image_of(colours[np.nan_to_num(254 * depth[::-1], nan=255).astype(int)])
 
 
-def _draw_as_runs(painter: QPainter, area: QRectF, image: QImage) -> None:
+def _draw_as_runs(painter: QPainter, rect: QRectF, image: QImage) -> None:
     """An image as rectangles of one colour, which overlap a little so that no seam shows."""
-    width, height = area.width() / image.width(), area.height() / image.height()
+    width, height = rect.width() / image.width(), rect.height() / image.height()
     for line in range(image.height()):
         place = 0
         for colour, run in groupby(image.pixel(k, line) for k in range(image.width())):
             length = len(list(run))
-            corner = area.topLeft() + QPointF(place * width, line * height)
+            corner = rect.topLeft() + QPointF(place * width, line * height)
             painter.fillRect(QRectF(corner, QSizeF(length * width + 1, height + 1)), QColor(colour))
             place += length

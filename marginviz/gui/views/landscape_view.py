@@ -7,8 +7,12 @@ import numpy as np
 
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.contour_map import ContourMap, ContourRequest, make_contour_map
-from marginviz.gui.views.landscape_chart import LandscapeChart
+from marginviz.gui.views.landscape_chart import (
+    ContourMap,
+    ContourRequest,
+    LandscapeChart,
+    make_contour_map,
+)
 from marginviz.gui.views.view import BackgroundView
 from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.layouts import column, row
@@ -18,7 +22,7 @@ from marginviz.learn.landscape import MOST_POINTS, best_bias
 from marginviz.learn.prose import number
 from marginviz.learn.result import Result
 from marginviz.scene import edits
-from marginviz.scene.display import View
+from marginviz.scene.display import ViewRange
 from marginviz.scene.scene import Line
 
 _SURFACES = [
@@ -49,7 +53,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         switches.setContentsMargins(8, 4, 8, 0)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
-        self._zoom: View | None = None
+        self._zoom: ViewRange | None = None
         self._source = workspace.scene.source
         self.job.finished.connect(self._receive)
         workspace.document.changed.connect(self.postpone)
@@ -65,9 +69,10 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
-        fit = None if not state.scene.model.is_linear else state.fit
+        has_two_weights = state.scene.model.is_linear
+        fit = state.fit if has_two_weights else None
         for control in (chart, self.surface, self.bias):
-            control.setVisible(state.scene.model.is_linear)
+            control.setVisible(has_two_weights)
         chart.loss_only = self.surface.value
         if not state.scene.source.continues(self._source):
             self._source, self._zoom = state.scene.source, None
@@ -81,7 +86,7 @@ class LandscapeView(BackgroundView[ContourMap]):
             chart.set_contour_map(None)
             self.note.setText(self.needs if state.fit else "There is no fit, and so no landscape.")
             return
-        chart.window_on_w = self._zoom or _window_for(fit, state.scene.start, chart.loss_only)
+        chart.view = self._zoom or _view_for(fit, state.scene.start, chart.loss_only)
         self._survey(fit)
         chart.redraw()
 
@@ -95,21 +100,23 @@ class LandscapeView(BackgroundView[ContourMap]):
         self.chart.outdated = True
 
     def _survey(self, fit: Result) -> None:
-        frame, problem = self.chart.frame, fit.problem
+        problem = fit.problem
         best = (fit.optimum or fit).solution.theta
-        order = ContourRequest(
+        request = ContourRequest(
             problem,
-            (frame.left, frame.right, frame.bottom, frame.top),
+            self.chart.area,
             float(fit.solution.theta[2]) if self.bias.value else None,
             self.surface.value,
             (best[0], best[1]) if self.surface.value and problem.is_regularised else None,
         )
-        if self.chart.contour_map and self.chart.contour_map.order == order:
+        if self.chart.contour_map and self.chart.contour_map.request == request:
             self.job.clear()
             self.chart.outdated = False
         else:
             # A held b changes with every step of a descent.
-            self.job.request(make_contour_map, order, patience=0 if order.b is None else math.inf)
+            self.job.request(
+                make_contour_map, request, patience=0 if request.b is None else math.inf
+            )
 
     def _receive(self) -> None:
         contour_map = self.job.latest
@@ -117,13 +124,13 @@ class LandscapeView(BackgroundView[ContourMap]):
         failure = f"The landscape could not be computed ({self.job.cause})."
         self.note.setText(_describe(contour_map) if contour_map else failure)
 
-    def _zoom_to(self, window: View) -> None:
-        self._zoom = window
+    def _zoom_to(self, view: ViewRange) -> None:
+        self._zoom = view
         self.invalidate()
 
     def _start_at(self, w: Floats) -> None:
         workspace, fit = self.workspace, self.workspace.state.fit
-        if fit is None or not fit.model.is_linear:
+        if fit is None or fit.classifier.line is None:
             return
         b = fit.solution.theta[2] if self.bias.value else best_bias(fit.problem, w[None])[0]
         line = Line.of(fit.setup.to_data_units(np.append(w, b)))
@@ -136,7 +143,7 @@ class LandscapeView(BackgroundView[ContourMap]):
             workspace.player.resume()
 
 
-def _window_for(fit: Result, start: Line | None, with_ball: bool) -> View:
+def _view_for(fit: Result, start: Line | None, with_ball: bool) -> ViewRange:
     """The origin, the optimum and the start. Its size goes in jumps, so that it seldom changes."""
     best = fit.optimum if fit.optimum and fit.optimum.status == "optimal" else None
     places = [np.zeros(2), (best or fit).solution.theta[:2]]
@@ -157,18 +164,17 @@ def _window_for(fit: Result, start: Line | None, with_ball: bool) -> View:
     size = 1.3 ** math.ceil(math.log(float(((high - low) / unit).max()) or 1.0, 1.3))
     half = 1.05 * size * unit
     centre = np.round((low + high) / 2 / (half / 4)) * (half / 4)
-    (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
-    return View(left, right, bottom, top, stretched)
+    return ViewRange.around(centre, half, stretched)
 
 
 def _describe(contour_map: ContourMap) -> str:
-    order, problem = contour_map.order, contour_map.order.problem
-    bias = "b is the best for each w" if order.b is None else f"b is held at {number(order.b)}"
+    request, problem = contour_map.request, contour_map.request.problem
+    bias = "b is the best for each w" if request.b is None else f"b is held at {number(request.b)}"
     source = f" Estimated from {MOST_POINTS} points." if len(problem.y) > MOST_POINTS else ""
-    if problem.is_hard and not order.loss_only:
+    if problem.is_hard and not request.loss_only:
         return f"{bias}. Grey weights break the hard margin.{source}"
     low, high = contour_map.lowest, contour_map.highest
-    if order.loss_only and low < 1e-7 * high:
+    if request.loss_only and low < 1e-7 * high:
         low = 0.0  # The rest is the error of the search for b.
     digits = next((k for k in range(3, 16) if number(low, k) != number(high, k)), 3)
     heights = f"Bluest: {number(low, digits)}, palest: {number(high, digits)}."

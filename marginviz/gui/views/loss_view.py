@@ -4,18 +4,16 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.gui.plots.chart import CACHED, Canvas, Chart
-from marginviz.gui.plots.frame import Frame
 from marginviz.gui.plots.glyphs import stamp
-from marginviz.gui.plots.overlays import draw_notes, draw_selection, in_use_glyph
-from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import DOTTED, draw_curve, draw_label, pen
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection, in_use_glyph
+from marginviz.gui.plots.strokes import DOTTED, draw_along, draw_curve, evenly, pen
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.curve_names import name_places
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.arrays import Floats
@@ -70,13 +68,13 @@ class LossChart(Chart):
 
     def redraw(self) -> None:
         super().redraw()
-        behind = self.frame, self.theme, self._workspace.state.scene.model.loss
+        behind = self.area, self.theme, self._workspace.state.scene.model.loss
         if behind != self._behind:
             self._behind = behind
             self._backdrop.resize(self.canvas.size())
             self._backdrop.update()
 
-    def draw(self, painter: QPainter, frame: Frame) -> None:
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
         state, theme = self._workspace.state, self.theme
         if state.fit:
             scatter = self._scatter()
@@ -86,7 +84,7 @@ class LossChart(Chart):
                 stamp(painter, in_use_glyph(theme, scatter.size), used)
             draw_selection(painter, scatter, self._workspace)
             notes = ["points drawn as a density"] * scatter.is_dense
-            draw_notes(painter, frame, theme, notes + scatter.notes)
+            draw_notes(painter, area, theme, notes + scatter.notes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         state = self._workspace.state
@@ -105,35 +103,25 @@ class LossChart(Chart):
         self._workspace.selection.hover(None)
 
     def _draw_losses(self, painter: QPainter) -> None:
-        frame, theme, chosen = self.frame, self.theme, self._workspace.state.scene.model.loss
+        area, theme, chosen = self.area, self.theme, self._workspace.state.scene.model.loss
         painter.setFont(self.small_font)
         for m in (0, 1):
             painter.setPen(pen(theme.faint, 1, DOTTED))
-            painter.drawLine(frame.point(m, frame.bottom), frame.point(m, frame.top))
-        curves = _curves(frame)
+            painter.drawLine(area.vertical(m))
+        curves = _curves(area)
         for name in sorted(curves, key=lambda name: name == chosen):
             stroke = pen(theme.ink, 2.2) if name == chosen else pen(theme.faint)
             draw_curve(painter, stroke, curves[name])
-        for name, (place, angle) in name_places(curves, frame).items():
-            painter.save()
-            painter.translate(place)
-            painter.rotate(angle)
-            draw_label(
-                painter,
-                name,
-                QPointF(0, -2),
-                theme.ink if name == chosen else theme.muted,
-                (0.5, 1),
-            )
-            painter.restore()
+        for name, (place, way) in _name_places(curves, area).items():
+            draw_along(painter, name, place, way, theme.ink if name == chosen else theme.muted)
 
     def _scatter(self) -> Scatter:
-        state, frame = self._workspace.state, self.frame
-        m, source, last = state.figures["m"], state.scene.source, self._last
-        if last is None or last[0] is not m or last[1].frame != frame:
-            losses, y = np.minimum(state.figures["loss"], 1e200), source.dataset.y
-            scatter = Scatter(frame, m, losses, y, source.dataset.held_out, largest=9)
-            self._last = last = m, scatter.drawing_in(source.dataset.far.rows)
+        state, area = self._workspace.state, self.area
+        m, dataset, last = state.figures["m"], state.scene.dataset, self._last
+        if last is None or last[0] is not m or last[1].area != area:
+            losses = np.minimum(state.figures["loss"], 1e200)
+            scatter = Scatter(area, m, losses, dataset.labels, dataset.held_out, largest=9)
+            self._last = last = m, scatter.clamped(dataset.far.rows)
         return last[1]
 
 
@@ -143,10 +131,52 @@ def _roomy(value: float, least: float) -> float:
     return least if needed <= least else least * 1.5 ** math.ceil(math.log(needed / least, 1.5))
 
 
-def _curves(frame: Frame) -> dict[str, Floats]:
-    m = np.sort([*np.linspace(frame.left, frame.right, 110), 0, 1e-9, 1])
+def _curves(area: PlotArea) -> dict[str, Floats]:
+    m = np.sort([*np.linspace(area.left, area.right, 110), 0, 1e-9, 1])
     with np.errstate(over="ignore"):
         return {
-            name: frame.curve(m, np.minimum(loss.value(m), 3 * frame.top))
+            name: area.curve(m, np.minimum(loss.value(m), 3 * area.top))
             for name, loss in LOSSES.items()
         }
+
+
+def _name_places(curves: dict[str, Floats], area: PlotArea) -> dict[str, tuple[Floats, Floats]]:
+    """For each curve, the stretch whose name would have most room, and its direction."""
+    paths = {name: evenly(curve, 6) for name, curve in curves.items()}
+    paths = {name: path[path[:, 1] > 0] for name, path in paths.items()}
+    taken, places = np.empty((0, 2)), {}
+    for name, path in paths.items():
+        half = min(len(name) * 7 // 12 + 1, (len(path) - 1) // 2)
+        if half < 1:
+            continue
+        starts, ends, middles = path[: -2 * half], path[2 * half :], path[half:-half]
+        along = (ends - starts) / np.hypot(*(ends - starts).T).clip(1e-9)[:, None]
+        above = 8 * np.column_stack([along[:, 1], -along[:, 0]])
+        probes = np.linspace(starts, ends, 7) + above
+        others = np.vstack([p for other, p in paths.items() if other != name])
+        room = _clearance(probes, others)
+        edge = np.minimum(probes, area.size - probes).min(axis=(0, 2))
+        bend = np.hypot(*((starts + ends) / 2 - middles).T)
+        # A name may have to cross a curve, but never another name.
+        apart = _clearance(probes, taken)
+        usable = (apart > 14) & (edge > 5)
+        # Most points lie along the floor, and would cover a name there.
+        on_floor = middles[:, 1] > area.point(0, 0).y() - 8
+        merit = np.minimum(room, 2 * edge) - 2 * bend - 30 * on_floor
+        best = int(np.where(usable, merit, -np.inf).argmax())
+        if usable[best]:
+            places[name] = middles[best], along[best]
+            taken = np.vstack([taken, probes[:, best]])
+    return places
+
+
+def _clearance(probes: Floats, obstacles: Floats) -> Floats:
+    """For each stretch, the distance from its probes to the nearest obstacle, up to 30 pixels."""
+    # ‖p − q‖² = ‖p‖² + (p, 1)·(−2q, ‖q‖²), which is one matrix product.
+    lifted = np.vstack([-2 * obstacles.T, (obstacles**2).sum(axis=1)])
+    squares = [
+        (np.column_stack([probe, np.ones(len(probe))]) @ lifted).min(axis=1, initial=np.inf)
+        + (probe**2).sum(axis=1)
+        for probe in probes
+    ]
+    return np.asarray(np.sqrt(np.min(squares, axis=0).clip(0, 30**2)))

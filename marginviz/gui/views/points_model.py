@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from marginviz.gui.plots.scatter import SIGNS
 from marginviz.gui.state.selection import NO_ROWS, indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
@@ -50,7 +51,8 @@ class PointsModel(QAbstractTableModel):
         self._state = state = self._workspace.state
         points = state.scene.dataset
         numbers = list(state.figures.values()) or [np.full(len(points), np.nan)] * 4
-        columns: list[Floats] = [points.rows.astype(float) + 1, *points.X.T, points.y, *numbers]
+        rows, labels = points.rows.astype(float) + 1, points.labels.astype(float)
+        columns: list[Floats] = [rows, *state.scene.places.T, labels, *numbers]
         self._digits = {place: _digits_for(columns[place]) for place in (X1, X2)}
         column, direction = self._sorting
         descending = direction == Qt.SortOrder.DescendingOrder
@@ -90,13 +92,13 @@ class PointsModel(QAbstractTableModel):
     def text(self, line: int, column: int) -> str:
         value = float(self._columns[column][self._order[line]])
         if column in (ROW, CLASS):
-            return f"{value:.0f}" if column == ROW else ("+1" if value > 0 else "−1")
+            return f"{value:.0f}" if column == ROW else SIGNS[int(value)]
         return number(value, self._digits.get(column, _DIGITS))
 
     def kind(self, line: int) -> tuple[int, bool]:
         """The point's class, and whether it is held out."""
-        point, source = self._order[line], self._state.scene.source
-        return int(source.dataset.y[point]), bool(source.dataset.held_out[point])
+        point, dataset = self._order[line], self._state.scene.dataset
+        return int(dataset.labels[point]), bool(dataset.held_out[point])
 
     def is_marked(self, line: int) -> bool:
         row = self._state.scene.dataset.rows[self._order[line]]
@@ -143,13 +145,13 @@ class PointsModel(QAbstractTableModel):
         scene, rows = self._workspace.scene, self.table_rows(np.array([index.row()]))
         if not len(rows):
             return False
-        X = scene.dataset.X[indices_of(rows, scene.dataset)]
+        places = scene.places[indices_of(rows, scene.dataset)]
         try:
-            X[:, index.column() - X1] = parse_coordinate(str(value))
+            places[:, index.column() - X1] = parse_coordinate(str(value))
         except InputError as error:
             self.refused.emit(str(error))
             return False
-        self._workspace.document.edit(edits.move_points(scene, rows, X), "edit point")
+        self._workspace.document.edit(edits.move_points(scene, rows, places), "edit point")
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

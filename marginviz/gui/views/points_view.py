@@ -2,21 +2,32 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtGui import QBrush
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from marginviz.explain.arithmetic import sum_for_w
+from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.points_cells import PointsCells
-from marginviz.gui.views.points_model import CLASS, HEADERS, ROW, X1, X2, PointsModel
+from marginviz.gui.views.points_model import CLASS, HEADERS, ROW, X1, X2, Index, PointsModel
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column
-from marginviz.gui.widgets.theme import line_height, resized, styled
+from marginviz.gui.widgets.theme import line_height, resized, styled, translucent
 from marginviz.scene import edits
 
 #: Qt is slow on a selection in more pieces than this. The model's tint then shows it alone.
 _MOST_RUNS = 1000
+_Feature = QStyleOptionViewItem.ViewItemFeature
+_TEXT = _Feature.HasDisplay
+_TEXT_AND_ICON = _TEXT | _Feature.HasDecoration
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class PointsView(View):
@@ -30,7 +41,7 @@ class PointsView(View):
         table.setAccessibleName("Points")
         table.setMouseTracking(True)
         table.setModel(self.model)
-        table.setItemDelegate(PointsCells(workspace, self.model))
+        table.setItemDelegate(PointsDelegate(workspace, self.model))
         styled(self, lambda: table.setFont(resized(QApplication.font(), 0.92)))
         table.setIconSize(QSize(12, 12))
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -45,7 +56,7 @@ class PointsView(View):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(_RIGHT)
         header.setSortIndicator(ROW, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
         # The columns are too narrow for Qt's arrow, so the model puts one in the heading.
@@ -131,3 +142,30 @@ class PointsView(View):
             selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
         self._mirroring = False
+
+
+class PointsDelegate(QStyledItemDelegate):
+    """One call into Python for each cell. Qt's own delegate makes eight, which stalls a drag."""
+
+    def __init__(self, workspace: Workspace, model: PointsModel) -> None:
+        super().__init__(model)
+        self._workspace, self._model = workspace, model
+        styled(self, self._restyle)
+
+    def _restyle(self) -> None:
+        theme = self._workspace.theme
+        self._tint = QBrush(translucent(theme.highlight, 0.35))
+        self._icons = {
+            (k, held_out): glyph_icon(marker(theme, k, 11, held_out))
+            for k in range(len(theme.classes))
+            for held_out in (False, True)
+        }
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        line, column = index.row(), index.column()
+        option.text, option.displayAlignment = self._model.text(line, column), _RIGHT
+        option.features = _TEXT_AND_ICON if column == CLASS else _TEXT
+        if column == CLASS:
+            option.icon = self._icons[self._model.kind(line)]
+        if self._model.is_marked(line):
+            option.backgroundBrush = self._tint

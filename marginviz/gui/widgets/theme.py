@@ -22,8 +22,9 @@ class Theme:
     faint: str = "#aab1bd"
     muted: str = "#5b6578"
     ink: str = "#1d2330"
-    negative: str = "#0072b2"
-    positive: str = "#d55e00"
+    accent: str = "#0072b2"
+    #: By class index.
+    classes: tuple[str, ...] = ("#0072b2", "#d55e00")
     target: str = "#8a5fc0"
     third: str = "#009e73"
     highlight: str = "#f0c419"
@@ -41,8 +42,17 @@ class Theme:
     #: How much larger than usual type and lines are.
     zoom: float = 1.0
 
-    def of_class(self, sign: float) -> str:
-        return self.positive if sign > 0 else self.negative
+    @property
+    def negative(self) -> str:
+        return self.classes[0]
+
+    @property
+    def positive(self) -> str:
+        return self.classes[1]
+
+    def of_score(self, f: float) -> str:
+        """The colour of the class that a two-class score speaks for."""
+        return self.positive if f > 0 else self.negative
 
     def tint(self, colour: str, share: float) -> QColor:
         """The paper with this share of the colour mixed in."""
@@ -56,7 +66,7 @@ class Theme:
             (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
             (self.paper, (role.Base, role.Button, role.ToolTipBase, role.HighlightedText)),
             (self.panel, (role.Window, role.AlternateBase)),
-            (self.negative, (role.Highlight, role.Link)),
+            (self.accent, (role.Highlight, role.Link)),
             (self.muted, (role.PlaceholderText,)),
         ):
             for each in roles:
@@ -91,8 +101,8 @@ DARK = Theme(
     faint="#687284",
     muted="#a6afbf",
     ink="#eceff4",
-    negative="#56b4e9",
-    positive="#f59a3c",
+    accent="#56b4e9",
+    classes=("#56b4e9", "#f59a3c"),
     target="#bfa0f0",
     third="#3fd0a4",
     highlight="#d9b310",

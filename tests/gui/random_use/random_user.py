@@ -148,7 +148,7 @@ class RandomUser:
             first, last = (spot_in(viewport, self.dice) for _ in range(2))
             self.user.hover_over(viewport, first)
             if self.dice.chance(0.2):
-                middle = chart.frame.data(self.dice.rng.random(2) * chart.frame.size)
+                middle = chart.area.data(self.dice.rng.random(2) * chart.area.size)
                 self.user.wheel(middle, self.dice.pick([-1, 1]), chart)
                 return
             QTest.mousePress(viewport, LEFT, pos=first)
@@ -214,12 +214,12 @@ class RandomUser:
         return widget
 
     def _place(self):
-        frame, points = self.user.plane.frame, self.user.scene.dataset
+        area, points = self.user.plane.area, self.user.scene.dataset
         if len(points) and self.dice.chance(0.5):
             place = self.dice.pick(points.X)
-            if frame.rect.contains(frame.point(*place)):
+            if area.rect.contains(area.point(*place)):
                 return place
-        return frame.data(self.dice.rng.random(2) * frame.size)
+        return area.data(self.dice.rng.random(2) * area.size)
 
 
 def _opens_a_menu(button):

@@ -115,7 +115,7 @@ class Replies:
     def _point(self, dialog):
         for field in dialog.fields:
             retype(field, self._dice.pick(NUMBERS if self._dice.chance(0.3) else "01234"))
-        choose_any(dialog.sign, self._dice)
+        choose_any(dialog.classes, self._dice)
         _confirm(dialog)
         if dialog.isVisible() and self._dice.chance(0.7):
             QTest.keyClick(dialog, Qt.Key_Escape)

@@ -12,12 +12,12 @@ from marginviz.scene.fit_state import Obstacle
 _TAKE_ADD = Advice(f"Choose {ADD.title} ({ADD.key}), and then click to place points.")
 
 
-class Notice(QFrame):
+class AdviceBanner(QFrame):
     """Clicks beside its button fall through to the plane."""
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setObjectName("notice")
+        self.setObjectName("banner")
         self._workspace, self._toolbox = workspace, toolbox
         self._advice: Advice | None = None
         self._area, self._muted = QRectF(), False

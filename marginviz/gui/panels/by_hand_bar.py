@@ -20,18 +20,17 @@ _LARGEST_WEIGHT = 1e30
 
 def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
     """Take over the line on show, or if there is none, a level one through the points."""
-    hand, fit, X = None, workspace.state.fit, workspace.scene.training.X
+    scene, fit, hand = workspace.scene, workspace.state.fit, None
     if by_hand and fit and fit.has_line:
         hand = Line.of(fit.theta)
     elif by_hand:
-        middle, spread = (X[:, 1].mean(), X[:, 1].std() or 1.0) if len(X) else (0.0, 1.0)
+        up = scene.projection.project(scene.training.X)[:, 1]
+        middle, spread = (up.mean(), up.std() or 1.0) if len(up) else (0.0, 1.0)
         hand = Line.of(np.array([0.0, 1.0, -middle]) / spread)
-    workspace.document.edit(
-        replace(workspace.scene, hand=hand), "set the line by hand" if hand else "fit"
-    )
+    workspace.document.edit(replace(scene, hand=hand), "set the line by hand" if hand else "fit")
 
 
-class HandBar(QWidget):
+class ByHandBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

@@ -1,9 +1,9 @@
-"""The card that describes the point under the mouse."""
+"""The tooltip that describes the point under the mouse."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from marginviz.gui.plots.frame import Frame
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import pen
 from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
@@ -15,16 +15,12 @@ _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
 
 def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and rows of a name and a value."""
-    source, fit = state.scene.table_source, state.fit
-    points = source.dataset
-    row = points.rows[index]
-    heading = f"Point {row + 1:,}: {isolated(source.class_name(row))}" + ", held out" * bool(
-        source.dataset.held_out[index]
-    )
-    rows = [
-        (isolated(name), number(value, 12))
-        for name, value in zip(source.feature_names, points.X[index], strict=True)
-    ]
+    scene, fit, dataset = state.scene, state.fit, state.scene.dataset
+    row = dataset.rows[index]
+    heading = f"Point {row + 1:,}: {isolated(scene.table_source.class_name(row))}"
+    heading += ", held out" if dataset.held_out[index] else ""
+    coordinates = zip(scene.projection.axis_names, scene.places[index], strict=True)
+    rows = [(isolated(name), number(value, 12)) for name, value in coordinates]
     if fit:
         names = "m = y·f(x)", "loss", "slack ξ", "α" if fit.alpha_builds_w else "pull α"
         figures = zip(names, state.figures.values(), strict=True)
@@ -32,8 +28,8 @@ def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, st
     return heading, rows
 
 
-def draw_card(
-    painter: QPainter, frame: Frame, theme: Theme, state: FitState, index: int, place: Floats
+def draw_tooltip(
+    painter: QPainter, area: PlotArea, theme: Theme, state: FitState, index: int, place: Floats
 ) -> None:
     heading, rows = describe_point(state, index)
     plain, bold = painter.font(), resized(painter.font(), 1, bold=True)
@@ -48,9 +44,9 @@ def draw_card(
     line = metrics.height() + 1
     box = QRectF(0, 0, width + 2 * _PADDING, line * (len(rows) + 1) + 1.5 * _PADDING)
     across, up = place + _DISTANCE
-    if across + box.width() > frame.width:
+    if across + box.width() > area.width:
         across -= box.width() + 2 * _DISTANCE
-    if up + box.height() > frame.height:
+    if up + box.height() > area.height:
         up -= box.height() + 2 * _DISTANCE
     box.moveTopLeft(QPointF(max(across, 1), max(up, 1)))
     painter.setPen(pen(theme.faint))

@@ -1,0 +1,196 @@
+"""A score f as it lies on the screen: the lines f = level, and the shading between them."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
+
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.strokes import (
+    draw_along,
+    draw_arrow,
+    draw_label,
+    image_of,
+    is_vector,
+    polygon,
+)
+from marginviz.gui.widgets.theme import Theme, resized
+from marginviz.learn.arrays import Floats
+from marginviz.learn.classifier import Classifier
+from marginviz.scene.projection import Projection
+from marginviz.scene.scene import Line
+
+ARROW_LENGTH = 62
+_FULL_SHADE = 0.15
+_CELL = 3
+_SHADES, _VECTOR_SHADES = 64, 8
+
+
+class LevelSets(ABC):
+    @abstractmethod
+    def paths(self, level: float = 0) -> list[Floats]:
+        """The lines f = level, in pixels."""
+
+    @abstractmethod
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+        """The name is written where the line has an end to carry it."""
+
+    @abstractmethod
+    def shade(self, painter: QPainter, theme: Theme) -> None:
+        """Full colour beyond f = ±1, fading to none at the boundary."""
+
+
+def level_sets(classifier: Classifier, projection: Projection, area: PlotArea) -> LevelSets:
+    seen = projection.restrict(classifier)
+    return contours_of(seen, area) if seen.line is None else StraightLevels.of(seen.line, area)
+
+
+@dataclass(frozen=True, eq=False)
+class StraightLevels(LevelSets):
+    """f(pixel) = value + slope·(pixel − anchor). Nothing here divides by one weight."""
+
+    area: PlotArea
+    anchor: Floats
+    value: float
+    slope: Floats
+
+    @classmethod
+    def of(cls, theta: Floats, area: PlotArea) -> "StraightLevels":
+        value = float(theta[:2] @ area.data(area.middle) + theta[2])
+        return cls(area, area.middle, value, theta[:2] * area.per_pixel)
+
+    def to_line(self) -> Line:
+        w = self.slope / self.area.per_pixel
+        return Line.of(np.append(w, self.value - w @ self.area.data(self.anchor)))
+
+    @property
+    def steepness(self) -> float:
+        return math.hypot(*self.slope)
+
+    @property
+    def normal(self) -> Floats:
+        """The unit vector towards the positive side. The line must have some steepness."""
+        return self.slope / self.steepness
+
+    def at(self, pixels: Floats) -> Floats:
+        return np.asarray(self.value + (pixels - self.anchor) @ self.slope)
+
+    def foot(self, pixels: Floats, level: float | Floats = 0.0) -> Floats:
+        """The nearest places on the line f = level, or a way towards it if it is far off."""
+        distance = np.clip((level - self.at(pixels)) / self.steepness, -2e4, 2e4)
+        return np.asarray(pixels + np.multiply.outer(distance, self.normal))
+
+    def paths(self, level: float = 0) -> list[Floats]:
+        """Where the line enters and leaves the area, left end first."""
+        if not self.steepness:
+            return []
+        through = self.foot(self.area.middle, level)
+        along = np.array([-self.normal[1], self.normal[0]])
+        if (round(along[0], 9), -along[1]) < (0, 0):
+            along = -along
+        first, last = -math.inf, math.inf
+        for start, step, size in zip(through, along, self.area.size, strict=True):
+            if abs(step) >= 1e-12:
+                enter, leave = sorted([-start / step, (size - start) / step])
+                first, last = max(first, enter), min(last, leave)
+            elif not 0 <= start <= size:
+                return []
+        return [through + np.outer((first, last), along)] if first < last else []
+
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+        for start, end in self.paths(level):
+            length = math.dist(start, end)
+            along = (end - start) / length
+            painter.setPen(stroke)
+            painter.drawLine(QPointF(*(start - 9 * along)), QPointF(*(end + 9 * along)))
+            # The margin lines' names would pile up on a narrow margin.
+            crowded = level != 0 and self.steepness * 1.5 * painter.fontMetrics().height() > 1
+            if name and length > 140 and not crowded:
+                draw_along(painter, name, end - 64 * along, along, stroke.color().name())
+
+    def shade(self, painter: QPainter, theme: Theme) -> None:
+        normal, middle = self.normal if self.steepness else np.array([1.0, 0.0]), self.area.middle
+        reach = normal * (np.abs(normal) @ middle)
+        start, end = middle - reach, middle + reach
+        low, high = float(self.at(start)), float(self.at(end))
+        gradient = QLinearGradient(QPointF(*start), QPointF(*end))
+        stops = [((f - low) / (high - low), f) for f in (-1, 0, 1) if low < f < high]
+        for place, f in [(0.0, low), *stops, (1.0, high)]:
+            gradient.setColorAt(place, _shade_of(theme, f))
+        painter.fillRect(self.area.rect, gradient)
+
+    def draw_w(self, painter: QPainter, theme: Theme, foot: Floats) -> None:
+        """w's direction. Its length is in inverse units, so it has none on the plane."""
+        way = self.normal
+        draw_arrow(painter, theme.ink, foot, foot + ARROW_LENGTH * way, 1.8)
+        painter.save()
+        painter.setFont(resized(painter.font(), 1.15, bold=True))
+        place = foot + 0.7 * ARROW_LENGTH * way + 13 * np.array([-way[1], way[0]])
+        draw_label(painter, "w", QPointF(*place), theme.ink)
+        painter.restore()
+
+
+class ContourLevels(LevelSets):
+    """Traced afresh for each view, so that it never blurs."""
+
+    def __init__(self, classifier: Classifier, area: PlotArea) -> None:
+        import contourpy
+
+        # A cell beyond each edge lets the lines run out of the picture.
+        across, up = (np.arange(-_CELL, side + 2 * _CELL, _CELL, dtype=float) for side in area.size)
+        self._rect = QRectF(-1.5 * _CELL, -1.5 * _CELL, _CELL * len(across), _CELL * len(up))
+        step = area.per_pixel
+        self._scores = classifier.grid(area.left + step[0] * across, area.top + step[1] * up)
+        self._tracer = contourpy.contour_generator(
+            across, up, self._scores, fill_type="OuterOffset"
+        )
+        self._paths: dict[float, list[Floats]] = {}
+
+    def paths(self, level: float = 0) -> list[Floats]:
+        if level not in self._paths:
+            self._paths[level] = [np.asarray(path) for path in self._tracer.lines(level)]
+        return self._paths[level]
+
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+        painter.setPen(stroke)
+        for path in self.paths(level):
+            painter.drawPolyline(polygon(path))
+
+    def shade(self, painter: QPainter, theme: Theme) -> None:
+        if is_vector(painter):
+            for k in range(1, _VECTOR_SHADES + 1):
+                f, level = k / _VECTOR_SHADES, (k - 0.5) / _VECTOR_SHADES
+                painter.fillPath(self._region(-np.inf, -level), _shade_of(theme, -f))
+                painter.fillPath(self._region(level, np.inf), _shade_of(theme, f))
+            return
+        shades = np.rint((np.clip(self._scores, -1, 1) + 1) * _SHADES).astype(np.intp)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(self._rect, image_of(_palette(theme)[shades]))
+        painter.restore()
+
+    def _region(self, low: float, high: float) -> QPainterPath:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.OddEvenFill)
+        for corners, offsets in zip(*self._tracer.filled(low, high), strict=True):
+            for ring in np.split(np.asarray(corners), np.asarray(offsets)[1:-1]):
+                path.addPolygon(polygon(ring))
+        return path
+
+
+contours_of = lru_cache(maxsize=48)(ContourLevels)
+
+
+def _shade_of(theme: Theme, f: float) -> QColor:
+    return theme.tint(theme.of_score(f), _FULL_SHADE * min(abs(f), 1))
+
+
+@lru_cache(maxsize=2)
+def _palette(theme: Theme) -> NDArray[np.uint32]:
+    scores = np.linspace(-1, 1, 2 * _SHADES + 1).tolist()
+    return np.array([_shade_of(theme, f).rgb() for f in scores], np.uint32)
