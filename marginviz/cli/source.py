@@ -6,10 +6,11 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
+from marginviz.cli.reading import add_reading_arguments, read_options, telling_how_it_was_read
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.guess import choose, describe_skipped
 from marginviz.data.naming import Names, rename_choice
-from marginviz.data.readers import read_table
+from marginviz.data.readers import ReadOptions, read_table
 from marginviz.io.points_csv import source_of
 from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
 from marginviz.learn.errors import InputError
@@ -32,6 +33,7 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
     data.add_argument("--label", metavar="COLUMN", help="the column of classes")
     data.add_argument("--positive", metavar="CLASS", help="y = +1; alone, against all the rest")
     data.add_argument("--negative", metavar="CLASS", help="y = −1")
+    add_reading_arguments(parser)
     model = parser.add_argument_group("model (--seed also seeds generated data)")
     strength = model.add_mutually_exclusive_group()
     strength.add_argument("--C", type=float, help="R + C·Σ loss; default 1; inf is the hard margin")
@@ -63,7 +65,7 @@ def scene_and_file(
     source, file = arguments.source, None
     if source and source.lower().endswith(SUFFIX):
         given, file = open_scene(Path(source))
-    loaded = given or _load(source, names, max(arguments.seed or 0, 0))
+    loaded = given or _load(source, names, max(arguments.seed or 0, 0), read_options(arguments))
     scene = edits.with_choice(
         loaded, rename_choice(loaded.table_source.table, loaded.table_source.columns, names)
     )
@@ -78,7 +80,7 @@ def report_skipped(source: TableSource) -> None:
         print(f"marginviz: {skipped}", file=sys.stderr)
 
 
-def _load(source: str | None, names: Names, seed: int) -> Scene:
+def _load(source: str | None, names: Names, seed: int, options: ReadOptions) -> Scene:
     if source is None:
         return opening_scene()
     if source.casefold() in DATA_SETS:
@@ -88,5 +90,6 @@ def _load(source: str | None, names: Names, seed: int) -> Scene:
             f"“{source}” is neither a file nor a built-in data set. "
             f"Those are {', '.join(DATA_SETS)}."
         )
-    table = read_table(Path(source))
-    return Scene(source_of(table, choose(table, names)))
+    table = read_table(Path(source), options=options)
+    with telling_how_it_was_read(table):
+        return Scene(source_of(table, choose(table, names)))

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from marginviz.cli.reading import add_reading_arguments, read_options
 from marginviz.data.text.builtin import REVIEWS, UCI_SENTIMENT, open_corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.terms import COUNTS, FEATURES
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seed", type=int, default=0, metavar="N", help="picks the test texts and the folds"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_reading_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -53,7 +55,8 @@ def run(arguments: argparse.Namespace) -> None:
     for C in strengths:
         ModelSpec().at_strength(C)  # A bad C is refused before any work is done.
     experiment = Experiment(options=FeatureOptions(arguments.features), seed=arguments.seed)
-    experiment = experiment.with_corpus(open_corpus(arguments.corpus, _show_reading))
+    corpus = open_corpus(arguments.corpus, _show_reading, read_options(arguments))
+    experiment = experiment.with_corpus(corpus)
     validation = _validated(experiment, strengths) if arguments.cv else None
     rows = table_rows(experiment, strengths)
     if arguments.json:

@@ -69,10 +69,16 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Reading(ReadOptions):
-    """How a file was read. Whatever is None does not apply to its format."""
+    """How a file was read. Whatever is None does not apply to its format.
+
+    `note` tells of a doubt or an omission. `encoding_advice` is for any refusal that a wrong guess
+    at the encoding could have caused. Each is a whole sentence, or empty.
+    """
 
     sheets: tuple[str, ...] = ()
     is_complete: bool = True
+    note: str = ""
+    encoding_advice: str = ""
 
 
 @dataclass(frozen=True, eq=False)

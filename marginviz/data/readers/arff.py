@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from marginviz.data.readers.columns import typed_columns
-from marginviz.data.readers.grid import Grid, Row
-from marginviz.data.readers.progress import Progress
+from marginviz.data.readers.grid import Grid, Row, batches_of, gathered
+from marginviz.data.readers.load import Load
 from marginviz.data.readers.text import Text
-from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
 
@@ -21,12 +19,14 @@ _NUMERIC_TYPES = ("numeric", "real", "integer")
 
 @dataclass(frozen=True)
 class _Attribute:
-    """`omitted` is the value that a sparse row leaves out: 0, or the first class declared."""
-
     name: str
     is_numeric: bool
-    omitted: str
-    is_nominal: bool = False
+    classes: list[str]
+
+    @property
+    def omitted(self) -> str:
+        """The value that a sparse row leaves out: 0, or the first class declared."""
+        return "0" if self.is_numeric else "".join(self.classes[:1])
 
 
 def is_arff(opening: list[str]) -> bool:
@@ -34,18 +34,17 @@ def is_arff(opening: list[str]) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(name: str, text: Text, progress: Progress) -> Table:
-    numbered = enumerate(map(str.strip, text.lines(progress.part(0, 0.7))), 1)
+def read_arff(text: Text, load: Load) -> Grid:
+    """Weka takes the last nominal attribute for the class."""
+    numbered = enumerate(map(str.strip, text.lines(load.splitting)), text.first_line)
     lines = ((number, line) for number, line in numbered if line and line[0] != "%")
     attributes = _declarations(lines)
-    grid = Grid.of_rows(_rows(lines, attributes), len(attributes))
-    if not len(grid.lines):
+    numbers, columns = gathered(batches_of(_rows(lines, attributes)), len(attributes))
+    if not len(numbers):
         raise InputError("It has no rows after @data. Check that it was saved in full.")
-    names = [attribute.name for attribute in attributes]
-    nominal = {k for k, attribute in enumerate(attributes) if not attribute.is_numeric}
-    columns = typed_columns(names, grid, ",", progress.part(0.7, 1), nominal)
-    label = max((k for k, each in enumerate(attributes) if each.is_nominal), default=None)
-    return Table(name, tuple(columns), grid.lines, label)
+    nominal = {k: each.classes for k, each in enumerate(attributes) if not each.is_numeric}
+    label = max((k for k, classes in nominal.items() if classes), default=None)
+    return Grid([each.name for each in attributes], [*columns], numbers, label, nominal)
 
 
 def _declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
@@ -72,10 +71,8 @@ def _attribute(number: int, line: str) -> _Attribute:
             f"{quoted(name)} on line {number:,} is a table within the table. "
             "Flatten it in Weka first."
         )
-    if kind.lower().startswith(_NUMERIC_TYPES):
-        return _Attribute(name, True, "0")
-    classes = _fields(kind[1:].partition("}")[0]) if kind.startswith("{") else [[]]
-    return _Attribute(name, False, " ".join(classes[0]), kind.startswith("{"))
+    classes = map(" ".join, _fields(kind)) if kind.startswith("{") else ()
+    return _Attribute(name, kind.lower().startswith(_NUMERIC_TYPES), list(classes))
 
 
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:

@@ -1,89 +1,158 @@
-"""From the text of cells to columns of numbers or of words."""
+"""From the text of cells to columns of numbers or of words.
+
+Plainly written cells are converted in bulk. Only the rest are looked at one by one.
+"""
 
 import math
+import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
-from marginviz.data.readers.decimals import decimal_mark, proven_marks
-from marginviz.data.readers.grid import JOINT, Cells, Grid
-from marginviz.data.readers.numerals import parse_numeral, unit_of
-from marginviz.data.readers.progress import Progress
-from marginviz.data.readers.words import lacks_value, word_column, word_key
+from marginviz.data.readers.grid import Cells, Grid, sort_order
+from marginviz.data.readers.load import Progress
+from marginviz.data.readers.spelling import (
+    NEVER_A_CLASS,
+    PERHAPS_A_CLASS,
+    lacks_value,
+    parse_numeral,
+    unit_of,
+    word_key,
+)
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column
-from marginviz.learn.arrays import LARGEST_VALUE, Floats
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask
+from marginviz.learn.dataset import label_order
+from marginviz.learn.errors import InputError
+
+_SAMPLE = 200
+_WITNESSES = 20
+_ROWS_SEARCHED = 2_000
+#: The decimal mark that goes without saying, by the separator of cells and the mark in doubt.
+#: A table with semicolons may well have decimal points, so there 1.234 has no default.
+_CUSTOM = {",": {".": ".", ",": "."}, ";": {",": ","}}
+_CUSTOM_ELSEWHERE = {".": "."}
+_LIKE_A_THOUSAND = r"^[^\pN.,]*[1-9]\d{0,2}[.,]\d{3}[^\pN.,]*$"
+_PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+#: Words that may differ from their `word_key` by more than the case of ASCII letters.
+_UNUSUAL_WORD = r"[^ -~]|  |\.$|^[-+.,'_ \deE]+$"
 
 
-def typed_columns(
-    names: list[str], grid: Grid, separator: str, progress: Progress, nominal: Collection[int] = ()
-) -> list[Column]:
-    """Judge every column, except those that the file declares `nominal`."""
-    units = {k: _unit(cells) for k, cells in enumerate(grid.columns) if k not in nominal}
-    proven = {k: proven_marks(grid.columns[k]) for k, unit in units.items() if unit is not None}
-    proven_in_table = frozenset[str]().union(*proven.values())
+def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list[Column]:
+    """Judge each column. The grid is emptied on the way, to free its memory."""
+    texts = {k: cells for k, cells in enumerate(grid.columns) if isinstance(cells, Cells)}
+    units = {k: _unit(texts[k]) for k in texts if k not in grid.nominal}
+    proven = {k: _proven_marks(texts[k]) for k, unit in units.items() if unit is not None}
+    proven_in_table = set[str]().union(*proven.values())
+    texts.clear()
     columns = []
-    for k, (name, cells) in enumerate(zip(names, grid.columns, strict=True)):
-        part = progress.part(k / len(names), (k + 1) / len(names))
-        column = None
+    for k, name in enumerate(grid.names):
+        progress.report(k / len(grid.names))
+        cells, column = grid.columns.pop(0), None
+        if not isinstance(cells, Cells):
+            columns.append(Column(name, _finite(cells)))
+            continue
         if (unit := units.get(k)) is not None:
-            mark = decimal_mark(cells, proven[k], proven_in_table, separator, grid.lines)
-            column = _number_column(name, cells, mark, unit, part.part(0, 0.8))
-            part = part.part(0.8, 1)
-        columns.append(column or word_column(name, cells, part, declared=k in nominal))
-    progress.report(1)
+            mark = _decimal_mark(cells, proven[k], proven_in_table, separator, grid.lines)
+            column = _number_column(name, cells, mark, unit)
+        columns.append(column or _word_column(name, cells, grid.nominal.get(k)))
     return columns
 
 
 def _unit(cells: Cells) -> str | None:
     """The unit that most cells of a sample have, or None if most are words."""
-    units = Counter(unit_of(cell) for cell in cells.sample() if not lacks_value(cell))
+    sample = cells[np.arange(0, len(cells), len(cells) // _SAMPLE + 1)]
+    units = Counter[str | None]()
+    for cell, count in Counter(sample).items():
+        if not lacks_value(cell):
+            units[unit_of(cell)] += count
     return units.most_common(1)[0][0] if units else ""
 
 
-def _number_column(
-    name: str, cells: Cells, mark: str, unit: str, progress: Progress
-) -> Column | None:
+def _proven_marks(cells: Cells) -> set[str]:
+    """The decimal marks shown by numbers with only one reading, such as 0,125 or 2.5."""
+    numerals = filter(None, (parse_numeral(cell) for _, cell in _marked(cells, telling=True)))
+    return set(islice((each.marks for each in numerals if len(each.marks) == 1), _WITNESSES))
+
+
+def _marked(cells: Cells, telling: bool) -> Iterator[tuple[int, str]]:
+    """The cells with a point or a comma. The `telling` ones leave out those like 1,234."""
+    for start, part in cells.slices(_ROWS_SEARCHED) if cells.has(b".,") else ():
+        if part.has(b".,"):
+            wanted = part.matches("[.,]")
+            rows = np.flatnonzero(wanted & ~part.matches(_LIKE_A_THOUSAND) if telling else wanted)
+            yield from zip(start + rows, part[rows], strict=True)
+
+
+def _decimal_mark(
+    cells: Cells, proven: set[str], in_table: set[str], separator: str | None, lines: Indices | None
+) -> str:
+    """The column's own evidence decides, then the other columns', then the separator's custom."""
+    if len(marks := proven or in_table) == 1:
+        return next(iter(marks))
+    for row, cell in _marked(cells, telling=False):
+        if (numeral := parse_numeral(cell)) is None or not numeral.is_doubtful:
+            continue
+        written = "," if "," in cell else "."
+        custom = _CUSTOM.get(separator or "", _CUSTOM_ELSEWHERE)
+        if written in custom and not proven:
+            return custom[written]
+        place = f"in row {row + 1:,}" if lines is None else f"on line {lines[row]:,}"
+        raise InputError(
+            f"“{cell}” {place} is ambiguous: its {'comma' if written == ',' else 'point'} may mark "
+            "decimals or thousands. Save the table as xlsx, or write that column with no "
+            "thousands marks and with four decimals."
+        )
+    return "."
+
+
+def _number_column(name: str, cells: Cells, mark: str, unit: str) -> Column | None:
     """The column as numbers with NaN for stray words, or None if its words are no strays."""
-    parts = []
-    strays: Counter[str] = Counter()
-    for done, chunk in enumerate(cells.chunks, 1):
-        parts.append(_numbers(chunk, mark, unit, strays))
-        progress.report(done / len(cells.chunks))
-    values = np.concatenate(parts)
-    finite = np.abs(values) <= LARGEST_VALUE
-    if not finite.any() or (strays and _are_classes(strays, values[finite])):
+    values, strays = np.empty(len(cells)), Counter[str]()
+    for start, part in cells.slices():
+        into = values[start : start + len(part)]
+        rest = np.arange(len(part)) if unit else _convert_plain(part, mark, into)
+        if len(rest):
+            spellings, codes = part[rest].distinct()
+            numbers = [_number(cell, mark, unit) for cell in spellings]
+            for cell, number, count in zip(spellings, numbers, np.bincount(codes), strict=True):
+                if number is None and not lacks_value(cell):
+                    strays[word_key(cell)] += count
+            into[rest] = np.array(numbers, float)[codes]
+    known = ~np.isnan(_finite(values))
+    if not known.any() or (strays and _are_classes(strays, values[known])):
         return None
-    values[~finite] = np.nan
-    values += 0.0  # So that a class is never called -0.
     return Column(f"{name} ({unit})" if name and unit not in name else name, values)
 
 
-def _numbers(chunk: str, mark: str, unit: str, strays: Counter[str]) -> Floats:
-    """A chunk's values. Words, and numbers in another unit, are NaN and counted in `strays`."""
-    # Where `float` can read a cell it is right and quick, except that it takes 1_2 for 12.
-    if unit or "_" in chunk or (mark == "," and "." in chunk):
-        return np.array([_number(cell, mark, unit, strays) for cell in chunk.split(JOINT)])
-    cells = chunk.replace(mark, ".").replace("−", "-").split(JOINT)
-    with suppress(ValueError):
-        return np.fromiter(map(float, cells), float, len(cells))
-    values = []
-    for cell, as_written in zip(cells, chunk.split(JOINT), strict=True):
-        try:
-            values.append(float(cell or "nan"))
-        except ValueError:
-            values.append(_number(as_written, mark, unit, strays))
-    return np.array(values)
+def _convert_plain(cells: Cells, mark: str, into: Floats) -> Indices:
+    """Convert the numbers that are written as programs write them. Return the other rows."""
+    cells = cells.with_marks_swapped() if mark == "," else cells
+    plain = cells.end_in_digits()
+    try:
+        into[plain] = (cells if plain.all() else cells[np.flatnonzero(plain)]).floats()
+    except ValueError:
+        plain = cells.matches(_PLAIN_NUMBER)
+        into[plain] = cells[np.flatnonzero(plain)].floats()
+    return np.flatnonzero(~plain)
 
 
-def _number(cell: str, mark: str, unit: str, strays: Counter[str]) -> float:
+def _number(cell: str, mark: str, unit: str) -> float | None:
+    """None for a word, or a number in another unit."""
     numeral = parse_numeral(cell)
     if numeral is not None and numeral.unit == unit:
         return numeral.value(mark)
-    if not lacks_value(cell):
-        strays[word_key(cell)] += 1
-    return math.nan
+    with suppress(ValueError):
+        return None if unit or "_" in cell else float(cell)  # Such as -nan.
+    return None
+
+
+def _finite(values: Floats) -> Floats:
+    values[(values > LARGEST_VALUE) | (values < -LARGEST_VALUE)] = np.nan
+    values += 0.0  # So that a class is never called -0.
+    return values
 
 
 def _are_classes(strays: Counter[str], numbers: Floats) -> bool:
@@ -93,3 +162,55 @@ def _are_classes(strays: Counter[str], numbers: Floats) -> bool:
     distinct = len(np.unique(numbers))
     recurs = max(strays.values()) >= max(2, len(numbers) / 20)
     return distinct == 1 or (recurs and distinct <= min(MOST_NUMBERED_CLASSES, len(numbers) / 2))
+
+
+def _word_column(name: str, cells: Cells, declared: list[str] | None) -> Column:
+    """Each class under its commonest spelling. Classes that are `declared` apart stay apart."""
+    written, spelling_of_row = cells.distinct()
+    uses = np.bincount(spelling_of_row)
+    spellings, keys, ranks = _normal_forms(written, declared or [])
+    order = sort_order(*ranks)
+    if keys != written:  # Several spellings may then be one class.
+        keys, class_of_spelling = keys.distinct()
+        by_use = np.lexsort((-uses, class_of_spelling))
+        commonest = by_use[np.diff(class_of_spelling[by_use], prepend=-1) > 0]
+        order = class_of_spelling[order[np.isin(order, commonest, kind="table")]]
+        spellings, spelling_of_row = spellings[commonest], class_of_spelling[spelling_of_row]
+        uses = np.bincount(spelling_of_row)
+    missing = _missing(keys, uses, spellings) if declared is None else keys.among(["", "?"])
+    order = order[~missing[order]]
+    codes = np.full(len(keys), math.nan)
+    codes[order] = np.arange(len(order))
+    return Column(name, codes[spelling_of_row], tuple(spellings[order]))
+
+
+def _normal_forms(
+    spellings: Cells, declared: list[str]
+) -> tuple[Cells, Cells, list[Cells | Floats]]:
+    """Each spelling tidied, its `word_key`, and the keys that sort as `label_order` does."""
+    sharing_key = Counter(map(word_key, set(declared)))
+    apart = {word for word in declared if sharing_key[word_key(word)] > 1}
+    unusual = np.flatnonzero(spellings.matches(_UNUSUAL_WORD) | spellings.among(apart))
+    words, keys, folded, numbers = [], [], [], np.full(len(spellings), math.inf)
+    for row, cell in zip(unusual, spellings[unusual], strict=True):
+        words.append(word := " ".join(unicodedata.normalize("NFC", cell).split()))
+        keys.append(f"\0{word}" if word in apart else word_key(cell))
+        is_word, number, caseless, _ = label_order(word.replace("−", "-"))
+        numbers[row] = math.inf if is_word else number
+        folded.append(caseless)
+    tidy, lowered = spellings.replaced(unusual, words), spellings.lowered()
+    if not words:
+        return tidy, lowered, [lowered]
+    return tidy, lowered.replaced(unusual, keys), [numbers, lowered.replaced(unusual, folded), tidy]
+
+
+def _missing(keys: Cells, counts: Indices, spellings: Cells) -> Mask:
+    """NA and its like are a class where they are needed as one, or look like the other classes."""
+    never, doubtful = keys.among(NEVER_A_CLASS), keys.among(PERHAPS_A_CLASS)
+    others = ~(never | doubtful)
+    if others.sum() < 2 or not doubtful.any():
+        return never | doubtful if np.sum(~never) < 2 else never
+    missing = doubtful & (counts < max(2, counts[others].mean() / 2))
+    if np.sum(others & spellings.matches("^[A-Z]{2}$")) >= 2:
+        missing &= ~keys.among(["na"])  # Among EU and AS, it is North America.
+    return never | missing

@@ -1,71 +1,177 @@
-"""Text with commas, semicolons, tabs, bars or spaces between its cells."""
+"""Text with commas, semicolons, tabs, bars or spaces between its cells.
+
+The first rows show the layout. pyarrow then splits the text a block at a time. It cannot say on
+which line a row was, so a block that is not one full row to a line is split by `csv` instead.
+"""
 
 import csv
-from collections.abc import Iterator
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
-from marginviz.data.readers.body import read_rows
-from marginviz.data.readers.grid import Row
-from marginviz.data.readers.load import Load
-from marginviz.data.readers.numerals import unit_of
-from marginviz.data.readers.progress import Progress
+import numpy as np
+
+from marginviz.data.readers.grid import Batch, Cells, Grid, Row, batches_of
+from marginviz.data.readers.layout import Layout, find_layout, head_of
+from marginviz.data.readers.load import Load, Progress
+from marginviz.data.readers.spelling import unit_of
 from marginviz.data.readers.text import Text
-from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
 
 SEPARATORS = ",;\t| "
+#: Blocks of text that go to pyarrow together, at the least. Wide tables need more.
+_BLOCKS_PER_CALL = 32
 
 
-def read_delimited(name: str, text: Text, separators: str, progress: Progress, load: Load) -> Table:
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    quote: str | None = '"'
+    escape: str | None = None
+
+    def rows(self, lines: Iterable[str], first_line: int, strict: bool = False) -> Iterator[Row]:
+        """Each row with the line on which it begins: a quoted cell can run over several.
+
+        If `strict`, any misplaced quote is refused. If not, only one that swallows other rows.
+        """
+        reader = csv.reader(
+            map(_single_spaced, lines) if self.separator == " " else lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+        line = first_line
+        try:
+            for cells in reader:
+                following = first_line + reader.line_num
+                if following > line + 1 and not strict and any(map(self._holds_rows, cells)):
+                    raise csv.Error
+                yield line, cells
+                line = following
+        except csv.Error as error:
+            raise InputError(
+                f"A quotation mark on line {line:,} is not closed there, so the rows below it "
+                "would become one cell. Close it or remove it."
+                if first_line + reader.line_num > line + 1
+                else f"Line {line:,} has a cell of more than {csv.field_size_limit():,} "
+                "characters. Check that this is a table, and remove that cell."
+            ) from error
+
+    def columns(self, block: str, width: int) -> list[Cells] | None:
+        """The cells by column, if every line is a row of `width` cells."""
+        import pyarrow.csv
+
+        if self.separator == " ":
+            block = _single_spaced(block)
+        # Unlike `csv`, pyarrow takes a quote after a space for part of the cell.
+        padded = self.quote and self.quote in block and f"{self.separator} {self.quote}" in block
+        if padded or self.escape or not self.separator.isascii() or block.startswith(" "):
+            return None
+        data, names = block.encode(errors="replace"), list(map(str, range(width)))
+        try:
+            table = pyarrow.csv.read_csv(
+                pyarrow.py_buffer(data),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False, block_size=len(data) + 1, column_names=names
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    quote_char=self.quote or False,
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False, column_types=dict.fromkeys(names, pyarrow.string())
+                ),
+            )
+        except pyarrow.ArrowInvalid:
+            return None
+        columns = [Cells(column.combine_chunks()) for column in table.columns]
+        if self.quote and self.quote in block and any(cells.has(b"\n") for cells in columns):
+            return None
+        return [cells.trimmed() for cells in columns] if " " in block or "\t" in block else columns
+
+    def _holds_rows(self, cell: str) -> bool:
+        """Whether a cell has swallowed lines with a point's two numbers in them."""
+        return any(
+            sum(unit_of(piece) is not None for piece in line.split(self.separator)) >= 2
+            for line in cell.split("\n")[1:]
+        )
+
+
+def read_delimited(text: Text, separators: str, load: Load) -> Grid:
+    dialect = _find_dialect("".join(text.opening()), separators, load.options.separator)
+    load.record(separator=dialect.separator)
+    layout = find_layout(head_of(dialect.rows(text.lines(Progress()), text.first_line)), load)
+    body = replace(text, first_line=layout.first_line)
+    return layout.grid(split_text(body, dialect, layout, load.splitting))
+
+
+def split_text(text: Text, dialect: Dialect, layout: Layout, progress: Progress) -> Iterator[Batch]:
+    blocks, width, line = text.blocks(progress), len(layout.names), text.first_line
+    waiting: deque[str] = deque()  # The blocks of a call that failed, to be tried one by one.
+    while group := (
+        [waiting.popleft()] if waiting else list(islice(blocks, _BLOCKS_PER_CALL + width // 4))
+    ):
+        columns = dialect.columns("".join(group), width)
+        if columns and not layout.may_hold_filler(columns):
+            yield np.arange(line, line := line + len(columns[0])), columns
+        elif len(group) > 1:
+            waiting.extend(group)
+        else:
+            lines = _Lines(group[0], chain(_drained(waiting), blocks))
+            yield from batches_of(layout.even_rows(lines.rows(dialect, line)))
+            line += lines.count
+
+
+class _Lines:
+    """The lines of a block, and of as many more as a quoted cell runs on into."""
+
+    def __init__(self, block: str, more: Iterator[str]) -> None:
+        self._blocks = chain([block], more)
+        self.count, self._at_end = 0, False
+
+    def __iter__(self) -> Iterator[str]:
+        for block in self._blocks:
+            lines = io.StringIO(block).readlines()
+            for number, line in enumerate(lines, 1):
+                self.count, self._at_end = self.count + 1, number == len(lines)
+                yield line
+
+    def rows(self, dialect: Dialect, first_line: int) -> Iterator[Row]:
+        for row in dialect.rows(self, first_line):
+            yield row
+            if self._at_end:
+                break
+
+
+def _drained(blocks: deque[str]) -> Iterator[str]:
+    while blocks:
+        yield blocks.popleft()
+
+
+def _find_dialect(sample: str, separators: str, given: str | None) -> Dialect:
     from clevercsv import Detector
 
-    sample = "".join(text.opening())
-    dialect = Detector().detect(sample, delimiters=load.options.separator or separators)
-    if dialect is None or not dialect.delimiter:
+    found = Detector().detect(sample, delimiters=separators)
+    if given and (found is None or found.delimiter != given):
+        return Dialect(given)
+    if found is None or not found.delimiter:
         raise InputError(
             "It does not divide into columns. A table needs two columns of numbers and one of "
             "classes, with the same separator (a comma, semicolon, tab or space) in every row."
         )
-    if '"' not in sample and not dialect.quotechar:
-        dialect.quotechar = '"'  # The first cell that needs quotes may come after the sample.
-    load.record(separator=dialect.delimiter)
-    rows = split_rows(
-        text.lines(progress.part(0, 0.6)), dialect.to_csv_dialect(), dialect.delimiter
-    )
-    return read_rows(name, rows, dialect.delimiter, progress.part(0.6, 1), load)
+    quote = found.quotechar or (None if '"' in sample else '"')
+    return Dialect(found.delimiter, quote, found.escapechar or None)
 
 
-def split_rows(lines: Iterator[str], dialect: csv.Dialect, separator: str) -> Iterator[Row]:
-    """Each row with the line on which it begins: a quoted cell can run over several."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    reader = csv.reader(lines, dialect, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            end = reader.line_num
-            if end > line and any(_holds_rows(cell, separator) for cell in cells):
-                raise _unclosed_quote(line)
-            yield line, cells
-            line = end + 1
-    except csv.Error as error:
-        if reader.line_num > line:
-            raise _unclosed_quote(line) from error
-        raise InputError(
-            f"Line {line:,} has a cell of more than {csv.field_size_limit():,} characters. "
-            "Check that this is a table, and remove that cell."
-        ) from error
-
-
-def _holds_rows(cell: str, separator: str) -> bool:
-    """Whether a cell has swallowed lines with a point's two numbers in them."""
-    return any(
-        sum(unit_of(piece) is not None for piece in line.split(separator)) >= 2
-        for line in cell.split("\n")[1:]
-    )
-
-
-def _unclosed_quote(line: int) -> InputError:
-    return InputError(
-        f"A quotation mark on line {line:,} is not closed there, so the rows below it would "
-        "become one cell. Close it or remove it."
-    )
+def _single_spaced(text: str) -> str:
+    """Each run of blanks as one space, and none at the ends of lines."""
+    text = text.replace("\t", " ")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")

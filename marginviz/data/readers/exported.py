@@ -1,16 +1,15 @@
 """The CSV of points that marginviz writes. Its form is known, so nothing is guessed or merged."""
 
-import csv
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from marginviz.data.readers.body import even_rows
 from marginviz.data.readers.columns import typed_columns
-from marginviz.data.readers.delimited import split_rows
-from marginviz.data.readers.grid import Cells, Grid
-from marginviz.data.readers.progress import Progress
+from marginviz.data.readers.delimited import Dialect, split_text
+from marginviz.data.readers.grid import Cells, Grid, gathered
+from marginviz.data.readers.layout import Layout
+from marginviz.data.readers.load import Load, Progress
 from marginviz.data.readers.text import Text
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
@@ -41,17 +40,17 @@ def holds_exported_points(table: Table) -> bool:
     return across.is_numeric and up.is_numeric and len(label.classes) >= 2
 
 
-def read_exported(name: str, text: Text, progress: Progress) -> Table:
-    rows = split_rows(text.lines(progress.part(0, 0.6)), csv.excel(), ",")
-    _, header = next(rows)
-    grid = Grid.of_rows(even_rows(rows, header, ","), len(header))
+def read_exported(name: str, text: Text, load: Load) -> Table:
+    line, header = next(Dialect().rows(text.lines(Progress()), text.first_line))
+    body, layout = replace(text, first_line=line + 1), Layout(header, line + 1, ",")
+    lines, cells = gathered(split_text(body, Dialect(), layout, load.splitting), len(header))
     names = [_restored(cell) for cell in header]
-    if len(grid.lines):
-        columns = typed_columns(names, grid, ",", progress.part(0.6, 1))
+    if len(lines):
+        columns = typed_columns(Grid(names, [*cells], lines), ",", load.judging)
     else:
         columns = [Column(each, np.empty(0)) for each in names]
-    columns[2] = _classes(grid.columns[2], columns[-1].values)
-    return Table(name, tuple(columns), grid.lines)
+    columns[2] = _classes(cells[2], columns[-1].values)
+    return Table(name, tuple(columns), lines, 2, load.finished())
 
 
 def _restored(cell: str) -> str:

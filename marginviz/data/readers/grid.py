@@ -1,68 +1,180 @@
-"""The text of a table's cells, held compactly until each column can be judged as a whole."""
+"""A table's cells as text, held by pyarrow until each column can be judged as a whole.
 
-from array import array
-from collections.abc import Iterable, Iterator
+pyarrow is imported on first use. Values go in and out through buffers, because its own
+conversions import pandas wherever that is installed, which takes longer than most loads.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TypeAlias
+from itertools import chain, islice
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marginviz.data.readers.limits import check_shape
-from marginviz.learn.arrays import Indices, frozen
+from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.cancel import checkpoint
 
 #: A line or sheet row's number from 1, and its cells.
 Row: TypeAlias = tuple[int, list[str]]
+#: The lines of some rows, and their cells by column.
+Batch: TypeAlias = tuple[Indices, list["Cells"]]
 
-#: Joins the cells of a chunk. The readers remove it from their input.
-JOINT = "\0"
-#: A batch this small is freed before it sets off the garbage collector, which saves a quarter.
-_ROWS_PER_BATCH = 250
-
-
-@dataclass
-class Cells:
-    """One column, as chunks of joined cells.
-
-    A string per cell would take some fifty bytes more, and a chunk can be searched in one call.
-    """
-
-    chunks: list[str] = field(default_factory=list)
-
-    def __iter__(self) -> Iterator[str]:
-        return self.in_chunks_with("")
-
-    def in_chunks_with(self, *texts: str) -> Iterator[str]:
-        """The cells, passing over every chunk in which none of the texts occurs."""
-        for chunk in self.chunks:
-            checkpoint()
-            if any(text in chunk for text in texts):
-                yield from chunk.split(JOINT)
-
-    def sample(self) -> list[str]:
-        """A few hundred cells from all along the column."""
-        chunks = self.chunks[:: len(self.chunks) // 20 + 1]
-        cells = JOINT.join(chunks).split(JOINT)
-        return cells[:: len(cells) // 200 + 1]
+_ROWS_PER_BATCH = 500
 
 
 @dataclass(frozen=True)
-class Grid:
-    columns: list[Cells]
-    lines: Indices
+class Cells:
+    """One column's text: a pyarrow string array without nulls."""
+
+    array: Any
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Row], width: int) -> "Grid":
-        """Gather rows that all have `width` cells."""
-        check_shape(0, width)
-        columns = [Cells() for _ in range(width)]
-        lines = array("q")
-        rows = iter(rows)
-        while batch := list(islice(rows, _ROWS_PER_BATCH)):
-            numbers, cell_lists = zip(*batch, strict=True)
-            lines.extend(numbers)
-            check_shape(len(lines), width)
-            for column, cells in zip(columns, zip(*cell_lists, strict=True), strict=True):
-                column.chunks.append(JOINT.join(cells))
-        return cls(columns, frozen(np.array(lines, dtype=np.intp)))
+    def of(cls, cells: Collection[str]) -> "Cells":
+        encoded = [cell.encode(errors="replace") for cell in cells]
+        return cls._of_buffers(np.cumsum([0, *map(len, encoded)], dtype="i4"), b"".join(encoded))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        import pyarrow
+
+        return cls(pyarrow.concat_arrays([part.array for part in parts])) if parts else cls.of([])
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, rows: slice | Indices) -> "Cells":
+        if isinstance(rows, slice):
+            return Cells(self.array[rows])
+        return Cells(self.array.take(_to_arrow(rows)))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(part.array.to_pylist() for _, part in self.slices())
+
+    def slices(self, size: int = 2**16) -> Iterator[tuple[int, "Cells"]]:
+        """Stretches short enough to cancel between, each with the row at which it starts."""
+        for start in range(0, len(self), size):
+            checkpoint()
+            yield start, self[start : start + size]
+
+    def has(self, characters: bytes) -> bool:
+        """Whether any cell has any of these."""
+        return any(map(self._buffers()[1].__contains__, characters))
+
+    def matches(self, pattern: str) -> Mask:
+        """Where a regular expression, in RE2's syntax, is found."""
+        return to_numpy(self._call("match_substring_regex", pattern).cast("uint8"), "?")
+
+    def among(self, words: Collection[str]) -> Mask:
+        return to_numpy(self._call("is_in", Cells.of(words).array).cast("uint8"), "?")
+
+    def rows_with(self, word: str) -> Indices:
+        same = self._call("equal", Cells.of([word]).array[0])
+        return np.flatnonzero(to_numpy(same.cast("uint8"), "?"))
+
+    def end_in_digits(self) -> Mask:
+        offsets, data = self._buffers()
+        last = np.frombuffer(b" " + data, np.uint8)[offsets[1:]]
+        return (last - ord("0") < 10) & (offsets[1:] > offsets[:-1])
+
+    def trimmed(self) -> "Cells":
+        return Cells(self._call("ascii_trim_whitespace")) if self.has(b" \t") else self
+
+    def lowered(self) -> "Cells":
+        return Cells(self._call("ascii_lower"))
+
+    def with_marks_swapped(self) -> "Cells":
+        offsets, data = self._buffers()
+        return self._of_buffers(offsets, data.translate(bytes.maketrans(b".,", b",.")))
+
+    def replaced(self, rows: Indices, cells: Collection[str]) -> "Cells":
+        if not len(rows):
+            return self
+        sources = np.arange(len(self))
+        sources[rows] = len(self) + np.arange(len(rows))
+        return Cells.joined([self, Cells.of(cells)])[sources]
+
+    def floats(self) -> Floats:
+        """Raises ValueError unless every cell is a number as programs write them."""
+        return to_numpy(self.array.cast("float64"), "f8")
+
+    def distinct(self) -> tuple["Cells", Indices]:
+        """The different cells in order of appearance, and each row's place among them."""
+        encoded = self.array.dictionary_encode()
+        return Cells(encoded.dictionary), to_numpy(encoded.indices, "i4")
+
+    def _call(self, function: str, *arguments: object) -> Any:
+        import pyarrow.compute
+
+        return getattr(pyarrow.compute, function)(self.array, *arguments)
+
+    def _buffers(self) -> tuple[NDArray[np.int32], bytes]:
+        """Where each cell starts and the last one ends, in the UTF-8 of them all."""
+        _, starts, data = self.array.buffers()
+        offsets = np.frombuffer(starts, np.int32, len(self) + 1, 4 * self.array.offset)
+        return offsets - offsets[0], data[offsets[0] : offsets[-1]].to_pybytes()
+
+    @classmethod
+    def _of_buffers(cls, offsets: NDArray[np.int32], data: bytes) -> "Cells":
+        import pyarrow
+
+        buffers = map(pyarrow.py_buffer, (offsets, data))
+        return cls(pyarrow.StringArray.from_buffers(len(offsets) - 1, *buffers))
+
+
+def sort_order(*keys: Cells | Floats) -> Indices:
+    """The rows in order of the first key, and then of the others."""
+    import pyarrow.compute
+
+    arrays = [key.array if isinstance(key, Cells) else _to_arrow(key) for key in keys]
+    batch = pyarrow.RecordBatch.from_arrays(arrays, list(map(str, range(len(keys)))))
+    by = [(name, "ascending") for name in batch.schema.names]
+    return to_numpy(pyarrow.compute.sort_indices(batch, sort_keys=by), "i8")
+
+
+def to_numpy(array: Any, kind: str) -> NDArray[Any]:
+    skipped = array.offset * np.dtype(kind).itemsize
+    return np.frombuffer(array.buffers()[1], kind, len(array), skipped)
+
+
+def _to_arrow(values: NDArray[Any]) -> Any:
+    import pyarrow
+
+    buffers = [None, pyarrow.py_buffer(np.ascontiguousarray(values))]
+    return pyarrow.Array.from_buffers(pyarrow.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+@dataclass
+class Grid:
+    """What a reader found. A column is text, unless the format holds true numbers.
+
+    `nominal` has the columns that are declared to be words, with any classes that they list.
+    """
+
+    names: list[str]
+    columns: list[Cells | Floats]
+    lines: Indices | None = None
+    label: int | None = None
+    nominal: dict[int, list[str]] = field(default_factory=dict)
+
+
+def batches_of(rows: Iterable[Row]) -> Iterator[Batch]:
+    """The rows must be equally wide."""
+    rows = iter(rows)
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        checkpoint()
+        lines, cells = zip(*batch, strict=True)
+        yield np.array(lines), [Cells.of(each).trimmed() for each in zip(*cells, strict=True)]
+
+
+def gathered(batches: Iterable[Batch], width: int) -> Batch:
+    check_shape(0, width)
+    lines, count = [np.empty(0, np.intp)], 0
+    parts: list[list[Cells]] = [[] for _ in range(width)]
+    for numbers, columns in batches:
+        lines.append(numbers)
+        check_shape(count := count + len(numbers), width)
+        for part, cells in zip(parts, columns, strict=True):
+            part.append(cells)
+    return frozen(np.concatenate(lines)), [Cells.joined(parts.pop(0)) for _ in range(width)]

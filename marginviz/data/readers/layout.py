@@ -1,82 +1,138 @@
-"""Where the names and the data begin, below any title, notes or row of units."""
+"""Where the names and the data are, among titles, notes, rows of units and totals."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile, islice, pairwise
 from statistics import median_low
 
-from marginviz.data.readers.grid import Row
-from marginviz.data.readers.numerals import bare_value, unit_of
-from marginviz.data.readers.words import lacks_value, word_key
-from marginviz.data.table import ReadOptions
+import numpy as np
+
+from marginviz.data.readers.grid import Batch, Cells, Grid, Row, gathered
+from marginviz.data.readers.limits import check_shape
+from marginviz.data.readers.load import Load
+from marginviz.data.readers.spelling import bare_value, lacks_value, unit_of, word_key
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
+_HEAD_ROWS = 200
+_FOOT_ROWS = 10
 _ENOUGH_TO_JUDGE = 8
 _ROWS_THAT_SHOW_UNITS = 40
+_SHORT_ROWS_FORGIVEN = 2
+_NOTES_WITH_NUMBERS = 3
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "median", "count"}
+_ODD_STARTS = {"", " ", "#", "%", "`"}
+_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|basket")
+_ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( +|$))*")
+_ORANGE_PREFIX = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(?=\S)")
 
 
 class NotATable(InputError):
     """There are no rows of numbers here at all, as on a workbook's cover sheet."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Layout:
-    """A name for each column (empty where it has none), and the first line of data."""
+    """A name for each column (empty where it has none), and the first line of data.
+
+    `separator` is None for a sheet. `gap` is the format's own mark for a missing value.
+    """
 
     names: list[str]
     first_line: int
-    top_line: int
+    separator: str | None
+    label: int | None = None
+    gap: str | None = None
+    _short_rows: list[Row] = field(default_factory=list)
+
+    def even_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The rows that hold data, each with one cell per name."""
+        width = len(self.names)
+        for line, cells in rows:
+            # A quick test that most rows pass, and that no blank row, comment or header does.
+            if (
+                len(cells) == width
+                and cells[0][:1] not in _ODD_STARTS
+                and cells[0] != self.names[0]
+            ):
+                yield line, cells
+            elif _is_filler(cells, self.names):
+                continue
+            elif len(cells) < width and self.separator == " ":
+                # Between spaces, nothing shows which cell is the missing one.
+                self._short_rows.append((line, cells))
+                yield line, [""] * width
+            else:
+                yield line, _fitted((line, cells), width, self.separator or "")
+
+    def may_hold_filler(self, columns: list[Cells]) -> bool:
+        """Whether `even_rows` might pass over any of these rows."""
+        first = columns[0]
+        return (
+            (first.has(b"#%`") and bool(first.matches("^([#%]( |$)|```)").any()))
+            or _has_row(columns, [""] * len(columns))
+            or (any(self.names[1:]) and _has_row(columns[1:], self.names[1:]))
+        )
+
+    def grid(self, batches: Iterable[Batch]) -> Grid:
+        lines, columns = gathered(batches, len(self.names))
+        if len(self._short_rows) > max(_SHORT_ROWS_FORGIVEN, len(lines) / 10):
+            line, cells = self._short_rows[0]
+            raise InputError(
+                f"It is not one table: line {line:,} has only {len(cells)} of {len(columns)} "
+                f"cells, and {len(self._short_rows) - 1:,} more lines are short. Put each point's "
+                "numbers and its class on one line."
+            )
+        # Totals and notes are emptied, so that they are reported and not plotted.
+        footer = np.arange(len(lines) - _count_footer_rows(columns), len(lines))
+        for k, column in enumerate(columns):
+            gaps = np.union1d(footer, column.rows_with(self.gap)) if self.gap else footer
+            columns[k] = column.replaced(gaps, [""] * len(gaps))
+        return Grid(self.names, [*columns], lines, self.label)
 
 
-def is_comment(cells: list[str]) -> bool:
-    """#1 and #N/A are values; a mark that stands alone begins a comment."""
-    first = cells[0].lstrip()
-    return first in ("#", "%") or first.startswith(("# ", "% ", "```"))
+def head_of(rows: Iterator[Row]) -> list[Row]:
+    """The first rows that are not blank: enough to find the layout by."""
+    return list(islice((row for row in rows if any(map(str.strip, row[1]))), _HEAD_ROWS))
 
 
-def count_filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def find_layout(head: list[Row], separator: str, options: ReadOptions) -> Layout:
-    guess = _guess_layout(head, separator)
-    top = guess.top_line if options.skip_rows is None else head[0][0]
-    if options.header is None or (options.header, top) == (any(guess.names), guess.top_line):
-        return guess
-    if not options.header:
-        return Layout([""] * len(guess.names), top, top)
-    header, *below = (row for row in head if row[0] >= top)
-    return Layout(_names(header, below), top + 1, top)
-
-
-def _guess_layout(head: list[Row], separator: str) -> Layout:
-    """Judge from the first rows that are not blank."""
-    rows = [row for row in head if not is_comment(row[1])]
+def find_layout(head: list[Row], load: Load) -> Layout:
+    check_shape(0, max((len(cells) for _, cells in head), default=0))
+    options, separator = load.options, load.reading.separator
+    declarations = [] if options.header is False else _orange_rows(head)
+    head = [row for row in head if row not in declarations]
+    rows = [row for row in head if not _is_comment(row[1])]
     if not rows:
         raise NotATable("It has no rows of data. Check that the table was saved in full.")
     pattern = _Pattern([cells for _, cells in rows])
-    numbered = pattern.is_numbered_header(rows[0][1])
-    first_full = next((line for line, cells in rows[numbered:] if pattern.is_full_row(cells)), None)
-    if first_full is None:
-        raise NotATable(
-            "It has no rows with numbers in them. A table needs two columns of numbers and one "
-            "of classes, with a row for each point. If it has them, remove any text above them. "
-            "For labelled sentences, use the Text page or “marginviz text”."
+    header = pattern.find_header(head, rows, separator)
+    if options.header is None or options.skip_rows is None:
+        top = header or pattern.first_data(rows)
+    else:
+        top = header if header and header[0] == head[0][0] else rows[0]
+    if options.header is not None:
+        header = top if options.header else None
+    load.record(header=header is not None, skip_rows=top[0] - 1)
+    if header is None:
+        layout = Layout([""] * pattern.width, top[0], separator)
+        if options.header is None and _counts_from_zero(top[1]):
+            load.record(
+                note=f"Line {top[0]:,} is read as a point, but it may be a header of numbers. "
+                "If it is, say that there is a header, as with --header yes."
+            )
+    else:
+        data = list(
+            dropwhile(lambda row: row[0] <= top[0] or not pattern.has_a_value(row[1]), rows)
         )
-    above = [(line, _uncommented(cells)) for line, cells in head if line < first_full]
-    headers = [row for row in above if numbered or not pattern.is_data(row[1])]
-    headers = [row for row in headers if pattern.could_name(row[1], separator)]
-    # A row of units or of group names repeats itself or has gaps. A comment is the last resort.
-    header = max(headers, key=lambda row: (row in rows, len(set(row[1]) - {""})), default=None)
-    if header is None or (header not in rows and len(header[1]) != pattern.width):
-        first_line = next(line for line, cells in rows if pattern.is_data(cells))
-        return Layout([""] * pattern.width, first_line, first_line)
-    below = [row for row in rows if row[0] > header[0]]
-    first_line = next(line for line, cells in below if pattern.has_a_value(cells))
-    return Layout(
-        _names(header, [row for row in below if row[0] >= first_line]), first_line, header[0]
-    )
+        if not data:
+            raise NotATable("It has no rows of data below its header. Check that it has one.")
+        layout = _with_declarations(
+            Layout(_names(header, data), data[0][0], separator), declarations
+        )
+    _check_preamble([row for row in rows if row[0] < layout.first_line], layout.first_line)
+    return layout
 
 
 class _Pattern:
@@ -86,7 +142,7 @@ class _Pattern:
         later = rows[len(rows) // 2 :]
         widths = Counter(map(len, rows[1:] or rows))
         self.width = max(widths, key=lambda width: (widths[width], width))
-        self._filled = median_low(map(count_filled, later))
+        self._filled = median_low(map(_count_filled, later))
         self._columns = [[row[k] for row in rows[1:] if k < len(row)] for k in range(self.width)]
         self._units: dict[int, str] = {}
         self._words: dict[int, Counter[str]] = {}
@@ -100,27 +156,56 @@ class _Pattern:
             else:
                 self._units[k] = unit
 
-    def is_data(self, cells: list[str]) -> bool:
+    def find_header(self, head: list[Row], rows: list[Row], separator: str | None) -> Row | None:
+        """`rows` is `head` without its comments."""
+        numbered = self._is_numbered_header(rows[0][1])
+        first_full = next((line for line, cells in rows[numbered:] if self._is_full(cells)), None)
+        if first_full is None:
+            raise NotATable(
+                "It has no rows with numbers in them. A table needs two columns of numbers and "
+                "one of classes, with a row for each point. If it has them, skip any text above "
+                "them. For labelled sentences, use the Text page or “marginviz text”."
+            )
+        above = [(line, _uncommented(cells)) for line, cells in head if line < first_full]
+        headers = [row for row in above if numbered or not self._is_data(row[1])]
+        headers = [row for row in headers if self._could_name(row[1], separator)]
+        # A row of units or of group names repeats itself or has gaps. A comment is the last resort.
+        header = max(headers, key=lambda row: (row in rows, len(set(row[1]) - {""})), default=None)
+        return header if header and (header in rows or len(header[1]) == self.width) else None
+
+    def first_data(self, rows: list[Row]) -> Row:
+        return next(row for row in rows if self._is_data(row[1]))
+
+    def _is_data(self, cells: list[str]) -> bool:
         numbers, words = self._numbers_and_words(cells)
         return numbers > words or (numbers == words and self._has_known_class(cells))
 
-    def is_full_row(self, cells: list[str]) -> bool:
+    def _is_full(self, cells: list[str]) -> bool:
         """Data, and not a note such as “Samples: 150”, which has fewer cells."""
         has_number = self._numbers_and_words(cells)[0] > 0
-        return has_number and count_filled(cells) >= self._filled and self.is_data(cells)
+        return has_number and _count_filled(cells) >= self._filled and self._is_data(cells)
 
     def has_a_value(self, cells: list[str]) -> bool:
         return self._numbers_and_words(cells)[0] > 0 or self._has_known_class(cells)
 
-    def could_name(self, cells: list[str], separator: str) -> bool:
-        filled = count_filled(cells)
+    def _could_name(self, cells: list[str], separator: str | None) -> bool:
+        filled = _count_filled(cells)
         if filled < 3:  # More likely a title with a comma in it, unless the table is as narrow.
             return filled == 2 and len(cells) >= self.width and self._filled <= 3
         # Between spaces any title falls into cells, so the names must be as many as the columns.
         return separator != " " or len(cells) in (self.width, self.width - 1)
 
-    def is_numbered_header(self, cells: list[str]) -> bool:
-        """Names that count up, as pandas' 0, 1, 2 do, with one where a class should be."""
+    def _is_numbered_header(self, cells: list[str]) -> bool:
+        """Names that count up, as pandas' 0, 1, 2 do, above cells that are unlike them."""
+        if _counts_from_zero(cells) and not self._has_known_class(cells):
+            unlike = [
+                not any(below.strip().lstrip("-").isdecimal() for below in column)
+                for cell, column in zip(cells, self._columns, strict=False)
+                if cell.strip().isdecimal()
+            ]
+            enough = len(self._columns[0]) >= _ENOUGH_TO_JUDGE
+            if unlike[:2] == [True, True] or (enough and any(unlike)):
+                return True
         numbers = [bare_value(cell) for cell in cells if unit_of(cell) == ""]
         if len(numbers) < 2 or any(after != before + 1 for before, after in pairwise(numbers)):
             return False
@@ -147,9 +232,54 @@ class _Pattern:
         )
 
 
+def _counts_from_zero(cells: list[str]) -> bool:
+    """Such as 0, 1, 2. Where frames were joined side by side, the count begins again."""
+    numbers = [cell.strip() for cell in cells if unit_of(cell) is not None]
+    return numbers[:2] == ["0", "1"] and all(
+        after in ("0", str(int(before) + 1)) for before, after in pairwise(numbers)
+    )
+
+
+def _orange_rows(head: list[Row]) -> list[Row]:
+    """The row of types and the row of flags that Orange puts below the names."""
+    if len(head) < 3:
+        return []
+    types, flags = ([cell.strip() for cell in cells] for _, cells in head[1:3])
+    known = sum(bool(_ORANGE_TYPE.fullmatch(cell)) for cell in types)
+    # A type may also be a list of the values.
+    if known < max(2, sum(bool(cell) and " " not in cell for cell in types)):
+        return []
+    return head[1:3] if all(map(_ORANGE_FLAGS.fullmatch, flags)) else head[1:2]
+
+
+def _with_declarations(layout: Layout, orange_rows: list[Row]) -> Layout:
+    """Orange flags the class in a row of its own, or with a prefix to its name, as in cD#kind."""
+    prefixes = [_ORANGE_PREFIX.match(name) for name in layout.names]
+    if not orange_rows and not any(prefixes):
+        return layout
+    flags = orange_rows[1][1] if len(orange_rows) > 1 else []
+    labels = [k for k, flag in enumerate(flags) if {"class", "c"} & set(flag.split())]
+    labels += [k for k, prefix in enumerate(prefixes) if prefix and "c" in prefix[1]]
+    names = [
+        name[prefix.end() :] if prefix else name
+        for name, prefix in zip(layout.names, prefixes, strict=True)
+    ]
+    return replace(layout, names=names, label=labels[0] if labels else None, gap="~")
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """#1 and #N/A are values; a mark that stands alone begins a comment."""
+    first = cells[0].lstrip()
+    return first in ("#", "%") or first.startswith(("# ", "% ", "```"))
+
+
+def _count_filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
 def _uncommented(cells: list[str]) -> list[str]:
     """NumPy writes the names as a comment."""
-    if not is_comment(cells):
+    if not _is_comment(cells):
         return cells
     first = cells[0].lstrip("#% ")
     return [first, *cells[1:]] if first else cells[1:]
@@ -174,3 +304,66 @@ def _are_row_names(cells: list[str]) -> bool:
         return all(unit_of(cell) is None for cell in cells)
     counts_up = all(int(after) == int(before) + 1 for before, after in pairwise(cells))
     return counts_up or len(cells) >= 2 * _ENOUGH_TO_JUDGE
+
+
+def _check_preamble(rows: list[Row], first_line: int) -> None:
+    """Titles and notes may be passed over, but not what looks like more points."""
+    lines = [line for line, cells in rows if _count_numbers(cells) >= 2]
+    if len(lines) > _NOTES_WITH_NUMBERS:
+        raise InputError(
+            f"It is not one table: the rows of numbers from line {lines[0]:,} are unlike those "
+            f"from line {first_line:,}. Keep one table in the file."
+        )
+
+
+def _count_numbers(cells: list[str]) -> int:
+    return sum(unit_of(cell) is not None for cell in cells)
+
+
+def _is_filler(cells: list[str], names: list[str]) -> bool:
+    """A blank row, a comment, or the header again, as where two files were joined."""
+    if not any(map(str.strip, cells)) or _is_comment(cells):
+        return True
+    if cells[0].startswith(("#", "%")) and len(cells) != len(names):
+        return True
+    return any(names[1:]) and [cell.strip() for cell in cells[1:]] == names[1:]
+
+
+def _fitted(row: Row, width: int, separator: str) -> list[str]:
+    line, cells = row
+    if len(cells) <= width or not _count_filled(cells[width:]):
+        return cells[:width] + [""] * (width - len(cells))
+    if separator == "\t" and _count_filled(cells) == width:  # Aligned by eye, with extra tabs.
+        return [cell for cell in cells if cell.strip()]
+    advice = {
+        ",": "If a cell holds a comma, even a decimal one, put it in quotes or use semicolons.",
+        " ": "If a cell holds a space, put it in quotes. Put each point and its class on a line.",
+    }.get(separator, "Give every row the same columns, and quote cells that hold the separator.")
+    raise InputError(
+        f"It is not one even table: line {line:,} has {len(cells):,} cells, but the table has "
+        f"room for {width:,}. {advice}"
+    )
+
+
+def _has_row(columns: list[Cells], cells: list[str]) -> bool:
+    rows = columns[0].rows_with(cells[0])
+    for column, cell in zip(columns, cells, strict=True):
+        if not len(rows):
+            break
+        rows = rows[column[rows].rows_with(cell)]
+    return bool(len(rows))
+
+
+def _count_footer_rows(columns: list[Cells]) -> int:
+    """The totals and notes below the data."""
+    rows = [list(cells) for cells in zip(*(each[-_HEAD_ROWS:] for each in columns), strict=True)]
+    openers = [next((cell for cell in cells if cell.strip()), "") for cells in rows]
+    keys = [word_key(opener).removesuffix(":") for opener in openers]
+    count = 0
+    for k in reversed(range(len(rows))[-_FOOT_ROWS:]):
+        is_note = _count_filled(rows[k]) <= 1 < len(columns) and unit_of(openers[k]) is None
+        # A word that opens other rows too is a class.
+        if not is_note and not (keys[k] in _SUMMARIES and keys.count(keys[k]) == 1):
+            break
+        count += 1
+    return count

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from marginviz.data.readers.columns import typed_columns
-from marginviz.data.readers.grid import Grid, Row
+from marginviz.data.readers.grid import Grid, Row, batches_of, gathered
 from marginviz.data.readers.limits import MOST_COLUMNS, check_shape
-from marginviz.data.readers.progress import Progress
+from marginviz.data.readers.load import Load
 from marginviz.data.readers.text import Text
-from marginviz.data.table import Column, Table
-from marginviz.learn.arrays import LARGEST_VALUE, Floats
+from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
@@ -32,13 +30,13 @@ def is_libsvm(opening: list[str]) -> bool:
     return 2 * sum(fits) > len(fits)
 
 
-def read_libsvm(name: str, text: Text, progress: Progress) -> Table:
+def read_libsvm(text: Text, load: Load) -> Grid:
     """The label comes last, so that feature 1 is column 1."""
     pairs = _Pairs()
-    labels = Grid.of_rows(_labels(text.lines(progress.part(0, 0.9)), pairs), 1)
-    features = [Column(f"feature {index}", values) for index, values in pairs.by_index()]
-    label = typed_columns(["label"], labels, " ", progress.part(0.9, 1))
-    return Table(name, (*features, *label), labels.lines, len(features))
+    rows = _labels(enumerate(text.lines(load.splitting), text.first_line), pairs)
+    lines, labels = gathered(batches_of(rows), 1)
+    features = pairs.by_name()
+    return Grid([*features, "label"], [*features.values(), *labels], lines, len(features))
 
 
 @dataclass
@@ -71,7 +69,7 @@ class _Pairs:
         self.indices.extend(indices)
         self.ends.append(len(self.indices))
 
-    def by_index(self) -> list[tuple[int, Floats]]:
+    def by_name(self) -> dict[str, Floats]:
         """A column for every index from 1 (or from 0, if that is used) to the highest."""
         indices, values, ends = map(np.asarray, (self.indices, self.values, self.ends))
         first, last, count = int(indices.min(initial=1)), int(indices.max(initial=1)), len(ends) - 1
@@ -81,16 +79,13 @@ class _Pairs:
             checkpoint()
             bounds = ends[start : start + _ROWS_PER_BATCH + 1]
             rows = start + np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-            batch = values[bounds[0] : bounds[-1]]
-            dense[indices[bounds[0] : bounds[-1]], rows] = np.where(
-                np.abs(batch) > LARGEST_VALUE, np.nan, batch
-            )
-        return [(index, dense[index]) for index in range(first, last + 1)]
+            dense[indices[bounds[0] : bounds[-1]], rows] = values[bounds[0] : bounds[-1]]
+        return {f"feature {index}": dense[index] for index in range(first, last + 1)}
 
 
-def _labels(lines: Iterator[str], pairs: _Pairs) -> Iterator[Row]:
+def _labels(lines: Iterator[tuple[int, str]], pairs: _Pairs) -> Iterator[Row]:
     """Yield each row's label, and leave the rest of the row in `pairs`."""
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         words = line.partition("#")[0].replace("−", "-").split(maxsplit=1)
         if not words:
             continue

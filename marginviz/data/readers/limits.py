@@ -7,6 +7,7 @@ MOST_ROWS = 2_000_000
 MOST_COLUMNS = 10_000
 #: Every cell takes eight bytes, however few a sparse or packed file spends on it.
 MOST_CELLS = 64_000_000
+MOST_WORKBOOK_MEMORY = 1536 * 2**20
 
 
 def check_bytes(size: int, subject: str = "It") -> None:
@@ -17,7 +18,7 @@ def check_bytes(size: int, subject: str = "It") -> None:
         )
 
 
-def check_shape(rows: int, columns: int = 1) -> None:
+def check_shape(rows: int, columns: int = 1, cells: int = 0) -> None:
     if rows > MOST_ROWS:
         raise InputError(
             f"It has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of the rows."
@@ -27,8 +28,8 @@ def check_shape(rows: int, columns: int = 1) -> None:
             f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
             "Save only the columns that you need."
         )
-    if rows * columns > MOST_CELLS:
+    if max(cells, rows * columns) > MOST_CELLS:
         raise InputError(
-            f"With {columns:,} columns it has more than {MOST_CELLS:,} cells, which is the limit. "
+            f"It has more than {MOST_CELLS:,} cells, which is the limit. "
             "Save a sample of the rows, or only the columns that you need."
         )

@@ -1,80 +1,109 @@
 """Bytes as lines of text."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
-from marginviz.data.readers.limits import check_shape
-from marginviz.data.readers.progress import Progress
+from marginviz.data.readers.limits import MOST_ROWS, check_shape
+from marginviz.data.readers.load import START_BYTES, Load, Progress
 from marginviz.learn.errors import InputError
 
-_BLOCK = 2**16
+_BLOCK = 2**15
 _LONGEST_LINE = 1_000_000
 _OPENING_LINES = 200
 _OPENING_CHARACTERS = 2**15
 #: Lines that may hold titles, comments or declarations in a file with the most rows allowed.
 _SPARE_LINES = 20_000
+#: Among digits, a Western £, ° or µ is taken for one of these. See docs/tables.md.
+_MISTAKEN_ENCODINGS = ("cp874", "tis-620", "big5hkscs", "cp949")
 
 
 @dataclass(frozen=True)
 class Text:
-    """Text that is decoded a block at a time, so that it is never in memory twice."""
+    """Text that is decoded a block at a time, so that it is never in memory twice.
+
+    It runs from `first_line` to the end of the block in which `size` bytes are passed.
+    """
 
     data: bytes
     encoding: str
-
-    def __post_init__(self) -> None:
-        # Counting line ends refuses an overlong file at once. The exact count comes with the rows.
-        check_shape((self.data.count(b"\n") or self.data.count(b"\r")) - _SPARE_LINES)
+    size: int
+    first_line: int
 
     @classmethod
-    def of_file(cls, data: bytes) -> "Text":
-        import chardet
-
-        encoding = chardet.detect(
-            data,
-            max_bytes=len(data) + 1,  # The only accent may be in the last row.
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            prefer_superset=True,
-        )["encoding"]
-        if encoding is None:
-            raise InputError(
-                "It is neither text nor a workbook. If it is compressed, unpack it first; "
-                "otherwise export the table as CSV or xlsx."
+    def of(cls, data: bytes, load: Load) -> "Text":
+        size = min(len(data), START_BYTES) if load.start_only else len(data)
+        # Counting line ends refuses an overlong file at once. The exact count comes with the rows.
+        if size > MOST_ROWS:
+            check_shape((data.count(b"\n") or data.count(b"\r")) - _SPARE_LINES)
+        encoding = load.options.encoding or _detect_encoding(data, size)
+        load.record(encoding=encoding, is_complete=size == len(data))
+        if not (load.options.encoding or encoding.lower().startswith("utf") or data.isascii()):
+            load.record(
+                encoding_advice=f"Its encoding was taken to be {encoding}. If that is wrong, "
+                "choose another, as with --encoding cp1252."
             )
-        return cls(data, encoding)
+        return cls(data, encoding, size, (load.options.skip_rows or 0) + 1)
+
+    @classmethod
+    def of_string(cls, text: str, load: Load) -> "Text":
+        data = text.encode(errors="replace")
+        return cls(data, "utf-8", len(data), (load.options.skip_rows or 0) + 1)
 
     def lines(self, progress: Progress) -> Iterator[str]:
         """Every line, ending in a line feed whichever system wrote it."""
-        return chain.from_iterable(map(io.StringIO, self._blocks(progress)))
+        return chain.from_iterable(map(io.StringIO, self.blocks(progress)))
 
     def opening(self) -> list[str]:
         """The first lines that are neither blank nor comments: enough to tell the format by."""
         opening: list[str] = []
         characters = 0
         for line in self.lines(Progress()):
-            if line.strip() and not line.startswith(("# ", "#\n", "% ", "%\n")):
+            if line.strip() and not line.startswith(("# ", "#\n", "% ", "%\n", "```")):
                 opening.append(line[:_OPENING_CHARACTERS])
                 characters += len(line)
             if len(opening) == _OPENING_LINES or characters > _OPENING_CHARACTERS:
                 break
         return opening
 
-    def _blocks(self, progress: Progress) -> Iterator[str]:
+    def blocks(self, progress: Progress) -> Iterator[str]:
+        """Whole lines, some thousands at a time."""
         source = io.BytesIO(self.data)
         with io.TextIOWrapper(source, self.encoding) as stream:
             try:
+                deque(islice(stream, min(self.first_line - 1, len(self.data))), maxlen=0)
                 while block := stream.read(_BLOCK) + stream.readline(_LONGEST_LINE):
                     if len(block) == _BLOCK + _LONGEST_LINE:
                         raise InputError(
                             f"It has a line of more than {_LONGEST_LINE:,} characters. "
                             "A table needs a line for each point: export it as CSV."
                         )
-                    progress.report(source.tell() / len(self.data))
+                    progress.report(min(source.tell() / self.size, 1))
                     # Fixed-width exports pad with NUL, and files joined end to end keep their BOMs.
                     yield block.replace("\0", "").replace("\ufeff", "")
+                    if self.size < min(source.tell(), len(self.data)):
+                        break
             except UnicodeError as error:
                 raise InputError(
-                    f"It begins as {self.encoding} text, but part of it is not. Save it as UTF-8."
+                    f"It was read as {self.encoding} text, but part of it is not. "
+                    "Save it as UTF-8, or choose another encoding."
                 ) from error
+
+
+def _detect_encoding(data: bytes, size: int) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        data,
+        max_bytes=2 * size + 1,  # The only accent may be in the last row that is read.
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=_MISTAKEN_ENCODINGS,
+    )["encoding"]
+    if encoding is None:
+        raise InputError(
+            "It is neither text nor a workbook, nor any other format that holds a table. "
+            "Export the table as CSV or xlsx."
+        )
+    return encoding

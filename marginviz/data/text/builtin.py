@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from marginviz.data.bundled import bundled
+from marginviz.data.table import ReadOptions
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.download import Published
 from marginviz.data.text.files import read_corpus
@@ -53,10 +54,12 @@ def rare_feature() -> Corpus:
     return replace(corpus, note=note)
 
 
-def open_corpus(source: str, progress: Callable[[float], None] | None = None) -> Corpus:
+def open_corpus(
+    source: str, progress: Callable[[float], None] | None = None, options: ReadOptions | None = None
+) -> Corpus:
     """A corpus by name or path. Naming `uci-sentiment` is the request to download it."""
     if source == REVIEWS:
         return reviews()
     if source == UCI_SENTIMENT.name:
         return UCI_SENTIMENT.fetch(progress)
-    return read_corpus(Path(source).expanduser(), progress)
+    return read_corpus(Path(source).expanduser(), progress, options)

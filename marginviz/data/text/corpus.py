@@ -1,4 +1,4 @@
-"""An immutable set of texts in two classes."""
+"""An immutable set of texts in two classes, and how large it may be."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,13 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from marginviz.data.naming import listing
-from marginviz.data.readers.words import word_key
-from marginviz.data.text.limits import check_texts
+from marginviz.data.readers.spelling import word_key
 from marginviz.learn.arrays import Floats, frozen
 from marginviz.learn.dataset import label_order
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted, quoted
 
+MOST_TEXTS = 50_000
+MOST_BYTES = 64 * 2**20
 #: As characters these sort the wrong way round.
 _SIGNS = {"-": "-1", "+": "1"}
 
@@ -74,3 +75,18 @@ def class_count_error(names: list[str]) -> InputError:
         if names
         else "It has no texts. Give each a line, with its label first or last."
     )
+
+
+def check_texts(count: int, most: int = MOST_TEXTS) -> None:
+    if count > most:
+        raise InputError(
+            f"It has more than {MOST_TEXTS:,} texts, which is the limit. Save a sample of them."
+        )
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"It holds more than {MOST_BYTES // 2**20} MB of text, which is the limit. "
+            "Save a sample of the texts."
+        )

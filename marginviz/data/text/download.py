@@ -5,13 +5,11 @@ import io
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 
-from marginviz.data.readers.progress import Progress
-from marginviz.data.text.corpus import Corpus
-from marginviz.data.text.files import corpus_of_members
-from marginviz.data.text.limits import MOST_BYTES
-from marginviz.data.text.members import members_of_zip
+from marginviz.data.contents import read_contents
+from marginviz.data.readers.load import Load, Progress
+from marginviz.data.text.corpus import MOST_BYTES, Corpus, check_bytes
+from marginviz.data.text.files import corpus_of_files, files_in_zip
 from marginviz.learn.cancel import Cancelled
 from marginviz.learn.errors import InputError
 
@@ -36,7 +34,10 @@ class Published:
 
     def cached(self) -> Corpus | None:
         """The corpus if a sound copy is on this computer. It never uses the network."""
-        return self._verified(self.path)
+        try:
+            return self._verified(read_contents(self.path, MOST_BYTES, check_bytes))
+        except InputError:
+            return None
 
     def fetch(self, progress: Callable[[float], None] | None = None) -> Corpus:
         """The cached corpus, or else a download. Call it only on the user's request."""
@@ -49,14 +50,14 @@ class Published:
             raise self._by_hand("What arrived is not the published corpus.")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.write_bytes(archive.getvalue())
+            self.path.write_bytes(archive)
         except OSError as error:
             unkept = f"It could not be kept in “{self.path.parent}”: {error.strerror}."
             corpus = replace(corpus, note=f"{corpus.note} {unkept}")
         whole.report(1)
         return corpus
 
-    def _download(self, progress: Progress) -> io.BytesIO:
+    def _download(self, progress: Progress) -> bytes:
         import requests
 
         archive = io.BytesIO()
@@ -75,20 +76,19 @@ class Published:
             raise self._by_hand("The server could not be reached, or refused.") from error
         except Exception as error:  # Bad certificate or proxy settings come as many other kinds.
             raise self._by_hand(f"{str(error).rstrip('.')}.") from error
-        return archive
+        return archive.getvalue()
 
-    def _verified(self, archive: Path | IO[bytes]) -> Corpus | None:
+    def _verified(self, archive: bytes) -> Corpus | None:
         """The corpus, if this is a sound copy of it."""
         try:
-            members = [each for each in members_of_zip(archive) if each.name.name in self.sha256]
-        except Cancelled:
-            raise
-        except Exception:  # Each of zipfile's decoders has errors of its own.
+            files = files_in_zip(archive)
+        except InputError:
             return None
-        found = {each.name.name: hashlib.sha256(each.data).hexdigest() for each in members}
-        if found != self.sha256 or len(members) != len(found):
+        files = {path: data for path, data in files.items() if Path(path).name in self.sha256}
+        found = {Path(path).name: hashlib.sha256(data).hexdigest() for path, data in files.items()}
+        if found != self.sha256 or len(files) != len(found):
             return None
-        return replace(corpus_of_members(self.name, members, Progress()), note=self.note)
+        return replace(corpus_of_files(self.name, files, Load()), note=self.note)
 
     def _by_hand(self, cause: str) -> InputError:
         return InputError(

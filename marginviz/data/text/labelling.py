@@ -7,17 +7,24 @@ most rows one of two labels wins.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from statistics import mode
 from typing import NamedTuple
 
 from marginviz.data.naming import listing
-from marginviz.data.readers.words import lacks_value, word_key
+from marginviz.data.readers.delimited import Dialect
+from marginviz.data.readers.grid import Row
+from marginviz.data.readers.spelling import lacks_value, word_key
+from marginviz.data.table import ReadOptions
 from marginviz.data.text.corpus import class_count_error
-from marginviz.data.text.splitting import Row, splittings
+from marginviz.learn.cancel import checkpoint
 from marginviz.learn.dataset import label_order
 from marginviz.learn.errors import InputError
 
+_SEPARATORS = "\t,;|"
+_MOST_COLUMNS = 40
 _LABEL = re.compile(r"[^{}\[\]\n]{1,40}")
 _LABEL_NAME = re.compile(r"(class|label|target|sentiment|polarity|category)(e?s)?")
 _MOST_CLASSES = 10
@@ -31,6 +38,12 @@ class NoLabels(InputError):
     """Nothing here looks like a column of classes."""
 
 
+class Entry(NamedTuple):
+    line: int
+    label: str
+    text: str
+
+
 class _Merit(NamedTuple):
     """What speaks for a reading, the weightiest first."""
 
@@ -41,12 +54,12 @@ class _Merit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Labelling:
     """`strays` lack a text or a class. `classes` maps each class to one of its spellings."""
 
-    header: Row | None
-    labelled: list[Row]
-    strays: list[Row]
+    header: Entry | None
+    labelled: list[Entry]
+    strays: list[Entry]
     classes: dict[str, str]
     is_table: bool
 
@@ -62,9 +75,66 @@ class Reading:
         return tuple(row.label == self.labelled[0].label for row in self.labelled)
 
 
-def read_labelled(lines: Sequence[str]) -> Reading:
+def label_lines(lines: Sequence[str], options: ReadOptions) -> Labelling:
+    """Lines as a table with quoted cells or as raw text with a label at one end."""
+    filled = [
+        (k, line.strip("\n "))
+        for k, line in enumerate(lines, 1)
+        if line.strip(_SEPARATORS + ' \n"')
+    ]
+    readings: list[Labelling | None] = []
+    for separator in options.separator or _SEPARATORS + " ":
+        if not any(separator in line for _, line in filled):
+            continue
+        if separator != " ":
+            with suppress(InputError):  # The quotes are not those of a table.
+                rows = list(Dialect(separator).rows(lines, 1, strict=True))
+                readings += _by_column(rows, options.header)
+        readings += _at_either_end(filled, separator, options.header)
+    return _best(readings)
+
+
+def label_rows(rows: list[Row], has_header: bool | None) -> Labelling:
+    """Rows that a format has already divided into cells."""
+    return _best(list(_by_column(rows, has_header)))
+
+
+def _at_either_end(
+    lines: list[tuple[int, str]], separator: str, has_header: bool | None
+) -> Iterator[Labelling | None]:
+    """The label is what follows the last separator or precedes the first. The rest is raw."""
+    last = ((k, *line.rpartition(separator)) for k, line in lines)
+    first = ((k, *line.partition(separator)[::-1]) for k, line in lines)
+    for parts in (last, first):
+        entries = [
+            Entry(k, found and label.strip(), text.strip()) for k, text, found, label in parts
+        ]
+        yield _plausible(entries, has_header, is_table=False)
+
+
+def _by_column(rows: list[Row], has_header: bool | None) -> Iterator[Labelling | None]:
+    """The wordiest column holds the texts, and any other may hold the labels."""
+    rows = [(k, stripped) for k, cells in rows if any(stripped := [c.strip() for c in cells])]
+    width = mode(len(cells) for _, cells in rows) if rows else 0
+    if not 2 <= width <= _MOST_COLUMNS:
+        return
+    # A row with cells to spare has an unquoted separator in it, and cannot be trusted.
+    rows = [(k, [""] * width if any(cells[width:]) else cells + [""] * width) for k, cells in rows]
+    text = max(range(width), key=lambda c: wordiness([cells[c] for _, cells in rows]))
+    for label in sorted(set(range(width)) - {text}):
+        entries = [Entry(k, cells[label], cells[text]) for k, cells in rows]
+        yield _plausible(entries, has_header, is_table=True)
+
+
+def wordiness(cells: list[str]) -> int:
+    """Letters, each distinct cell counted once: long IDs and repeated names are not texts."""
+    sample = set(cells[:: len(cells) // 200 + 1])
+    return sum(sum(map(str.isalpha, cell)) + 4 * cell.count(" ") for cell in sample)
+
+
+def _best(candidates: list[Labelling | None]) -> Labelling:
     """The best reading, which has exactly two classes."""
-    readings = list(filter(None, (_plausible(*each) for each in splittings(lines))))
+    readings = list(filter(None, candidates))
     if not readings:
         raise NoLabels(
             "Its lines do not begin or end with one of two labels. Give each text a line, "
@@ -83,8 +153,10 @@ def read_labelled(lines: Sequence[str]) -> Reading:
     return best
 
 
-def _plausible(rows: list[Row], is_table: bool) -> Reading | None:
+def _plausible(rows: list[Entry], has_header: bool | None, is_table: bool) -> Labelling | None:
     """These rows as a reading, if nearly all have one of a few labels, shorter than the texts."""
+    checkpoint()
+    given, rows = (rows[0], rows[1:]) if has_header and rows else (None, rows)
     labels = dict.fromkeys(row.label for row in rows)
     key_of = {label: word_key(label) for label in labels if _could_be_class(label)}
     # Counting distinct texts keeps a repeated header from being a class. Among equals the later
@@ -100,7 +172,7 @@ def _plausible(rows: list[Row], is_table: bool) -> Reading | None:
     if not any(letter.isalpha() for row in labelled for letter in row.text):
         return None
 
-    above = rows[: rows.index(labelled[0])]
+    above = rows[: rows.index(labelled[0])] if has_header is None else []
     headers = (row for row in above if row.label and row.text)
     header = max(headers, key=lambda row: _is_name(row.label), default=None)
     titles = above.index(header) if header else 0
@@ -108,12 +180,13 @@ def _plausible(rows: list[Row], is_table: bool) -> Reading | None:
         return None
     if header and largest[0][1] == 1 and not _is_name(header.label):
         return None  # Any two lines would do as well as these.
+    header = header or given
     kept = {row.line for row in labelled}
     strays = [row for row in rows[titles:] if row.line not in kept]
     strays = [row for row in strays if not (header and row[1:] == header[1:])]
     if len(strays) > _MOST_STRAYS * (len(rows) - titles):
         return None
-    return Reading(header, labelled, strays, classes, is_table)
+    return Labelling(header, labelled, strays, classes, is_table)
 
 
 def _is_name(label: str) -> bool:

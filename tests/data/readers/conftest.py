@@ -2,17 +2,17 @@ import math
 
 import pytest
 
-from marginviz.data.readers import read_table
+from marginviz.data.readers import ReadOptions, read_table
 
 
 @pytest.fixture
 def read(tmp_path):
     """Save text or bytes as a file, and read that."""
 
-    def read(content, name="table.csv", progress=None):
+    def read(content, name="table.csv", progress=None, start_only=False, **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, progress)
+        return read_table(path, progress, ReadOptions(**options), start_only=start_only)
 
     return read
 

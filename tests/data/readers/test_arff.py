@@ -61,3 +61,12 @@ def test_a_quoted_value_keeps_commas_and_escaped_quotes(read, contents):
 def test_faults_are_named(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("classes", [("A", "a"), ("1.1", "1.10")])
+def test_classes_that_are_declared_apart_stay_apart(read, classes):
+    first, second = classes
+    header = f"@relation r\n@attribute c {{{first},{second}}}\n@attribute x real\n@data\n"
+    table = read(f"{header}{second},1\n{first},2\n")
+    assert (table.columns[0].levels, list(table.columns[0].values)) == (classes, [1, 0])
+    assert table.declared_label == 0

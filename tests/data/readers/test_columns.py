@@ -96,6 +96,10 @@ def test_spellings_of_a_class_merge_under_the_commonest(column):
     assert values == ["Yes"] * 5 + ["né"] * 3
 
 
+def test_spellings_that_differ_only_in_their_spaces_merge(column):
+    assert column(["not  ripe", "not ripe", "ripe"]) == ["not ripe", "not ripe", "ripe"]
+
+
 def test_classes_are_in_label_order(read):
     table = read("x,y,c\n" + "".join(f"1,2,{c}\n" for c in ["b", "10", "A", "9", "C", "d", "e"]))
     assert table.columns[2].levels == ("9", "10", "A", "b", "C", "d", "e")
@@ -115,7 +119,7 @@ def test_a_class_that_sounds_missing_is_kept(column, cells):
     assert column(cells) == cells
 
 
-@pytest.mark.parametrize("cell", ["NA", "n/a", "?", "", "NaN", "#N/A"])
+@pytest.mark.parametrize("cell", ["NA", "n/a", "?", "", "NaN", "#N/A", "#SPILL!"])
 @pytest.mark.parametrize("classes", [["male", "female"], ["YES", "NO"], ["0", "1"]])
 def test_a_rare_na_beside_two_classes_is_missing(column, classes, cell):
     assert column([*classes * 5, cell])[-1] is None

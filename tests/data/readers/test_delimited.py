@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
-from marginviz.data.readers import read_pasted
+from marginviz.data.readers import ReadOptions, delimited, read_pasted
+from marginviz.data.readers import text as text_module
 from marginviz.learn.errors import InputError
 
 CLEAN = "größe,weight,state\n1.5,-2.25,café\n3,4.5,thé\n-0.5,6,café\n7.25,8.5,thé\n"
@@ -160,3 +163,97 @@ def test_pasted_cells_read_like_a_file(contents, text):
 def test_pasting_something_else_is_refused(text):
     with pytest.raises(InputError, match="pasted text"):
         read_pasted(text)
+
+
+@pytest.mark.parametrize("rows", ["0,1,0\n1,2,0\n2,1,1\n", "0,1,0\n0.5,2,0\n1.5,1,1\n"])
+def test_a_first_row_that_may_be_a_numbered_header_is_kept_with_a_note(read, rows):
+    assert (len(read(rows)), "--header yes" in read(rows).reading.note) == (3, True)
+    assert (len(read(rows, header=True)), read(rows, header=False).reading.note) == (2, "")
+
+
+@pytest.mark.parametrize(
+    "header", ["x\ty\tkind\nc\tc\td\n\t\tclass\n", "C#x\tC#y\tcD#kind\n"], ids=["rows", "prefixes"]
+)
+def test_what_orange_declares_is_taken_as_declared(read, contents, header):
+    table = read(header + "1\t2\td\n~\t4\tc\n5\t6\t~\n7\t8\td\n9\t1\t~\n")
+    assert contents(table) == {
+        "x": [1, None, 5, 7, 9],
+        "y": [2, 4, 6, 8, 1],
+        "kind": ["d", "c", None, "d", None],
+    }
+    assert table.declared_label == 2
+
+
+@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
+def test_the_options_that_were_found_give_the_same_table_when_given(read, contents, content):
+    used = vars(read(content).reading)
+    assert contents(read(content, **{name: used[name] for name in vars(ReadOptions())})) == EXPECTED
+
+
+def test_each_option_overrules_the_guess(read, contents):
+    assert len(read(CLEAN, header=False)) == 5
+    assert list(contents(read(CLEAN, header=True, skip_rows=1))) == ["1.5", "-2.25", "café"]
+    assert read(CLEAN, skip_rows=2).lines.tolist() == [3, 4, 5]
+    assert contents(read(CLEAN.replace(",", "¦"), separator="¦")) == EXPECTED
+    assert contents(read(CLEAN.encode("mac-roman"), encoding="mac-roman")) == EXPECTED
+    assert len(read_pasted(CLEAN, ReadOptions(skip_rows=3))) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"skip_rows": -1}, "negative"),
+        ({"skip_rows": 10**30}, "empty below"),
+        ({"separator": ";;"}, "one character"),
+        ({"separator": ";"}, "does not divide|no rows with numbers"),
+        ({"encoding": "klingon"}, "no encoding “klingon”"),
+        ({"encoding": "hex"}, "no encoding “hex”"),
+        ({"encoding": "ascii"}, "read as ascii"),
+    ],
+)
+def test_an_option_that_cannot_be_right_is_refused(read, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read(CLEAN, **options)
+
+
+@pytest.mark.parametrize("cell", ["£{}.50", "{}°C", "{} µm"])
+def test_western_symbols_among_digits_keep_their_numbers(read, cell):
+    rows = "".join(f"{k},{cell.format(k + 20)},{'Yes' if k % 3 else 'No'}\n" for k in range(40))
+    assert read(f"Age,Size,Bought\n{rows}".encode("cp1252")).numeric == [0, 1]
+
+
+def test_a_table_may_begin_like_a_bitmap(read):
+    assert len(read("BMI,age,ill\n21.5,30,no\n31.5,50,yes\n")) == 2
+
+
+def test_bad_rows_far_below_the_sample_are_placed_by_their_lines(read):
+    rows = "x,y,c\n" + "1.25,2.5,a\n3.75,4.5,b\n" * 10_000
+    table = read(rows + "\n7\n" + rows)
+    assert (len(table), table.lines[20_000], table.lines[-1]) == (40_001, 20_003, 40_004)
+    with pytest.raises(InputError, match="line 20,002 has 4 cells"):
+        read(rows + "1,2,3,a\n" + rows)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_pyarrow_and_csv_split_every_block_alike(read, contents, monkeypatch, separator):
+    rng = random.Random(separator)
+    odd = [
+        "",
+        ",,",
+        "x,y,c",
+        "# no,t,e",
+        "5,6",
+        ' 1, 2, "a,b"',
+        '1,2,"a\n\nb"',
+        '1,,a"b',
+        '1,2,"a"b',
+    ]
+    rows = [rng.choice(odd) if rng.random() < 0.1 else f"{k},2.5,a" for k in range(600)]
+    content = ("x,y,c\n" + '1,2,"b"\n' * 200 + "\n".join(rows)).replace(",", separator)
+    monkeypatch.setattr(text_module, "_BLOCK", 20)
+    monkeypatch.setattr(delimited, "_BLOCKS_PER_CALL", 3)
+    compiled = read(content)
+    monkeypatch.undo()
+    monkeypatch.setattr(delimited.Dialect, "columns", lambda *_: None)
+    assert contents(compiled) == contents(read(content))
+    assert compiled.lines.tolist() == read(content).lines.tolist()

@@ -1,7 +1,11 @@
+import bz2
 import gzip
+import io
+import lzma
 import subprocess
 import sys
 import threading
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -46,7 +50,7 @@ def test_a_file_that_may_not_be_read_is_refused(read, monkeypatch):
         (b"", "is empty"),
         (b"\n \n", "is empty"),
         (bytes(range(256)) * 8, "neither text nor a workbook"),
-        (gzip.compress(LONG["libsvm"].encode(), mtime=0), "unpack it first"),
+        (gzip.compress(LONG["libsvm"].encode(), mtime=0)[:-20], "damaged archive"),
         ("x,y,c\n1,2,a\n".encode("utf-16") + b"\x00\xd8", "Save it as UTF-8"),
         (b"[1.5, 2.5], " * 100_000, "a line of more than 1,000,000 characters"),
     ],
@@ -108,4 +112,57 @@ def test_a_load_stops_at_the_next_report_after_it_is_cancelled(read, content):
 def test_importing_the_readers_imports_none_of_their_libraries():
     code = "import sys, marginviz.data.readers; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"chardet", "clevercsv", "python_calamine"} & set(modules)
+    assert not {"chardet", "clevercsv", "pyarrow", "python_calamine"} & set(modules)
+
+
+def test_a_load_does_not_import_pandas(tmp_path):
+    (path := tmp_path / "table.csv").write_text("x,y,c\n1,n/a,a\n\n2,3.5,B.\n", encoding="utf-8")
+    code = (
+        "import sys, pathlib, marginviz.data.readers as readers;"
+        "readers.read_table(pathlib.Path(sys.argv[1])); print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
+    assert {"pyarrow", "pandas"} & set(modules) == {"pyarrow"}
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def zipped_with_paperwork(data):
+    return zipped({"README.txt": "x" * 99, "__MACOSX/._a.csv": "x", "a.names": "", "a.csv": data})
+
+
+PACKERS = [gzip.compress, bz2.compress, lzma.compress, zipped_with_paperwork]
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_a_packed_table_opens(read, contents, pack):
+    table = read(pack(b"x,y,c\n1,2,a\n3,4,b\n"))
+    assert contents(table) == {"x": [1, 3], "y": [2, 4], "c": ["a", "b"]}
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_the_size_limit_holds_for_what_is_unpacked(read, monkeypatch, pack):
+    monkeypatch.setattr(limits, "MOST_BYTES", 2_000)
+    with pytest.raises(InputError, match="Unpacked, it is larger"):
+        read(pack(b"1,2,a\n" * 1_000))
+
+
+def test_a_zip_of_several_tables_gives_the_largest_unless_another_is_named(read):
+    archive = zipped({"test.csv": "1,2,a\n3,4,b\n", "train.csv": "1,2,a\n3,4,b\n" * 2})
+    assert read(archive, "all.zip").name == "all.zip, train.csv"
+    assert len(read(archive, sheet="test.csv")) == 2
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_start_of_a_large_file_can_be_read_alone(read, pack):
+    content = pack(("x,y,c\n" + "1.25,2.5,thé\n3.75,4.5,café\n" * 60_000).encode())
+    start = read(content, start_only=True)
+    assert 1_000 < len(start) < 100_000
+    assert (start.columns[2].levels, start.reading.is_complete) == (("café", "thé"), False)
+    assert read(pack(b"1,2,a\n3,4,b\n"), start_only=True).reading.is_complete

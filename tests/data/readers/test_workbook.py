@@ -7,7 +7,7 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
-from marginviz.data.readers import limits
+from marginviz.data.readers import ReadError, limits, workbook_process
 from marginviz.learn.errors import InputError
 
 ROWS = [["Results"], [], ["x", "y", "c"], [1.234, 2, "a"], [], [3.5, -4, "b"], [5, "6,5", "A "]]
@@ -111,14 +111,6 @@ def test_half_a_workbook_is_refused(read, write):
         read(write(Data=ROWS)[:1000])
 
 
-def test_another_archive_is_refused(read):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("points.csv", "1,2,a")
-    with pytest.raises(InputError, match="Unpack it"):
-        read(file.getvalue(), "points.zip")
-
-
 def test_the_size_limit_holds_for_the_unpacked_workbook(read, monkeypatch):
     book = xlsx(Data=ROWS)
     monkeypatch.setattr(limits, "MOST_BYTES", len(book))
@@ -129,5 +121,53 @@ def test_the_size_limit_holds_for_the_unpacked_workbook(read, monkeypatch):
 def test_a_stray_cell_in_the_far_corner_is_refused_before_memory_runs_out(read):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
-    with pytest.raises(InputError, match="column XFD and row 1,048,576"):
+    with pytest.raises(InputError, match="stray cell"):
         read(saved(book))
+
+
+def test_a_far_format_does_not_count_as_a_cell(read, contents):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.active["CZ1"] = "a note"
+    book.active["A1048576"].number_format = "0.00"
+    assert contents(read(saved(book))) == EXPECTED
+
+
+def test_a_small_ods_that_asks_for_gigabytes_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_WORKBOOK_MEMORY", 2**27)  # So that it is reached quickly.
+    assert len(read(ods(Data=ROWS))) == 3
+    book = opendocument.load(io.BytesIO(ods(Data=ROWS)))
+    sheet = book.spreadsheet.firstChild
+    sheet.addElement(gap := table.TableRow(numberrowsrepeated=90_000))
+    gap.addElement(table.TableCell())
+    sheet.addElement(row := table.TableRow())
+    row.addElement(table.TableCell(numbercolumnsrepeated=1_022))
+    row.addElement(table.TableCell(valuetype="float", value=1))
+    with pytest.raises(InputError, match="stray cell"):
+        read(saved(book))
+
+
+def test_a_reader_that_dies_takes_nothing_with_it(read, monkeypatch, tmp_path):
+    (program := tmp_path / "dies.py").write_text("import os; os._exit(134)", encoding="utf-8")
+    monkeypatch.setattr(workbook_process, "__file__", str(program))
+    with pytest.raises(InputError, match="damaged workbook"):
+        read(xlsx(Data=ROWS))
+
+
+def test_a_newer_kind_of_error_in_a_cell_is_missing(read, contents):
+    book, file = zipfile.ZipFile(io.BytesIO(xlsx(Data=[*ROWS, [1, 2, "#N/A"]]))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as changed:
+        for name in book.namelist():
+            changed.writestr(name, book.read(name).replace(b"#N/A", b"#SPILL!"))
+    assert contents(read(file.getvalue()))["c"] == ["a", "b", "a", None]
+
+
+def test_a_sheet_is_chosen_by_name_and_a_wrong_name_lists_them(read, contents):
+    book = xlsx(Small=ROWS, Large=[[1, 2, 3]] * 30)
+    chosen = read(book, sheet="Small")
+    assert contents(chosen) == EXPECTED
+    assert (chosen.reading.sheet, chosen.reading.skip_rows) == ("Small", 2)
+    with pytest.raises(ReadError, match="“Small”, “Large”") as refusal:
+        read(book, sheet="Medium")
+    assert refusal.value.reading.sheets == ("Small", "Large")

@@ -3,9 +3,10 @@ import io
 import threading
 import zipfile
 
+import pandas
 import pytest
 
-from marginviz.data.text import limits
+from marginviz.data.table import ReadOptions
 from marginviz.data.text.builtin import reviews
 from marginviz.data.text.files import read_corpus, read_typed
 from marginviz.learn.cancel import Cancelled, cancelled_by
@@ -159,7 +160,7 @@ def test_a_missing_file_and_an_empty_folder_are_refused(tmp_path):
 def test_the_limits_are_stated(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="more than 50,000 texts"):
         read(tmp_path, "good\t1\nbad\t0\n" * 25_001)
-    monkeypatch.setattr(limits, "MOST_BYTES", 2**20)
+    monkeypatch.setattr("marginviz.data.text.corpus.MOST_BYTES", 2**20)
     with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("big.txt", RAW * 10_000)
     with pytest.raises(InputError, match="more than 1 MB"):
@@ -181,3 +182,27 @@ def test_the_built_in_corpus_is_whole_and_says_who_wrote_it():
     assert len(set(corpus.texts)) == len(corpus) > 300
     assert (corpus.class_names, corpus.skipped) == (("negative", "positive"), 0)
     assert "language model wrote and labelled" in corpus.note
+
+
+@pytest.mark.parametrize("name", ["texts.xlsx", "texts.parquet", "texts.csv.gz"])
+def test_texts_come_from_the_formats_that_tables_do(tmp_path, name):
+    frame, path = pandas.DataFrame(ROWS, columns=["review", "mood"]), tmp_path / name
+    write = {".xlsx": frame.to_excel, ".parquet": frame.to_parquet, ".gz": frame.to_csv}
+    write[path.suffix](path)
+    assert_is_the_sample(read_corpus(path))
+
+
+def test_arff_declares_which_column_has_the_labels(tmp_path):
+    header = (
+        "@relation r\n@attribute paid {y,n}\n@attribute t string\n@attribute m {neg,pos}\n@data\n"
+    )
+    rows = "".join(f"{'yn'[k < 2]},'{text}',{label}\n" for k, (text, label) in enumerate(ROWS))
+    assert_is_the_sample(read(tmp_path, header + rows))
+
+
+def test_the_reading_options_apply_to_texts(tmp_path):
+    content = "Two lines\nof notes\nreview~pos\n" + RAW.replace("\t", "~")
+    (path := tmp_path / "texts.txt").write_bytes(content.encode("mac-roman"))
+    options = ReadOptions(header=True, skip_rows=2, separator="~", encoding="mac-roman")
+    assert_is_the_sample(corpus := read_corpus(path, options=options))
+    assert "header is line 3" in corpus.note

@@ -1,9 +1,22 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, −2 and (2), $19 and 5.1 cm."""
+"""What one cell says: a number, a word, or that there is no value.
+
+Numbers are read as people write them: 1,234.5 and 1.234,5, −2 and (2), $19 and 5.1 cm.
+"""
 
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
+
+_SPREADSHEET_ERRORS = (
+    "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #field! #blocked! #connect! "
+    "#busy! #unknown! #python! #getting_data #error! #nv #wert! #bezug! #zahl! #valeur! #¡valor!"
+)
+NEVER_A_CLASS = {"", "?", "nan", "<na>", "\\n", *_SPREADSHEET_ERRORS.split()}
+PERHAPS_A_CLASS = {"na", "n/a", "n.a", "null", "-", "--", "–", "—", "~"}
+_NOT_A_NUMBER = {"none", "missing", "inf", "+inf", "-inf", "infinity", "-infinity", "∞", "-∞"}
+_NO_VALUE = NEVER_A_CLASS | PERHAPS_A_CLASS | _NOT_A_NUMBER
 
 _DASHES_AND_APOSTROPHES = str.maketrans("−–‐’", "---'")
 _NUMERAL = re.compile(
@@ -71,6 +84,7 @@ def parse_numeral(cell: str) -> Numeral | None:
     return Numeral(sign, digits, exponent, currency + unit, marks)
 
 
+@lru_cache(4096)
 def unit_of(cell: str) -> str | None:
     """A number's unit, which is empty for a bare number. None if the cell is not a number."""
     numeral = parse_numeral(cell)
@@ -81,3 +95,20 @@ def bare_value(cell: str) -> float:
     """The value of a number without a unit, and NaN for anything else."""
     numeral = parse_numeral(cell)
     return math.nan if numeral is None or numeral.unit else numeral.value(".")
+
+
+def word_key(cell: str) -> str:
+    """What is left of a cell without its case, padding, final full stop or numeric format."""
+    key = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split()).casefold()
+    key = key.removesuffix(".")
+    # Past fifteen digits, different codes could round to one number.
+    if key[-1:].isdigit() and not key[0].isalpha() and len(key) <= 15:
+        value = bare_value(key)
+        return repr(value + 0.0) if math.isfinite(value) else key
+    return key
+
+
+@lru_cache(4096)
+def lacks_value(cell: str) -> bool:
+    """Whether this, among numbers, is a usual way to say that one is missing or not finite."""
+    return cell.strip().casefold().removesuffix(".").replace("−", "-") in _NO_VALUE
