@@ -63,7 +63,9 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         "features": source.feature_names,
         "n_test": len(test),
         "test_errors": Evaluation.of(result.classifier, test).errors,
+        "label": source.table.columns[source.columns.label].name,
         "classes": source.class_names,
+        "confusion": result.evaluation.confusion.tolist(),
     }
 
 
@@ -72,6 +74,7 @@ def _as_table(state: FitState, result: Result) -> list[str]:
     negative, positive = map(isolated, source.class_names)
     lines = {
         "features": ", ".join(map(isolated, source.feature_names)),
+        "label": isolated(source.table.columns[source.columns.label].name),
         "classes": f"{negative} (−1), {positive} (+1)",
         "status": result.status.value,
     }

@@ -48,7 +48,8 @@ class ColumnSelection:
         if len(rows) < len(label):
             across, up, positive = across[rows], up[rows], positive[rows]
         X, labels = frozen(np.array([across, up]).T), frozen(positive.view(np.uint8))
-        return Dataset(X, labels, self.class_names(table), source_rows=frozen(rows))
+        classes, axes = self.class_names(table), self.axis_names(table)
+        return Dataset(X, labels, classes, source_rows=frozen(rows), feature_names=axes)
 
     def incomplete_rows(self, table: Table) -> Indices:
         """Those with no label, and those of the chosen classes that lack a feature."""

@@ -1,17 +1,35 @@
 """Which columns and classes of a loaded table go on the plane."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.naming import Names, find_axis, find_classes, find_column, listing
+from marginviz.data.naming import (
+    Names,
+    encoding_hint,
+    find_axis,
+    find_classes,
+    find_column,
+    listing,
+)
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
 from marginviz.learn.arrays import Indices
 from marginviz.learn.errors import InputError
 
 _LABEL_NAME = re.compile(r"(class|label|target)(e?s| id| label| name)?|outcome|species|diagnosis")
+#: These are often the outcome, but not so surely as to spare the question.
+_OUTCOME_WORD = re.compile(
+    r"\b(surviv|default|churn|exited|attrition|purchased|fraud|spam|digit|result|response|approved"
+    r"|admit|malignan|disease|diabetes|death|died|passed|clicked|subscribed|left\b)"
+)
+_SPLIT_WORD = r"(train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout|held out)"
+_SPLIT_NAME = re.compile(
+    rf"(is|in|for) {_SPLIT_WORD}( set)?|{_SPLIT_WORD} (set|flag|test)|train(ing)?|holdout|held out"
+    r"|(.* )?(split|k?fold|partition)( id| no| number)?"
+)
 _ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|(u|user|sample|patient|customer|row)id")
 #: These name an ID only where the values are as distinct as an ID's.
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|num|number|code)|index|idx|key|row ?(names?)?|unnamed.*|")
@@ -20,13 +38,14 @@ _MOST_NAMED_CLASSES = 50
 _MOST_LINES_LISTED = 10
 #: Rows enough to tell an ID or a measurement by, without sorting a whole column.
 _GLANCE = 1_000
+#: This many columns with one name but for a number, such as pixels, are features.
+_SERIES = 10
 
 
-def guess_choice(table: Table) -> ColumnSelection:
+def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
     roles = _Roles(table, set())
-    labels = [k for k in roles.likely_labels() if len(table.columns[k].classes) >= 2]
-    label = (labels or roles.possible_labels())[0]
+    label = roles.ranked_labels()[0] if label is None else label
     axes = roles.likely_axes(label, 2)
     best = sorted(axes, key=lambda k: _drawbacks(table.columns[k]))[:2]
     x, y = (k for k in axes if k in best)
@@ -36,6 +55,13 @@ def guess_choice(table: Table) -> ColumnSelection:
     sizes = np.bincount(np.searchsorted(classes, drawn), minlength=len(classes))
     negative, positive = np.sort(classes[np.argsort(-sizes, kind="stable")[:2]])
     return ColumnSelection(x, y, label, float(positive), float(negative))
+
+
+def doubtful_labels(table: Table) -> list[int]:
+    """Every column that might hold the classes, the likeliest first. Empty if that is settled."""
+    roles = _Roles(table, set())
+    ranked, plausible = roles.ranked_labels(), roles.plausible_labels()
+    return [] if roles.named_labels() == ranked[:1] or plausible == ranked[:1] else ranked
 
 
 def choose(table: Table, names: Names) -> ColumnSelection:
@@ -79,28 +105,55 @@ class _Roles:
         self._free = [
             k
             for k, column in enumerate(table.columns)
-            if k not in taken and not _is_id(column) and np.isfinite(column.values).any()
+            if k not in taken
+            and not (_is_id(column) or _is_split(column))
+            and np.isfinite(column.values).any()
         ]
         self._axes = {k for k in self._free if table.columns[k].is_numeric}
+        self._declared, self._encoding_hint = table.declared_label, encoding_hint(table)
         self._exported = holds_exported_points(table) and taken <= {0, 1}
 
-    def likely_labels(self) -> list[int]:
-        """The columns with an equally good claim to hold the classes, the likeliest first."""
+    def plausible_labels(self) -> list[int]:
+        return [k for k in self._labels() if _has_few_values(self._columns[k])]
+
+    def named_labels(self) -> list[int]:
+        """Those that the file declares, or that are called so."""
         if self._exported:
             return [2]
-        columns = self._columns
-        few = [k for k in self._labels() if _has_few_values(columns[k])]
-        if named := [k for k in few if _LABEL_NAME.fullmatch(_plain_name(columns[k]))]:
+        few, declared = self.plausible_labels(), self._declared
+        words = [k for k in self._labels() if not self._columns[k].is_numeric]
+        if declared is not None and declared in few + words:
+            return [declared]
+        return [k for k in few if _LABEL_NAME.fullmatch(_plain_name(self._columns[k]))]
+
+    def likely_labels(self) -> list[int]:
+        """The columns with an equally good claim to hold the classes."""
+        if named := self.named_labels():
             return named
-        few = [k for k in few if len(columns[k].classes) >= 2]
+        columns, series = self._columns, self._series()
+        few = [k for k in self.plausible_labels() if len(columns[k].classes) >= 2]
+        few = [k for k in few if k not in series] or few
         if "x" not in map(_plain_name, columns):
             few = [k for k in few if _plain_name(columns[k]) == "y"] or few
         # Numbers with three values or more are as likely to be counts or ratings.
         few = [k for k in few if not columns[k].is_numeric or len(columns[k].classes) == 2] or few
         if len(self._free) + len(self._taken) == 3 and few[:1] == self._free[-1:]:
             return few[:1]  # As in a truth table, whose result comes last.
-        ends = (0, len(columns) - 1)
-        return sorted(few, key=lambda k: (k not in ends, len(columns[k].classes) > 2))
+        return few
+
+    def ranked_labels(self) -> list[int]:
+        """The columns with a claim, the best first."""
+        columns, named, likely = self._columns, self.named_labels(), self.likely_labels()
+        ends, series = {*self._free[:1], *self._free[-1:]}, self._series()
+
+        def doubts(k: int) -> tuple[bool, ...]:
+            suggestive = _OUTCOME_WORD.search(_plain_name(columns[k]))
+            by_name = k not in named, not suggestive, k in series
+            return *by_name, k not in likely, k not in ends, len(columns[k].classes) > 2
+
+        claims = dict.fromkeys(named + self.plausible_labels())
+        ranked = sorted((k for k in claims if len(columns[k].classes) >= 2), key=doubts)
+        return ranked or self.possible_labels()
 
     def possible_labels(self) -> list[int]:
         """Every column that could serve at all, the one with the fewest values first."""
@@ -140,13 +193,20 @@ class _Roles:
         axes = len(self._axes) + len(self._taken)
         return [k for k in reversed(self._free) if axes - (k in self._axes) >= 2]
 
+    def _series(self) -> set[int]:
+        """Where every column is in one series, as without a header, those at its ends are not."""
+        stems = {k: re.sub(r"\d+", "", self._columns[k].name) for k in sorted(self._axes)}
+        sizes = Counter(stems.values())
+        series = [k for k, stem in stems.items() if sizes[stem] >= _SERIES]
+        return set(series[1:-1] if len(series) == len(self._free) else series)
+
     def _no_choice(self) -> InputError:
         axes = sorted(self._axes | self._taken)
         others = [k for k in range(len(self._columns)) if k not in axes]
         return InputError(
             "The plane needs two columns of numbers, and a third with at least two classes. "
             f"Columns of numbers, IDs aside: {self.names(axes) or 'none'}. "
-            f"Other columns: {self.names(others) or 'none'}."
+            f"Other columns: {self.names(others) or 'none'}.{self._encoding_hint}"
         )
 
 
@@ -161,6 +221,15 @@ def _is_id(column: Column) -> bool:
     if _ID_NAME.fullmatch(name):
         return not _LABEL_NAME.fullmatch(name)
     return bool(_SERIAL_NAME.fullmatch(name)) and _are_distinct_and_whole(column)
+
+
+def _is_split(column: Column) -> bool:
+    """It parts the rows into training and test sets, or into folds."""
+    if len(column.levels) in (2, 3) and all(
+        re.fullmatch(_SPLIT_WORD, k.casefold()) for k in column.levels
+    ):
+        return True
+    return bool(_SPLIT_NAME.fullmatch(_plain_name(column))) and _has_few_values(column)
 
 
 def _looks_like_an_id(column: Column) -> bool:

@@ -8,7 +8,8 @@ from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
 
-_MOST_LISTED = 12
+#: A column with more values than this holds measurements, and none is a candidate for a class.
+_MOST_CLASSES = 100
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,21 @@ class Names:
     negative: str | None = None
 
 
-def listing(names: list[str]) -> str:
-    shown = ", ".join(map(quoted, names[:_MOST_LISTED]))
-    more = len(names) - _MOST_LISTED
-    return f"{shown} and {more:,} more" if more > 0 else shown
+def listing(names: list[str], most: int | None = None) -> str:
+    shown = ", ".join(map(quoted, names[:most]))
+    return f"{shown} and {len(names) - most:,} more" if most and len(names) > most else shown
+
+
+def encoding_hint(table: Table) -> str:
+    """To follow a refusal that a wrong guess at the encoding may have caused."""
+    encoding = table.reading.encoding if table.reading else None
+    words = (word for column in table.columns for word in (column.name, *column.levels[:100]))
+    if not encoding or encoding.lower().startswith("utf") or all(map(str.isascii, words)):
+        return ""
+    other = "cp1250" if "1252" in encoding else "cp1252"
+    return (
+        f" It was read as {encoding}. If that is wrong, give another, such as --encoding {other}."
+    )
 
 
 def find_column(table: Table, typed: str) -> int:
@@ -44,7 +56,10 @@ def find_column(table: Table, typed: str) -> int:
             raise InputError(
                 f"Several columns are called {quoted(typed)}. Give a number: {numbers}."
             )
-    raise InputError(f"There is no column {quoted(typed)}. The columns are {listing(names)}.")
+    raise InputError(
+        f"There is no column {quoted(typed)}. The columns are {listing(names)}."
+        + encoding_hint(table)
+    )
 
 
 def find_axis(table: Table, typed: str) -> int:
@@ -53,6 +68,7 @@ def find_axis(table: Table, typed: str) -> int:
         numeric = listing([table.columns[k].name for k in table.numeric])
         raise InputError(
             f"{quoted(typed)} holds words, so it cannot be an axis. Try one of {numeric}."
+            + encoding_hint(table)
         )
     return index
 
@@ -66,7 +82,7 @@ def find_class(column: Column, typed: str) -> float:
             return value
     raise InputError(
         f"{quoted(column.name)} has no class {quoted(typed)}. "
-        f"Its classes are {listing(list(names))}."
+        f"Its classes are {listing(list(names), _MOST_CLASSES)}."
     )
 
 
@@ -83,7 +99,7 @@ def find_classes(column: Column, names: Names) -> tuple[float, float | None]:
         return positive, others[0] if negative is None and len(others) == 1 else negative
     if len(column.classes) == 2:
         return others[-1], others[0] if negative is None else negative
-    classes = listing([column.text(value) for value in column.classes])
+    classes = listing([column.text(value) for value in column.classes], _MOST_CLASSES)
     if len(column.classes) < 2:
         raise InputError(f"{quoted(column.name)} has fewer than two classes: {classes or 'none'}.")
     raise InputError(
@@ -109,6 +125,17 @@ def rename_choice(table: Table, default: ColumnSelection, names: Names) -> Colum
     if label == default.label and names.positive is None and names.negative is None:
         return ColumnSelection(x, y, label, default.positive, default.negative)
     return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
+
+
+def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSelection | None:
+    """The same columns and classes in a fuller reading of the table, if they are there."""
+    label = old.columns[choice.label]
+    negative = None if choice.negative is None else label.text(choice.negative)
+    x, y, place = (str(k + 1) for k in (choice.x, choice.y, choice.label))
+    try:
+        return rename_choice(new, choice, Names(x, y, place, label.text(choice.positive), negative))
+    except InputError:
+        return None
 
 
 def _bare(name: str) -> str:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices
-from marginviz.learn.prose import counted, number, subscript
+from marginviz.learn.prose import counted, number, quoted, subscript
+from marginviz.learn.scaling import constant_features
 from marginviz.learn.training_setup import TrainingSetup
 
 #: Looking for coinciding points takes a sort, which a larger set is spared.
@@ -19,7 +20,7 @@ def diagnose(setup: TrainingSetup) -> list[str]:
     X, y = setup.dataset.X, setup.dataset.y
     low, high = X.min(axis=0), X.max(axis=0)
     extent = high - low
-    varying = extent > 0
+    varying = ~constant_features(low, high)
     found = [_about_far_rows(setup)] if setup.dataset.far else []
     if len(y) <= _MOST_SORTED and (clashes := _clashes(X, y)):
         found.append(f"Both classes share {counted(clashes, 'place')}, where one must be wrong.")
@@ -28,9 +29,9 @@ def diagnose(setup: TrainingSetup) -> list[str]:
     if not setup.model.is_linear:
         return found + _about_kernel(setup)
     if not varying.all():
-        found.append(
-            f"{_features(np.flatnonzero(~varying))} constant, and cannot part the classes."
-        )
+        subject = _features(np.flatnonzero(~varying), setup.dataset.feature_names)
+        nearly = " but for rounding" * bool(extent[~varying].any())
+        found.append(f"{subject} constant{nearly}, and cannot part the classes.")
     elif X.shape[1] == 2 and len(y) > 2 and _collinear(X, low, high):
         found.append("The points are collinear, so they do not fix the boundary's slant.")
     if setup.model.scale == "none":
@@ -108,7 +109,8 @@ def _collinear(X: Floats, low: Floats, high: Floats) -> bool:
     return True
 
 
-def _features(indices: Indices) -> str:
+def _features(indices: Indices, names: tuple[str, ...]) -> str:
     if len(indices) > 1:
         return f"{len(indices):,} features are"
-    return f"The feature x{subscript(indices[0] + 1)} is"
+    name = quoted(names[indices[0]]) if names else f"x{subscript(indices[0] + 1)}"
+    return f"The feature {name} is"

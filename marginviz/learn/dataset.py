@@ -28,6 +28,8 @@ class Dataset:
     test_mask: Mask | None = None
     #: Each row's place in the table or corpus that it came from, if there is one.
     source_rows: Indices | None = None
+    #: Empty where the features have no names.
+    feature_names: tuple[str, ...] = ()
 
     @classmethod
     def of_signs(cls, X: Matrix, y: Floats, **fields: Any) -> "Dataset":
@@ -90,7 +92,8 @@ class Dataset:
         # Every pass over dense features runs along a column.
         X = self.X[chosen] if self.is_sparse else frozen(self.X.T.take(chosen, axis=1).T)
         weights = None if self.weights is None else self.weights[chosen]
-        return Dataset(X, self.labels[chosen], self.class_names, weights, None, self.rows[chosen])
+        labels, rows = self.labels[chosen], self.rows[chosen]
+        return replace(self, X=X, labels=labels, weights=weights, test_mask=None, source_rows=rows)
 
     def holding_out(self, test_mask: Mask) -> "Dataset":
         return replace(self, test_mask=test_mask)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.errors import InputError
 
 TOO_SMALL = (
@@ -40,6 +40,12 @@ class Scaler:
     title: str
     learn: Callable[[Floats], Scaling]
     description: str = ""
+
+
+def constant_features(low: Floats, high: Floats) -> Mask:
+    """By their least and greatest values. 0.3 and 0.30000000000000004 differ only by rounding."""
+    are_counts = (low % 1 == 0) & (high % 1 == 0)
+    return np.asarray(high - low <= 16 * EPSILON * np.maximum(high, -low) * ~are_counts)
 
 
 def _unscaled(X: Floats) -> Scaling:

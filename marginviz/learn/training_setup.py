@@ -13,7 +13,7 @@ from marginviz.learn.kernels import Features
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import NONE
-from marginviz.learn.scaling import SCALERS, Scaling
+from marginviz.learn.scaling import SCALERS, Scaling, constant_features
 from marginviz.learn.solvers.solver import Solver
 
 
@@ -72,6 +72,11 @@ def prepare(model: ModelSpec, dataset: Dataset) -> TrainingSetup:
     kind = _sparse_kind(model) if dataset.is_sparse else BinaryProblem
     # Every pass runs along a column.
     X = dataset.X if dataset.is_sparse else np.asfortranarray(dataset.X)
+    if (
+        model.scale != "none"
+        and (constant := constant_features(X.min(axis=0), X.max(axis=0))).any()
+    ):
+        X = np.where(constant, X.min(axis=0), X)  # Or scaling would magnify the rounding.
     scaling = SCALERS[model.scale].learn(X)
     if model.scale != "none" and _may_shift(model) and dataset.far:
         # A far row drags the mean along, and subtracting that would cost the others their digits.

@@ -86,7 +86,7 @@ def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("poem.txt", "Once upon a time\n", "poem.txt"),
+        ("cut.xlsx", "PK\3\4", "cut.xlsx"),
         ("cut.marginviz", '{"format": "marginviz", "vers', "damaged"),
     ],
 )
@@ -98,8 +98,20 @@ def test_a_failed_load_leaves_the_scene_alone(user, tmp_path, name, content, cau
     assert user.scene is scene
 
 
+def test_a_file_that_is_no_table_is_refused_in_the_preview(user, tmp_path):
+    def review(preview):
+        assert "poem.txt" in preview.problem.text()
+        pressing("Cancel")(preview)
+
+    (tmp_path / "poem.txt").write_text("Once upon a time\n")
+    scene = user.scene
+    with answering(user, choosing(tmp_path / "poem.txt"), review):
+        user.keys("Ctrl+O")
+    assert user.scene is scene
+
+
 def test_a_long_load_shows_progress_and_can_be_cancelled(user, marks, monkeypatch):
-    def endless(path, progress):
+    def endless(path, progress, options, start_only):
         while True:
             progress(0.4)
             checkpoint()

@@ -118,3 +118,13 @@ def test_a_lasso_with_a_far_row_and_more_features_than_points(loss):
     fit, options = marginviz.fit(X, y, loss, "l1"), {"loss": loss, "regulariser": "l1"}
     assert fit.status == "optimal"
     assert fit.objective <= objective(X, y, *cvxpy_line(X, y, **options), **options) * (1 + 1e-6)
+
+
+@pytest.mark.parametrize("scale", ["standard", "range"])
+@pytest.mark.parametrize("regulariser", ["none", "l1", "l2"])
+def test_scaling_leaves_a_feature_that_is_constant_but_for_rounding(scale, regulariser):
+    dose, y = np.arange(1.0, 7.0), [0, 0, 0, 1, 1, 1]
+    X = np.column_stack([dose, np.where(y, 0.1 + 0.2, 0.3)])
+    fit, plain = (marginviz.fit(Z, y, regulariser=regulariser, scale=scale) for Z in (X, dose))
+    assert [*fit.w, fit.b] == pytest.approx([*plain.w, 0, plain.b])
+    assert "x₂ is constant but for rounding" in fit.message

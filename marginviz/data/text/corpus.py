@@ -68,7 +68,7 @@ class Corpus:
 def class_count_error(names: list[str]) -> InputError:
     if len(names) > 2:
         return InputError(
-            f"It has {len(names):,} classes: {listing(names)}. Keep the texts of two of them."
+            f"It has {len(names):,} classes: {listing(names, 100)}. Keep the texts of two of them."
         )
     return InputError(
         f"Every text has the label {listing(names)}. Add some of a second class."

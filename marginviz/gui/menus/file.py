@@ -7,13 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from marginviz.data.guess import guess_choice
 from marginviz.data.readers import TABLE_SUFFIXES, read_pasted, read_table
-from marginviz.data.table import Table
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.controllers.save import SaveController
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.panels.table_preview import TablePreview
+from marginviz.gui.panels.table_preview import Reader, preview_table
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.menu import Menu, literal
@@ -61,7 +59,10 @@ class FileMenu(Menu):
                 scene, file = background.run(partial(open_scene, path))
                 self._save_controller.unsaved_changes.note_saved(scene, file)
                 self._show(scene, path)
-        elif previewed := self._preview(path.name, partial(read_table, path)):
+        elif previewed := self._preview(
+            path.name,
+            lambda options, report, start: read_table(path, report, options, start_only=start),
+        ):
             self._show(previewed, path)
 
     def open_mime_data(self, data: QMimeData) -> None:
@@ -91,22 +92,14 @@ class FileMenu(Menu):
         self.open_mime_data(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _open_cells(self, text: str) -> None:
-        if scene := self._preview("the cells", lambda _: read_pasted(text)):
+        if scene := self._preview("the cells", lambda options, *_: read_pasted(text, options)):
             self._save_controller.unsaved_changes.note_only_copy(scene)
             self._pages.turn_to(False)
             self._workspace.document.edit(scene, "paste cells")
 
-    def _preview(self, name: str, read: Callable[[Callable[[float], None]], Table]) -> Scene | None:
-        preview = None
-        with modal_job(self._window, f"Reading {name}…") as background:
-            table = background.run(lambda: read(background.report))
-            guess = background.run(lambda: guess_choice(table))
-            preview = TablePreview(table, guess, self._workspace.theme, self._window)
-        if preview is None:
-            return None
-        accepted = preview.exec()
-        preview.deleteLater()
-        return edits.with_source(self._workspace.scene, preview.source) if accepted else None
+    def _preview(self, name: str, read: Reader) -> Scene | None:
+        source = preview_table(name, read, self._workspace.theme, self._window)
+        return edits.with_source(self._workspace.scene, source) if source else None
 
     def _show(self, scene: Scene, path: Path) -> None:
         add_recent_file(path)

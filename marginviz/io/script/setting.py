@@ -7,7 +7,7 @@ from marginviz.io.script.source import Method, bracketed, literal, vector
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
-from marginviz.learn.scaling import SCALERS
+from marginviz.learn.scaling import SCALERS, constant_features
 from marginviz.learn.training_setup import TrainingSetup
 from marginviz.scene.source import Source
 
@@ -60,8 +60,9 @@ def settings(result: Result) -> list[str]:
     if model.scale == "none":
         return ["Z = X  # The features are not scaled.", *strength]
     lines = [f"# Feature scaling. {SCALERS[model.scale].title}."]
+    X = setup.dataset.X
     # A constant column has no spread to divide by, and a descent can magnify the last digit.
-    if result.steps is None and np.ptp(setup.dataset.X, axis=0).all():
+    if result.steps is None and not constant_features(X.min(axis=0), X.max(axis=0)).any():
         lines.append(f"shift, unit = {_SCALING_FORMULAS[model.scale]}")
     else:
         scaling = setup.scaling
