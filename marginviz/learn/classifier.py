@@ -143,11 +143,8 @@ class KernelClassifier(Classifier):
         return f"‖w‖ = {number(self.norm, 6)}, over {len(self.theta) - 1:,} features φ(x)"
 
     def grid(self, across: Floats, up: Floats) -> Floats:
-        """Each term is a product of one factor for each feature, which is far quicker."""
-        columns, rows = (
-            self.kernel.factors((values - self.scaling.shift[k]) / self.scaling.unit[k], k)
-            for k, values in enumerate((across, up))
-        )
+        shift, unit = self.scaling.shift, self.scaling.unit
+        across, up = (across - shift[0]) / unit[0], (up - shift[1]) / unit[1]
         with np.errstate(all="ignore"):
-            scores = (rows * self.theta[:-1]) @ columns.T + self.theta[-1]
+            scores = self.kernel.grid(across, up, self.theta[:-1]) + self.b
         return np.asarray(np.clip(np.nan_to_num(scores), -1e100, 1e100))

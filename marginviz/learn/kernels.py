@@ -49,9 +49,20 @@ class Kernel(ABC):
     def terms(self, Z: Floats) -> Floats:
         """A row for each point."""
 
-    def factors(self, values: Floats, axis: int) -> Floats:
-        """In the plane each term is a product of one factor per axis, which makes grids cheap."""
-        raise NotImplementedError
+    def grid(self, across: Floats, up: Floats, weights: Floats) -> Floats:
+        """The weighted sum of the terms, with a row for each of `up`."""
+        rows = (np.column_stack([across, np.full(len(across), height)]) for height in up)
+        return np.array([self.terms(row) @ weights for row in rows])
+
+
+class _ProductKernel(Kernel):
+    """Each term is a product of one factor per axis, which makes grids cheap."""
+
+    @abstractmethod
+    def factors(self, values: Floats, axis: int) -> Floats: ...
+
+    def grid(self, across: Floats, up: Floats, weights: Floats) -> Floats:
+        return (self.factors(up, 1) * weights) @ self.factors(across, 0).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +104,7 @@ class Linear(Kernel):
 
 
 @dataclass(frozen=True, eq=False)
-class Polynomial(Kernel):
+class Polynomial(_ProductKernel):
     """(γ·x·z + 1)^degree, multiplied out: a feature for each monomial up to that degree."""
 
     gamma: float
@@ -159,7 +170,7 @@ class Polynomial(Kernel):
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussian(Kernel):
+class Gaussian(_ProductKernel):
     """exp(−γ‖x − z‖²). The features are a pivoted Cholesky factor of the kernel matrix."""
 
     gamma: float

@@ -10,7 +10,7 @@ import pytest
 
 from marginviz.data.builtin import Recipe
 from marginviz.explain.status import fit_state_of
-from marginviz.io.script import descent, python_script, setting
+from marginviz.io.script import descent, python_script
 from marginviz.io.script.estimators import ESTIMATORS
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import BIASES, ModelSpec
@@ -222,7 +222,7 @@ def test_a_long_list_of_rates_is_cut_to_the_last(monkeypatch):
 
 
 def test_many_points_go_in_as_text(monkeypatch):
-    monkeypatch.setattr(setting, "MOST_LITERAL_POINTS", 20)
+    monkeypatch.setattr("marginviz.io.script.MOST_LITERAL_POINTS", 20)
     scene = scene_of()
     script = agreeing_script(fit_state_of(scene))
     assert "loadtxt" in script

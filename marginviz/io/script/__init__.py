@@ -1,43 +1,58 @@
 """A Python script that holds the points and arrives at the line on show.
 
-A script is its `setting`, then a method that finds w and b (`optimum`, by `estimators` or CVXPY,
-or `descent`), and then lines that measure and print them. See docs/exports.md.
+A script is the data and settings, then a method that finds w and b (`optimum`, by `estimators` or
+CVXPY, or `descent`), and then lines that measure and print them. See docs/exports.md.
 """
 
-from marginviz.io.script import setting
-from marginviz.io.script.descent import for_descent
-from marginviz.io.script.formulas import LOSS_FORMULAS, numpy_penalty, weighted_sum
-from marginviz.io.script.kernels import by_kernel_svc, feature_lines, kernel_settings
-from marginviz.io.script.optimum import copied, for_optimum
-from marginviz.io.script.source import Method
-from marginviz.learn.arrays import Floats
-from marginviz.learn.errors import InputError
-from marginviz.learn.result import Result
-from marginviz.scene.fit_state import FitState
+import numpy as np
 
-_BESIDE = "# Beside each is what marginviz shows."
+from marginviz.io.script.descent import for_descent
+from marginviz.io.script.estimators import by_kernel_svc
+from marginviz.io.script.optimum import copied, for_optimum
+from marginviz.io.script.snippets import (
+    LOSS_FORMULAS,
+    Method,
+    bracketed,
+    kernel_lines,
+    literal,
+    numpy_penalty,
+    strength_name,
+    vector,
+    weighted_sum,
+)
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.errors import InputError
+from marginviz.learn.prose import counted
+from marginviz.learn.result import Result
+from marginviz.learn.scaling import SCALERS, constant_features
+from marginviz.learn.training_setup import TrainingSetup
+from marginviz.scene.fit_state import FitState
+from marginviz.scene.source import Source
+
+#: Python needs about a kilobyte a number to compile a list, so more points than this go in as text.
+MOST_LITERAL_POINTS = 10_000
+
+_SCALING_FORMULAS = {
+    "standard": "X.mean(axis=0), X.std(axis=0)",
+    "range": "(X.min(axis=0) + X.max(axis=0)) / 2, np.ptp(X, axis=0) / 2",
+}
 
 
 def python_script(state: FitState) -> str:
     """The script's text, to be saved as UTF-8."""
     result, method = _result_and_method(state)
-    svc = by_kernel_svc(result) if not result.model.is_linear else None
+    svc = by_kernel_svc(result)
     method = svc or method
     paragraphs = [
-        setting.heading(result, method),
-        setting.data(state.scene.source, result.setup),
-        setting.settings(result),
+        _heading(result, method),
+        _data(state.scene.source, result.setup),
+        _settings(result),
+        kernel_lines(result.setup, features=svc is None),
+        method.lines,
+        _measuring(result) if result.has_fit and not svc else [],
+        _printing(result, objective=svc is None) if result.has_fit else [],
     ]
-    if not result.model.is_linear:
-        paragraphs.append(
-            kernel_settings(result.setup) + ([] if svc else feature_lines(result.setup))
-        )
-    paragraphs.append(method.lines)
-    if svc:
-        paragraphs.append(_printing_scores(result))
-    elif result.has_fit:
-        paragraphs += [_measuring(result), _printing(result)]
-    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
 def _result_and_method(state: FitState) -> tuple[Result, Method]:
@@ -52,6 +67,56 @@ def _result_and_method(state: FitState) -> tuple[Result, Method]:
     if state.scene.hand:
         return result, copied(result, "This line was set by hand.")
     return result, for_optimum(result)
+
+
+def _heading(result: Result, method: Method) -> list[str]:
+    model, problem = result.model, result.problem
+    terms = ["hard margin" if model.hard else f"{model.loss} loss"]
+    if problem.is_regularised:
+        terms += [f"{problem.regulariser.title} regulariser", f"{model.bias} bias"]
+    terms += [f"{model.kernel} kernel"] * (not model.is_linear)
+    lines = [f'"""A linear classifier from marginviz: {", ".join(terms)}.', ""]
+    if result.steps is not None:
+        lines.append(f"{model.solver_type.title}, after {counted(result.steps, 'step')}.")
+    lines += [f"To run it: pip install numpy {method.package}".rstrip(), '"""', ""]
+    return [*lines, "import numpy as np", *method.imports]
+
+
+def _data(source: Source, setup: TrainingSetup) -> list[str]:
+    negative, positive = source.class_names
+    lines = [
+        f"axes = {source.feature_names!r}",
+        f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
+        "# Each point's two coordinates, and its class.",
+    ]
+    table = np.column_stack([setup.dataset.X, setup.problem.y])
+    if len(table) <= MOST_LITERAL_POINTS:
+        points = (f"({x1!r}, {x2!r}, {y:.0f})" for x1, x2, y in table.tolist())
+        lines += bracketed("points = np.array([", points, "])")
+    else:
+        lines.append('points = np.loadtxt("""')
+        for batch in np.array_split(table, len(table) // MOST_LITERAL_POINTS):
+            checkpoint()
+            lines += [f"{x1!r} {x2!r} {y:.0f}" for x1, x2, y in batch.tolist()]
+        lines.append('""".splitlines())')
+    return [*lines, "X, y = points[:, :2], points[:, 2]"]
+
+
+def _settings(result: Result) -> list[str]:
+    """Lines that set the features Z, and C or lam."""
+    setup, model = result.setup, result.model
+    strength = [] if model.hard else [f"{strength_name(setup)} = {literal(model.strength)}"]
+    if model.scale == "none":
+        return ["Z = X  # The features are not scaled.", *strength]
+    lines = [f"# Feature scaling. {SCALERS[model.scale].title}."]
+    X = setup.dataset.X
+    # A constant column has no spread to divide by, and a descent can magnify the last digit.
+    if result.steps is None and not constant_features(X.min(axis=0), X.max(axis=0)).any():
+        lines.append(f"shift, unit = {_SCALING_FORMULAS[model.scale]}")
+    else:
+        scaling = setup.scaling
+        lines += [f"shift = {vector(scaling.shift)}", f"unit = {vector(scaling.unit)}"]
+    return [*lines, "Z = (X - shift) / unit", *strength]
 
 
 def _measuring(result: Result) -> list[str]:
@@ -70,27 +135,18 @@ def _measuring(result: Result) -> list[str]:
     return lines
 
 
-def _printing_scores(result: Result) -> list[str]:
-    scores = (result.problem.y * result.m)[:3]
-    return [
-        _BESIDE,
-        f'print("f at the first points =", f[:3])  # [{_listed(scores)}]',
-        f'print("b =", b)  # {result.b + 0.0:.6g}',
-    ]
-
-
-def _listed(values: Floats) -> str:
-    return " ".join(f"{value + 0.0:.6g}" for value in values)
-
-
-def _printing(result: Result) -> list[str]:
+def _printing(result: Result, *, objective: bool) -> list[str]:
+    if result.model.is_linear:
+        what, values = '"w =", w', result.w
+    else:
+        what, values = '"f at the first points =", f[:3]', (result.problem.y * result.m)[:3]
     lines = [
-        _BESIDE,
-        f'print("w =", w)  # [{_listed(result.w)}]',
+        "# Beside each is what marginviz shows.",
+        f"print({what})  # [{' '.join(f'{value + 0.0:.6g}' for value in values)}]",
         f'print("b =", b)  # {result.b + 0.0:.6g}',
     ]
-    lines = _printing_scores(result) if not result.model.is_linear else lines
-    lines.append(f'print("objective =", objective)  # {result.objective:.6g}')
+    if objective:
+        lines.append(f'print("objective =", objective)  # {result.objective:.6g}')
     if result.model.hard:
         lines.append(f'print("least m =", m.min())  # {result.m.min():.6g}')
     return lines

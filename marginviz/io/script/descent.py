@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.io.script.formulas import LOSS_FORMULAS, penalty_slope, weighted_sum
-from marginviz.io.script.source import Method, bracketed, comment, literal, vector
+from marginviz.io.script.snippets import (
+    LOSS_FORMULAS,
+    Method,
+    bracketed,
+    comment,
+    literal,
+    penalty_slope,
+    vector,
+    weighted_sum,
+)
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.errors import InputError
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.learn.training_setup import TrainingSetup
 from marginviz.scene.fit_state import Run
@@ -34,6 +43,8 @@ class _Loop(NamedTuple):
 
 def for_descent(run: Run, start: Line | None) -> Method:
     leg, shown = run.moment
+    if leg.solver.name not in _STEPS:
+        raise InputError(f"The {leg.solver.name} solver has no script. Export the points instead.")
     first, rates = _stretch(run, start)
     lines = []
     if first.step:

@@ -3,10 +3,11 @@
 import math
 from typing import NamedTuple
 
-from marginviz.io.script.source import WIDTH, Method, comment, version_check
+from marginviz.io.script.snippets import WIDTH, Method, comment, version_check
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
+from marginviz.learn.solvers.solution import Status
 
 
 class Strength(NamedTuple):
@@ -81,6 +82,7 @@ ESTIMATORS = {
     ("squared", "l1", "free"): _LASSO,
     ("squared", "l1", "penalised"): _LASSO,
 }
+_SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gamma"}
 #: Up to this `_stiffness`, no solver minds how far the points are from the origin.
 _WORTH_CENTRING = 100
 
@@ -123,6 +125,24 @@ def by_scikit_learn(result: Result) -> Method | None:
     if oldest := estimator.oldest:
         imports = ["import sklearn", *imports, *version_check("scikit-learn", "sklearn", oldest)]
     return Method(lines, "scikit-learn", imports)
+
+
+def by_kernel_svc(result: Result) -> Method | None:
+    """For the soft SVM with a free bias, if it is within libsvm's reach."""
+    model, problem = result.model, result.problem
+    usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
+    solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
+    if not (usual and solved and model.kernel in _SVC_KERNELS):
+        return None
+    if model.C * problem.point_sizes.mean() > _SVC.stiffest:
+        return None
+    lines = [
+        *_strength_lines(result, _HALF),
+        f'model = SVC(C=C / 2, kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}, tol=1e-8)',
+        "model.fit(Z, y)",
+        "b, f = model.intercept_.item(), model.decision_function(Z)",
+    ]
+    return Method(lines, "scikit-learn", ["from sklearn.svm import SVC"])
 
 
 def why_not_scikit_learn(result: Result) -> str:

@@ -1,8 +1,16 @@
 """How a script arrives at the exact solver's line, and what it says where that is one of many."""
 
 from marginviz.io.script.estimators import by_scikit_learn, why_not_scikit_learn
-from marginviz.io.script.formulas import LOSS_FORMULAS, cvxpy_penalty, weighted_sum
-from marginviz.io.script.source import Method, comment, literal, vector, version_check
+from marginviz.io.script.snippets import (
+    LOSS_FORMULAS,
+    Method,
+    comment,
+    cvxpy_penalty,
+    literal,
+    vector,
+    version_check,
+    weighted_sum,
+)
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Remark, Status
