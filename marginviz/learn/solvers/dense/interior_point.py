@@ -88,7 +88,8 @@ def _start(program: Program, guess: Floats | None) -> _State:
     width = program.high - program.low
     # About a typical point's cost, times how far it may yet have to move.
     distance = 0.5 if guess is None else max(1e-3, float(np.sort(np.abs(r))[len(r) // 2]))
-    product = distance * float(width[: program.points].min())
+    targets = program.target[: program.points]  # A far row's is less than the others'.
+    product = distance * float(width[: program.points][targets == targets.max()].mean())
     least = product / width
     root = np.hypot(least, r / 2)
     smaller = least + least**2 / (root + np.abs(r) / 2)
