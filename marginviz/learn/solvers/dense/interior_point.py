@@ -89,7 +89,8 @@ def _start(program: Program, guess: Floats | None) -> _State:
     # About a typical point's cost, times how far it may yet have to move.
     distance = 0.5 if guess is None else max(1e-3, float(np.sort(np.abs(r))[len(r) // 2]))
     targets = program.target[: program.points]  # A far row's is less than the others'.
-    product = distance * float(width[: program.points][targets == targets.max()].mean())
+    costs = width[: program.points][targets == targets.max()]
+    product = distance * math.exp(np.log(costs).mean())
     least = product / width
     root = np.hypot(least, r / 2)
     smaller = least + least**2 / (root + np.abs(r) / 2)
