@@ -100,6 +100,8 @@ def far_verdict(seed):
     with np.errstate(over="ignore"):
         ours = judge(X, y, fit.w, fit.b, rest)
         best = min(judge(X, y, w, b, rest) for w, b in rival_lines(X, y, options, far))
+        if "C" not in options:
+            best = min(best, judge(X, y, 2 * fit.w, 2 * fit.b, rest))
     if fit.status == "not_separable":
         return fit.status, "stands" if best == math.inf else "REFUTES"
     if fit.status == "no_minimum":

@@ -5,7 +5,7 @@ import pytest
 
 import marginviz
 from marginviz.learn.far_rows import outlying_rows
-from tests.far_problems import far_verdict
+from tests.far_problems import far_problem, far_verdict
 from tests.oracles import FITTED, clouds, cvxpy_line, objective
 from tests.problems import exact_margins, exact_objective
 
@@ -119,6 +119,13 @@ def test_no_optimum_is_beaten_in_exact_arithmetic_by_another_line(first):
 )
 def test_the_hard_cases_are_certified(seed):
     assert far_verdict(seed) in (("optimal", "stands"), ("no_minimum", "stands"))
+
+
+@pytest.mark.parametrize("seed", [502, 2390])
+def test_a_line_with_some_loss_is_not_optimal_where_a_longer_one_has_none(seed):
+    X, y, options, _ = far_problem(seed)
+    fit = marginviz.fit(X, y, **options)
+    assert fit.status != "optimal" or exact_objective(X, y, fit.w, fit.b, options) == 0
 
 
 def test_long_tails_and_distant_classes_are_not_called_far():

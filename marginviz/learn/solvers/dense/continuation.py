@@ -73,7 +73,10 @@ def minimise(
         if not search.stress(basis, u, _harmless_margin(problem)):
             search.stress(basis, u, 1.0, doubtful=True)
     assert best
-    return replace(best, certified=best.objective <= least * (1 + _ROUNDED) + _noise(problem))
+    # A line well below a bound disproves it. The optimum then needs more digits than there are.
+    return replace(
+        best, certified=abs(best.objective - least) <= least * _ROUNDED + _noise(problem)
+    )
 
 
 def _solve_in(
