@@ -1,7 +1,6 @@
 """Formats that hold typed arrays: Parquet, NumPy's .npy and .npz, and MATLAB's .mat."""
 
 import io
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from marginviz.data.readers import isolated, limits
 from marginviz.data.readers.grid import Cells, Grid, to_numpy
 from marginviz.data.readers.limits import check_bytes, check_shape
 from marginviz.data.readers.load import START_CELLS, Load
 from marginviz.learn.arrays import Floats
-from marginviz.learn.cancel import Cancelled
+from marginviz.learn.cancel import Cancelled, checkpoint
 from marginviz.learn.errors import InputError
 
 _LABEL_NAME = re.compile(r"y|t|labels?|targets?|class(es)?|gnd", re.IGNORECASE)
@@ -64,26 +64,21 @@ def read_numpy(data: bytes, load: Load) -> Grid:
 
 
 def read_matlab(data: bytes, load: Load) -> Grid:
-    from scipy.io import loadmat, whosmat
-
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("It is in MATLAB's HDF5 format. Save it again with the option -v7.")
-    file: Any = io.BytesIO(data)
-    with _explaining_failures("MATLAB"):
-        shapes = {name: shape for name, shape, _ in whosmat(file)}
-        check_shape(1, 1, sum(map(math.prod, shapes.values())))
-        stored: Any = loadmat(file, spmatrix=False)
-        arrays = {name: stored[name] for name in shapes}
-        return _of_variables(
-            {k: a.toarray() if hasattr(a, "toarray") else a for k, a in arrays.items()}, load
-        )
+    job = isolated.print_variables
+    with isolated.output_of(job, data, [limits.MOST_CELLS], checkpoint) as (output, status):
+        if status == isolated.TOO_MANY_CELLS:
+            raise limits.too_many_cells()
+        with _explaining_failures("MATLAB"):  # A process that failed has left no sound output.
+            return _of_variables(dict(np.load(output)), load)
 
 
 def _of_variables(variables: dict[str, NDArray[Any]], load: Load) -> Grid:
     """A matrix, with the labels that go with it. Failing that, the vectors side by side."""
     arrays = {k: a.squeeze() for k, a in variables.items() if getattr(a, "size", 0) > 1}
     vectors = {k: a for k, a in arrays.items() if a.ndim == 1 and not a.dtype.names}
-    matrices = [k for k, a in arrays.items() if a.dtype.names or (a.ndim > 1 and a.dtype != object)]
+    matrices = [k for k, a in arrays.items() if a.dtype.names or a.ndim > 1]
     if matrices:
         load.offer_sheets(matrices)
         name = load.options.sheet or max(matrices, key=lambda k: (k in ("X", "x"), arrays[k].size))
@@ -128,13 +123,7 @@ def _column(values: NDArray[Any]) -> Cells | Floats:
     check_shape(len(values))
     if values.dtype.kind in "biuf":
         return values.astype(float)
-    # MATLAB keeps each word of a cell array in an array of its own.
-    words = (
-        ["".join(map(str, cell.flat)) for cell in values]
-        if values.dtype == object
-        else values.astype(str).tolist()
-    )
-    return Cells.of(words).trimmed()
+    return Cells.of(values.astype(str).tolist()).trimmed()
 
 
 @contextmanager

@@ -132,7 +132,10 @@ def _convert_plain(cells: Cells, mark: str, into: Floats) -> Indices:
     cells = cells.with_marks_swapped() if mark == "," else cells
     plain = cells.end_in_digits()
     try:
-        into[plain] = (cells if plain.all() else cells[np.flatnonzero(plain)]).floats()
+        if plain.all():
+            into[:] = cells.floats()
+        else:
+            into[plain] = cells[np.flatnonzero(plain)].floats()
     except ValueError:
         plain = cells.matches(_PLAIN_NUMBER)
         into[plain] = cells[np.flatnonzero(plain)].floats()
@@ -149,6 +152,7 @@ def _number(cell: str, mark: str, unit: str) -> float | None:
     return None
 
 
+@np.errstate(invalid="ignore")
 def _finite(values: Floats) -> Floats:
     values[(values > LARGEST_VALUE) | (values < -LARGEST_VALUE)] = np.nan
     values += 0.0  # So that a class is never called -0.

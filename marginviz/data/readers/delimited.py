@@ -90,7 +90,7 @@ class Dialect:
             )
         except pyarrow.ArrowInvalid:
             return None
-        columns = [Cells(column.combine_chunks()) for column in table.columns]
+        columns = [Cells.joined(list(map(Cells, column.chunks))) for column in table.columns]
         if self.quote and self.quote in block and any(cells.has(b"\n") for cells in columns):
             return None
         return [cells.trimmed() for cells in columns] if " " in block or "\t" in block else columns

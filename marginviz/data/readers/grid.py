@@ -39,7 +39,9 @@ class Cells:
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
         import pyarrow
 
-        return cls(pyarrow.concat_arrays([part.array for part in parts])) if parts else cls.of([])
+        if len(parts) < 2:
+            return parts[0] if parts else cls.of([])
+        return cls(pyarrow.concat_arrays([part.array for part in parts]))
 
     def __len__(self) -> int:
         return len(self.array)

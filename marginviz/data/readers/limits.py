@@ -18,7 +18,7 @@ def check_bytes(size: int, subject: str = "It") -> None:
         )
 
 
-def check_shape(rows: int, columns: int = 1, cells: int = 0) -> None:
+def check_shape(rows: int, columns: int = 1) -> None:
     if rows > MOST_ROWS:
         raise InputError(
             f"It has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of the rows."
@@ -28,8 +28,12 @@ def check_shape(rows: int, columns: int = 1, cells: int = 0) -> None:
             f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
             "Save only the columns that you need."
         )
-    if max(cells, rows * columns) > MOST_CELLS:
-        raise InputError(
-            f"It has more than {MOST_CELLS:,} cells, which is the limit. "
-            "Save a sample of the rows, or only the columns that you need."
-        )
+    if rows * columns > MOST_CELLS:
+        raise too_many_cells()
+
+
+def too_many_cells() -> InputError:
+    return InputError(
+        f"It has more than {MOST_CELLS:,} cells, which is the limit. "
+        "Save a sample of the rows, or only the columns that you need."
+    )

@@ -1,24 +1,17 @@
 """Workbooks: xlsx, xls and ods. Their cells come from another process, which is free to fail."""
 
 import json
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from itertools import chain
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO
 
-from marginviz.data.readers import limits, workbook_process
+from marginviz.data.readers import isolated, limits
 from marginviz.data.readers.grid import Grid, Row, batches_of
 from marginviz.data.readers.layout import NotATable, find_layout, head_of
 from marginviz.data.readers.load import START_CELLS, Load
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
-
-_SECONDS_BETWEEN_CHECKS = 0.02
 
 
 def read_workbook(data: bytes, load: Load) -> Grid:
@@ -39,14 +32,11 @@ def read_workbook(data: bytes, load: Load) -> Grid:
 def read_sheets(data: bytes, load: Load) -> Generator[Iterator[Row], None, None]:
     """The rows of each sheet that may be meant, the largest first."""
     most = START_CELLS if load.start_only else limits.MOST_CELLS
-    with TemporaryDirectory() as folder, Path(folder, "cells").open("w+b") as output:
-        (book := Path(folder, "book")).write_bytes(data)
-        request = [limits.MOST_WORKBOOK_MEMORY, str(book), load.options.sheet, most]
-        status = _run(json.dumps(request), output)
-        output.seek(0)
+    arguments: list[object] = [load.options.sheet, most, limits.MOST_WORKBOOK_MEMORY]
+    with isolated.output_of(isolated.print_sheets, data, arguments, checkpoint) as (output, status):
         if names := output.readline():
             load.offer_sheets(json.loads(names))
-        if status == workbook_process.HAS_PASSWORD:
+        if status == isolated.HAS_PASSWORD:
             raise InputError("It is protected by a password. Save a copy without one.")
         if status:
             raise InputError(
@@ -69,16 +59,3 @@ def _rows(rows: Iterator[Row], height: int, most_cells: int, load: Load) -> Iter
             load.record(is_complete=False)
         if number > (load.options.skip_rows or 0):
             yield number, cells
-
-
-def _run(request: str, output: IO[bytes]) -> int:
-    command = [sys.executable, "-P", workbook_process.__file__, request]
-    unused = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=unused, stdout=output, stderr=unused) as process:
-        try:
-            while True:
-                checkpoint()
-                with suppress(subprocess.TimeoutExpired):
-                    return process.wait(_SECONDS_BETWEEN_CHECKS)
-        finally:
-            process.kill()

@@ -97,3 +97,10 @@ def test_a_cut_file_and_too_many_cells_are_refused(read, monkeypatch, kind):
     monkeypatch.setattr(limits, "MOST_CELLS", 5)
     with pytest.raises(InputError, match="more than 5 cells"):
         read(FILES[kind])
+
+
+def test_a_mat_file_that_would_crash_scipy_is_refused(read):
+    content = bytearray(FILES["MATLAB"])
+    content[content.index(np.float64(1.5).tobytes()) - 8] = 255  # The type of X's values.
+    with pytest.raises(InputError, match="damaged MATLAB file"):
+        read(bytes(content))

@@ -7,7 +7,7 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
-from marginviz.data.readers import ReadError, limits, workbook_process
+from marginviz.data.readers import ReadError, isolated, limits
 from marginviz.learn.errors import InputError
 
 ROWS = [["Results"], [], ["x", "y", "c"], [1.234, 2, "a"], [], [3.5, -4, "b"], [5, "6,5", "A "]]
@@ -150,7 +150,7 @@ def test_a_small_ods_that_asks_for_gigabytes_is_refused(read, monkeypatch):
 
 def test_a_reader_that_dies_takes_nothing_with_it(read, monkeypatch, tmp_path):
     (program := tmp_path / "dies.py").write_text("import os; os._exit(134)", encoding="utf-8")
-    monkeypatch.setattr(workbook_process, "__file__", str(program))
+    monkeypatch.setattr(isolated, "__file__", str(program))
     with pytest.raises(InputError, match="damaged workbook"):
         read(xlsx(Data=ROWS))
 
