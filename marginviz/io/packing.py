@@ -22,11 +22,36 @@ _INDENT = b"  "
 
 def pack(scene: Scene) -> bytes:
     """Equal scenes give equal bytes."""
+    stored = _corpus_scene(scene) if scene.is_text else _table_scene(scene)
+    return b"".join([*_laid_out(stored, b"\n"), b"\n"])
+
+
+def _corpus_scene(scene: Scene) -> schema.StoredCorpusScene:
+    source = scene.corpus_source
+    corpus, (negative, positive) = source.corpus, map(_encodable, source.class_names)
+    return schema.StoredCorpusScene(
+        format=schema.FORMAT,
+        version=schema.CORPUS_VERSION,
+        model=_stored(schema.StoredModel, scene.model),
+        options=_stored(schema.StoredFeatureOptions, source.options),
+        holdout=_stored_holdout(source),
+        corpus=schema.StoredCorpus(
+            name=_encodable(corpus.name),
+            note=_encodable(corpus.note),
+            skipped=corpus.skipped,
+            classes=(negative, positive),
+            labels=(corpus.y > 0).astype(int).tolist(),
+            texts=[_encodable(text) for text in corpus.texts],
+        ),
+    )
+
+
+def _table_scene(scene: Scene) -> schema.StoredScene:
     source, display = scene.table_source, scene.display
     view = _stored(schema.StoredView, display.view) if display.view else None
-    stored = schema.StoredScene(
+    return schema.StoredScene(
         format=schema.FORMAT,
-        version=schema.VERSION,
+        version=schema.TABLE_VERSION,
         model=_stored(schema.StoredModel, scene.model),
         hand=_stored(schema.StoredLine, scene.hand) if scene.hand else None,
         start=_stored(schema.StoredLine, scene.start) if scene.start else None,
@@ -43,7 +68,6 @@ def pack(scene: Scene) -> bytes:
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),
     )
-    return b"".join([*_laid_out(stored, b"\n"), b"\n"])
 
 
 def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
@@ -114,12 +138,12 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _laid_out(value: object, newline: bytes) -> Iterator[bytes]:
-    """JSON with a line for each key, and each list of cells on one line."""
+def _laid_out(value: object, newline: bytes, *, spread: bool = False) -> Iterator[bytes]:
+    """JSON with a line for each key and each text, and each list of cells on one line."""
     if isinstance(value, Struct):
         entries = [(f'"{key}": ', item) for key, item in asdict(value).items() if item is not None]
         opening, closing = b"{", b"}"
-    elif isinstance(value, list) and value and isinstance(value[0], Struct):
+    elif isinstance(value, list) and value and (spread or isinstance(value[0], Struct)):
         entries = [("", item) for item in value]
         opening, closing = b"[", b"]"
     else:
@@ -127,5 +151,5 @@ def _laid_out(value: object, newline: bytes) -> Iterator[bytes]:
         return
     for index, (key, item) in enumerate(entries):
         yield (b"," if index else opening) + newline + _INDENT + key.encode()
-        yield from _laid_out(item, newline + _INDENT)
+        yield from _laid_out(item, newline + _INDENT, spread=key == '"texts": ')
     yield newline + closing

@@ -13,7 +13,7 @@ from marginviz.data.contents import read_contents
 from marginviz.io import schema
 from marginviz.io.atomic import advice_for, cannot_write, write_atomically
 from marginviz.io.packing import pack
-from marginviz.io.unpacking import Damage, unpack
+from marginviz.io.unpacking import Damage, unpack_corpus_scene, unpack_table_scene
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
 
@@ -76,11 +76,11 @@ def scene_to_bytes(scene: Scene) -> bytes:
     try:
         data = pack(scene)
         _check_size(len(data))
-        unpack(msgspec.json.decode(data, type=schema.StoredScene))
+        _unpacked(data, is_text=scene.is_text)
     except (Damage, msgspec.ValidationError) as error:
         raise InputError(
             f"The scene holds something that its file cannot. {_fault(error)} "
-            "Change that, or export the points as CSV."
+            "Change that, or export a CSV."
         ) from error
     return data
 
@@ -90,8 +90,9 @@ def scene_from_bytes(data: bytes) -> Scene:
     if not text.lstrip().startswith(b"{"):
         raise InputError(_NOT_A_SCENE if text.strip() else "It is empty. Open an earlier copy.")
     try:
-        _check_header(msgspec.json.decode(text, type=schema.Header))
-        return unpack(msgspec.json.decode(text, type=schema.StoredScene))
+        header = msgspec.json.decode(text, type=schema.Header)
+        _check_header(header)
+        return _unpacked(text, is_text=header.version != schema.TABLE_VERSION and not header.table)
     except (Damage, msgspec.ValidationError) as error:
         raise InputError(
             f"It is damaged, or uses something from a newer marginviz. {_fault(error)} "
@@ -101,6 +102,12 @@ def scene_from_bytes(data: bytes) -> Scene:
         raise InputError(f"It is damaged. {_syntax_fault(error, text)} {_MEND}") from error
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
+
+
+def _unpacked(data: bytes, *, is_text: bool) -> Scene:
+    if is_text:
+        return unpack_corpus_scene(msgspec.json.decode(data, type=schema.StoredCorpusScene))
+    return unpack_table_scene(msgspec.json.decode(data, type=schema.StoredScene))
 
 
 def _digest_of(path: Path) -> str | None:

@@ -6,7 +6,7 @@ not written: scenes that do not use it then still open in older releases.
 """
 
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct, defstruct, field
 
@@ -17,8 +17,10 @@ from marginviz.scene.display import WIDEST_VIEW
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
-VERSION = 1
-#: Dataset can be added to the largest table that can be loaded, so a scene may have more rows.
+#: A scene is written in the first version that can hold it.
+TABLE_VERSION, CORPUS_VERSION = 1, 2
+VERSION = CORPUS_VERSION
+#: Points can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1
 
 Number = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
@@ -34,6 +36,8 @@ class Header(Struct):
 
     format: object = None
     version: object = None
+    #: Empty where there is none.
+    table: Raw = Raw()
 
 
 class Stored(Struct, forbid_unknown_fields=True):
@@ -148,3 +152,32 @@ class StoredScene(Stored, kw_only=True):
     holdout: StoredHoldout | None = None
     pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
     table: StoredTable
+
+
+class StoredFeatureOptions(Stored):
+    """`FeatureOptions` checks the values."""
+
+    features: str = "counts"
+    size: int = 4500
+    drop_stop_words: bool = True
+    typed: tuple[str, ...] = ()
+
+
+class StoredCorpus(Stored, kw_only=True):
+    """`labels` index `classes`, of which the second is +1."""
+
+    name: str = "Untitled"
+    note: str = ""
+    skipped: Whole = 0
+    classes: tuple[str, str]
+    labels: list[Literal[0, 1]]
+    texts: list[str]
+
+
+class StoredCorpusScene(Stored, kw_only=True):
+    format: str
+    version: int
+    model: StoredModel = field(default_factory=StoredModel)
+    options: StoredFeatureOptions = field(default_factory=StoredFeatureOptions)
+    holdout: StoredHoldout | None = None
+    corpus: StoredCorpus

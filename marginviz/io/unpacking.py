@@ -1,6 +1,7 @@
 """From a file's parsed contents to a scene, with the checks that span several keys."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -21,9 +22,10 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
-from marginviz.scene.source import Holdout, TableSource
+from marginviz.scene.source import Holdout, Source, TableSource
 
 _Value = TypeVar("_Value")
+_Source = TypeVar("_Source", bound=Source)
 
 
 class Damage(Exception):
@@ -35,7 +37,47 @@ class Damage(Exception):
         return cls(f"At {(within + place).lstrip('.') or 'the top level'}: {fault}.")
 
 
-def unpack(stored: schema.StoredScene) -> Scene:
+@contextmanager
+def at(key: str) -> Iterator[None]:
+    """Blame this key for any input that is refused within."""
+    try:
+        yield
+    except InputError as error:
+        raise Damage(f"At {key}: {error}") from error
+
+
+def check_names(key: str, names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise Damage(f"At {key}: There is no {name!r}. Choose from {', '.join(known)}.")
+
+
+def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
+    # Only a scene of texts pays for these imports.
+    from marginviz.data.text.corpus import Corpus, check_bytes, check_texts
+    from marginviz.data.text.dictionary import FeatureOptions
+    from marginviz.scene.corpus_source import CorpusSource
+
+    held = stored.corpus
+    check_texts(len(held.texts))
+    check_bytes(sum(map(len, held.texts)))
+    if len(held.labels) != len(held.texts):
+        raise Damage(
+            f"At corpus.labels: There are {len(held.labels):,}, for {len(held.texts):,} texts."
+        )
+    if len(set(held.labels)) < 2:
+        raise Damage("At corpus.labels: Each of the two classes needs a text.")
+    if held.classes[0] == held.classes[1]:
+        raise Damage("At corpus.classes: The two names must differ.")
+    y = frozen(2.0 * np.array(held.labels) - 1)
+    corpus = Corpus(held.name, tuple(held.texts), y, held.classes, held.note, held.skipped)
+    options = _checked("options", FeatureOptions, stored.options)
+    source = _held_out(CorpusSource(corpus, options), stored.holdout)
+    with at("model"):
+        return Scene(source, _made(ModelSpec, stored.model))
+
+
+def unpack_table_scene(stored: schema.StoredScene) -> Scene:
     table = _table(stored.table)
     recipe = _recipe(stored.recipe) if stored.recipe else None
     source = _held_out(TableSource(table, _choice(stored.choice, table), recipe), stored.holdout)
@@ -55,20 +97,19 @@ def _made(kind: Callable[..., _Value], stored: schema.Stored, **given: Any) -> _
 
 def _checked(place: str, kind: Callable[..., _Value], stored: schema.Stored) -> _Value:
     """For a value that checks itself."""
-    try:
+    with at(place):
         return _made(kind, stored)
-    except InputError as error:
-        raise Damage(f"At {place}: {error}") from error
 
 
-def _held_out(source: TableSource, stored: schema.StoredHoldout | None) -> TableSource:
+def _held_out(source: _Source, stored: schema.StoredHoldout | None) -> _Source:
     if stored is None:
         return source
     if stored.rows is None:
         return source.with_holdout(stored.share, stored.seed)
-    if max(stored.rows, default=-1) >= len(source.table):
-        raise Damage(f"At holdout.rows: The table has only {len(source.table):,} rows.")
-    rows = np.zeros(len(source.table), dtype=bool)
+    if max(stored.rows, default=-1) >= len(source.contents):
+        kind = "table" if isinstance(source, TableSource) else "corpus"
+        raise Damage(f"At holdout.rows: The {kind} has only {len(source.contents):,} rows.")
+    rows = np.zeros(len(source.contents), dtype=bool)
     rows[stored.rows] = True
     return replace(source, holdout=_made(Holdout, stored, rows=frozen(rows)))
 
@@ -138,16 +179,14 @@ def _choice(stored: schema.StoredChoice, table: Table) -> ColumnSelection:
 
 
 def _recipe(stored: schema.StoredRecipe) -> Recipe:
-    _check_name("recipe.name", stored.name, DATA_SETS)
+    check_names("recipe.name", [stored.name], DATA_SETS)
     return _made(Recipe, stored)
 
 
 def _display(stored: schema.StoredDisplay) -> Display:
-    for layer in stored.hidden:
-        _check_name("display.hidden", layer, LAYERS)
+    check_names("display.hidden", stored.hidden, LAYERS)
     comparisons = frozenset(stored.comparisons or ())
-    for name in comparisons:
-        _check_name("display.comparisons", name, COMPARISONS)
+    check_names("display.comparisons", comparisons, COMPARISONS)
     view = _made(ViewRange, stored.view) if stored.view else None
     if view and not view.is_usable:
         raise Damage("At display.view: right must be above left, and top above bottom.")
@@ -173,8 +212,3 @@ def _check_length(place: str, cells: Collection[object], first: Column) -> None:
             f"At {place}: Its length is {len(cells):,}, "
             f"but the first column's is {len(first.values):,}."
         )
-
-
-def _check_name(place: str, name: str, known: Collection[str]) -> None:
-    if name not in known:
-        raise Damage(f"At {place}: There is no {name!r}. Choose from {', '.join(known)}.")

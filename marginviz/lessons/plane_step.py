@@ -10,14 +10,13 @@ from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
 from marginviz.data.naming import Names, rename_choice
 from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
-from marginviz.io.unpacking import Damage
+from marginviz.io.unpacking import Damage, at, check_names
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import LINEAR
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.lessons import schema
 from marginviz.lessons.options import PLAIN, with_options
-from marginviz.lessons.places import at, check_names
 from marginviz.scene import edits
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene

@@ -5,10 +5,9 @@ from functools import cache
 
 from marginviz.data.text.builtin import rare_feature, reviews
 from marginviz.data.text.dictionary import FeatureOptions, typed_dictionary
-from marginviz.io.unpacking import Damage
+from marginviz.io.unpacking import Damage, at, check_names
 from marginviz.lessons import schema
 from marginviz.lessons.options import PLAIN, with_options
-from marginviz.lessons.places import at, check_names
 from marginviz.scene.text.experiment import TEXT_LOSSES, Experiment
 
 #: Each corpus that works offline, and the share of it that is held out unless a step says.

@@ -5,10 +5,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from marginviz.io.unpacking import Damage
+from marginviz.io.unpacking import Damage, at, check_names
 from marginviz.lessons import schema
 from marginviz.lessons.lesson import TEXT_VIEWS, Lesson, Step
-from marginviz.lessons.places import at, check_names
 from marginviz.lessons.plane_step import scene_of
 from marginviz.lessons.task import PlaneTask, Task, TextTask
 from marginviz.lessons.text_step import experiment_of

@@ -22,7 +22,7 @@ ODD_VALUES = [
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2, "novelty": []', "newer marginviz, in format version 2"),
+        ('"version": 1', '"version": 3, "novelty": []', "newer marginviz, in format version 3"),
         ('"version": 1', '"version": true', "At version: Expected a whole number"),
         ('"marginviz-scene"', '"other"', "not a marginviz scene"),
         ('"seed": 7', '"seed": 7, "sede": 1', "newer marginviz. At model: .* unknown field sede"),

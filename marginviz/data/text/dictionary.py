@@ -26,6 +26,8 @@ class FeatureOptions:
             )
         if self.size < 1:
             raise InputError(f"The dictionary needs at least 1 word, not {self.size}.")
+        if len(set(self.typed)) < len(self.typed):
+            raise InputError("The typed dictionary has a word twice.")
 
     @property
     def kind(self) -> FeatureKind:
