@@ -3,12 +3,12 @@
 import argparse
 import json
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
-from marginviz.data.guess import describe_skipped
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
@@ -26,12 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     scene = scene_from(arguments)
-    source, training = scene.table_source, scene.training
-    skipped = describe_skipped(source.table, source.skipped)
+    source, training = scene.source, scene.training
+    skipped = source.skipped_note
     if not training.can_be_fitted:
         name = training.class_names[training.class_sizes.index(0)]
         raise InputError(
-            f"A fit needs two classes, but no point is {quoted(name)}. {skipped}".strip()
+            f"A fit needs two classes, but no {training.noun} is {quoted(name)}. {skipped}".strip()
         )
     state = fit_state_of(scene)
     if state.result is None:
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _as_json(state: FitState, result: Result) -> dict[str, Any]:
-    source, test = state.scene.table_source, state.scene.dataset.test
+    source, test = state.scene.source, state.scene.dataset.test
     return {
         "w": result.w.tolist(),
         "b": result.b,
@@ -59,22 +59,24 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         "support": np.flatnonzero(result.support).tolist(),
         "errors": result.errors,
         "n": len(result.dataset),
-        "skipped": len(source.skipped),
+        "skipped": source.skipped_count,
         "features": source.feature_names,
         "n_test": len(test),
         "test_errors": Evaluation.of(result.classifier, test).errors,
-        "label": source.table.columns[source.columns.label].name,
+        "label": source.label_name,
         "classes": source.class_names,
         "confusion": result.evaluation.confusion.tolist(),
     }
 
 
 def _as_table(state: FitState, result: Result) -> list[str]:
-    source = state.scene.table_source
+    source = state.scene.source
     negative, positive = map(isolated, source.class_names)
+    names = source.feature_names
+    whose = "" if result.model.is_linear else " of the kernel's features"
     lines = {
-        "features": ", ".join(map(isolated, source.feature_names)),
-        "label": isolated(source.table.columns[source.columns.label].name),
+        "features": _listed([isolated(name) for name in names[:_MOST_LISTED]], len(names)),
+        "label": isolated(source.label_name),
         "classes": f"{negative} (−1), {positive} (+1)",
         "status": result.status.value,
     }
@@ -82,7 +84,7 @@ def _as_table(state: FitState, result: Result) -> list[str]:
         lines |= {
             "w": ", ".join(f"{weight:.10g}" for weight in result.w)
             if len(result.w) <= _MOST_LISTED
-            else f"{len(result.w):,} weights of the kernel's features",
+            else f"{len(result.w):,} weights{whose}",
             "b": f"{result.b:.12g}",
             "objective": number(result.objective, 10),
             "margin": number(result.margin, 6),
@@ -92,9 +94,12 @@ def _as_table(state: FitState, result: Result) -> list[str]:
     if state.test and len(state.test.m):
         lines["test"] = f"{state.test.errors:,} of {len(state.test.m):,} wrong"
     if len(rows := result.dataset.rows[result.support] + 1):
-        listed = ", ".join(map(str, rows[:_MOST_LISTED])) + ", …" * (len(rows) > _MOST_LISTED)
-        lines["support"] = f"{len(rows):,} (rows {listed})"
+        lines["support"] = f"{len(rows):,} (rows {_listed(rows[:_MOST_LISTED], len(rows))})"
     return [f"{name:<10} {value}" for name, value in lines.items()]
+
+
+def _listed(first: Iterable[object], count: int) -> str:
+    return ", ".join(map(str, first)) + ", …" * (count > _MOST_LISTED)
 
 
 def _finite(value: float) -> float | None:

@@ -1,4 +1,4 @@
-"""Write a picture, an animation, a script, the points or a scene. It needs no display.
+"""Write a picture, an animation, a script, the results or a scene. It needs no display.
 
 The suffix of FILE says which: .png .svg .pdf, .gif, .py, .csv or .marginviz.
 A GIF shows the descent, or with the exact solver, a sweep of C.
@@ -14,7 +14,14 @@ from marginviz.explain.status import fit_state_of
 from marginviz.gui.launch import render_animation, render_picture
 from marginviz.io.atomic import write_atomically
 from marginviz.io.documents import DOCUMENT_FORMATS
-from marginviz.io.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE, SUBJECTS, Size
+from marginviz.io.export_options import (
+    ANIMATION_SIZE,
+    PICTURE_SIZE,
+    SCORES,
+    SUBJECTS,
+    Size,
+    subjects_of,
+)
 from marginviz.io.scene_file import SUFFIX, save_scene
 from marginviz.learn.errors import InputError
 from marginviz.lessons.lesson import Step
@@ -30,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
     parser.add_argument("--lesson", metavar="NAME", help="a lesson, in place of SOURCE")
     parser.add_argument("--step", metavar="N", type=int, help="the lesson's step, from 1")
-    parser.add_argument("--view", choices=SUBJECTS, help="what a still picture shows")
+    parser.add_argument("--view", choices=(*SUBJECTS, SCORES), help="what a still picture shows")
     parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels, such as 1440x960")
 
 
@@ -52,14 +59,10 @@ def run(arguments: argparse.Namespace) -> None:
         animated=animated
     )
     step = _lesson_step(arguments)
-    if step and step.is_text:
-        if suffix not in _STILLS or arguments.view:
-            raise InputError(
-                f"That step is about texts. It gives {', '.join(_STILLS)}, with no --view."
-            )
-        write_atomically(path, render_picture(step.experiment(), PLANE, size, suffix))
-        return
     scene = scene_from(arguments, step.scene() if step else None)
+    subjects = subjects_of(scene)
+    if arguments.view not in (None, *subjects):
+        raise InputError(f"This scene has no such --view. Choose from {', '.join(subjects)}.")
     if suffix == SUFFIX:
         save_scene(scene, path)
     elif animated:
@@ -71,9 +74,9 @@ def run(arguments: argparse.Namespace) -> None:
         if suffix in DOCUMENT_FORMATS:
             data = DOCUMENT_FORMATS[suffix](state)
         else:
-            data = render_picture(state, arguments.view or PLANE, size, suffix)
+            data = render_picture(state, arguments.view or subjects[0], size, suffix)
         write_atomically(path, data)
-    report_skipped(scene.table_source)
+    report_skipped(scene.source)
 
 
 def _lesson_step(arguments: argparse.Namespace) -> Step | None:

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from marginviz.cli.reading import add_reading_arguments, read_options, telling_how_it_was_read
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.guess import choose, describe_skipped
+from marginviz.data.guess import choose
 from marginviz.data.naming import Names, rename_choice
 from marginviz.data.readers import ReadOptions, read_table
-from marginviz.io.points_csv import source_of
+from marginviz.io.csv_export import source_of
 from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene, opening_scene
-from marginviz.scene.source import TableSource, built_in_source
+from marginviz.scene.source import Source, built_in_source
 
 
 def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -65,19 +65,22 @@ def scene_and_file(
     source, file = arguments.source, None
     if source and source.lower().endswith(SUFFIX):
         given, file = open_scene(Path(source))
-    loaded = given or _load(source, names, max(arguments.seed or 0, 0), read_options(arguments))
-    scene = edits.with_choice(
-        loaded, rename_choice(loaded.table_source.table, loaded.table_source.columns, names)
-    )
+    seed = max(arguments.seed or 0, 0)
+    scene = loaded = given or _load(source, names, seed, read_options(arguments))
+    if not loaded.is_text:
+        table = loaded.table_source
+        scene = edits.with_choice(loaded, rename_choice(table.table, table.columns, names))
+    elif names != Names():
+        raise InputError("That scene holds texts, which have no columns or classes to choose.")
     scene = edits.with_whole_model(
         scene, scene.model.with_options(arguments.C, arguments.lam, **changes)
     )
     return scene, file if scene is loaded else None
 
 
-def report_skipped(source: TableSource) -> None:
-    if skipped := describe_skipped(source.table, source.skipped):
-        print(f"marginviz: {skipped}", file=sys.stderr)
+def report_skipped(source: Source) -> None:
+    if source.skipped_note:
+        print(f"marginviz: {source.skipped_note}", file=sys.stderr)
 
 
 def _load(source: str | None, names: Names, seed: int, options: ReadOptions) -> Scene:

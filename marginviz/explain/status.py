@@ -16,7 +16,18 @@ from marginviz.scene.fit_state import FitState
 from marginviz.scene.fitter import FitRequest, Fitter
 from marginviz.scene.scene import Scene
 
-_FIXED = {
+_Sentences = dict[Remark | Status | None, str]
+
+#: In these sentences, `verdict` fills in the words that depend on the model and the data.
+_FIXED: _Sentences = {
+    Status.NOT_SEPARABLE: (
+        "No line separates these classes, because their convex hulls meet. "
+        "A hard margin is impossible: use a soft one."
+    ),
+    Status.NO_MINIMUM: (
+        "No minimum: the classes are separable, so the loss keeps falling as ‖w‖ grows. "
+        "Add a regulariser."
+    ),
     Remark.TRIVIAL: (
         "Optimal but useless: w = 0, b = 0 makes the perceptron loss zero, and draws no {line}. "
         "Use the perceptron algorithm as the solver to find one."
@@ -38,8 +49,32 @@ _FIXED = {
         "down. Use a surrogate such as the hinge, or the exact solver."
     ),
     Remark.NEVER_CLEAN: (
-        "The perceptron cannot converge: no {line} separates these classes, so some point is "
+        "The perceptron cannot converge: no {line} separates these classes, so some {row} is "
         "always wrong. The hinge loss copes with that."
+    ),
+}
+_WITH_A_KERNEL: _Sentences = {
+    **_FIXED,
+    Status.NOT_SEPARABLE: (
+        "No boundary of this kernel separates these classes, so a hard margin is impossible. "
+        "Use a soft one, or let the boundary bend more."
+    ),
+}
+_ENDLESS_WEIGHTS = (
+    "No minimum: some weights can grow for ever, each step lowering the loss. A word that "
+    "only one class uses is enough for that. Add a regulariser."
+)
+_ON_TEXTS: _Sentences = {
+    **_FIXED,
+    Status.NOT_SEPARABLE: (
+        "No weights separate these texts, as when both classes have the same bag of words. "
+        "A hard margin is impossible: use a soft one."
+    ),
+    Status.NO_MINIMUM: _ENDLESS_WEIGHTS,
+    Remark.TIES_ON_LINE: _ENDLESS_WEIGHTS,
+    Remark.UNCERTIFIED: (
+        "These weights could not be proved optimal, and are the best that the solver found. "
+        "Use a stronger regulariser, or fewer features."
     ),
 }
 
@@ -69,46 +104,29 @@ def explain(result: Result) -> str:
 
 
 def verdict(result: Result) -> str:
-    if result.model.is_linear:
-        return _verdict(result).format(line="line", lines="lines")
-    if result.status is Status.NOT_SEPARABLE:
-        return (
-            "No boundary of this kernel separates these classes, so a hard margin is impossible. "
-            "Use a soft one, or let the boundary bend more."
-        )
-    return _verdict(result).format(line="boundary", lines="boundaries")
+    is_text, is_linear = result.dataset.is_sparse, result.model.is_linear
+    fixed = _ON_TEXTS if is_text else _FIXED if is_linear else _WITH_A_KERNEL
+    line, lines = ("line", "lines") if is_linear and not is_text else ("boundary", "boundaries")
+    remedy = "use the exact solver" if is_text else "switch on feature scaling"
+    row = result.dataset.noun
+    return _verdict(result, fixed).format(line=line, lines=lines, row=row, remedy=remedy)
 
 
-def _verdict(result: Result) -> str:
-    """With places for what the boundary is called."""
+def _verdict(result: Result, fixed: _Sentences) -> str:
     remark = result.solution.remark
     if remark is Remark.UNCERTIFIED and result.dataset.far:
         return (
             "This {line} is not certified as optimal: beside such far values, the others differ "
             "in more digits than a computer holds."
         )
-    if remark in _FIXED:
-        return _FIXED[remark]
-    match result.status:
-        case Status.NOT_SEPARABLE:
-            return (
-                "No {line} separates these classes, because their convex hulls meet. "
-                "A hard margin is impossible: use a soft one."
-            )
-        case Status.NO_MINIMUM:
-            return (
-                "No minimum: the classes are separable, so the loss keeps falling as ‖w‖ grows. "
-                "Add a regulariser."
-            )
-        case Status.DIVERGED:
-            return (
-                f"Diverged after {counted(result.steps or 0, 'step')}: each one overshot by more "
-                "than the last. Lower the learning rate, or switch on feature scaling."
-            )
-        case Status.STEP_LIMIT:
-            return _out_of_steps(result)
-        case Status.OPTIMAL:
-            return _optimal(result)
+    if sentence := fixed.get(remark) or fixed.get(result.status):
+        return sentence
+    if result.status is Status.DIVERGED:
+        return (
+            f"Diverged after {counted(result.steps or 0, 'step')}: each one overshot by more "
+            "than the last. Lower the learning rate, or {remedy}."
+        )
+    return _out_of_steps(result) if result.status is Status.STEP_LIMIT else _optimal(result)
 
 
 def distance_to_optimum(result: Result) -> str:
@@ -127,11 +145,8 @@ def _out_of_steps(result: Result) -> str:
     stopped = f"Stopped after {counted(result.steps or 0, 'step')}"
     distance = distance_to_optimum(result)
     if not distance:
-        return f"{stopped}, with {counted(result.errors, 'point')} still wrong. Allow more steps."
-    return (
-        f"{stopped}, {distance}. Allow more steps, try another learning rate, "
-        "or switch on feature scaling."
-    )
+        return f"{stopped}, with {counted(result.errors, '{row}')} still wrong. Allow more steps."
+    return f"{stopped}, {distance}. Allow more steps, try another learning rate, or {{remedy}}."
 
 
 def _optimal(result: Result) -> str:
@@ -149,7 +164,7 @@ def _optimal(result: Result) -> str:
             f"Optimal: no {{line}} makes fewer than {counted(result.errors, 'error')}. "
             "Many do as well; this is a well-centred one."
         )
-    sentence = f"Optimal. {_placement(result)}"
+    sentence = _sparsity(result) if result.dataset.is_sparse else f"Optimal. {_placement(result)}"
     if remark is Remark.BIAS_INTERVAL:
         return f"{sentence} A whole interval of b is optimal; this is its midpoint."
     if remark is Remark.MANY_MINIMISERS:
@@ -160,15 +175,23 @@ def _optimal(result: Result) -> str:
 def _without_line(result: Result) -> str:
     problem = result.problem
     if problem.loss_weight == 0:
-        return "With C = 0 the points count for nothing, so w = 0 and there is no {line}. Raise C."
+        return "With C = 0 the {row}s count for nothing, so w = 0 and there is no {line}. Raise C."
     if problem.is_regularised and problem.regulariser.has_kinks:
         return (
             "Optimal at w = 0, so there is no {line}: no weight is worth its ℓ₁ penalty. "
             f"Try to {_loosen(result)}."
         )
     return (
-        "Optimal at w = 0, so there is no {line}: under this loss none beats giving every point "
-        "the same score. Move some points, or try another loss."
+        "Optimal at w = 0, so there is no {line}: under this loss none beats giving every {row} "
+        f"the same score. {'Use other words' if problem.is_sparse else 'Move some points'}, "
+        "or try another loss."
+    )
+
+
+def _sparsity(result: Result) -> str:
+    return (
+        f"Optimal, with a weight for {np.count_nonzero(result.w):,} of "
+        f"{counted(len(result.w), 'feature')}, and {counted(result.errors, 'training text')} wrong."
     )
 
 
@@ -198,7 +221,7 @@ def _loosen(result: Result) -> str:
 def _too_few_classes(dataset: Dataset) -> str:
     training = dataset.training
     if dataset.can_be_fitted:
-        return "The test set holds every point of one class. Hold out fewer, or add some."
+        return f"The test set holds every {dataset.noun} of one class. Hold out fewer, or add some."
     if not len(training):
         return "There are no points yet. Click to add one, and right-click for the other class."
     present, absent = map(quoted, dataset.class_names[:: -1 if training.labels[0] else 1])
@@ -239,7 +262,7 @@ def _progress(result: Result, leg: Leg) -> str:
             f"Step {step:,}. There is no minimum to reach: the loss keeps falling as ‖w‖ grows. "
             "Add a regulariser."
         )
-    wrong = f"{points_that(result.errors, 'is', 'are')} misclassified"
+    wrong = f"{points_that(result.errors, 'is', 'are', result.dataset.noun)} misclassified"
     if outlook.remark is Remark.NEVER_CLEAN:
         return (
             f"Step {step:,}: {wrong}. The perceptron cannot converge, "

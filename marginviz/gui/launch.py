@@ -1,17 +1,13 @@
 """The ways into the GUI package. Each imports Qt only once the system is known to have it."""
 
-from typing import TYPE_CHECKING
-
 from marginviz.gui.app.preflight import check_system
 from marginviz.io.animation import descent_frames, sweep_frames
-from marginviz.io.export_options import Size
+from marginviz.io.export_options import NO_ANIMATION, Size
 from marginviz.io.scene_file import SceneFile
+from marginviz.learn.errors import InputError
 from marginviz.lessons.lesson import Lesson
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from marginviz.scene.text.experiment import Experiment
 
 
 def open_window(
@@ -31,17 +27,18 @@ def open_window(
     run_window(scene, file, lesson, present)
 
 
-def render_picture(shown: "FitState | Experiment", title: str, size: Size, suffix: str) -> bytes:
+def render_picture(state: FitState, title: str, size: Size, suffix: str) -> bytes:
     _start_without_display()
-    from marginviz.gui.export.figure import Figure, Subject, TextSubject
+    from marginviz.gui.export.figure import Figure, Subject
     from marginviz.gui.export.formats import PICTURE_FORMATS
 
-    subject = Subject(shown, title) if isinstance(shown, FitState) else TextSubject(shown)
-    with Figure(subject, size) as figure:
+    with Figure(Subject(state, title), size) as figure:
         return PICTURE_FORMATS[suffix](figure)
 
 
 def render_animation(scene: Scene, size: Size) -> bytes:
+    if scene.is_text:
+        raise InputError(NO_ANIMATION)
     _start_without_display()
     from marginviz.gui.export.formats import render_frames, to_gif
 

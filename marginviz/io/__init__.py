@@ -2,5 +2,5 @@
 
 recovery → scene_file → packing, unpacking → schema
                       → atomic
-points_csv, script: from a picture to text
+documents → csv_export, script: from a fit to text
 """

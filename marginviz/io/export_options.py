@@ -4,12 +4,20 @@ from typing import NamedTuple
 
 from marginviz.learn.errors import InputError
 from marginviz.scene.display import VIEWS
+from marginviz.scene.scene import Scene
 
-PLANE = "plane"
-#: The plane, and the linked views.
+PLANE, SCORES = "plane", "scores"
+#: The main picture, and then the linked views.
 SUBJECTS = (PLANE, *(title.lower() for title in VIEWS))
+TEXT_SUBJECTS = (SCORES, "path", "descent")
+NO_SCRIPT = "A script repeats a fit to points only. For texts, export the results as CSV."
+NO_ANIMATION = "An animation shows the plane. For texts, export a picture of the path or descent."
 SMALLEST_SIDE, LARGEST_SIDE, _MOST_OBLONG = 100, 10_000, 4
 _LARGEST_GIF_SIDE = 2000
+
+
+def subjects_of(scene: Scene) -> tuple[str, ...]:
+    return TEXT_SUBJECTS if scene.is_text else SUBJECTS
 
 
 class Size(NamedTuple):

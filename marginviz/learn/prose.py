@@ -36,11 +36,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def points_that(count: int, singular: str, plural: str) -> str:
+def points_that(count: int, singular: str, plural: str, noun: str = "point") -> str:
     """Such as "1 point lies" or "2 points lie"."""
     if not count:
-        return f"no point {singular}"
-    return f"{counted(count, 'point')} {singular if count == 1 else plural}"
+        return f"no {noun} {singular}"
+    return f"{counted(count, noun)} {singular if count == 1 else plural}"
 
 
 def subscript(count: int) -> str:

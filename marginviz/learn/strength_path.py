@@ -32,6 +32,7 @@ class FitSummary:
     model: ModelSpec
     status: Status
     classifier: Classifier
+    margin: float
     support_vectors: int | None
     training_error: float
     test_error: float | None
@@ -43,14 +44,11 @@ class FitSummary:
             result.model,
             result.status,
             result.classifier,
+            result.margin,
             int(np.count_nonzero(result.support)) if has_support else None,
             result.errors / len(result.m),
             Evaluation.of(result.classifier, test).error_rate,
         )
-
-    @property
-    def margin(self) -> float:
-        return self.classifier.margin
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSol
 from marginviz.learn.training_setup import TrainingSetup
 
 #: A leg's first steps are each recorded, up to this many. So is every doubling after that.
+#: Where there is room for few records it is less, or thinning would leave none of the early ones.
 _DENSITY = 256
 MOST_RECORDS = 6000
 #: Each leg holds its own copy of the points, so the oldest go when there are too many of either.
@@ -85,6 +86,7 @@ class Timeline:
         origin = leg.solver.origin()
         if start is not None:
             origin = Iterate(0, setup.to_solver_units(start))
+        self._most_records = min(MOST_RECORDS, max(64, _MOST_HELD_WEIGHTS // len(origin.theta)))
         self._records: list[Moment] = []
         self._figures: list[Floats] = []
         self.ending: Ending | None = None
@@ -146,7 +148,7 @@ class Timeline:
         if self.ending:
             return
         leg, last = self.head.leg, self._records[-1].step
-        due = last + max(1, (last - leg.start) // _DENSITY)
+        due = last + max(1, (last - leg.start) // min(_DENSITY, self._most_records // 16))
         goal = min(step, due, leg.limit)
         iterate, self.ending = leg.solver.run(self.head.iterate, goal - self.head.step)
         if iterate is not self.head.iterate:
@@ -157,9 +159,7 @@ class Timeline:
             self._record(self.head)
 
     def _record(self, moment: Moment) -> None:
-        if len(self._records) >= min(
-            MOST_RECORDS, max(100, _MOST_HELD_WEIGHTS // len(moment.iterate.theta))
-        ):
+        if len(self._records) >= self._most_records:
             self._thin()
         self._records.append(moment)
         self._figures.append(_figures_of(moment))

@@ -68,6 +68,12 @@ def _weight(fit: Result, feature: int) -> float | None:
     return None if line is None else float(line[feature])
 
 
+def _support_vectors(fit: Result) -> int | None:
+    if fit.dataset.is_sparse and not fit.problem.loss.has_support_vectors:
+        return None
+    return int(np.count_nonzero(fit.support))
+
+
 _STATUSES = tuple(map(str, Status))
 _OF_MODEL = {
     **{
@@ -79,18 +85,16 @@ _OF_MODEL = {
     "lambda": Quantity(_lambda),
     "learning_rate": Quantity(lambda model: None if model.solver == EXACT else model.learning_rate),
 }
-_OF_WEIGHTS = {
+_OF_FIT = {
     "b": Quantity(lambda fit: fit.b),
     "length": Quantity(lambda fit: math.hypot(*fit.w)),
     "nonzero_weights": Quantity(lambda fit: int(np.count_nonzero(fit.w))),
-}
-_OF_FIT = {
-    **_OF_WEIGHTS,
+    "features": Quantity(lambda fit: len(fit.w)),
     "w1": Quantity(lambda fit: _weight(fit, 0)),
     "w2": Quantity(lambda fit: _weight(fit, 1)),
     "errors": Quantity(lambda fit: fit.errors),
     "training_error": Quantity(lambda fit: fit.errors / len(fit.m)),
-    "support_vectors": Quantity(lambda fit: int(np.count_nonzero(fit.support))),
+    "support_vectors": Quantity(_support_vectors),
     "least_m": Quantity(lambda fit: float(fit.m.min())),
     "total_loss": Quantity(lambda fit: fit.loss_sum),
     "objective": Quantity(lambda fit: fit.objective),
@@ -105,25 +109,16 @@ _OF_LINE = {
     "closest": Quantity(lambda fit: fit.closest),
 }
 
-ON_THE_PLANE: dict[str, Quantity] = {
+#: A step about texts cannot ask for these.
+PLANE_ONLY = ("w1", "w2", "by_hand", "pins")
+QUANTITIES: dict[str, Quantity] = {
     **_through(lambda state: state.scene.model, _OF_MODEL),
     **_through(lambda state: state.fit, _OF_FIT),
     **_through(_line, _OF_LINE),
     "status": Quantity(lambda state: state.result and state.result.status, _STATUSES),
     "by_hand": Quantity(lambda state: "yes" if state.scene.hand else "no", ("yes", "no")),
     "step": Quantity(lambda state: state.run and state.run.step),
-    "points": Quantity(lambda state: len(state.scene.training)),
+    "points": Quantity(lambda state: state.scene.source.training_size),
     "pins": Quantity(lambda state: len(state.scene.pins)),
     **_through(lambda state: state.test if state.test and len(state.test.m) else None, _OF_TEST),
-}
-
-ON_TEXTS: dict[str, Quantity] = {
-    **_through(lambda fit: fit.experiment.model, _OF_MODEL),
-    **_OF_WEIGHTS,
-    "status": Quantity(lambda fit: fit.summary.status, _STATUSES),
-    "errors": Quantity(lambda fit: int(np.count_nonzero(fit.wrong & ~fit.held_out))),
-    "training_error": Quantity(lambda fit: fit.summary.training_error),
-    "test_error": Quantity(lambda fit: fit.summary.test_error),
-    "support_vectors": Quantity(lambda fit: fit.summary.support_vectors),
-    "features": Quantity(lambda fit: len(fit.w)),
 }

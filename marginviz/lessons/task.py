@@ -1,52 +1,38 @@
 """A task: conditions that must all hold at once, on the data that the step began with."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 import numpy as np
 
 from marginviz.learn.dataset import Dataset
 from marginviz.lessons.conditions import Condition
-from marginviz.lessons.quantities import ON_TEXTS, ON_THE_PLANE, Quantity
+from marginviz.lessons.quantities import PLANE_ONLY, QUANTITIES, Quantity
 from marginviz.scene.fit_state import FitState
-
-if TYPE_CHECKING:
-    from marginviz.scene.text.experiment import Experiment
-    from marginviz.scene.text.fit import TextFit
+from marginviz.scene.scene import Scene
 
 _NONE_MISSING = Condition("missing", "=", 0.0)
 
 
-class Task(ABC):
-    def __init__(self, conditions: Iterable[str], quantities: Mapping[str, Quantity]) -> None:
-        self._quantities = quantities
-        self.conditions = tuple(Condition.parse(text, quantities) for text in conditions)
+class Task:
+    """Unless it says how many may be `missing`, the step's rows must all stay as they are."""
 
-    def is_met(self, shown: "FitState | TextFit") -> bool:
-        return self._applies_to(shown) and all(
-            each.holds_for(self._quantities[each.name].read(shown)) for each in self.conditions
+    def __init__(self, conditions: Iterable[str], scene: Scene) -> None:
+        self._quantities = QUANTITIES | {"missing": Quantity(self._missing)}
+        for name in PLANE_ONLY if scene.is_text else ():
+            del self._quantities[name]
+        self.conditions = tuple(Condition.parse(text, self._quantities) for text in conditions)
+        if all(each.name != _NONE_MISSING.name for each in self.conditions):
+            self.conditions += (_NONE_MISSING,)
+        self._scene = scene
+        self._counted = scene.source, 0
+
+    def is_met(self, state: FitState) -> bool:
+        return state.result is not None and all(
+            each.holds_for(self._quantities[each.name].read(state)) for each in self.conditions
         )
 
     def is_spoilt(self, state: FitState) -> bool:
         """Whether more of the step's points have been disturbed than the task allows."""
-        return False
-
-    @abstractmethod
-    def _applies_to(self, shown: "FitState | TextFit") -> bool: ...
-
-
-class PlaneTask(Task):
-    """Unless it says how many may be `missing`, the step's points must all stay where they are."""
-
-    def __init__(self, conditions: Iterable[str], points: Dataset) -> None:
-        super().__init__(conditions, ON_THE_PLANE | {"missing": Quantity(self._missing)})
-        if all(each.name != _NONE_MISSING.name for each in self.conditions):
-            self.conditions += (_NONE_MISSING,)
-        self._points = points
-        self._counted = points, 0
-
-    def is_spoilt(self, state: FitState) -> bool:
         missing = self._missing(state)
         return any(
             not each.holds_for(missing) and each.relation in ("=", "<", "<=")
@@ -54,25 +40,13 @@ class PlaneTask(Task):
             if each.name == _NONE_MISSING.name and missing >= float(each.value)
         )
 
-    def _applies_to(self, shown: "FitState | TextFit") -> bool:
-        return isinstance(shown, FitState) and shown.result is not None
-
     def _missing(self, state: FitState) -> int:
-        now = state.scene.dataset
+        before, now = self._scene.source, state.scene.source
+        if self._scene.is_text or state.scene.is_text:  # Texts are never edited one by one.
+            return 0 if now.contents is before.contents else len(before.contents)
         if self._counted[0] is not now:
-            self._counted = now, _count_missing(self._points, now)
+            self._counted = now, _count_missing(before.dataset, now.dataset)
         return self._counted[1]
-
-
-class TextTask(Task):
-    def __init__(self, conditions: Iterable[str], experiment: Callable[[], "Experiment"]) -> None:
-        super().__init__(conditions, ON_TEXTS)
-        self._experiment = experiment
-
-    def _applies_to(self, shown: "FitState | TextFit") -> bool:
-        if isinstance(shown, FitState):
-            return False
-        return shown.experiment.corpus is self._experiment().corpus
 
 
 def _count_missing(before: Dataset, now: Dataset) -> int:

@@ -7,12 +7,19 @@ from msgspec.structs import replace
 
 from marginviz.io.unpacking import Damage, at, check_names
 from marginviz.lessons import schema
-from marginviz.lessons.lesson import TEXT_VIEWS, Lesson, Step
-from marginviz.lessons.plane_step import scene_of
-from marginviz.lessons.task import PlaneTask, Task, TextTask
-from marginviz.lessons.text_step import experiment_of
+from marginviz.lessons.lesson import Lesson, Step
+from marginviz.lessons.step_scene import scene_of
+from marginviz.lessons.task import Task
 from marginviz.scene.display import VIEWS
-from marginviz.scene.scene import Scene
+
+#: The Text page's views, by every name that a lesson may give them.
+_TEXT_VIEWS = {
+    "Path": "Path",
+    "Mistakes": "Mistakes",
+    "Descent": "Descent",
+    "Choosing C": "Path",
+    "Steps": "Descent",
+}
 
 
 def unpack(contents: dict[str, object], name: str, folder: Path) -> Lesson:
@@ -44,23 +51,19 @@ def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> sch
 
 
 def _step(stored: schema.StoredStep, folder: Path) -> Step:
-    views = [] if stored.view is None else [stored.view]
-    check_names("view", views, VIEWS if stored.texts is None else TEXT_VIEWS)
-    subject = scene_of(stored, folder) if stored.texts is None else experiment_of(stored)
+    scene, view = scene_of(stored, folder), stored.view
+    if view is not None:
+        check_names("view", [view], _TEXT_VIEWS if scene.is_text else VIEWS)
+        view = _TEXT_VIEWS.get(view, view)
     task: Task | None = None
     if stored.task is not None:
         conditions = [stored.task] if isinstance(stored.task, str) else stored.task
         with at("task"):
-            if isinstance(subject, Scene):
-                task = PlaneTask(conditions, subject.source.dataset)
-            else:
-                task = TextTask(conditions, subject)
+            task = Task(conditions, scene)
     title, text, prompt, answer = map(
         _flowed, (stored.title, stored.text, stored.prompt, stored.answer)
     )
-    return Step(
-        title, text, prompt, answer, subject, task, stored.view, stored.loss_alone, stored.playing
-    )
+    return Step(title, text, prompt, answer, scene, task, view, stored.loss_alone, stored.playing)
 
 
 def _flowed(text: str) -> str:

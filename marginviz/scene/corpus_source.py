@@ -22,8 +22,9 @@ from marginviz.scene.source import Source
 #: The losses that a bag of words can have.
 TEXT_LOSSES = tuple(name for name, loss in LOSSES.items() if not loss.scale_free)
 HELD_OUT = 1 / 6
-#: For the soft SVM these are scikit-learn's 0.01 to 1000, by half decades.
+#: For the soft SVM these are scikit-learn's 0.01 to 1000, by half decades and by decades.
 PATH_C = (0.02, 0.064, 0.2, 0.64, 2.0, 6.4, 20.0, 64.0, 200.0, 640.0, 2000.0)
+TABLE_C = PATH_C[::2]
 #: A smaller corpus is better used whole than tested on a text or two.
 _FEWEST_FOR_A_TEST = 24
 #: A step on thousands of weights costs far more than one on the plane, so runs are shorter.
@@ -63,6 +64,10 @@ class CorpusSource(Source):
     @property
     def training_size(self) -> int:
         return int(np.count_nonzero(~self.held_out))
+
+    @property
+    def skipped_count(self) -> int:
+        return self.corpus.skipped
 
     @cached_property
     def dictionary(self) -> Dictionary:

@@ -111,6 +111,13 @@ class FitState:
         }
 
     @cached_property
+    def wrong(self) -> Mask:
+        """For every row of the dataset, given a fit."""
+        assert self.fit is not None
+        in_test = self.test.wrong if self.test else False
+        return self.scene.dataset.joined(self.fit.evaluation.wrong, in_test)
+
+    @cached_property
     def marks(self) -> RowMarks | None:
         """None where there is no line to judge by."""
         fit, joined = self.fit, self.scene.dataset.joined
@@ -118,8 +125,7 @@ class FitState:
             return None
         flags = fit.on_margin, fit.support, fit.support & (fit.m < 1)
         on_margin, support, slack = (joined(each, False) for each in flags)
-        wrong = joined(fit.evaluation.wrong, self.test.wrong if self.test else False)
-        return RowMarks(on_margin, support, slack, wrong)
+        return RowMarks(on_margin, support, slack, self.wrong)
 
     @cached_property
     def point_in_use(self) -> Indices | None:
@@ -146,5 +152,5 @@ class FitState:
             _ = self.hulls, self.figures, self.marks, self.test and self.test.confusion
             _ = self.result.objective, self.result.errors, self.result.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
-            _ = self.scene.dataset.far
+            _ = self.scene.dataset.far, self.fit and self.wrong
         return self

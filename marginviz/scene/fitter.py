@@ -65,7 +65,9 @@ class Fitter:
             last, result = self._optimum
             if _same_problem(last, scene):
                 return result
-            if scene.model.is_linear and scene.source.continues(last.source) and result.has_line:
+            # Sparse fits are certified to fewer digits, in which a warm start could show.
+            is_near = scene.source.continues(last.source) and not scene.is_text
+            if is_near and scene.model.is_linear and result.has_line:
                 warm = result.classifier.line
         result = optimise(scene.model, scene.dataset, warm)
         self._optimum = scene, result

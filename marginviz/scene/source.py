@@ -1,6 +1,7 @@
 """Where a scene's rows come from, and which of them are held out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Protocol, Self
@@ -9,13 +10,14 @@ import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.guess import describe_skipped
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.splits import hold_out
-from marginviz.learn.strength_path import STRENGTHS
+from marginviz.learn.strength_path import STRENGTHS, StrengthPath, trace_path
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +56,18 @@ class Source(ABC):
         return self.contents.name
 
     @property
+    def seed(self) -> int:
+        """That of the test set, which also cuts the folds."""
+        return self.holdout.seed if self.holdout else 0
+
+    @property
     @abstractmethod
     def class_names(self) -> tuple[str, str]: ...
+
+    @property
+    def label_name(self) -> str:
+        """The heading of the classes' column."""
+        return "label"
 
     @property
     @abstractmethod
@@ -70,9 +82,19 @@ class Source(ABC):
     @abstractmethod
     def training_size(self) -> int: ...
 
+    @property
+    @abstractmethod
+    def skipped_count(self) -> int:
+        """How many rows are left out because something is missing from them."""
+
+    @property
+    def skipped_note(self) -> str:
+        """Which those are, unless that is said elsewhere."""
+        return ""
+
     @abstractmethod
     def continues(self, other: "Source") -> bool:
-        """Whether this is the other one but for edits to its rows, so that weights carry over."""
+        """Whether this is the other one but for edits to its rows."""
 
     @abstractmethod
     def _test_rows(self, share: float, seed: int) -> Mask: ...
@@ -98,6 +120,10 @@ class Source(ABC):
     def strengths(self, model: ModelSpec) -> tuple[float, ...]:
         """The values of C or λ, as the model's form says, that a path tries."""
         return STRENGTHS
+
+    def path(self, model: ModelSpec) -> Iterator[StrengthPath]:
+        strengths = self.strengths(model)
+        return trace_path(model, self.dataset, strengths, seed=self.seed, fold=self.fold)
 
     def model_to_train(self, model: ModelSpec) -> ModelSpec:
         """With any limit that these rows call for. A model that cannot suit them is refused."""
@@ -125,6 +151,10 @@ class TableSource(Source):
         return self.columns.class_names(self.table)
 
     @property
+    def label_name(self) -> str:
+        return self.table.columns[self.columns.label].name
+
+    @property
     def feature_names(self) -> tuple[str, str]:
         return self.columns.axis_names(self.table)
 
@@ -141,6 +171,14 @@ class TableSource(Source):
     def skipped(self) -> Indices:
         """The rows that are left out because a feature or the label is missing."""
         return self.columns.incomplete_rows(self.table)
+
+    @property
+    def skipped_count(self) -> int:
+        return len(self.skipped)
+
+    @property
+    def skipped_note(self) -> str:
+        return describe_skipped(self.table, self.skipped)
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""

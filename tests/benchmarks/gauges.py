@@ -135,9 +135,8 @@ class Footprint(NamedTuple):
 
     @classmethod
     def of(cls, window):
-        history, text = window.workspace.document.history, window.pages.built_text
-        steps = [*history.past, *history.future]
-        steps += [*text.workspace.past, *text.workspace.future] if text else []
+        histories = [each.document.history for each in window.pages.workspaces]
+        steps = [step for history in histories for step in (*history.past, *history.future)]
         undo, resident = _bytes_held(steps), _resident_bytes()
         contours_of.cache_clear()
         return cls(

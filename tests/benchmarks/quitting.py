@@ -50,7 +50,7 @@ MOMENTS = {
     "filling the text table": (
         None,
         ["Ctrl+T"],
-        lambda window: window.pages.text.strengths.rows.running,
+        lambda window: window.pages.text.path.job.running,
     ),
 }
 
@@ -122,7 +122,7 @@ class Quitter:
     def _start_again(self, window):
         """The work ended too soon, so set it going again, and wait only half as long."""
         self._delay, self._since, self._deadline = self._delay / 2, None, time.monotonic() + _LATE
-        workspace = window.pages.text.workspace if window.pages.on_text else window.workspace
+        workspace = window.pages.workspace
         model = replace(
             workspace.model, strength=3 * workspace.model.strength, seed=workspace.model.seed + 1
         )

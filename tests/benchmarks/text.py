@@ -17,20 +17,25 @@ from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.data.text.files import read_corpus
 from marginviz.data.text.terms import FEATURES
-from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.strength_path import trace_path
 from marginviz.learn.training import train
-from marginviz.scene.text.bags import bags_of
-from marginviz.scene.text.experiment import Experiment
-from marginviz.scene.text.strengths import TABLE_C, table_rows, validate
+from marginviz.scene.corpus_source import TABLE_C, CorpusSource
+
+
+def _source(corpus, features="counts", seed=0):
+    return CorpusSource(corpus, FeatureOptions(features)).with_usual_holdout(seed)
+
+
+def _fits(source, strengths=TABLE_C):
+    for path in trace_path(ModelSpec(), source.dataset, strengths, folds=None):
+        yield path.fits[-1]
 
 
 def table(corpus):
     """Mean and sd over seeds 0–19."""
     strengths = sorted([*TABLE_C, 0.64])
-    fits = [
-        [row.fit for row in table_rows(Experiment(corpus, seed=s), strengths)] for s in range(20)
-    ]
+    fits = [list(_fits(_source(corpus, seed=s), strengths)) for s in range(20)]
     for C, column in zip(strengths, zip(*fits, strict=True), strict=True):
         figures = [(100 * f.training_error, 100 * f.test_error, f.support_vectors) for f in column]
         cells = zip(np.mean(figures, axis=0), np.std(figures, axis=0, ddof=1), strict=True)
@@ -42,10 +47,9 @@ def accuracy(corpus):
     for features in FEATURES:
         chosen, errors = [], []
         for seed in range(10):
-            experiment = Experiment(corpus, FeatureOptions(features), seed=seed)
-            *_, validation = validate(experiment)
-            chosen.append(validation.choice)
-            errors.append(100 * next(table_rows(experiment, chosen[-1:])).fit.test_error)
+            *_, path = _source(corpus, features, seed).path(ModelSpec())
+            chosen.append(path.choice)
+            errors.append(100 * path.fits[path.validation.best].test_error)
         print(f"{features}: {np.mean(errors):.2f} ± {np.std(errors, ddof=1):.2f}")
         print("  errors", np.round(errors, 1), "\n  C", chosen, flush=True)
 
@@ -54,10 +58,11 @@ def accuracy(corpus):
 def speed(corpus):
     """A cold fit on one thread, as in the window, beside SVC's time and objective."""
     for features in FEATURES:
-        X, y = bags_of(Experiment(corpus, FeatureOptions(features))).dataset.training
+        training = _source(corpus, features).dataset.training
+        X, y = training.X, training.y
         for C in TABLE_C:
             start = time.process_time()
-            result = train(ModelSpec(strength=C), Dataset.of_signs(X, y))
+            result = train(ModelSpec(strength=C), training)
             ours = time.process_time() - start
             svc = SVC(kernel="linear", C=C / 2).fit(X, y)
             theirs = time.process_time() - start - ours
@@ -79,8 +84,7 @@ def scale(corpus):
     ]
     large = Corpus.of("large", texts, [str(label) for label in corpus.y[first]])
     for features in FEATURES:
-        experiment = Experiment(large, FeatureOptions(features))
-        worker = threading.Thread(target=_print_rows, args=[experiment])
+        worker = threading.Thread(target=_print_rows, args=[_source(large, features)])
         worker.start()
         wait = 0.0
         while worker.is_alive():
@@ -91,11 +95,11 @@ def scale(corpus):
         print(f"{features}: peak {megabytes:.0f} MB, longest wait {1000 * wait:.0f} ms")
 
 
-def _print_rows(experiment):
+def _print_rows(source):
     start = time.process_time()
-    for row in table_rows(experiment):
+    for fit in _fits(source):
         elapsed = time.process_time() - start
-        print(f"  C = {row.fit.model.C:<6g} {row.fit.status} by {elapsed:.1f} s", flush=True)
+        print(f"  C = {fit.model.C:<6g} {fit.status} by {elapsed:.1f} s", flush=True)
 
 
 if __name__ == "__main__":

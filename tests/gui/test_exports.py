@@ -66,7 +66,7 @@ def test_an_animation_leaves_the_window_as_it_was(open_window, tmp_path):
 
 def test_points_and_script(user, tmp_path):
     export_menu = user.window.menus.export
-    for action, name in ((export_menu.points, "a.csv"), (export_menu.script, "a.py")):
+    for action, name in ((export_menu.results, "a.csv"), (export_menu.script, "a.py")):
         with answering(user, choosing(tmp_path / name)):
             action.trigger()
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
@@ -79,7 +79,7 @@ def test_exported_points_open_again_with_their_test_set(open_window, tmp_path, n
     user = open_window(edits.with_holdout(built_in(name), 0.3, seed=7))
     before = user.scene.source
     with answering(user, choosing(tmp_path / "a.csv")):
-        user.window.menus.export.points.trigger()
+        user.window.menus.export.results.trigger()
     with answering(user, choosing(tmp_path / "a.csv"), pressing("Use these points")):
         user.keys("Ctrl+O")
     user.settle()

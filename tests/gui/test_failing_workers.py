@@ -7,13 +7,13 @@ import pytest
 from marginviz.gui.controllers import save
 from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.menus import file
-from marginviz.gui.text import steps, strengths
-from marginviz.gui.views import landscape_chart, path_view
+from marginviz.gui.views import landscape_chart
 from marginviz.io.export_options import Size
 from marginviz.io.recovery import Slot
 from marginviz.learn.timeline import Timeline
-from marginviz.scene import comparisons
-from marginviz.scene.text import fit as text_fit
+from marginviz.scene import comparisons, fitter
+from marginviz.scene.corpus_source import CorpusSource
+from marginviz.scene.source import Source
 from tests.gui.dialogs import answering, choosing, reading
 
 CAUSE = "ZeroDivisionError: no luck"
@@ -76,7 +76,7 @@ def test_an_export_does_not_wait_for_ever_for_a_landscape_that_failed(user, brea
 
 
 def test_the_path(user, breaking):
-    with breaking(path_view, "trace_path"):
+    with breaking(Source, "path"):
         view = user.open_view("Path")
         assert CAUSE in view.note.text()
     user.wait_until(lambda: view.job.complete)
@@ -119,32 +119,33 @@ def test_the_backup(user, breaking):
 
 
 def test_the_text_fit(user, breaking):
-    with breaking(text_fit, "train"):
+    with breaking(fitter, "optimise"):
         user.keys("Ctrl+T")
         user.wait_until(lambda: CAUSE in user.window.status.text)
     page = user.window.pages.text
     user.keys("Ctrl+T")
     user.type(page.sidebar.model.strength.field, "5")
     user.wait_until(lambda: page.workspace.settled)
-    assert page.workspace.fit.experiment.model.C == 5
+    assert page.workspace.state.fit.model.C == 5
 
 
 def test_the_text_table(user, breaking):
-    with breaking(strengths, "table_rows"):
+    with breaking(CorpusSource, "strengths"):
         user.keys("Ctrl+T")
-        user.wait_until(lambda: CAUSE in user.window.pages.text.strengths.note.text())
+        user.wait_until(lambda: CAUSE in user.window.pages.text.path.note.text())
 
 
 def test_the_text_cross_validation(user, breaking):
-    with breaking(strengths, "validate"):
+    with breaking(CorpusSource, "fold"):
         user.keys("Ctrl+T")
-        tab = user.window.pages.text.strengths
-        user.press(tab.progress.start)
+        tab = user.window.pages.text.path
         user.wait_until(lambda: CAUSE in tab.note.text())
 
 
 def test_the_text_descent(user, breaking):
-    with breaking(steps, "weight_curves"):
+    with breaking(Timeline, "seek"):
         user.keys("Ctrl+T")
-        user.window.pages.text.show_tab("Steps")
-        user.wait_until(lambda: CAUSE in user.window.pages.text.steps.note.text())
+        page = user.window.pages.text
+        page.show_view("Descent")
+        user.press(page.descent.watch)
+        user.wait_until(lambda: CAUSE in user.window.status.text)

@@ -33,13 +33,7 @@ def own_lesson(user, tmp_path):
 
 def wait_for_step(user):
     step = user.window.lesson_controller.step
-    user.wait_until(
-        lambda: (
-            user.window.pages.text.workspace.settled
-            if step.is_text
-            else user.workspace.live.settled
-        )
-    )
+    user.wait_until(lambda: user.window.pages.workspace.live.settled)
     return step
 
 
@@ -51,9 +45,9 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
     user.pick(window.menus.lessons, window.menus.lessons.lessons[lesson.name])
     for step in lesson.steps:
         assert wait_for_step(user) is step
-        assert (window.pages.on_text, window.lesson_controller.met) == (step.is_text, False)
-        if step.view and not step.is_text:
-            user.wait_until(lambda: window.docks.by_title[step.view].view.active)  # noqa: B023
+        assert (window.pages.on_text, window.lesson_controller.met) == (step.subject.is_text, False)
+        if step.view:
+            user.wait_until(lambda: window.pages.views[step.view].active)  # noqa: B023
         assert panel.text.text() == unbroken(step.text)
         assert panel.task.text() == unbroken(step.prompt)
         if step.task is None:

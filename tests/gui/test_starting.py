@@ -23,8 +23,8 @@ from marginviz.gui.app.application import application
 def look():
     for window in app.topLevelWidgets():
         if hasattr(window, "workspace") and window.isVisible() and window.workspace.state.fit:
-            sample = window.workspace.scene.source
-            print(*sample.class_names, *sample.axis_names, window.readouts.margin.text(), sep="|")
+            data = window.workspace.scene.source
+            print(*data.class_names, *data.feature_names, window.readouts.margin.text(), sep="|")
             window.close()
 
 app = application()

@@ -12,10 +12,10 @@ from sklearn.metrics import confusion_matrix
 from sklearn.svm import SVC
 
 import marginviz
-from marginviz.gui.views import path_view
-from marginviz.io.points_csv import points_csv
+from marginviz.io.csv_export import points_csv
 from marginviz.learn.cancel import checkpoint
 from marginviz.scene import edits
+from marginviz.scene import source as sources
 from tests.gui.user import LEFT, built_in, two_points
 
 
@@ -134,7 +134,7 @@ def test_a_class_too_small_for_the_folds_gets_a_sentence(open_window):
 
 
 def test_the_path_shows_progress_holds_up_no_fit_and_can_be_cancelled(user, monkeypatch):
-    trace = path_view.trace_path
+    trace = sources.trace_path
 
     def stuck(*arguments, **options):
         yield from (path for path, _ in zip(trace(*arguments, **options), range(30), strict=False))
@@ -142,7 +142,7 @@ def test_the_path_shows_progress_holds_up_no_fit_and_can_be_cancelled(user, monk
             checkpoint()
             threading.Event().wait(0.002)
 
-    monkeypatch.setattr(path_view, "trace_path", stuck)
+    monkeypatch.setattr(sources, "trace_path", stuck)
     view = user.window.docks.show("Path")
     user.wait_until(lambda: view.progress.bar.value() == 20)
     user.type(user.window.sidebar.model.strength.field, "5")

@@ -7,9 +7,10 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from marginviz.data.text.download import Published
-from marginviz.gui.text import bench as text_bench
+from marginviz.explain.term_weights import TermWeights
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.scene import fitter
 from tests.gui.dialogs import answering, choosing, pressing, reading
 from tests.gui.user import LEFT
 
@@ -51,8 +52,8 @@ def test_the_page_takes_the_planes_place_and_its_keys(user, page):
 
 
 def test_the_table_fills_in_with_scikit_learns_c_and_figures(user, page):
-    user.wait_until(lambda: page.strengths.rows.complete)
-    table, dataset = page.strengths.table, page.workspace.fit.bags.dataset
+    user.wait_until(lambda: cells(page.table, 0)[-1:] == ["2,000"])
+    table, dataset = page.table, page.workspace.scene.dataset
     training, test = dataset.training, dataset.test
     assert cells(table, 0) == ["0.02", "0.2", "2", "20", "200", "2,000"]
     assert cells(table, 1) == ["0.01", "0.1", "1", "10", "100", "1,000"]
@@ -66,11 +67,14 @@ def test_the_table_fills_in_with_scikit_learns_c_and_figures(user, page):
 
 def test_cross_validation_draws_its_curve_and_sets_c(user, page):
     user.type(page.sidebar.model.strength.field, "1234")
-    user.press(page.strengths.progress.start)
-    user.wait_until(lambda: page.strengths.validation.complete)
-    validation = page.strengths.validation.latest
-    assert page.workspace.model.C == validation.choice == page.strengths.chart.chosen
-    assert page.strengths.chart.series[0].values.tolist() == (100 * validation.error).tolist()
+    user.press(page.path.progress.start)
+    user.wait_until(lambda: page.workspace.model.C != 1234)
+    validation, chart = page.path.job.latest.validation, page.path.errors
+    assert page.workspace.model.C == validation.choice == chart.chosen
+    assert chart.series[0].values.tolist() == (100 * validation.error).tolist()
+    assert {each.name for each in page.path.weights.series} < set(
+        page.workspace.scene.source.feature_names
+    )
 
 
 def test_rare_words_gain_weight_with_c_and_l1_drops_them(user, page):
@@ -83,24 +87,24 @@ def test_rare_words_gain_weight_with_c_and_l1_drops_them(user, page):
     assert many > 2 * rare_words("0.02")
     user.press(page.sidebar.model.choices["regulariser"].editor.buttons["l1"])
     assert rare_words("0.5") == 0
-    assert cells(page.words.tables[1], 0) == [
-        word.term for word in page.workspace.fit.positive_words
-    ]
+    weights = TermWeights(page.workspace.state.fit, page.workspace.scene.source.dictionary)
+    assert cells(page.words.tables[1], 0) == [word.term for word in weights.strongest(1)]
 
 
 def test_a_text_stands_at_its_score_and_can_be_read(user, page):
-    fit, chart = page.workspace.fit, page.scores
-    worst = int(fit.mistakes[0])
-    user.hover((fit.scores[worst], chart.places[worst, 1]), chart)
-    assert chart.card.startswith(fit.experiment.corpus.texts[worst])
+    m, corpus = page.workspace.state.figures["m"], page.workspace.scene.source.corpus
+    mistakes, chart = np.argsort(m, kind="stable")[: (m <= 0).sum()], page.scores
+    worst = int(mistakes[0])
+    user.hover((corpus.y[worst] * m[worst], chart.places[worst, 1]), chart)
+    assert chart.card.startswith(corpus.texts[worst])
     assert "a mistake" in chart.card
-    page.show_tab("Mistakes")
-    assert cells(page.mistakes.table, 0) == [fit.experiment.corpus.texts[k] for k in fit.mistakes]
+    page.show_view("Mistakes")
+    assert cells(page.mistakes.table, 0) == [corpus.texts[k] for k in mistakes]
 
 
 def test_a_typed_sentence_shows_its_vector_contributions_and_verdict(user, page):
     user.type(page.sidebar.typed, "awful great again")
-    fit, sentence_panel = settled(user).workspace.fit, page.sentence_panel
+    fit, sentence_panel = settled(user).workspace.state.fit, page.sentence_panel
     user.type(sentence_panel.sentence, "Awful. So awful that <b>great</b> it is not")
     assert "(2, 1, 0)" in sentence_panel.vector.text()
     contributions = [
@@ -118,13 +122,15 @@ def test_a_typed_sentence_shows_its_vector_contributions_and_verdict(user, page)
 
 def test_the_rare_word_falls_for_ever_until_l2_settles_it(user, page):
     def rare_weights():
-        user.wait_until(lambda: page.workspace.settled and page.steps.curves.complete)
-        return next(each.values for each in page.steps.chart.series if each.name == "pretentious")
+        user.wait_until(lambda: page.workspace.settled and page.descent.settled)
+        return next(
+            each.values for each in page.descent.weights.series if each.name == "pretentious"
+        )
 
     user.choose(page.sidebar.corpus.source, "A rare word")
-    assert page.tabs.currentWidget() is page.steps
+    assert page.descent.isVisible()
     assert (np.diff(rare_weights()) < 0).all()
-    assert "No minimum" in page.steps.note.text()
+    assert "No minimum" in user.window.status.text
     user.press(page.sidebar.model.choices["regulariser"].editor.buttons["l2"])
     assert rare_weights()[-1] == pytest.approx(-0.147123, abs=1e-4)
 
@@ -148,7 +154,7 @@ def test_typed_sentences_are_checked_used_and_kept(user, page):
     text = "ja gutes Essen\nnein schlechtes Essen\n"
     with answering(user, typing(text, "OK")):
         pick_source(user, page, "Type sen")
-    assert page.workspace.fit.experiment.corpus.class_names == ("ja", "nein")
+    assert page.workspace.scene.source.class_names == ("ja", "nein")
     with answering(user, remembered):
         pick_source(user, page, "Type sen")
 
@@ -165,25 +171,25 @@ def test_a_failed_download_says_so_and_changes_nothing(user, page, monkeypatch):
     def offline(self, progress):
         raise InputError("To supply it by hand")
 
-    box, sources = page.sidebar.corpus.source, page.workspace.experiment
+    box, sources = page.sidebar.corpus.source, page.workspace.scene
     monkeypatch.setattr(Published, "fetch", offline)
     with answering(user, reading("by hand")):
         pick_source(user, page, "UCI")
-    assert (page.workspace.experiment, box.currentText()) == (sources, "Built-in reviews")
+    assert (page.workspace.scene, box.currentText()) == (sources, "Built-in reviews")
 
 
 def test_the_window_answers_and_closes_during_an_endless_fit(user, monkeypatch):
     begun = threading.Event()
 
-    def endless(_):
+    def endless(*_):
         while True:
             begun.set()
             checkpoint()
             threading.Event().wait(0.002)
 
-    monkeypatch.setattr(text_bench, "fit_text", endless)
+    monkeypatch.setattr(fitter, "optimise", endless)
     user.keys("Ctrl+T")
     user.wait_until(begun.is_set)
     user.type(user.window.pages.text.sidebar.model.strength.field, "9")
-    assert (user.window.pages.text.workspace.model.C, user.window.status.text) == (9, "Fitting…")
+    assert (user.window.pages.text.workspace.model.C, user.window.status.text) == (9, "Solving…")
     assert user.window.close()

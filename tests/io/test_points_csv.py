@@ -10,8 +10,8 @@ from marginviz.data.guess import choose, guess_choice
 from marginviz.data.naming import Names
 from marginviz.data.readers import read_pasted, read_table
 from marginviz.explain.status import fit_state_of
+from marginviz.io.csv_export import points_csv, source_of
 from marginviz.io.documents import DOCUMENT_FORMATS
-from marginviz.io.points_csv import points_csv, source_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES

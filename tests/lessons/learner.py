@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from marginviz.explain.status import fit_state_of
+from marginviz.explain.term_weights import TermWeights
 from marginviz.learn.solvers.solution import Status
 from marginviz.lessons.library import find_lesson
 from marginviz.scene import edits
 from marginviz.scene.fitter import THE_END, FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Line
-from marginviz.scene.text.fit import fit_text
 
 #: The steps that have a test, as (lesson, number from 1).
 TESTED = set()
@@ -26,7 +26,7 @@ def about(name, number):
 
 def start(name, number):
     step = find_lesson(name).steps[number - 1]
-    return TextLearner(step) if step.is_text else PlaneLearner(step)
+    return Learner(step)
 
 
 def angle(theta):
@@ -40,6 +40,9 @@ def refit(scene, **changes):
 class Learner:
     def __init__(self, step):
         self.step = step
+        self.first = self.scene = step.scene()
+        self._fitter, self._attempt = Fitter(), 0
+        self.go_to(THE_END if step.playing or self.scene.is_text else 0)
 
     @property
     def done(self):
@@ -50,14 +53,6 @@ class Learner:
         phrase = template.format(*values).replace("-", "−")
         prose = f"{self.step.text} {self.step.prompt} {self.step.answer}".replace("-", "−")
         return bool(re.search(rf"(?<![\d.−]){re.escape(phrase)}(?![.,]?\d)", prose))
-
-
-class PlaneLearner(Learner):
-    def __init__(self, step):
-        super().__init__(step)
-        self.first = self.scene = step.scene()
-        self._fitter, self._attempt = Fitter(), 0
-        self.go_to(THE_END if step.playing else 0)
 
     @property
     def fit(self):
@@ -99,15 +94,6 @@ class PlaneLearner(Learner):
     def pinned(self, index=0):
         return np.array(self.scene.pins[index].line)
 
-
-class TextLearner(Learner):
-    def __init__(self, step):
-        super().__init__(step)
-        self.shown = self.fit = fit_text(step.experiment())
-
-    def edit(self, **changes):
-        self.shown = self.fit = fit_text(replace(self.fit.experiment, **changes))
-        return self.fit
-
-    def set(self, **changes):
-        return self.edit(model=replace(self.fit.experiment.model, **changes))
+    @property
+    def weights(self):
+        return TermWeights(self.fit, self.scene.source.dictionary)

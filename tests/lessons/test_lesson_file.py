@@ -100,10 +100,10 @@ def test_version_1_keeps_its_meaning():
     assert saved.scene().model == ModelSpec("squared", strength=5)
     assert saved.scene().display.hidden == {"arrow"}
 
-    experiment = texts.experiment()
-    assert [step.is_text for step in lesson.steps] == [False] * 5 + [True]
-    assert experiment.options == FeatureOptions("counts", 300, False, ("good", "bad"))
-    assert (experiment.corpus.name, experiment.held_out, experiment.seed) == ("reviews", 0.5, 2)
+    source = texts.scene().source
+    assert [step.scene().is_text for step in lesson.steps] == [False] * 5 + [True]
+    assert source.options == FeatureOptions("counts", 300, False, ("good", "bad"))
+    assert (source.name, source.holdout.share, source.seed) == ("reviews", 0.5, 2)
 
 
 def test_the_fixture_uses_every_key():
@@ -112,7 +112,7 @@ def test_the_fixture_uses_every_key():
 
 def test_the_guide_names_every_key_and_quantity():
     named = set(re.findall(r"`(\w+)`", GUIDE))
-    assert KEYS | {*quantities.ON_THE_PLANE, *quantities.ON_TEXTS} <= named
+    assert KEYS | {*quantities.QUANTITIES} <= named
 
 
 def test_the_guides_example_opens(path):
@@ -163,7 +163,7 @@ def test_a_file_from_notepad_opens(path, encoding):
         ('scene = "gone.marginviz"', "at scene: Cannot open “gone.marginviz”. There is no such"),
         ('texts = "uci-sentiment"', "at texts: There is no 'uci-sentiment'. Choose from reviews"),
         ('texts = "reviews"\nsnap = true', "at snap: It is for the plane"),
-        ('texts = "reviews"\nmodel.loss = "zero-one"', "at model.loss: There is no 'zero-one'"),
+        ('texts = "reviews"\nmodel.loss = "zero-one"', "at model: The zero-one loss cannot"),
         ('texts = "reviews"\ntask = "w1 > 0"', "There is no 'w1'"),
         ("data = iris", r"not valid TOML: Invalid value \(at line 7"),
         pytest.param("data = " + "[" * 5000, "nested far deeper|not valid TOML", id="deep"),
@@ -201,7 +201,7 @@ def test_a_missing_file_or_a_folder_is_refused(path):
 
 
 def shown(lesson):
-    return [step.experiment() if step.is_text else step.scene() for step in lesson.steps]
+    return [step.scene() for step in lesson.steps]
 
 
 def test_damaged_bytes_give_a_lesson_or_an_input_error(path):

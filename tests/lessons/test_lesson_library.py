@@ -40,11 +40,8 @@ def test_every_step_fits_its_strip(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_scene_can_be_saved(name):
     for step in find_lesson(name).steps:
-        if step.is_text:
-            assert len(step.experiment().corpus) >= 4
-        else:
-            saved = scene_to_bytes(step.scene())
-            assert scene_to_bytes(scene_from_bytes(saved)) == saved
+        saved = scene_to_bytes(step.scene())
+        assert scene_to_bytes(scene_from_bytes(saved)) == saved
 
 
 def test_each_showing_of_a_step_is_new_data_that_its_pins_share():

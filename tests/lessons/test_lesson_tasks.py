@@ -10,12 +10,12 @@ from marginviz.explain.status import fit_state_of
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.lessons.conditions import Condition
-from marginviz.lessons.quantities import ON_TEXTS, ON_THE_PLANE
+from marginviz.lessons.quantities import QUANTITIES
 from marginviz.scene import edits
+from marginviz.scene.corpus_edits import with_corpus
 from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.scene import Line, Scene
 from marginviz.scene.source import built_in_source
-from marginviz.scene.text.fit import fit_text
 
 AND = Scene(built_in_source(Recipe("and")))
 
@@ -43,7 +43,7 @@ def readings(quantities, shown):
     ],
 )
 def test_a_condition_compares(text, found, holds):
-    assert Condition.parse(text, ON_THE_PLANE).holds_for(found) is holds
+    assert Condition.parse(text, QUANTITIES).holds_for(found) is holds
 
 
 def test_the_quantities_of_a_line_worked_by_hand():
@@ -56,8 +56,8 @@ def test_the_quantities_of_a_line_worked_by_hand():
     expected |= {"support_vectors": 2, "total_loss": 2, "objective": 29, "status": "step_limit"}
     expected |= {"gap": 29 / state.fit.optimum.objective - 1, "by_hand": "yes"}
     expected |= {"kernel": "linear", "degree": 2, "gamma": 1}
-    expected |= {"points": 4, "pins": 0, "test_errors": None, "test_error": None}
-    assert readings(ON_THE_PLANE, state) == pytest.approx(expected)
+    expected |= {"features": 2, "points": 4, "pins": 0, "test_errors": None, "test_error": None}
+    assert readings(QUANTITIES, state) == pytest.approx(expected)
 
 
 def test_test_errors_are_those_of_the_held_out_points():
@@ -65,7 +65,7 @@ def test_test_errors_are_those_of_the_held_out_points():
     state = fit_state_of(scene)
     wrong, found = (
         Evaluation.of(state.fit.classifier, scene.dataset.test).errors,
-        readings(ON_THE_PLANE, state),
+        readings(QUANTITIES, state),
     )
     assert (found["points"], found["test_errors"], found["test_error"]) == (60, wrong, wrong / 40)
 
@@ -82,7 +82,7 @@ def test_every_quantity_can_be_read_from_any_picture():
     scenes += [edits.with_model(AND, strength=0), replace(AND, hand=Line(0, 0, 0))]
     pictures = [*map(fit_state_of, scenes), FitState(AND, "", obstacle=Obstacle.PENDING)]
     for state in pictures:
-        for value in readings(ON_THE_PLANE, state).values():
+        for value in readings(QUANTITIES, state).values():
             assert isinstance(value, int | float | str | None)
 
 
@@ -123,9 +123,11 @@ def test_a_margin_is_not_made_wide_by_having_no_line(written):
 def test_a_task_holds_only_for_its_own_page_and_texts(written):
     second = '[[step]]\ntitle = "Two"\ntext = ""\ntexts = "rare-word"\ntask = "C = 1"'
     plane, text = written(f'data = "and"\ntask = "C = 1"\n{second}').steps
-    state, fit = fit_state_of(plane.scene()), fit_text(text.experiment())
+    state, fit = fit_state_of(plane.scene()), fit_state_of(text.scene())
     assert (plane.task.is_met(state), text.task.is_met(fit)) == (True, True)
     assert (plane.task.is_met(fit), text.task.is_met(state)) == (False, False)
-    assert not text.task.is_met(fit_text(text.experiment().with_corpus(reviews())))
-    found = readings(ON_TEXTS, fit)
+    assert not text.task.is_met(
+        fit_state_of(replace(with_corpus(text.scene(), reviews()), model=text.scene().model))
+    )
+    found = readings(QUANTITIES, fit)
     assert (found["features"], found["errors"], found["test_error"]) == (3, 1, None)

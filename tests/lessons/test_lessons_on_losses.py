@@ -10,7 +10,6 @@ from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.scene import comparisons, edits
 from marginviz.scene.scene import Line
-from marginviz.scene.text.descent import weight_curves
 from tests.lessons.learner import about, angle, refit
 
 SURROGATES = "hinge", "logistic", "exponential", "squared"
@@ -229,18 +228,18 @@ def test_a_strong_regulariser_loses_the_true_point(learner):
 
 @about("regularisation", 4)
 def test_a_rare_word_sinks_at_every_step(learner):
-    X = learner.fit.bags.dataset.training.X.toarray()
+    X = learner.scene.training.X.toarray()
     assert X.tolist() == [[0, 0, 1], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
-    curves = weight_curves(learner.fit.experiment)
-    weights = curves.weights[:, curves.terms.index("pretentious")]
+    curves = learner.shown.run.curves
+    weights = curves.weights[:, learner.scene.source.feature_names.index("pretentious")]
     assert (np.diff(weights) < 0).all()
-    assert learner.reads("{:.2f} after {:g} steps", weights[-1], curves.steps[-1])
+    assert learner.reads("{:.2f} after {:g} steps", weights[-1], curves.step[-1])
 
 
 @about("regularisation", 5)
 def test_the_regulariser_stops_the_rare_word(learner):
     fit = learner.set(regulariser="l2")
-    assert learner.reads("At {:.2f} for λ = {:g}", fit.w[2], fit.experiment.model.lam)
+    assert learner.reads("At {:.2f} for λ = {:g}", fit.w[2], fit.model.lam)
     assert np.exp(fit.w[2] + fit.b) == pytest.approx(-2 * fit.w[2], rel=1e-3)
 
 

@@ -1,7 +1,5 @@
 """The claims and tasks of the lessons on margins, slack, C and texts."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.svm import SVC, LinearSVC
@@ -11,8 +9,7 @@ from marginviz.learn.solvers.solution import Status
 from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import trace_path
 from marginviz.scene import comparisons, edits
-from marginviz.scene.text.sentence import judge
-from marginviz.scene.text.strengths import validate
+from marginviz.scene.corpus_edits import with_features
 from tests.lessons.learner import about, angle, refit
 
 
@@ -25,9 +22,8 @@ def chosen_strength(scene):
     return path.choice
 
 
-def wrong_texts(fit):
-    """Among the training texts, and among the test texts."""
-    return (fit.wrong & ~fit.held_out).sum(), (fit.wrong & fit.held_out).sum()
+def wrong_texts(learner, fit):
+    return fit.errors, Evaluation.of(fit.classifier, learner.scene.dataset.test).errors
 
 
 @about("prediction-units", 1)
@@ -289,53 +285,53 @@ def test_other_splits_choose_other_strengths(learner):
 
 @about("sentiment", 1)
 def test_a_sentence_becomes_its_counts(learner):
-    assert learner.reads("dictionary is {}", ", ".join(learner.fit.experiment.options.typed))
-    judged = judge(learner.fit, "Not great, not terrible")
+    assert learner.reads("dictionary is {}", ", ".join(learner.scene.source.options.typed))
+    judged = learner.weights.judge("Not great, not terrible")
     assert learner.reads("It is {}", judged.vector)
     assert judged.score == pytest.approx(learner.fit.w @ [1, 0, 2, 1, 0] + learner.fit.b)
 
 
 @about("sentiment", 2)
 def test_every_word_fits_nearly_every_sentence(learner):
-    X = learner.fit.bags.dataset.training.X
+    X = learner.scene.training.X
     assert learner.reads(
         "{} training sentences, {} contain", X.shape[0], (X.sum(axis=1) == 0).sum()
     )
-    fit = learner.edit(options=replace(learner.fit.experiment.options, typed=()))
+    fit = learner.edit(with_features(learner.scene, typed=()))
     assert learner.reads("now {} features", len(fit.w))
-    assert len(fit.w) > len(fit.experiment.corpus)
-    assert learner.reads("only {} training errors", wrong_texts(fit)[0])
+    assert len(fit.w) > len(learner.scene.source.corpus)
+    assert learner.reads("only {} training errors", wrong_texts(learner, fit)[0])
 
 
 @about("sentiment", 3)
 def test_a_bag_forgets_the_order(learner):
     def score(sentence):
-        return judge(learner.fit, sentence).score
+        return learner.weights.judge(sentence).score
 
-    assert learner.fit.positive_words[0].term == "love"
-    assert learner.fit.negative_words[0].term == "awful"
+    assert learner.weights.strongest(1)[0].term == "love"
+    assert learner.weights.strongest(-1)[0].term == "awful"
     assert score("good, not bad") == pytest.approx(score("bad, not good"))
     assert score("not bad") < score("bad") < learner.fit.b < 0
 
 
 @about("sentiment", 4)
 def test_a_large_c_learns_rare_words_by_heart(learner):
-    occurrences = learner.fit.bags.occurrences.sum(axis=0)
+    occurrences = learner.scene.source.dictionary.occurrences.sum(axis=0)
     assert learner.reads("{} of the {} words", (occurrences == 1).sum(), len(occurrences))
-    assert learner.reads("the {} test sentences", learner.fit.held_out.sum())
+    assert learner.reads("the {} test sentences", learner.scene.source.held_out.sum())
     training, test = zip(
-        *(wrong_texts(learner.set(strength=C)) for C in (0.02, 2, 2000)), strict=True
+        *(wrong_texts(learner, learner.set(strength=C)) for C in (0.02, 2, 2000)), strict=True
     )
     assert training[0] > 50 > training[1] > training[2] == 0
     assert learner.reads("{} are wrong at C = 0.02, {} at C = 2 and {} at C = 2,000", *test)
-    assert ("router", 1) in [(w.term, w.occurrences) for w in learner.fit.negative_words[:5]]
+    assert ("router", 1) in [(w.term, w.occurrences) for w in learner.weights.strongest(-1)[:5]]
 
 
 @about("sentiment", 5)
 def test_cross_validation_chooses_a_middling_c_for_texts(learner):
-    *_, validation = validate(learner.fit.experiment)
-    at_two = wrong_texts(learner.set(strength=2.0))[1]
+    *_, validation = learner.scene.source.path(learner.scene.model)
+    at_two = wrong_texts(learner, learner.set(strength=2.0))[1]
     fit = learner.set(strength=validation.choice)
-    figures = validation.choice, wrong_texts(fit)[1], fit.held_out.sum()
+    figures = validation.choice, wrong_texts(learner, fit)[1], learner.scene.source.held_out.sum()
     assert learner.reads("C = {}, which gets {} of the {}", *figures)
-    assert at_two < wrong_texts(fit)[1]
+    assert at_two < wrong_texts(learner, fit)[1]

@@ -43,10 +43,8 @@ class MenuBar(QMenuBar):
         self._pages, self._appearance = pages, appearance
         plane = plane_panel.plane
         self.lessons = LessonsMenu(lesson_controller, window)
-        self.export = ExportMenu(
-            workspace, plane, [d.view for d in docks.by_title.values()], window
-        )
-        self.file = FileMenu(workspace, save_controller, pages, self.lessons.open_path)
+        self.export = ExportMenu(pages, plane)
+        self.file = FileMenu(save_controller, pages, self.lessons.open_path)
         self.file.addMenu(self.export)
         self.edit = EditMenu(workspace, toolbox, pages)
         data = Menu("&Data", window)
@@ -59,11 +57,12 @@ class MenuBar(QMenuBar):
         self.view = ViewMenu(workspace, plane, docks)
         self.help = HelpMenu(self)
         of_the_plane = data, self.tools, plane_panel.timeline.menu, self.what_if
-        menus = self.file, self.edit, *of_the_plane, self.view
-        for menu in (*menus, self.lessons, self.help):
+        for menu in (self.file, self.edit, *of_the_plane, self.view, self.lessons, self.help):
             self.addMenu(menu)
-        self._plane_only = {action for menu in menus for action in all_actions(menu)}
-        self._plane_only |= {menu.menuAction() for menu in of_the_plane}
+        self._plane_only = {
+            action for menu in (self.edit, *of_the_plane, self.view) for action in all_actions(menu)
+        }
+        self._plane_only |= {self.file.paste, *(menu.menuAction() for menu in of_the_plane)}
         self._plane_only -= {self.file.open, self.edit.undo, self.edit.redo}
         self._add_window_actions()
         self.toolbar = self._build_toolbar()
@@ -82,7 +81,7 @@ class MenuBar(QMenuBar):
             action.setVisible(not on_text)
         hidden: set[QAction | QMenu] = set()
         if on_text:
-            hidden |= {*self._plane_only, self.what_if, self.export}
+            hidden |= {*self._plane_only, self.what_if}
         hidden |= {self.view.snap, self.file.open, self.export} if presenting else {self.lessons}
         self.toolbar.set_hidden_items(hidden)
         # Hiding the menu bar would switch its shortcuts off.
@@ -128,7 +127,7 @@ class MenuBar(QMenuBar):
         bar.add(self.edit.undo, self.edit.redo, expendable=3)
         bar.add_gap()
         bar.add(self.file.open, expendable=4)
-        bar.add_menu(self.export, "A picture, an animation, the points, or a script.", 1)
+        bar.add_menu(self.export, "A picture, an animation, the results, or a script.", 1)
         bar.add_menu(self.lessons, "Begin a lesson.", 1)
         bar.add(self.present)
         return bar

@@ -5,7 +5,6 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.controllers.pages import Pages
-from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.theme import line_height, styled
 
@@ -15,14 +14,13 @@ _EDGE = 8
 class StatusLine(QWidget):
     """The status sentence. It has room for two lines, so that the plane never jumps."""
 
-    def __init__(self, pages: Pages, workspace: Workspace) -> None:
+    def __init__(self, pages: Pages) -> None:
         super().__init__()
         self.setAccessibleName("Status")
-        self._pages, self._workspace = pages, workspace
+        self._pages = pages
         self.text = ""
         styled(self, lambda: self.setFixedHeight(2 * line_height()))
-        pages.status_message.connect(self.show_message)
-        workspace.live.changed.connect(self._refresh)
+        pages.fit_changed.connect(self._refresh)
         self._refresh()
 
     def show_message(self, text: str) -> None:
@@ -51,5 +49,4 @@ class StatusLine(QWidget):
         self.setToolTip("" if self._shown() == self.text else tip(self.text))
 
     def _refresh(self) -> None:
-        if not self._pages.on_text:
-            self.show_message(self._workspace.state.message)
+        self.show_message(self._pages.workspace.state.message)

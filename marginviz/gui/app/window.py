@@ -20,7 +20,7 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.layouts import boxed, row
 from marginviz.gui.widgets.preferences import preferences
 from marginviz.io.scene_file import SceneFile
-from marginviz.scene.scene import Scene
+from marginviz.scene.scene import Scene, opening_scene
 
 _GEOMETRY, _ARRANGEMENT = "window/geometry", "window/arrangement"
 #: Room for the title bar and borders, whose size is not known before the window is shown.
@@ -32,7 +32,8 @@ class MainWindow(QMainWindow):
 
     def __init__(self, scene: Scene, file: SceneFile | None = None) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(scene, self)
+        #: The plane's. That of the page on show is `pages.workspace`.
+        self.workspace = workspace = Workspace(opening_scene() if scene.is_text else scene, self)
         self._resized_by_presenting = False
         self.toolbox = Toolbox(self)
         self.sidebar, self.plane_panel = Sidebar(workspace), PlanePanel(workspace, self.toolbox)
@@ -41,14 +42,14 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.readouts = Readouts(workspace)
         self.docks = Docks(workspace, self, self.readouts)
-        self.status = StatusLine(self.pages, workspace)
+        if scene.is_text:
+            self.pages.setCurrentWidget(self.pages.build_text(scene))
+        self.status = StatusLine(self.pages)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.save_controller = SaveController(workspace, self, file)
-        self.appearance = Appearance(workspace, self.pages, self)
-        self.lesson_controller = LessonController(
-            workspace, self.pages, self.docks, self.save_controller.unsaved_changes
-        )
+        self.save_controller = SaveController(self.pages, file)
+        self.appearance = Appearance(self.pages, self)
+        self.lesson_controller = LessonController(self.pages, self.save_controller.unsaved_changes)
         self.menus = MenuBar(
             workspace,
             self.toolbox,
@@ -67,13 +68,13 @@ class MainWindow(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.appearance.apply()
         self._restore_layout()
-        self.plane.setFocus()
+        self.pages.turn_to(scene.is_text)
+        self._focus_page()
 
     def stop(self, *, discard: bool = False) -> None:
         """End all background work. Unless discarded, what is unsaved is offered next time."""
-        self.workspace.stop()
-        if self.pages.built_text:
-            self.pages.built_text.workspace.stop()
+        for workspace in self.pages.workspaces:
+            workspace.stop()
         self.save_controller.autosave.stop(discard=discard)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -127,10 +128,15 @@ class MainWindow(QMainWindow):
         """A step begins with the Add tool, and with the keys out of any list or field."""
         self.toolbox.set_tool(ADD)
         self.toolbox.set_class(1)
+        if (step := self.lesson_controller.step) and step.view:
+            (self.pages.text.show_view if self.pages.on_text else self.docks.show)(step.view)
         self._show_task_settings()
         if self.appearance.presenting:
             # On a small screen, the bars under the plane may have pushed the views aside.
             QTimer.singleShot(0, self.docks, self.docks.fit_width)
+        self._focus_page()
+
+    def _focus_page(self) -> None:
         (self.pages.text if self.pages.on_text else self.plane).setFocus()
 
     def _show_task_settings(self) -> None:

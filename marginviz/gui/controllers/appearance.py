@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.preferences import preferences
 from marginviz.gui.widgets.theme import DARK, LIGHT, plain_font, resized, restyle
 
@@ -23,9 +22,9 @@ class Appearance(QObject):
     #: The window has its new look, and is about to enter or leave the full screen.
     presenting_changed = Signal(bool)
 
-    def __init__(self, workspace: Workspace, pages: Pages, window: QMainWindow) -> None:
+    def __init__(self, pages: Pages, window: QMainWindow) -> None:
         super().__init__(window)
-        self._workspace, self._pages, self._window = workspace, pages, window
+        self._pages, self._window = pages, window
         self._plain_font, self._state_before = plain_font(), window.windowState()
         self._scheme = str(preferences().value(_KEY, "system"))
         self.presenting = False
@@ -49,18 +48,17 @@ class Appearance(QObject):
         """Give the window the theme and the size that apply now."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self._scheme == "dark" or (self._scheme != "light" and system_is_dark)
-        self._workspace.theme = theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
+        theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
+        for workspace in self._pages.workspaces:
+            workspace.theme = theme
         QApplication.setFont(resized(self._plain_font, theme.zoom))
         QApplication.setPalette(theme.palette())
         self._window.setStyleSheet(theme.style_sheet())
-        if text := self._pages.built_text:
-            text.workspace.theme = theme
         for chart in self._window.findChildren(Chart):
             chart.set_theme(theme)
         restyle(self._window)
-        self._workspace.live.changed.emit()
-        if text:
-            text.workspace.fitted.emit()
+        for workspace in self._pages.workspaces:
+            workspace.live.changed.emit()
 
     def _zoom(self) -> float:
         if not self.presenting:

@@ -6,48 +6,73 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.view import View
+from marginviz.scene.scene import Scene
 
 if TYPE_CHECKING:
     from marginviz.gui.text.page import TextPage
 
 
 class Pages(QStackedWidget):
-    status_message = Signal(str)
+    """Each page has a workspace. The window's commands act on that of the page on show."""
+
     leaving_plane = Signal()
     turned = Signal()
-    text_fitted = Signal()
-    #: The Text page has been built, or its history has changed.
-    text_changed = Signal()
+    #: A scene has changed, or another is on show because the page has turned.
+    scene_changed = Signal()
+    #: The same for the fit on show.
+    fit_changed = Signal()
+    #: This scene's data has been typed in, and is nowhere else.
+    typed = Signal(object)
 
     def __init__(self, workspace: Workspace, plane_page: QWidget) -> None:
         super().__init__()
-        self._workspace, self._plane_page = workspace, plane_page
-        self.built_text: TextPage | None = None
-        self.addWidget(plane_page)
+        self._plane_page = plane_page
+        self._text: TextPage | None = None
+        #: By page: the plane's, and then the Text page's if that is built.
+        self.workspaces: list[Workspace] = []
+        self._add(plane_page, workspace)
 
     @property
     def on_text(self) -> bool:
-        return self.currentWidget() is not self._plane_page
+        return self.currentIndex() > 0
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspaces[self.currentIndex()]
+
+    @property
+    def views(self) -> dict[str, View]:
+        """Those of the page on show, by title."""
+        found = self.window().findChildren(View)
+        return {view.title: view for view in found if view.workspace is self.workspace}
 
     @property
     def text(self) -> "TextPage":
-        if self.built_text is None:
-            # It brings SciPy with it, which would slow every launch.
-            from marginviz.gui.text.page import TextPage
+        return self._text or self.build_text()
 
-            self.built_text = page = TextPage(self._workspace.theme)
-            self.addWidget(page)
-            page.status_message.connect(self._relay)
-            page.workspace.changed.connect(self.text_changed)
-            page.workspace.fitted.connect(self.text_fitted)
-            self.text_changed.emit()
-        return self.built_text
+    def build_text(self, scene: Scene | None = None) -> "TextPage":
+        # These imports would slow every launch.
+        from marginviz.gui.text.page import TextPage
+        from marginviz.scene.corpus_edits import corpus_scene
+
+        workspace = Workspace(scene or corpus_scene(), self)
+        workspace.theme = self.workspace.theme
+        self._text = page = TextPage(workspace)
+        page.sidebar.corpus.typed.connect(self.typed)
+        self._add(page, workspace)
+        return page
+
+    def open(self, scene: Scene, name: str) -> None:
+        """Show a scene on the page for its kind, as an edit that can be undone there."""
+        self.turn_to(scene.is_text)
+        self.workspace.document.edit(scene, name)
 
     def turn_to(self, text: bool) -> None:
         if text:
             self.leaving_plane.emit()
         self.setCurrentWidget(self.text if text else self._plane_page)
-        for page in filter(None, (self._plane_page, self.built_text)):
+        for page in filter(None, (self._plane_page, self._text)):
             # A hidden page must not make the window as large as it would need.
             policy = (
                 QSizePolicy.Policy.Preferred
@@ -56,12 +81,15 @@ class Pages(QStackedWidget):
             )
             page.setSizePolicy(policy, policy)
         self.updateGeometry()
-        self.turned.emit()
-        if text:
-            self.text.refresh()
-        else:
-            self.status_message.emit(self._workspace.state.message)
+        for signal in (self.turned, self.scene_changed, self.fit_changed):
+            signal.emit()
 
-    def _relay(self, message: str) -> None:
-        if self.on_text:
-            self.status_message.emit(message)
+    def _add(self, page: QWidget, workspace: Workspace) -> None:
+        self.workspaces.append(workspace)
+        self.addWidget(page)
+        workspace.document.changed.connect(self.scene_changed)
+        workspace.live.changed.connect(lambda: self._relay_fit(workspace))
+
+    def _relay_fit(self, workspace: Workspace) -> None:
+        if workspace is self.workspace:
+            self.fit_changed.emit()

@@ -5,11 +5,10 @@ from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.controllers.autosave import Autosave, recovery_folder
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.preferences import add_recent_file
 from marginviz.io import recovery
@@ -26,24 +25,25 @@ _MOST_NAMED = 3
 class SaveController(QObject):
     status_message = Signal(str)
 
-    def __init__(self, workspace: Workspace, window: QWidget, file: SceneFile | None) -> None:
-        super().__init__(window)
-        self._workspace, self._window = workspace, window
+    def __init__(self, pages: Pages, file: SceneFile | None) -> None:
+        super().__init__(window := pages.window())
+        self._pages, self._window = pages, window
         self.unsaved_changes = UnsavedChanges()
         self.autosave = Autosave(self.unsaved_changes, self)
         self.autosave.failed.connect(self.status_message)
         if file:
-            self.unsaved_changes.note_saved(workspace.scene, file)
+            self.unsaved_changes.note_saved(pages.workspace.scene, file)
             add_recent_file(file.path)
-        workspace.document.changed.connect(self._take_note)
+        pages.scene_changed.connect(self._take_note)
+        pages.typed.connect(self._keep_typed)
         self._take_note()
 
     def save(self) -> bool:
-        scene = self._workspace.scene
+        scene = self._pages.workspace.scene
         return self._save(scene, self.unsaved_changes.note(scene).file)
 
     def save_as(self) -> bool:
-        return self._save(self._workspace.scene, None)
+        return self._save(self._pages.workspace.scene, None)
 
     def may_close(self) -> bool:
         """Offer to save any work, including that on data sets which have since been left."""
@@ -88,7 +88,7 @@ class SaveController(QObject):
         with modal_job(self._window, f"Recovering {work.title}…") as background:
             scene, file, slot = background.run(work.claim)
             self.autosave.adopt(self.unsaved_changes.note_only_copy(scene, file), slot)
-            self._workspace.document.edit(scene, "recover work")
+            self._pages.open(scene, "recover work")
 
     def _save(self, scene: Scene, file: SceneFile | None) -> bool:
         if file:
@@ -100,8 +100,9 @@ class SaveController(QObject):
     def _write(self, scene: Scene, path: Path | None, expected: SceneFile | None = None) -> bool:
         if path is None:
             return False
-        if scene.source.origin is self._workspace.scene.source.origin:
-            scene = replace(scene, display=self._workspace.scene.display)
+        shown = self._pages.workspaces[0].scene  # Only the plane has a display.
+        if scene.source.origin is shown.source.origin:
+            scene = replace(scene, display=shown.display)
         file, conflict = None, ""
         with modal_job(self._window, f"Saving {path.name}…") as background:
             try:
@@ -127,8 +128,14 @@ class SaveController(QObject):
             return dialogs.choose_new(self._window, "Save a copy", stem, SUFFIX, path.parent)
         return path if answer == "Overwrite" else None
 
+    def _keep_typed(self, scene: Scene) -> None:
+        self.unsaved_changes.note_only_copy(scene)
+        self._take_note()
+
     def _take_note(self) -> None:
-        scene = self._workspace.scene
+        for workspace in self._pages.workspaces:
+            self.unsaved_changes.note(workspace.scene)
+        scene = self._pages.workspace.scene
         entry = self.unsaved_changes.note(scene)
         title = isolated(entry.file.path.name if entry.file else scene.source.name)
         # Qt takes [*] for its own mark unless it is doubled.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from types import TracebackType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
@@ -15,29 +15,29 @@ from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.strokes import draw_label
-from marginviz.gui.state.settings import Settings
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.widgets.theme import LIGHT, plain_font
-from marginviz.io.export_options import PLANE, Size
+from marginviz.gui.widgets.theme import plain_font
+from marginviz.io.export_options import PLANE, SCORES, Size
 from marginviz.learn.errors import InputError
 from marginviz.scene.fit_state import FitState
 
-if TYPE_CHECKING:
-    from marginviz.scene.text.experiment import Experiment
-
 
 class Subject(NamedTuple):
-    """The plane or a view by its title, set up `like` one in the window."""
+    """The plane, the scores of texts, or a view by its title, set up `like` one in the window."""
 
     state: FitState
     title: str = PLANE
     like: QWidget | None = None
 
-    def build(self) -> tuple[Settings, Chart | View]:
+    def build(self) -> tuple[Workspace, Chart | View]:
         workspace = Workspace(self.state.scene, still=self.state)
         if self.title == PLANE:
             return workspace, Plane(workspace, Toolbox(workspace))
+        if self.title == SCORES:
+            from marginviz.gui.text.score_chart import ScoreChart
+
+            return workspace, ScoreChart(workspace, interactive=False)
         view = make_view(self.title, workspace)
         if view.findChild(QTableView):
             return workspace, TableChart(
@@ -46,17 +46,6 @@ class Subject(NamedTuple):
         if self.like:
             _copy_switches(self.like, view)
         return workspace, view
-
-
-class TextSubject(NamedTuple):
-    experiment: "Experiment"
-
-    def build(self) -> tuple[Settings, Chart | View]:
-        from marginviz.gui.text.bench import TextBench
-        from marginviz.gui.text.score_chart import ScoreChart
-
-        workspace = TextBench(LIGHT, None, self.experiment)
-        return workspace, ScoreChart(workspace, interactive=False)
 
 
 def _copy_switches(source: QWidget, copy: QWidget) -> None:
@@ -75,7 +64,7 @@ class Figure:
 
     def __init__(
         self,
-        subject: Subject | TextSubject,
+        subject: Subject,
         size: Size,
         modal_job: ModalJob | None = None,
         *,
@@ -114,7 +103,6 @@ class Figure:
         self._workspace.deleteLater()
 
     def show(self, state: FitState, caption: str) -> None:
-        assert isinstance(self._workspace, Workspace)
         self._workspace.live.publish(state)
         self._wait_until(lambda: self._workspace.settled)
         self.caption = caption

@@ -42,26 +42,19 @@ class EditMenu(Menu):
             workspace.selection.selection_changed,
         ):
             signal.connect(self._refresh)
-        for signal in (document.changed, pages.currentChanged, pages.text_changed):
-            signal.connect(self._refresh_history)
+        pages.scene_changed.connect(self._refresh_history)
         self._refresh()
         self._refresh_history()
 
     def _undo(self) -> None:
-        (self._pages.text.workspace if self._pages.on_text else self._workspace.document).undo()
+        self._pages.workspace.document.undo()
 
     def _redo(self) -> None:
-        (self._pages.text.workspace if self._pages.on_text else self._workspace.document).redo()
+        self._pages.workspace.document.redo()
 
     def _refresh_history(self) -> None:
-        if self._pages.on_text:
-            workspace = self._pages.text.workspace
-            names = [
-                "the last change" if steps else "" for steps in (workspace.past, workspace.future)
-            ]
-        else:
-            history = self._workspace.document.history
-            names = [steps[-1].name if steps else "" for steps in (history.past, history.future)]
+        history = self._pages.workspace.document.history
+        names = [steps[-1].name if steps else "" for steps in (history.past, history.future)]
         for action, verb, name in zip(
             (self.undo, self.redo), ("&Undo", "&Redo"), names, strict=True
         ):

@@ -1,4 +1,4 @@
-"""The Export menu: pictures, animations, the points and a script."""
+"""The Export menu: pictures, animations, results, weights and a script."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,21 +7,29 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
 
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.export.figure import Figure, Subject
 from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
 from marginviz.gui.export.picture_dialog import PictureDialog
 from marginviz.gui.jobs.modal_job import ModalJob, modal_job
 from marginviz.gui.plane.plane import Plane
-from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import View
 from marginviz.gui.widgets import dialogs
+from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu
 from marginviz.io.animation import Still, descent_frames, sweep_frames
 from marginviz.io.atomic import write_atomically
-from marginviz.io.documents import DOCUMENT_FORMATS
-from marginviz.io.export_options import ANIMATION_SIZE, PICTURE_SIZE, PLANE
+from marginviz.io.csv_export import weights_obstacle
+from marginviz.io.documents import results_file, script_file, weights_file
+from marginviz.io.export_options import (
+    ANIMATION_SIZE,
+    NO_ANIMATION,
+    NO_SCRIPT,
+    PICTURE_SIZE,
+    SCORES,
+    SUBJECTS,
+    subjects_of,
+)
 from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.scene import Scene
 
@@ -29,19 +37,15 @@ from marginviz.scene.scene import Scene
 class ExportMenu(Menu):
     status_message = Signal(str)
 
-    def __init__(
-        self, workspace: Workspace, plane: Plane, views: list[View], window: QWidget
-    ) -> None:
-        super().__init__("&Export", window)
-        self._workspace, self._plane, self._window = workspace, plane, window
-        self._views = {view.title: view for view in views}
+    def __init__(self, pages: Pages, plane: Plane) -> None:
+        super().__init__("&Export", window := pages.window(), toolTipsVisible=True)
+        self._pages, self._plane, self._window = pages, plane, window
         self.picture = self.add("&Picture (PNG, SVG, PDF)…", self._export_picture, "Ctrl+E")
         copy_menu = self.add_menu("&Copy a picture")
         self.copies = {
             title: copy_menu.add(title.capitalize(), partial(self._copy, title))
-            for title in (PLANE, *self._views)
+            for title in (SCORES, *SUBJECTS)
         }
-        self.copies[PLANE].setShortcut("Ctrl+Shift+C")
         self.descent = self.add(
             "Animation of a &descent (GIF)…",
             partial(self._export_animation, "descent", descent_frames),
@@ -51,30 +55,48 @@ class ExportMenu(Menu):
             partial(self._export_animation, "sweep", sweep_frames),
         )
         self.addSeparator()
-        self.points = self.add("Po&ints (CSV)…", partial(self._export_document, ".csv"))
-        self.script = self.add("Python &script…", partial(self._export_document, ".py"))
-        workspace.live.changed.connect(self._refresh)
+        export = self._export_document
+        self.results = self.add("&Results (CSV)…", partial(export, "fit", ".csv", results_file))
+        self.weights = self.add("W&eights (CSV)…", partial(export, "weights", ".csv", weights_file))
+        self.script = self.add("Python &script…", partial(export, "fit", ".py", script_file))
+        pages.fit_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        state = self._workspace.state
-        for action in (self.picture, self.points, *self.copies.values()):
+        state = self._pages.workspace.state
+        scene, subjects = state.scene, subjects_of(state.scene)
+        for title, action in self.copies.items():
+            action.setVisible(title in subjects)
+            action.setShortcut("Ctrl+Shift+C" if title == subjects[0] else "")
+        for action in (self.picture, self.results, *self.copies.values()):
             action.setEnabled(state.obstacle is not Obstacle.PENDING)
-        for action in (self.descent, self.script):
-            action.setEnabled(state.result is not None)
-        self.sweep.setEnabled(state.result is not None and not state.scene.model.strength_obstacle)
+        unfitted = None if state.result else "There is no fit."
+        for action, obstacle in (
+            (self.descent, NO_ANIMATION if scene.is_text else unfitted),
+            (
+                self.sweep,
+                NO_ANIMATION if scene.is_text else unfitted or scene.model.strength_obstacle,
+            ),
+            (self.weights, unfitted or weights_obstacle(state)),
+            (self.script, NO_SCRIPT if scene.is_text else unfitted),
+        ):
+            action.setEnabled(obstacle is None)
+            action.setToolTip(tip(obstacle) if obstacle else "")
+
+    def _subject(self, state: FitState, title: str) -> Subject:
+        return Subject(state, title, self._pages.views.get(title.capitalize()))
 
     def _as_seen(self) -> FitState:
         """The picture on show, with today's layers and view. A descent is paused there."""
-        state = self._workspace.state
-        if self._workspace.player.moving:
-            self._workspace.player.pause()
-        display = replace(self._workspace.scene.display, view=self._plane.view)
+        workspace, state = self._pages.workspace, self._pages.workspace.state
+        if workspace.player.moving:
+            workspace.player.pause()
+        display = replace(workspace.scene.display, view=self._plane.view)
         return replace(state, scene=replace(state.scene, display=display))
 
     def _export_picture(self) -> None:
         state = self._as_seen()
-        subjects = [Subject(state, title, self._views.get(title)) for title in self.copies]
+        subjects = [self._subject(state, title) for title in subjects_of(state.scene)]
         dialog = PictureDialog(subjects, self._window)
         accepted = dialog.exec()
         dialog.deleteLater()
@@ -85,16 +107,16 @@ class ExportMenu(Menu):
                 return PICTURE_FORMATS[suffix](figure)
 
         if accepted:
-            self._write(subject.title.lower(), suffix, paint)
+            self._write(subject.title, suffix, paint)
 
     def _copy(self, title: str) -> None:
-        subject = Subject(self._as_seen(), title, self._views.get(title))
+        subject = self._subject(self._as_seen(), title)
         with (
             modal_job(self._window, "Copying…") as background,
             Figure(subject, PICTURE_SIZE, background) as figure,
         ):
             QGuiApplication.clipboard().setImage(to_image(figure))
-            self.status_message.emit(f"A picture of the {title.lower()} is on the clipboard.")
+            self.status_message.emit(f"A picture of the {title} is on the clipboard.")
 
     def _export_animation(self, what: str, frames: Callable[[Scene], Iterator[Still]]) -> None:
         stills = frames(self._as_seen().scene)
@@ -111,13 +133,13 @@ class ExportMenu(Menu):
 
         self._write(what, ".gif", make)
 
-    def _export_document(self, suffix: str) -> None:
-        work = partial(DOCUMENT_FORMATS[suffix], self._as_seen())
-        self._write("fit", suffix, lambda background: background.run(work))
+    def _export_document(self, what: str, suffix: str, make: Callable[[FitState], bytes]) -> None:
+        work = partial(make, self._as_seen())
+        self._write(what, suffix, lambda background: background.run(work))
 
     def _write(self, what: str, suffix: str, make: Callable[[ModalJob], bytes]) -> None:
         # Not the table's own name, which would invite writing a CSV over its source.
-        stem = f"{Path(self._workspace.scene.source.name).stem}-{what}"
+        stem = f"{Path(self._pages.workspace.scene.source.name).stem}-{what}"
         if path := dialogs.choose_new(self._window, "Export", stem, suffix):
             with modal_job(self._window, f"Writing {path.name}…") as background:
                 background.run(partial(write_atomically, path, make(background)))

@@ -12,7 +12,6 @@ from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.controllers.save import SaveController
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.panels.table_preview import Reader, preview_table
-from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.menu import Menu, literal
 from marginviz.gui.widgets.preferences import add_recent_file, recent_files
@@ -28,16 +27,15 @@ class FileMenu(Menu):
 
     def __init__(
         self,
-        workspace: Workspace,
         save_controller: SaveController,
         pages: Pages,
         open_lesson: Callable[[Path], None],
     ) -> None:
         super().__init__("&File", window := pages.window())
-        self._workspace, self._save_controller, self._window = workspace, save_controller, window
+        self._save_controller, self._window = save_controller, window
         self._pages, self._open_lesson = pages, open_lesson
         keys = QKeySequence.StandardKey
-        self.open = self.add("&Open…", self._choose, keys.Open, "Open a table or a scene.")
+        self.open = self.add("&Open…", self._choose, keys.Open, "Open data or a scene.")
         self.recent = self.add_menu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
         self.paste = self.add("&Paste cells", self._paste, keys.Paste)
@@ -54,7 +52,11 @@ class FileMenu(Menu):
             self._open_lesson(path)
         elif self._pages.on_text and suffix != SUFFIX:
             self._pages.text.sidebar.corpus.open_path(path)
-        elif suffix == SUFFIX:
+        else:
+            self._open_table_or_scene(path)
+
+    def _open_table_or_scene(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
             with modal_job(self._window, f"Opening {path.name}…") as background:
                 scene, file = background.run(partial(open_scene, path))
                 self._save_controller.unsaved_changes.note_saved(scene, file)
@@ -79,12 +81,12 @@ class FileMenu(Menu):
             dialogs.show_warning(self._window, "There is no text to paste. Copy some cells first.")
 
     def _choose(self) -> None:
-        if self._pages.on_text:
-            self._pages.text.sidebar.corpus.open_file()
-            return
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *TABLE_SUFFIXES))
+        on_text = self._pages.on_text
+        kind = "Texts" if on_text else "Tables"
+        suffixes = self._pages.text.sidebar.corpus.suffixes if on_text else TABLE_SUFFIXES
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *suffixes))
         if path := dialogs.choose_existing(
-            self._window, "Open", [f"Tables and scenes ({patterns})"]
+            self._window, "Open", [f"{kind} and scenes ({patterns})"]
         ):
             self.open_path(path)
 
@@ -94,22 +96,21 @@ class FileMenu(Menu):
     def _open_cells(self, text: str) -> None:
         if scene := self._preview("the cells", lambda options, *_: read_pasted(text, options)):
             self._save_controller.unsaved_changes.note_only_copy(scene)
-            self._pages.turn_to(False)
-            self._workspace.document.edit(scene, "paste cells")
+            self._pages.open(scene, "paste cells")
 
     def _preview(self, name: str, read: Reader) -> Scene | None:
-        source = preview_table(name, read, self._workspace.theme, self._window)
-        return edits.with_source(self._workspace.scene, source) if source else None
+        on_the_plane = self._pages.workspaces[0]
+        source = preview_table(name, read, on_the_plane.theme, self._window)
+        return edits.with_source(on_the_plane.scene, source) if source else None
 
     def _show(self, scene: Scene, path: Path) -> None:
         add_recent_file(path)
-        self._pages.turn_to(False)
-        self._workspace.document.edit(scene, f"open {path.name}")
+        self._pages.open(scene, f"open {path.name}")
 
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in recent_files():
             text = literal(f"{isolated(path.name)}  –  {isolated(str(path.parent))}")
-            self.recent.add(text, partial(self.open_path, path))
+            self.recent.add(text, partial(self._open_table_or_scene, path))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)

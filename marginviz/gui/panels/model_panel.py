@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
-from marginviz.gui.state.settings import Settings
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.layouts import column
@@ -30,10 +30,11 @@ _RARE = [name for name in OPTIONS if name not in (*_HEADED, "kernel", *_OF_SOLVE
 class ModelPanel(QWidget):
     """Sparse features can be neither scaled nor given a kernel."""
 
-    def __init__(self, settings: Settings, *, sparse: bool = False) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._settings, self._sparse = settings, sparse
-        self._weighed_form: Form = settings.model.form
+        self._workspace = workspace
+        self._sparse = sparse = workspace.scene.is_text
+        self._weighed_form: Form = workspace.model.form
         captions = dict.fromkeys(_HEADED, "heading") | {"kernel": ""}
         self.choices = {
             name: ChoiceControl(name, self._change, captions.get(name, "note"))
@@ -42,7 +43,7 @@ class ModelPanel(QWidget):
         }
         self.numbers = {k: NumberControl(k, self._change) for k in OPTIONS if k not in self.choices}
         self.controls: dict[str, QWidget] = {**self.choices, **self.numbers}
-        self.strength = StrengthPanel(settings)
+        self.strength = StrengthPanel(workspace)
         self.more = CollapsibleSection(
             "Bias" if sparse else "Bias and scaling", self._group(*_RARE)
         )
@@ -54,7 +55,7 @@ class ModelPanel(QWidget):
         )
         for dense_only in (self.choices["scale"], self.kernel):
             dense_only.setVisible(not sparse)
-        settings.changed.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
         self._refresh()
 
     def show_automatic_rate(self, moment: Moment) -> None:
@@ -70,7 +71,7 @@ class ModelPanel(QWidget):
         return column(*(self.controls[name] for name in names))
 
     def _refresh(self) -> None:
-        model = self._settings.model
+        model = self._workspace.model
         for name, choice in self.choices.items():
             choice.display(model, partial(self._obstacle, name))
         for control in self.numbers.values():
@@ -84,7 +85,7 @@ class ModelPanel(QWidget):
         self.kernel.set_in_use(not model.is_linear)
 
     def _obstacle(self, name: str, value: str) -> str | None:
-        model = self._settings.model
+        model = self._workspace.model
         if name == "loss" and self._sparse and LOSSES[value].scale_free:
             return "The fewest errors can be found for two features only."
         if name == "bias" and model.regulariser == NONE.name:
@@ -95,12 +96,12 @@ class ModelPanel(QWidget):
 
     def _change(self, name: str, value: Any, gesture: object) -> None:
         if name == "solver":
-            self._settings.use_solver(value)
+            self._workspace.use_solver(value)
             return
-        model = with_option(self._settings.model, name, value)
+        model = with_option(self._workspace.model, name, value)
         if name in ("loss", "regulariser"):
             # With nothing to weigh against, the λ form applies: its objective is plain Σ loss.
             model = model.with_form("lambda" if model.strength_obstacle else self._weighed_form)
         title = OPTIONS[name].title
         what = title if len(title) == 1 else f"the {name.replace('_', ' ')}"
-        self._settings.set_model(model, f"change {what}", gesture)
+        self._workspace.set_model(model, f"change {what}", gesture)

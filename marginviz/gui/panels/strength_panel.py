@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marginviz.gui.state.settings import Settings
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import SegmentedButtons, Slider
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, row
@@ -26,9 +26,9 @@ _HARD = "Allow no point inside the margin. That works only if a line separates t
 
 
 class StrengthPanel(QWidget):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._settings = settings
+        self._workspace = workspace
         self.form = SegmentedButtons(
             [
                 ("lambda", "λ", "Write the objective as Σ loss + λ·R."),
@@ -49,11 +49,11 @@ class StrengthPanel(QWidget):
         self.form.chosen.connect(self._choose_form)
         self.slider.slid.connect(self._slide)
         self.hard.clicked.connect(self._harden)
-        settings.changed.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        model = self._settings.model
+        model = self._workspace.model
         unused = _why_unused(model)
         self.form.display(model.form)
         self.form.setEnabled(not (unused or model.hard))
@@ -67,26 +67,26 @@ class StrengthPanel(QWidget):
         )
         self.hard.setChecked(model.hard)
         enable(self.hard, None if model.hard else model.hard_margin_obstacle or unused, _HARD)
-        self.equivalents.setText(unused or _equivalents(model, self._settings.count))
+        self.equivalents.setText(unused or _equivalents(model, self._workspace.count))
 
     def _choose_form(self, form: Form) -> None:
-        self._settings.set_model(self._settings.model.with_form(form), "switch λ and C")
+        self._workspace.set_model(self._workspace.model.with_form(form), "switch λ and C")
 
     def _type(self, value: float) -> None:
-        model = self._settings.model
+        model = self._workspace.model
         typed = model.with_options(C=value) if model.form == "C" else model.with_options(lam=value)
-        self._settings.set_model(typed, f"change {model.symbol}")
+        self._workspace.set_model(typed, f"change {model.symbol}")
 
     def _slide(self, tick: int, gesture: object) -> None:
         self._set(gesture, strength=float(f"{10 ** (tick / _TICKS_PER_DECADE):.2g}"))
 
     def _harden(self, hard: bool) -> None:
-        model = replace(self._settings.model.with_form("C"), hard=hard)
-        self._settings.set_model(model, "hard margin" if hard else "soft margin")
+        model = replace(self._workspace.model.with_form("C"), hard=hard)
+        self._workspace.set_model(model, "hard margin" if hard else "soft margin")
 
     def _set(self, gesture: object, **changes: Any) -> None:
-        model = replace(self._settings.model, **changes)
-        self._settings.set_model(model, f"change {model.symbol}", gesture)
+        model = replace(self._workspace.model, **changes)
+        self._workspace.set_model(model, f"change {model.symbol}", gesture)
 
 
 def _why_unused(model: ModelSpec) -> str | None:

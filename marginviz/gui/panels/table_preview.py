@@ -34,7 +34,7 @@ from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.menu import literal
 from marginviz.gui.widgets.theme import Theme, translucent
-from marginviz.io.points_csv import source_of
+from marginviz.io.csv_export import source_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted, isolated, quoted
 from marginviz.scene.scene import Scene

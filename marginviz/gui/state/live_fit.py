@@ -11,6 +11,7 @@ from marginviz.gui.state.document import Document
 from marginviz.learn.solvers.solution import Status
 from marginviz.scene.fit_state import FitState, Obstacle
 from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
+from marginviz.scene.scene import Scene
 
 #: A fit that is quicker than this is shown together with its points, in one repaint.
 _OVERDUE_MS = 150
@@ -32,7 +33,7 @@ class LiveFit(QObject):
         super().__init__(document)
         self._document = document
         self.fitter = Fitter()
-        self._request = FitRequest(document.scene, 0, seconds=_SECONDS_PER_FRAME)
+        self._request = _first_request(document.scene, 0)
         self.state = FitState(document.scene, _SOLVING, obstacle=Obstacle.PENDING)
         self._job: Job[tuple[FitRequest, FitState]] = Job("fit", self)
         self._job.finished.connect(self._show)
@@ -58,8 +59,7 @@ class LiveFit(QObject):
         self._submit(replace(self._request, step=step), patience=math.inf)
 
     def restart(self) -> None:
-        request = self._request
-        self._submit(replace(request, step=0, attempt=request.attempt + 1))
+        self._submit(_first_request(self._request.scene, self._request.attempt + 1))
         self.restarted.emit()
 
     def _follow(self) -> None:
@@ -70,7 +70,7 @@ class LiveFit(QObject):
         afresh = scene.is_descent and begins_afresh(old, scene, diverged)
         shown = self._job.latest
         if afresh:
-            request = replace(request, step=0, attempt=request.attempt + 1)
+            request = _first_request(scene, request.attempt + 1)
         elif self.state.run and shown and shown[0].attempt == request.attempt:
             request = replace(request, step=self.state.run.step)
         self._submit(request, patience=0 if self._document.gesture is None else _LONGEST_IN_DRAG)
@@ -109,10 +109,16 @@ class LiveFit(QObject):
     def _failure(self) -> FitState:
         message = (
             f"The fit failed unexpectedly ({self._job.cause}). "
-            "Your points are safe: undo the last change, or choose another model."
+            "Your work is safe: undo the last change, or choose another model."
         )
         return FitState(self._request.scene, message, obstacle=Obstacle.FAILED)
 
     def publish(self, state: FitState) -> None:
         self.state = state
         self.changed.emit()
+
+
+def _first_request(scene: Scene, attempt: int) -> FitRequest:
+    if scene.source.plays_descent:
+        return FitRequest(scene, 0, attempt, _SECONDS_PER_FRAME)
+    return FitRequest(scene, attempt=attempt)

@@ -1,14 +1,13 @@
-"""The shared objects that every panel and view of the plane is given."""
+"""The shared objects that every panel and view of a page is given."""
 
-import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.comparison_fits import ComparisonFits
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
 from marginviz.gui.state.player import Player
 from marginviz.gui.state.selection import Selection
-from marginviz.gui.state.settings import Settings
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene import edits
@@ -17,14 +16,18 @@ from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
 
-class Workspace(Settings):
+class Workspace(QObject):
     """Controls read `scene` and send edits to `document`. Views draw `state`."""
+
+    #: The model has changed, or the number of training rows.
+    changed = Signal()
 
     def __init__(
         self, scene: Scene, parent: QObject | None = None, still: FitState | None = None
     ) -> None:
         """A workspace for exports fits nothing, and is handed each `still` to show."""
-        super().__init__(LIGHT, parent)
+        super().__init__(parent)
+        self.theme = LIGHT
         self.document = Document(scene, self)
         self.selection = Selection(self.document)
         self.live = LiveFit(self.document, still)
@@ -49,8 +52,7 @@ class Workspace(Settings):
 
     @property
     def count(self) -> int:
-        source = self.scene.source
-        return len(source.dataset) - int(np.count_nonzero(source.dataset.held_out))
+        return self.scene.source.training_size
 
     @property
     def settled(self) -> bool:
@@ -68,8 +70,12 @@ class Workspace(Settings):
             self.document.edit(with_pin(self.scene, self.state), "pin")
 
     def stop(self) -> None:
+        """End all background work. Side work makes its `Job` a descendant of this object."""
         self.player.pause()
-        super().stop()
+        for job in self.findChildren(Job):
+            job.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
 
     def _announce(self) -> None:
         """Moving a point changes no setting, and the controls would cost a drag their refresh."""

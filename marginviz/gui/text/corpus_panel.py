@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
@@ -11,14 +12,14 @@ from marginviz.data.text import builtin
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.files import CORPUS_SUFFIXES, read_corpus, read_typed
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.text.bench import TextBench
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.controls import ComboBox, Option
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.preferences import preferences
 from marginviz.learn.errors import InputError
-from marginviz.scene.text.experiment import Experiment, rare_feature_experiment
+from marginviz.scene.corpus_edits import rare_word_scene, with_corpus
 
 _TYPED = "text/typed"
 _EXAMPLE = (
@@ -29,9 +30,13 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class CorpusPanel(QWidget):
-    def __init__(self, workspace: TextBench) -> None:
+    #: The scene of sentences that have just been typed.
+    typed = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self.suffixes = CORPUS_SUFFIXES
         self._sources: dict[str, tuple[str, str, Callable[[], None]]] = {
             builtin.REVIEWS: (
                 "Built-in reviews",
@@ -46,12 +51,12 @@ class CorpusPanel(QWidget):
             builtin.rare_feature().name: (
                 "A rare word",
                 "Four texts and three words, which show why a regulariser is needed.",
-                lambda: workspace.edit(rare_feature_experiment()),
+                lambda: workspace.document.edit(rare_word_scene(), "change the texts"),
             ),
             "file": (
                 "Open a file or zip…",
                 "A text per line, labelled first or last.",
-                self.open_file,
+                self._open_file,
             ),
             "folder": (
                 "Open a folder…",
@@ -63,10 +68,10 @@ class CorpusPanel(QWidget):
         self.source = ComboBox("Corpus", "The labelled texts to learn from.")
         self.setLayout(column(label("Texts", "heading"), self.source))
         self.source.chosen.connect(self._choose)
-        workspace.changed.connect(self._refresh)
+        workspace.document.changed.connect(self._refresh)
         self._refresh()
 
-    def open_file(self) -> None:
+    def _open_file(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in CORPUS_SUFFIXES)
         if path := dialogs.choose_existing(self.window(), "Open texts", [f"Texts ({patterns})"]):
             self.open_path(path)
@@ -82,6 +87,7 @@ class CorpusPanel(QWidget):
         dialog = TypingDialog(self.window())
         if dialog.exec() and dialog.corpus:
             self._use(dialog.corpus)
+            self.typed.emit(self._workspace.scene)
         dialog.deleteLater()
 
     def _load(self, name: str, read: Callable[[Callable[[float], None]], Corpus]) -> None:
@@ -89,11 +95,8 @@ class CorpusPanel(QWidget):
             self._use(background.run(lambda: read(background.report)))
 
     def _use(self, corpus: Corpus) -> None:
-        experiment = self._workspace.experiment
-        # The rare word's three-word dictionary and model suit no other texts.
-        if experiment.corpus is builtin.rare_feature():
-            experiment = Experiment()
-        self._workspace.edit(experiment.with_corpus(corpus))
+        scene = with_corpus(self._workspace.scene, corpus)
+        self._workspace.document.edit(scene, "change the texts")
 
     def _choose(self, key: str | None) -> None:
         if key:
@@ -101,7 +104,7 @@ class CorpusPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        name = self._workspace.experiment.corpus.name
+        name = self._workspace.scene.source.name
         options: list[Option] = [
             (key, title, hint) for key, (title, hint, _) in self._sources.items()
         ]

@@ -1,12 +1,12 @@
 """The texts that the fit gets wrong, the worst first."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
-from marginviz.gui.text.bench import TextBench
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import label
-from marginviz.gui.widgets.layouts import column, on_paper
+from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.plain_table import PlainTable
 from marginviz.gui.widgets.theme import styled
 from marginviz.learn.prose import counted, steady
@@ -14,14 +14,13 @@ from marginviz.learn.prose import counted, steady
 _MOST_LISTED = 500
 
 
-class Mistakes(QWidget):
+class MistakesView(View):
     #: The index of the text that the user points at or has moved to, or None.
     pointed = Signal(object)
 
-    def __init__(self, workspace: TextBench) -> None:
-        super().__init__()
-        on_paper(self)
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._listed: list[int] = []
         self.table = PlainTable("Mistakes", ["text", "label", "f", "set"], wide=0)
         self.table.setSelectionMode(PlainTable.SelectionMode.SingleSelection)
         self.table.setMouseTracking(True)
@@ -33,35 +32,34 @@ class Mistakes(QWidget):
         self.setLayout(layout)
         self.table.cellEntered.connect(self._point_at)
         self.table.currentCellChanged.connect(self._point_at)
-        workspace.fitted.connect(self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)
 
     def _point_at(self, line: int) -> None:
-        fit = self._workspace.fit
-        if fit and 0 <= line < len(fit.mistakes):
-            self.pointed.emit(int(fit.mistakes[line]))
+        if 0 <= line < len(self._listed) and self.settled:
+            self.pointed.emit(self._listed[line])
 
-    def _refresh(self) -> None:
-        fit = self._workspace.fit
-        if fit is None or not self.isVisible():
+    def refresh(self) -> None:
+        state, source = self.workspace.state, self.workspace.state.scene.corpus_source
+        if state.outdated is not None:
+            return
+        if state.fit is None:
             self.table.display([])
             self.note.setText("")
             return
-        corpus, count = fit.experiment.corpus, len(fit.mistakes)
+        corpus, held_out, m = source.corpus, source.held_out, state.figures["m"]
+        mistakes, count = np.flatnonzero(state.wrong), int(state.wrong.sum())
+        self._listed = mistakes[np.argsort(m[mistakes], kind="stable")][:_MOST_LISTED].tolist()
         self.table.display(
             [
                 (
                     " ".join(corpus.texts[k][:1000].split()),
                     corpus.class_names[int(corpus.y[k] > 0)],
-                    steady(fit.scores[k], 2),
-                    "test" if fit.held_out[k] else "training",
+                    steady(corpus.y[k] * m[k], 2),
+                    "test" if held_out[k] else "training",
                 )
-                for k in fit.mistakes[:_MOST_LISTED]
+                for k in self._listed
             ]
         )
         listed = (

@@ -1,22 +1,27 @@
 """The Text page, which only puts its panels together."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from marginviz.data.text.builtin import rare_feature
-from marginviz.gui.text.bench import TextBench
-from marginviz.gui.text.mistakes import Mistakes
+from marginviz.explain.term_weights import TermWeights
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.text.mistakes import MistakesView
 from marginviz.gui.text.score_chart import ScoreChart
 from marginviz.gui.text.sentence_panel import SentencePanel
 from marginviz.gui.text.sidebar import TextSidebar
-from marginviz.gui.text.steps import Steps
-from marginviz.gui.text.strengths import Strengths
+from marginviz.gui.text.strength_table import StrengthTable
 from marginviz.gui.text.words import Words
+from marginviz.gui.views.descent_view import DescentView
+from marginviz.gui.views.path_view import PathView
+from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import NumberRow, label
 from marginviz.gui.widgets.layouts import boxed, column, on_paper, row, scrolling
-from marginviz.gui.widgets.theme import Theme, line_height, styled
-from marginviz.scene.text.fit import TextFit
+from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.learn.result import Result
+from marginviz.scene.fit_state import FitState
 
 _FIGURES = {
     "training error": "The share of the training texts with y·f(x) ≤ 0.",
@@ -27,72 +32,78 @@ _FIGURES = {
 
 
 class TextPage(QWidget):
-    status_message = Signal(str)
-
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = workspace = TextBench(theme, self)
-        self._corpus = workspace.experiment.corpus
+        self.workspace = workspace
+        self._is_rare_word = False
         self.sidebar = TextSidebar(workspace)
         self.about = label("", "note", wrap=True)
-        self.scores, self.words, self.sentence_panel = (
-            ScoreChart(workspace),
-            Words(workspace),
-            SentencePanel(workspace),
-        )
+        self.scores, self.words = ScoreChart(workspace), Words(workspace)
+        self.sentence_panel = SentencePanel(workspace)
         middle = column(self.about, self.scores, self.sentence_panel, self.words, spacing=6)
         middle.setContentsMargins(12, 8, 12, 4)
         middle.setStretch(1, 1)
         middle.setStretch(3, 1)
         on_paper(centre := boxed(middle))
         self.figures = NumberRow(_FIGURES)
-        self.strengths, self.mistakes, self.steps = (
-            Strengths(workspace),
-            Mistakes(workspace),
-            Steps(workspace),
-        )
+        self.path, self.descent = PathView(workspace), DescentView(workspace)
+        self.table, self.mistakes = StrengthTable(self.path), MistakesView(workspace)
+        self.path.put_on_top(self.table)
+        self._views: list[View] = [self.path, self.mistakes, self.descent]
         self.tabs = QTabWidget(documentMode=True)
-        for tab, title in (
-            (self.strengths, "Choosing C"),
-            (self.mistakes, "Mistakes"),
-            (self.steps, "Steps"),
-        ):
-            self.tabs.addTab(tab, title)
+        for view in self._views:
+            self.tabs.addTab(scrolling(view), view.title)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.addWidget(scrolling(centre))
-        splitter.addWidget(scrolling(boxed(column(self.figures, self.tabs))))
+        splitter.addWidget(boxed(column(self.figures, self.tabs)))
         splitter.setSizes([1300, 900])
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
         styled(self, lambda: self.scores.setMinimumHeight(9 * line_height()))
         self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
-        for signal in (workspace.changed, workspace.fitted):
-            signal.connect(self.refresh)
+        self.tabs.currentChanged.connect(self._activate_view)
+        workspace.document.changed.connect(self._follow_corpus)
+        workspace.live.changed.connect(self._follow_fit)
+        self._follow_corpus()
 
-    def show_tab(self, title: str) -> None:
-        titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
-        self.tabs.setCurrentIndex(titles.index(title))
+    def show_view(self, title: str) -> None:
+        self.tabs.setCurrentIndex([view.title for view in self._views].index(title))
 
-    def refresh(self) -> None:
-        workspace = self.workspace
-        corpus = workspace.experiment.corpus
+    def showEvent(self, event: QShowEvent) -> None:
+        self._activate_view()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._activate_view()
+
+    def _activate_view(self) -> None:
+        for index, view in enumerate(self._views):
+            view.set_active(self.isVisible() and index == self.tabs.currentIndex())
+
+    def _follow_corpus(self) -> None:
+        corpus = self.workspace.scene.corpus_source.corpus
         self.about.setText(f"{corpus.summary}. {corpus.note}".strip())
-        self.figures.display(_figures(workspace.fit) if workspace.fit else None)
-        if corpus is not self._corpus:
-            if rare_feature() in (corpus, self._corpus):
-                self.tabs.setCurrentWidget(
-                    self.steps if corpus is rare_feature() else self.strengths
-                )
-            self._corpus = corpus
-        self.status_message.emit(workspace.message)
+        if self._is_rare_word != (corpus.name == rare_feature().name):
+            self._is_rare_word = not self._is_rare_word
+            self.show_view("Descent" if self._is_rare_word else "Path")
+
+    def _follow_fit(self) -> None:
+        """While the same features are being fitted again, the last fit stays on show."""
+        state = self.workspace.state
+        if state.outdated is None:
+            fit = state.fit
+            weights = TermWeights(fit, state.scene.corpus_source.dictionary) if fit else None
+            self.scores.display(state)
+            self.words.display(weights)
+            self.sentence_panel.display(weights)
+            self.figures.display(_figures(state, fit) if fit else None)
 
 
-def _figures(fit: TextFit) -> list[str | None]:
-    summary = fit.summary
+def _figures(state: FitState, fit: Result) -> list[str | None]:
+    test_error = state.test.error_rate if state.test else None
     return [
-        f"{summary.training_error:.1%}",
-        None if summary.test_error is None else f"{summary.test_error:.1%}",
-        None if summary.support_vectors is None else f"{summary.support_vectors:,}",
+        f"{fit.errors / len(fit.m):.1%}",
+        None if test_error is None else f"{test_error:.1%}",
+        f"{np.count_nonzero(fit.support):,}" if fit.problem.loss.has_support_vectors else None,
         f"{np.count_nonzero(fit.w):,}",
     ]

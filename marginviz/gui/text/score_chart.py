@@ -5,15 +5,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.gui.plots.chart import Chart, LegendEntry
-from marginviz.gui.plots.glyphs import Glyph, marker, stamp
+from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.scatter import Scatter
+from marginviz.gui.plots.scatter import Scatter, class_entries
 from marginviz.gui.plots.strokes import DASHED, draw_label, pen
-from marginviz.gui.text.bench import TextBench
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats, spread
 from marginviz.learn.prose import isolated, number, quoted
-from marginviz.scene.text.fit import TextFit
+from marginviz.scene.fit_state import FitState
 
 _CARD_WIDTH, _MOST_CHARACTERS = 380, 300
 #: A few extreme scores are drawn at the edge, rather than squeezing all the others.
@@ -23,9 +23,9 @@ _SHARE_IN_RANGE = 0.995
 class ScoreChart(Chart):
     """`marked` is a text to point out, and `typed` the score of the sentence being typed."""
 
-    def __init__(self, workspace: TextBench, *, interactive: bool = True) -> None:
+    def __init__(self, workspace: Workspace, *, interactive: bool = True) -> None:
         super().__init__(workspace.theme)
-        self._workspace, self._interactive = workspace, interactive
+        self._state, self._interactive = workspace.state, interactive
         self.places = np.empty((0, 2))
         self.marked: int | None = None
         self.typed: float | None = None
@@ -35,7 +35,23 @@ class ScoreChart(Chart):
         self.up.setStyle(showValues=False, maxTickLevel=-1)
         self.up.setWidth(8)
         self.up.hide()
-        workspace.fitted.connect(self._refresh)
+        self.display(workspace.state)
+
+    def display(self, state: FitState) -> None:
+        self._state, self.marked = state, None
+        if state.fit is None:
+            self.places = np.empty((0, 2))
+            self.set_limits(-2, 2, -1, 1.15)
+            return
+        y = state.scene.corpus_source.corpus.y
+        scores = y * state.figures["m"]
+        reach = max(2.0, float(np.ceil(np.quantile(np.abs(scores), _SHARE_IN_RANGE))))
+        # Each class has a lane, and a text keeps its height in it from one fit to the next.
+        heights = y * (0.1 + 0.8 * spread(len(y)))
+        self.places = np.column_stack([np.clip(scores, -reach, reach), heights])
+        self.set_limits(-1.04 * reach, 1.04 * reach, -1, 1.15)
+        typed = [LegendEntry("your sentence", self._typed_glyph(12))] * self._interactive
+        self.set_legend([*class_entries(state.scene.dataset, self.theme), *typed])
 
     def mark(self, index: int | None) -> None:
         if index != self.marked:
@@ -47,7 +63,7 @@ class ScoreChart(Chart):
         self.redraw()
 
     def draw(self, painter: QPainter, frame: PlotArea) -> None:
-        fit, theme = self._workspace.fit, self.theme
+        theme = self.theme
         low, middle, high = (frame.point(f, 0).x() for f in (-1, 0, 1))
         painter.fillRect(QRectF(0, 0, low, frame.height), theme.tint(theme.negative, 0.13))
         painter.fillRect(
@@ -62,9 +78,9 @@ class ScoreChart(Chart):
             painter.drawLine(QPointF(across, 0), QPointF(across, frame.height))
             if high - middle > 50 or across == middle:
                 draw_label(painter, text, QPointF(across + 1, 1), stroke.color().name(), (0, 0))
-        if fit is None:
+        if self._state.fit is None:
             return
-        scatter = self._scatter(fit)
+        scatter = self._scatter()
         scatter.draw(painter, theme)
         if self.typed is not None:
             place = frame.pixels(np.array([[np.clip(self.typed, frame.left, frame.right), 0]]))
@@ -78,33 +94,33 @@ class ScoreChart(Chart):
     @property
     def card(self) -> str:
         """What is said of the marked text."""
-        fit, index = self._workspace.fit, self.marked
-        if fit is None or index is None:
+        state, index = self._state, self.marked
+        if state.fit is None or index is None:
             return ""
-        corpus = fit.experiment.corpus
-        text = " ".join(corpus.texts[index].split())
+        source = state.scene.corpus_source
+        text, y = " ".join(source.corpus.texts[index].split()), source.corpus.y[index]
         facts = [
-            f"labelled {quoted(corpus.class_names[int(corpus.y[index] > 0)])}",
-            f"f = {number(fit.scores[index])}",
-            *["held out"] * bool(fit.held_out[index]),
-            *["support vector"] * bool(fit.support[index]),
-            *["a mistake"] * bool(fit.wrong[index]),
+            f"labelled {quoted(source.class_names[int(y > 0)])}",
+            f"f = {number(y * state.figures['m'][index])}",
+            *["held out"] * bool(source.held_out[index]),
+            *["support vector"] * bool(state.marks and state.marks.support[index]),
+            *["a mistake"] * bool(state.wrong[index]),
         ]
         ending = "…" if len(text) > _MOST_CHARACTERS else ""
         return f"{isolated(text[:_MOST_CHARACTERS] + ending)}\n{', '.join(facts)}"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        fit = self._workspace.fit
-        self.mark(self._scatter(fit).nearest(self.pixel_of(event), 9) if fit else None)
+        self.mark(self._scatter().nearest(self.pixel_of(event), 9) if self._state.fit else None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.mark(None)
 
-    def _scatter(self, fit: TextFit) -> Scatter:
-        y, (across, up) = fit.experiment.corpus.y, self.places.T
+    def _scatter(self) -> Scatter:
+        source = self._state.scene.corpus_source
+        y, (across, up) = source.corpus.y, self.places.T
         # The strip is low, so it is crowded sooner than the plane.
         largest = 10 if len(y) <= 100 else 7 if len(y) <= 600 else 4
-        return Scatter(self.area, across, up, (y > 0).view(np.uint8), fit.held_out, largest)
+        return Scatter(self.area, across, up, (y > 0).view(np.uint8), source.held_out, largest)
 
     def _typed_glyph(self, size: float) -> Glyph:
         return Glyph("star", size, self.theme.highlight, self.theme.ink)
@@ -121,24 +137,3 @@ class ScoreChart(Chart):
         painter.drawRoundedRect(box, 6, 6)
         painter.setPen(self.theme.ink)
         painter.drawText(box.adjusted(7, 5, -6, 0), flags, self.card)
-
-    def _refresh(self) -> None:
-        fit, theme = self._workspace.fit, self.theme
-        self.marked = None
-        if fit is None:
-            self.places = np.empty((0, 2))
-            self.set_limits(-2, 2, -1, 1.15)
-            return
-        corpus = fit.experiment.corpus
-        reach = max(2.0, float(np.ceil(np.quantile(np.abs(fit.scores), _SHARE_IN_RANGE))))
-        # Each class has a lane, and a text keeps its height in it from one fit to the next.
-        heights = corpus.y * (0.1 + 0.8 * spread(len(corpus)))
-        self.places = np.column_stack([np.clip(fit.scores, -reach, reach), heights])
-        self.set_limits(-1.04 * reach, 1.04 * reach, -1, 1.15)
-        classes = zip(map(isolated, corpus.class_names), (0, 1), ("−1", "+1"), strict=True)
-        entries = [LegendEntry(f"{name} ({y})", marker(theme, k, 10)) for name, k, y in classes]
-        hollow = [
-            LegendEntry("hollow: held out", Glyph("circle", 8.5, theme.paper, theme.muted, 1.6))
-        ] * bool(fit.held_out.any())
-        typed = [LegendEntry("your sentence", self._typed_glyph(12))] * self._interactive
-        self.set_legend([*entries, *hollow, *typed])

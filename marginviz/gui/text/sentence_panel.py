@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from marginviz.gui.text.bench import TextBench
+from marginviz.explain.term_weights import Judgement, TermWeights
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import FittedLabel, describe, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled, translucent
 from marginviz.learn.prose import isolated, number
-from marginviz.scene.text.sentence import Judgement, judge
 
 _MOST_COLUMNS, _MOST_UNKNOWN = 40, 6
 _EXAMPLE = "A slow start, but I loved the wonderful ending."
@@ -18,9 +18,10 @@ class SentencePanel(QWidget):
     #: The sentence's score, or None if there is none.
     scored = Signal(object)
 
-    def __init__(self, workspace: TextBench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self._weights: TermWeights | None = None
         self.sentence = QLineEdit(
             _EXAMPLE, placeholderText="Type a sentence, and see how it is judged"
         )
@@ -44,7 +45,10 @@ class SentencePanel(QWidget):
             )
         )
         self.sentence.textChanged.connect(self._refresh)
-        workspace.fitted.connect(self._refresh)
+
+    def display(self, weights: TermWeights | None) -> None:
+        self._weights = weights
+        self._refresh()
 
     def _size_table(self) -> None:
         line, table = line_height() + 4, self.table
@@ -52,8 +56,8 @@ class SentencePanel(QWidget):
         table.setFixedHeight(4 * line + 6 + table.horizontalScrollBar().sizeHint().height())
 
     def _refresh(self) -> None:
-        fit, text = self._workspace.fit, self.sentence.text().strip()
-        judgement = judge(fit, text) if fit and text else None
+        weights, text = self._weights, self.sentence.text().strip()
+        judgement = weights.judge(text) if weights and text else None
         self.verdict.setText(judgement.verdict if judgement else "")
         self.vector.setText(_about_vector(judgement) if judgement else "")
         self._fill(_columns(judgement) if judgement else [])

@@ -4,13 +4,13 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from marginviz.gui.text.bench import TextBench
+from marginviz.explain.term_weights import TermWeights, Word
+from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
 from marginviz.gui.widgets.theme import text_width, translucent
 from marginviz.learn.prose import counted, steady
-from marginviz.scene.text.fit import TextFit, Word
 
 #: A word that occurs this often or less is called rare.
 _RARE = 2
@@ -18,7 +18,7 @@ _SHARE = Qt.ItemDataRole.UserRole
 
 
 class Words(QWidget):
-    def __init__(self, workspace: TextBench) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self.tables = {
@@ -29,7 +29,6 @@ class Words(QWidget):
             table.setItemDelegateForColumn(0, _Bars(workspace, sign, table))
         self.note = label("", "note", wrap=True)
         self.setLayout(column(row(*self.tables.values(), spacing=14), self.note))
-        workspace.fitted.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Narrow tables get shorter headings."""
@@ -40,9 +39,8 @@ class Words(QWidget):
                 [name.removeprefix("most "), "w", "seen"] if brief else [name, "weight", "occurs"]
             )
 
-    def _refresh(self) -> None:
-        fit = self._workspace.fit
-        lists = (fit.negative_words, fit.positive_words) if fit else ((), ())
+    def display(self, weights: TermWeights | None) -> None:
+        lists = [weights.strongest(sign) if weights else [] for sign in self.tables]
         largest = max((abs(word.weight) for words in lists for word in words), default=1.0)
         for table, words in zip(self.tables.values(), lists, strict=True):
             table.display([(w.term, steady(w.weight), f"{w.occurrences:,}×") for w in words])
@@ -51,15 +49,14 @@ class Words(QWidget):
                 table.cell(line, 2).setToolTip(tip(_usage(word)))
                 if word.occurrences <= _RARE:
                     table.cell(line, 2).setForeground(QColor(self._workspace.theme.alert))
-        self.note.setText(_rarity(fit) if fit else "")
+        self.note.setText(_rarity(lists[0] + lists[1]) if weights else "")
 
 
 def _usage(word: Word) -> str:
     return f"{word.in_negative:,} in negative training texts, and {word.in_positive:,} in positive."
 
 
-def _rarity(fit: TextFit) -> str:
-    words = fit.negative_words + fit.positive_words
+def _rarity(words: list[Word]) -> str:
     if not words:
         return "Every weight is zero."
     rare = sum(word.occurrences <= _RARE for word in words)
@@ -69,7 +66,7 @@ def _rarity(fit: TextFit) -> str:
 
 
 class _Bars(QStyledItemDelegate):
-    def __init__(self, workspace: TextBench, sign: int, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, sign: int, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace, self._sign = workspace, sign
 

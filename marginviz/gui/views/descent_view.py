@@ -10,7 +10,7 @@ from marginviz.gui.plots.curves import CurveChart, Series
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import View
+from marginviz.gui.views.view import View, weight_series
 from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
@@ -103,17 +103,10 @@ class DescentView(View):
         self.errors.plot_run(
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
-        colours = theme.negative, theme.positive, theme.third
-        names = run.moment.classifier.weight_names
-        weights = zip(names, curves.weights.T, colours[-len(names) :], strict=True)
-        self.weights.plot_run(
-            run,
-            "weights",
-            [Series(*each) for each in weights],
-            log_steps,
-            mirrored=blown_up,
-            last=True,
-        )
+        source = self.workspace.state.scene.source
+        weights = weight_series(source, run.moment.classifier, curves.weights, theme)
+        weights.append(Series("b", curves.weights[:, -1], theme.third))
+        self.weights.plot_run(run, "weights", weights, log_steps, mirrored=blown_up, last=True)
 
 
 class StepChart(CurveChart):

@@ -1,14 +1,14 @@
 """The fit at every C or λ: errors, weights, margin and support vectors, and the choice of one."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Series, StrengthChart
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import BackgroundView
+from marginviz.gui.views.view import BackgroundView, weight_series
 from marginviz.gui.widgets.controls import ProgressRow
 from marginviz.gui.widgets.labels import describe, enable
 from marginviz.gui.widgets.layouts import column
@@ -17,11 +17,12 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import FOLDS
-from marginviz.learn.strength_path import TIE_RULE, StrengthPath, trace_path
+from marginviz.learn.strength_path import TIE_RULE, StrengthPath
 from marginviz.scene import edits
+from marginviz.scene.fit_state import Obstacle
 from marginviz.scene.source import Source
 
-_CHOOSING = f"Cut the training points into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
+_CHOOSING = f"Cut the training set into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
 
 class PathView(BackgroundView[StrengthPath]):
@@ -38,15 +39,17 @@ class PathView(BackgroundView[StrengthPath]):
         styled(self, self._size_charts)
         self.progress = ProgressRow(self._choose, self._cancel, _CHOOSING)
         self.progress.setContentsMargins(8, 4, 8, 0)
+        # In a narrow view its buttons are squeezed, rather than the charts being cut off.
+        self.progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.note.setContentsMargins(8, 4, 8, 0)
         styled(self, lambda: self.note.setMinimumHeight(2 * line_height() + 4))
-        layout = column(self.progress, self.note, *self._charts, spacing=0)
+        self._column = layout = column(self.progress, self.note, *self._charts, spacing=0)
         for place, stretch in enumerate((0, 0, 9, 7, 5, 6)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
         self._choosing = False
         for chart in self._charts:
-            chart.dragged.connect(self._set_strength)
+            chart.dragged.connect(self.set_strength)
         self.job.changed.connect(self.invalidate)
         workspace.document.changed.connect(self._follow_edit)
 
@@ -54,17 +57,23 @@ class PathView(BackgroundView[StrengthPath]):
     def charts(self) -> list[Chart]:
         return [chart for chart in self._charts if not chart.isHidden()]
 
+    def put_on_top(self, widget: QWidget) -> None:
+        self._column.insertWidget(0, widget)
+
     def postpone(self) -> None:
         self._choosing = False
         super().postpone()
 
     def refresh(self) -> None:
+        (source, exact), state = self._current(), self.workspace.state
         model = self.workspace.scene.model
         obstacle = model.strength_obstacle
-        if not self.workspace.scene.training.can_be_fitted:
+        if state.obstacle in (Obstacle.NO_POINTS, Obstacle.ONE_CLASS):
             obstacle = "A path needs training points of both classes."
-        if not (obstacle or self.waiting):
-            self.job.request(_trace, *self._current())
+        # The fit on show comes first.
+        is_fitted = state.scene.source is source and state.obstacle is not Obstacle.PENDING
+        if is_fitted and not (obstacle or self.waiting):
+            self.job.request(Source.path, source, exact)
         path = self.job.latest
         for chart in self._charts:
             chart.setVisible(not obstacle)
@@ -78,7 +87,7 @@ class PathView(BackgroundView[StrengthPath]):
         self.note.setText(obstacle or self.job.error_message or self._outcome(path, model))
         if self._choosing and path and path.choice:
             self._choosing = False
-            self._set_strength(path.choice)
+            self.set_strength(path.choice)
 
     def _size_charts(self) -> None:
         """Any shorter and they could not be read, so the view scrolls instead."""
@@ -105,7 +114,7 @@ class PathView(BackgroundView[StrengthPath]):
         self._choosing = True
         self.invalidate()
 
-    def _set_strength(self, strength: float, gesture: object = None) -> None:
+    def set_strength(self, strength: float, gesture: object = None) -> None:
         scene = edits.with_model(self.workspace.scene, strength=strength, hard=False)
         self.workspace.document.edit(scene, f"change {scene.model.symbol}", gesture)
 
@@ -117,11 +126,10 @@ class PathView(BackgroundView[StrengthPath]):
             errors.insert(0, Series("cross-val. ± sd", error, theme.target, 2, spread=spread))
         if np.isfinite(test := path.curve("test_error")).any():
             errors.append(Series("test", 100 * test, theme.alert, 1.3))
-        *names, _ = path.fits[0].classifier.weight_names
-        colours = (theme.negative, theme.positive)[-len(names) :]
+        source, like = self.workspace.scene.source, path.fits[0].classifier
         weights = [
-            Series(name, values, colour, dots=np.where(values == 0, 0.0, np.nan))
-            for name, values, colour in zip(names, path.weights.T, colours, strict=False)
+            each._replace(dots=np.where(each.values == 0, 0.0, np.nan))
+            for each in weight_series(source, like, path.weights, theme)
         ]
         margin = np.log10(np.nan_to_num(path.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
@@ -147,8 +155,3 @@ class PathView(BackgroundView[StrengthPath]):
             )
         cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
-
-
-def _trace(source: Source, model: ModelSpec) -> Iterator[StrengthPath]:
-    seed = source.holdout.seed if source.holdout else 0
-    return trace_path(model, source.dataset, seed=seed)

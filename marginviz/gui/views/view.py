@@ -2,17 +2,25 @@
 
 from typing import ClassVar, Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.curves import Series
+from marginviz.gui.plots.strokes import DASHED
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import on_paper
+from marginviz.gui.widgets.theme import Theme
+from marginviz.learn.arrays import Floats
+from marginviz.learn.classifier import Classifier
+from marginviz.scene.source import Source
 
 #: How long the scene must have kept still before slow side work starts.
 _QUIET_MS = 150
+_MOST_WEIGHTS = 6
 _Result = TypeVar("_Result")
 
 
@@ -104,3 +112,18 @@ class BackgroundView(View, Generic[_Result]):
             self._quiet.start()
         self._outdated = True
         self.job.clear()
+
+
+def weight_series(source: Source, like: Classifier, weights: Floats, theme: Theme) -> list[Series]:
+    """A curve for each column of `Classifier.weights` but b, or for the few that grow largest."""
+    sizes = np.nanmax(np.abs(weights[:, :-1]), axis=0)
+    chosen = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_WEIGHTS])
+    colours = (theme.negative, theme.positive, theme.ink)
+    names = source.weight_names(like, chosen)
+    # Of many, neighbours differ in dashes too, so that two equal weights can both be seen.
+    return [
+        Series(
+            name, weights[:, k], colours[n % 3], dashes=DASHED * (len(chosen) > 2 and n % 2 == 0)
+        )
+        for n, (name, k) in enumerate(zip(names, chosen, strict=True))
+    ]

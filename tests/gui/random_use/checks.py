@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from marginviz.explain.status import fit_state_of
-from marginviz.learn.errors import InputError
+from marginviz.io.scene_file import scene_to_bytes
 from marginviz.learn.solvers.solver import EXACT
+from marginviz.scene.corpus_edits import corpus_scene
 from marginviz.scene.fitter import FitRequest, Fitter
-from marginviz.scene.text.experiment import Experiment
-from marginviz.scene.text.fit import fit_text
 
 #: A longer descent is not taken again. Its optimum is still compared.
 _MOST_REPLAYED = 5000
@@ -19,29 +18,26 @@ def come_to_rest(user):
     user.window.menus.what_if.sweeper.set_running(False)
     if user.workspace.player.moving:
         user.workspace.player.pause()
-    text = user.window.pages.built_text
-    user.wait_until(
-        lambda: user.workspace.live.settled and (text is None or text.workspace.settled)
-    )
+    user.wait_until(lambda: all(each.live.settled for each in user.window.pages.workspaces))
 
 
 def check_pictures(user):
     """Each page must show what a fresh fit of its document gives."""
     scene = user.scene
     try:
-        _check_plane(scene, user.workspace.state)
+        _check_fit(scene, user.workspace.state)
     except AssertionError as error:
         rows = np.column_stack([scene.training.X, scene.training.y])
         error.add_note(f"{scene.model} on {len(rows)} points: {rows[:20].tolist()}")
         raise
-    if text := user.window.pages.built_text:
-        _check_text(text.workspace)
+    for text in user.window.pages.workspaces[1:]:
+        _check_fit(text.scene, text.state)
 
 
 def undo_everything(user):
     """With the keys, on both pages. Returns the number of steps."""
     window, steps = user.window, 0
-    for turn in ["Ctrl+T"] * bool(window.pages.built_text) + ["Ctrl+Shift+P"]:
+    for turn in ["Ctrl+T"] * len(window.pages.workspaces[1:]) + ["Ctrl+Shift+P"]:
         user.keys(turn)
         user.plane.setFocus()
         while window.menus.edit.undo.isEnabled():
@@ -53,19 +49,17 @@ def undo_everything(user):
 
 
 def check_back_at(user, first):
-    scene, text = user.scene, user.window.pages.built_text
+    scene, opening = user.scene, corpus_scene()
     assert vars(replace(scene, display=first.display)) == vars(first)
-    assert text is None or text.workspace.experiment == Experiment()
+    for text in user.window.pages.workspaces[1:]:
+        assert scene_to_bytes(text.scene) == scene_to_bytes(opening)
 
 
 def _undo_steps(window):
-    pages = window.pages
-    return len(
-        pages.text.workspace.past if pages.on_text else window.workspace.document.history.past
-    )
+    return len(window.pages.workspace.document.history.past)
 
 
-def _check_plane(scene, state):
+def _check_fit(scene, state):
     assert vars(replace(state.scene, display=scene.display)) == vars(scene)
     assert "nan" not in state.message.split()
     assert "unexpectedly" not in state.message
@@ -87,16 +81,3 @@ def _assert_alike(state, fresh):
     assert state.message == fresh.message
     if fresh.fit:
         np.testing.assert_allclose(state.fit.m, fresh.fit.m, rtol=1e-6, atol=1e-6)
-
-
-def _check_text(workspace):
-    try:
-        fresh = fit_text(workspace.experiment)
-    except InputError as refusal:
-        assert (workspace.fit, workspace.message) == (None, str(refusal))  # noqa: PT017
-    else:
-        assert (workspace.fit.experiment, workspace.message) == (
-            workspace.experiment,
-            fresh.message,
-        )
-        np.testing.assert_allclose(workspace.fit.scores, fresh.scores, rtol=1e-6, atol=1e-6)

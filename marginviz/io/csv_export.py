@@ -1,4 +1,7 @@
-"""The points on the plane as CSV, with what the fit says of each, and the way back."""
+"""A fit's rows and weights as CSV, and the way back from exported points.
+
+Encode them as `utf-8-sig`: without the mark, Excel garbles names such as x₁.
+"""
 
 import csv
 import io
@@ -14,6 +17,8 @@ from marginviz.data.readers.exported import CLASS, HELD_OUT, SIGN, defused, hold
 from marginviz.data.table import Table
 from marginviz.learn.arrays import frozen
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.errors import InputError
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.source import Holdout, TableSource
 
@@ -23,14 +28,38 @@ _UNWRITABLE = re.compile(r"[\0\ufeff\ud800-\udfff]")
 
 
 def points_csv(state: FitState) -> str:
-    """Encode it as `utf-8-sig`: without the mark, Excel garbles names such as x₁."""
     source, points = state.scene.source, state.scene.dataset
-    negative, positive = map(_cell, source.class_names)
-    if negative == positive or not (negative and positive):
-        negative, positive = f"{negative} (−1)".strip(), f"{positive} (+1)".strip()
-    classes = np.array([negative, positive], dtype=object)[(points.y > 0).astype(int)]
-    figures = {CLASS: classes, **_figures(state), SIGN: points.y.astype(int)}
+    figures = {CLASS: _classes(points), **_figures(state), SIGN: points.y.astype(int)}
     return _written([*map(_cell, source.feature_names), *figures], [*points.X.T, *figures.values()])
+
+
+def texts_csv(state: FitState) -> str:
+    texts, dataset = state.scene.corpus_source.corpus.texts, state.scene.dataset
+    scores = {"score": dataset.y * state.figures["m"] + 0.0} if state.fit else {}
+    columns = {"text": _cells(texts), "label": _classes(dataset), **scores, **_figures(state)}
+    return _written(columns, [*columns.values()])
+
+
+def weights_csv(state: FitState) -> str:
+    """A row for each feature, and last of all one for b."""
+    if obstacle := weights_obstacle(state):
+        raise InputError(obstacle)
+    assert state.fit is not None
+    scene = state.scene
+    columns = {
+        "term" if scene.is_text else "feature": _cells([*scene.source.feature_names, "(bias b)"]),
+        "weight": state.fit.theta + 0.0,
+    }
+    if scene.is_text:
+        occurrences = scene.corpus_source.dictionary.occurrences.sum(axis=0)
+        columns["occurrences"] = np.array([*occurrences.tolist(), ""], dtype=object)
+    return _written(columns, [*columns.values()])
+
+
+def weights_obstacle(state: FitState) -> str | None:
+    if not state.scene.model.is_linear:
+        return "With a kernel, the weights are not those of your features. Use the linear kernel."
+    return None if state.fit else f"There are no weights. {state.message}"
 
 
 def source_of(table: Table, choice: ColumnSelection) -> TableSource:
@@ -53,6 +82,17 @@ def _figures(state: FitState) -> dict[str, NDArray[Any]]:
     if source.holdout:
         figures[HELD_OUT] = source.dataset.held_out.astype(int)
     return figures
+
+
+def _classes(dataset: Dataset) -> NDArray[Any]:
+    negative, positive = map(_cell, dataset.class_names)
+    if negative == positive or not (negative and positive):
+        negative, positive = f"{negative} (−1)".strip(), f"{positive} (+1)".strip()
+    return np.array([negative, positive], dtype=object)[dataset.labels]
+
+
+def _cells(names: Iterable[str]) -> NDArray[Any]:
+    return np.array([_cell(name) for name in names], dtype=object)
 
 
 def _cell(name: str) -> str:

@@ -20,19 +20,21 @@ from marginviz.lessons.options import PLAIN, with_options
 from marginviz.scene import edits
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
-from marginviz.scene.source import TableSource, built_in_source
+from marginviz.scene.source import Source, TableSource, built_in_source
 
 
 def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
     scene = _source(step, folder)
+    for key in schema.PLANE_KEYS if scene.is_text else ():
+        if getattr(step, key) not in (None, False):
+            raise Damage(f"At {key}: It is for the plane, and this step is about texts.")
     if step.test:
         with at("test"):
             scene = _held_out(scene, step.test)
     with at("model"):
-        model = with_options(scene.model, step.model)
+        scene = replace(scene, model=with_options(scene.model, step.model))
     scene = replace(
         scene,
-        model=model,
         hand=Line(*astuple(step.hand)) if step.hand else scene.hand,
         start=Line(*astuple(step.start)) if step.start else scene.start,
         display=_display(scene.display, step),
@@ -48,6 +50,9 @@ def _source(step: schema.StoredStep, folder: Path) -> Scene:
             return _saved(step.scene, folder)
     if step.points is not None:
         return Scene(_listed(step.points), PLAIN)
+    if step.texts is not None:
+        texts = schema.StoredTexts(step.texts) if isinstance(step.texts, str) else step.texts
+        return Scene(_texts(texts), PLAIN)
     assert step.data is not None
     data = schema.StoredData(step.data) if isinstance(step.data, str) else step.data
     return Scene(_built_in(data), PLAIN)
@@ -87,12 +92,28 @@ def _built_in(data: schema.StoredData) -> TableSource:
     return replace(source, columns=choice)
 
 
+def _texts(texts: schema.StoredTexts) -> Source:
+    # Only a lesson about texts pays for these imports.
+    from marginviz.data.text.builtin import rare_feature, reviews
+    from marginviz.data.text.dictionary import FeatureOptions, typed_dictionary
+    from marginviz.scene.corpus_source import CorpusSource
+
+    corpora = {"reviews": reviews, "rare-word": rare_feature}
+    check_names("texts", [texts.name], corpora)
+    with at("texts"):
+        typed = typed_dictionary(texts.dictionary)
+        options = FeatureOptions(texts.features, texts.size, texts.drop_stop_words, typed)
+    return CorpusSource(corpora[texts.name](), options).with_usual_holdout()
+
+
 def _held_out(scene: Scene, test: schema.StoredTest) -> Scene:
     if test.share is not None:
         return edits.with_holdout(scene, test.share, test.seed)
-    if scene.source.holdout is None:
-        raise InputError("Give the share of the points to hold out, such as share = 0.3.")
-    return edits.with_holdout(scene, scene.source.holdout.share, test.seed)
+    if scene.source.holdout:
+        return edits.with_holdout(scene, scene.source.holdout.share, test.seed)
+    if scene.is_text:
+        return scene
+    raise InputError("Give the share of the points to hold out, such as share = 0.3.")
 
 
 def _display(display: Display, step: schema.StoredStep) -> Display:

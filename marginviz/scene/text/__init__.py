@@ -1,1 +1,0 @@
-"""The text experiment, and everything that its page and its command show."""
