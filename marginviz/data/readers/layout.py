@@ -143,7 +143,6 @@ class _Pattern:
         widths = Counter(map(len, rows[1:] or rows))
         self.width = max(widths, key=lambda width: (widths[width], width))
         self._filled = median_low(map(_count_filled, later))
-        self._columns = [[row[k] for row in rows[1:] if k < len(row)] for k in range(self.width)]
         self._units: dict[int, str] = {}
         self._words: dict[int, Counter[str]] = {}
         for k in range(self.width):
@@ -158,7 +157,7 @@ class _Pattern:
 
     def find_header(self, head: list[Row], rows: list[Row], separator: str | None) -> Row | None:
         """`rows` is `head` without its comments."""
-        numbered = self._is_numbered_header(rows[0][1])
+        numbered = self._is_numbered_header(rows)
         first_full = next((line for line, cells in rows[numbered:] if self._is_full(cells)), None)
         if first_full is None:
             raise NotATable(
@@ -171,7 +170,10 @@ class _Pattern:
         headers = [row for row in headers if self._could_name(row[1], separator)]
         # A row of units or of group names repeats itself or has gaps. A comment is the last resort.
         header = max(headers, key=lambda row: (row in rows, len(set(row[1]) - {""})), default=None)
-        return header if header and (header in rows or len(header[1]) == self.width) else None
+        if header and (header in rows or len(header[1]) == self.width):
+            return header
+        untitled = rows[rows.index(self.first_data(rows)) :]
+        return untitled[0] if self._is_numbered_header(untitled) else None
 
     def first_data(self, rows: list[Row]) -> Row:
         return next(row for row in rows if self._is_data(row[1]))
@@ -195,21 +197,23 @@ class _Pattern:
         # Between spaces any title falls into cells, so the names must be as many as the columns.
         return separator != " " or len(cells) in (self.width, self.width - 1)
 
-    def _is_numbered_header(self, cells: list[str]) -> bool:
+    def _is_numbered_header(self, rows: list[Row]) -> bool:
         """Names that count up, as pandas' 0, 1, 2 do, above cells that are unlike them."""
+        cells = rows[0][1]
+        columns = [[row[k] for _, row in rows[1:] if k < len(row)] for k in range(self.width)]
         if _counts_from_zero(cells) and not self._has_known_class(cells):
             unlike = [
                 not any(below.strip().lstrip("-").isdecimal() for below in column)
-                for cell, column in zip(cells, self._columns, strict=False)
+                for cell, column in zip(cells, columns, strict=False)
                 if cell.strip().isdecimal()
             ]
-            enough = len(self._columns[0]) >= _ENOUGH_TO_JUDGE
+            enough = len(columns[0]) >= _ENOUGH_TO_JUDGE
             if unlike[:2] == [True, True] or (enough and any(unlike)):
                 return True
         numbers = [bare_value(cell) for cell in cells if unit_of(cell) == ""]
         if len(numbers) < 2 or any(after != before + 1 for before, after in pairwise(numbers)):
             return False
-        for cell, column in zip(cells, self._columns, strict=False):
+        for cell, column in zip(cells, columns, strict=False):
             classes = set(map(word_key, column))
             are_classes = len(column) >= max(_ENOUGH_TO_JUDGE, 3 * len(classes))
             if are_classes and 1 < len(classes) < 10 and word_key(cell) not in classes:

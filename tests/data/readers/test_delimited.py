@@ -257,3 +257,7 @@ def test_pyarrow_and_csv_split_every_block_alike(read, contents, monkeypatch, se
     monkeypatch.setattr(delimited.Dialect, "columns", lambda *_: None)
     assert contents(compiled) == contents(read(content))
     assert compiled.lines.tolist() == read(content).lines.tolist()
+
+
+def test_a_numbered_header_may_have_a_title_above_it(read, contents):
+    assert contents(read("Trial one\n0,1,2\n1.5,2.0,0\n3.0,4.5,1\n"))["0"] == [1.5, 3]
