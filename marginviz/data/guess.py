@@ -8,7 +8,6 @@ import numpy as np
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.naming import (
     Names,
-    encoding_hint,
     find_axis,
     find_classes,
     find_column,
@@ -110,7 +109,7 @@ class _Roles:
             and np.isfinite(column.values).any()
         ]
         self._axes = {k for k in self._free if table.columns[k].is_numeric}
-        self._declared, self._encoding_hint = table.declared_label, encoding_hint(table)
+        self._declared = table.declared_label
         self._exported = holds_exported_points(table) and taken <= {0, 1}
 
     def plausible_labels(self) -> list[int]:
@@ -206,7 +205,7 @@ class _Roles:
         return InputError(
             "The plane needs two columns of numbers, and a third with at least two classes. "
             f"Columns of numbers, IDs aside: {self.names(axes) or 'none'}. "
-            f"Other columns: {self.names(others) or 'none'}.{self._encoding_hint}"
+            f"Other columns: {self.names(others) or 'none'}."
         )
 
 

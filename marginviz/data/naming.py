@@ -28,18 +28,6 @@ def listing(names: list[str], most: int | None = None) -> str:
     return f"{shown} and {len(names) - most:,} more" if most and len(names) > most else shown
 
 
-def encoding_hint(table: Table) -> str:
-    """To follow a refusal that a wrong guess at the encoding may have caused."""
-    encoding = table.reading.encoding if table.reading else None
-    words = (word for column in table.columns for word in (column.name, *column.levels[:100]))
-    if not encoding or encoding.lower().startswith("utf") or all(map(str.isascii, words)):
-        return ""
-    other = "cp1250" if "1252" in encoding else "cp1252"
-    return (
-        f" It was read as {encoding}. If that is wrong, give another, such as --encoding {other}."
-    )
-
-
 def find_column(table: Table, typed: str) -> int:
     """A column by its name in any case, its number from 1, or its name without the unit."""
     names = [column.name for column in table.columns]
@@ -56,10 +44,7 @@ def find_column(table: Table, typed: str) -> int:
             raise InputError(
                 f"Several columns are called {quoted(typed)}. Give a number: {numbers}."
             )
-    raise InputError(
-        f"There is no column {quoted(typed)}. The columns are {listing(names)}."
-        + encoding_hint(table)
-    )
+    raise InputError(f"There is no column {quoted(typed)}. The columns are {listing(names)}.")
 
 
 def find_axis(table: Table, typed: str) -> int:
@@ -68,7 +53,6 @@ def find_axis(table: Table, typed: str) -> int:
         numeric = listing([table.columns[k].name for k in table.numeric])
         raise InputError(
             f"{quoted(typed)} holds words, so it cannot be an axis. Try one of {numeric}."
-            + encoding_hint(table)
         )
     return index
 

@@ -48,7 +48,7 @@ def read_back(scene, folder):
 
 def assert_reads_back(scene, folder):
     source = read_back(scene, folder)
-    assert source.feature_names == scene.source.axis_names
+    assert source.feature_names == scene.source.feature_names
     assert source.class_names == scene.source.class_names
 
 

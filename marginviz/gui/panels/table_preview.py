@@ -88,7 +88,7 @@ def _attempt(
     try:
         return _Attempt(reading, table, guess_choice(table), tuple(doubtful_labels(table)))
     except InputError as error:
-        return _Attempt(reading, table, problem=str(error))
+        return _Attempt(reading, table, problem=f"{error} {reading.encoding_advice}".strip())
 
 
 class TablePreview(QDialog):
@@ -254,6 +254,7 @@ class TablePreview(QDialog):
             f"{counted(len(points), 'point')}: {negative} and {positive}.",
             f"Other classes have {counted(others, 'more row')}." if others else "",
             describe_skipped(table, source.skipped),
+            self._shown.reading.note,
         ]
         self.summary.setText("\n".join(filter(None, sentences)))
         self._fill_cells(table, {choice.x: "x₁", choice.y: "x₂", choice.label: "y"})
