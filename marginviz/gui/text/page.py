@@ -48,7 +48,7 @@ class TextPage(QWidget):
         self.figures = NumberRow(_FIGURES)
         self.path, self.descent = PathView(workspace), DescentView(workspace)
         self.table, self.mistakes = StrengthTable(self.path), MistakesView(workspace)
-        self.path.put_on_top(self.table)
+        self.path.show_table(self.table)
         self._views: list[View] = [self.path, self.mistakes, self.descent]
         self.tabs = QTabWidget(documentMode=True)
         for view in self._views:

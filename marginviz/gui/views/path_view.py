@@ -47,7 +47,7 @@ class PathView(BackgroundView[StrengthPath]):
         for place, stretch in enumerate((0, 0, 9, 7, 5, 6)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
-        self._choosing = False
+        self._choosing = self._has_table = False
         for chart in self._charts:
             chart.dragged.connect(self.set_strength)
         self.job.changed.connect(self.invalidate)
@@ -57,8 +57,11 @@ class PathView(BackgroundView[StrengthPath]):
     def charts(self) -> list[Chart]:
         return [chart for chart in self._charts if not chart.isHidden()]
 
-    def put_on_top(self, widget: QWidget) -> None:
-        self._column.insertWidget(0, widget)
+    def show_table(self, table: QWidget) -> None:
+        """On top, with the room of the charts of the margin and the support vectors."""
+        self._column.insertLayout(0, holder := column(table))
+        holder.setContentsMargins(8, 4, 8, 0)
+        self._has_table = True
 
     def postpone(self) -> None:
         self._choosing = False
@@ -76,9 +79,13 @@ class PathView(BackgroundView[StrengthPath]):
             self.job.request(Source.path, source, exact)
         path = self.job.latest
         for chart in self._charts:
-            chart.setVisible(not obstacle)
             chart.mark(None if model.hard else model.strength, path.choice if path else None)
-        self.support.setVisible(not obstacle and model.loss_function.has_support_vectors)
+        for chart in (self.errors, self.weights):
+            chart.setVisible(not obstacle)
+        self.margin.setVisible(not (obstacle or self._has_table))
+        self.support.setHidden(
+            self.margin.isHidden() or not model.loss_function.has_support_vectors
+        )
         if path:
             self._plot(path, model)
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
