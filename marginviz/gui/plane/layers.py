@@ -25,8 +25,6 @@ from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.prose import counted
 from marginviz.scene.scene import Scene
 
-#: More points than this would bury lines that pass under them.
-_CROWD = 1200
 _LONGEST_NAME = 40
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
@@ -52,15 +50,15 @@ class Layers:
             levels.shade(painter, theme)
         if state.hulls:
             self._draw_hulls(state.hulls)
-        if line and not scatter.is_dense:
-            marks.draw_slack(line)
-        if len(scatter.labels) <= _CROWD:
+        if not scatter.is_dense:
+            marks.draw_violations(line)
+        if not scatter.is_crowded:  # A crowd would bury lines that pass under it.
             self._draw_lines(levels, line)
         scatter.draw(painter, theme)
-        if line and scatter.is_dense:
-            marks.draw_slack(line)
-        marks.draw_crosses_and_rings()
-        if len(scatter.labels) > _CROWD:
+        if scatter.is_dense:
+            marks.draw_violations(line)
+        marks.draw_crosses_and_solid_rings()
+        if scatter.is_crowded:
             self._draw_lines(levels, line)
         if state.point_in_use is not None:
             stamp(painter, in_use_glyph(theme, scatter.size), scatter.pixels(state.point_in_use))
@@ -110,7 +108,7 @@ class Layers:
         ):
             if not shows(layer):
                 continue
-            if self._scatter.shown > 2 * _CROWD:  # A line would be lost among its own colour.
+            if self._scatter.is_crowded:  # A line would be lost among its own colour.
                 outline = pen(translucent(theme.paper, 0.75), stroke.widthF() + 2)
                 levels.draw(self._painter, outline, level)
             levels.draw(self._painter, stroke, level, name)

@@ -125,13 +125,16 @@ class StraightLevels(LevelSets):
         painter.fillRect(self.area.rect, gradient)
 
     def draw_w(self, painter: QPainter, theme: Theme, foot: Floats) -> None:
-        """w's direction. Its length is in inverse units, so it has none on the plane."""
-        way = self.normal
+        """w's direction. Its length is in inverse units, so it has none on the plane.
+
+        On stretched axes w can lie almost along the line, so the arrow only shows the side.
+        """
+        way, stretched = self.normal, self.area.stretched
         draw_arrow(painter, theme.ink, foot, foot + ARROW_LENGTH * way, 1.8)
         painter.save()
         painter.setFont(resized(painter.font(), 1.15, bold=True))
         place = foot + 0.7 * ARROW_LENGTH * way + 13 * np.array([-way[1], way[0]])
-        draw_label(painter, "w", QPointF(*place), theme.ink)
+        draw_label(painter, "+" if stretched else "w", QPointF(*place), theme.ink)
         painter.restore()
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QCheckBox
 
 from marginviz.gui.plane.advice_banner import AdviceBanner
 from marginviz.gui.plane.keyboard import KeyboardEditor
@@ -16,12 +17,17 @@ from marginviz.gui.plots.plot_area import PlotArea, fitted_view
 from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.labels import tip
 from marginviz.learn.arrays import Floats
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
 _Button = Qt.MouseButton
+_STRETCHED = "unequal scales: right angles are not drawn as right angles"
+_EQUAL_SCALES = (
+    "One scale for both axes keeps angles and distances true. Off, each fits its column."
+)
 
 
 class Plane(Chart):
@@ -44,7 +50,12 @@ class Plane(Chart):
         self.setMinimumSize(320, 200)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.banner = AdviceBanner(workspace, toolbox, self.viewport())
-        self.canvas.geometryChanged.connect(lambda: self.banner.place_in(self.canvas_rect))
+        self.equal_scales = QCheckBox("Equal scales", self.viewport())
+        self.equal_scales.setToolTip(tip(_EQUAL_SCALES))
+        self.equal_scales.setCursor(Qt.CursorShape.ArrowCursor)
+        self.equal_scales.clicked.connect(lambda equal: self._fit(stretched=not equal))
+        self.equal_scales.hide()
+        self.canvas.geometryChanged.connect(self._place_controls)
         for signal in (workspace.live.changed, workspace.document.display_changed):
             signal.connect(self._refresh)
         for signal in (
@@ -58,7 +69,8 @@ class Plane(Chart):
         self._refresh()
 
     def fit_view(self) -> None:
-        self._workspace.document.set_display(view=fitted_view(self._workspace.scene))
+        """Where there is a choice of scales, it is kept."""
+        self._fit(None if self.equal_scales.isHidden() else self.view.stretched)
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         about = self.area.middle if about is None else about
@@ -72,7 +84,7 @@ class Plane(Chart):
         draw_selection(painter, scatter, workspace)
         if scene.hand:
             LineHandles(scene.hand, area, self._pivot).draw(painter, self.theme)
-        stretched = ["axes stretched: distances and angles are not true"] * area.stretched
+        stretched = [_STRETCHED] * area.stretched
         self.notes = stretched + layers.notes
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
         draw_notes(painter, area, self.theme, self.notes, left=left)
@@ -128,6 +140,23 @@ class Plane(Chart):
             self.redraw()
         else:
             event.ignore()
+
+    def _fit(self, stretched: bool | None) -> None:
+        self._workspace.document.set_display(view=fitted_view(self._workspace.scene, stretched))
+
+    def _offer_scales(self, offered: bool) -> None:
+        self.equal_scales.setChecked(not self.view.stretched)
+        if offered == self.equal_scales.isHidden():
+            self.equal_scales.setVisible(offered)
+            self._place_controls()
+
+    def _place_controls(self) -> None:
+        self.banner.place_in(self.canvas_rect)
+        switch = self.equal_scales
+        switch.adjustSize()
+        switch.move(int(self.canvas_rect.right()) - switch.width(), self.height() - switch.height())
+        self.across.reserved = 0 if switch.isHidden() else switch.width() / self.theme.zoom + 8
+        self.across.update()
 
     def _end_gesture(self) -> Gesture:
         assert self._gesture
@@ -201,9 +230,12 @@ class Plane(Chart):
         # The view changes when the picture does, so that no frame pairs new axes with old points.
         if shown.source.continues(scene.source):
             # It is fitted once for each data set, and left alone while the points are edited.
-            is_new = self._source is None or not shown.source.continues(self._source)
-            self.view = scene.display.view or (fitted_view(shown) if is_new else self.view)
-            self._source = shown.source
+            has_choice = not self.equal_scales.isHidden()
+            if self._source is None or not shown.source.continues(self._source):
+                self.view = fitted_view(shown)
+                has_choice = self.view.stretched
+            self.view, self._source = scene.display.view or self.view, shown.source
+            self._offer_scales(has_choice or self.view.stretched)
             self.set_legend(legend(scene, self.theme))
         for axis, name in zip((self.across, self.up), shown.projection.axis_names, strict=True):
             axis.describe(name)

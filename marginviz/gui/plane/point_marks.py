@@ -18,6 +18,7 @@ from marginviz.scene.fit_state import FitState
 #: More marks of one kind than this would hide the markers, or a density image, and are thinned.
 _MOST, _MOST_ON_DENSITY = 1200, 150
 _MOST_COUNTS = 200
+_NEVER_FADED, _FAINTEST = 20, 0.12
 
 
 def ring(theme: Theme, diameter: float, *, on_margin: bool) -> Glyph:
@@ -30,8 +31,10 @@ def cross(theme: Theme, size: float) -> Glyph:
     return Glyph("cross", 1.05 * size, stroke=theme.ink, width=1.4 if size > 8 else 1.0)
 
 
-def slack_pen(theme: Theme, count: int = 1) -> QPen:
-    return pen(translucent(theme.ink, 0.75 if count < 25 else 0.4 if count < 200 else 0.15))
+def slack_pen(theme: Theme, count: int = 1, overlap: float = 1) -> QPen:
+    """`overlap` is how many of the lines end within a few pixels of a typical one."""
+    opacity = 0.75 if count < 25 else min(0.4 if count < 200 else 0.15, 0.5 / overlap)
+    return pen(translucent(theme.ink, max(opacity, 0.02)))
 
 
 class PointMarks:
@@ -58,34 +61,33 @@ class PointMarks:
         ]
         return notes + ["zoom in for the counts of coinciding points"] * self._counts_left_out
 
-    def draw_slack(self, line: StraightLevels) -> None:
-        if self._flags and self._display.shows("slack"):
+    def draw_violations(self, line: StraightLevels | None) -> None:
+        """Slack lines and dashed rings, which can be so many that they belong under the markers."""
+        if self._flags and line and self._display.shows("slack"):
             points = self._thinned(self._flags.slack, "slack lines")
             points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
             feet = line.foot(starts, signs(self._scatter.labels[points] == 1))
-            draw_segments(self._painter, slack_pen(self._theme, len(points)), starts, feet)
+            overlap = self._scatter.area.crowding(feet, 6).sum() / max(len(feet), 1)
+            draw_segments(self._painter, slack_pen(self._theme, len(feet), overlap), starts, feet)
+        if self._flags and self._display.shows("support"):
+            violators = self._flags.support & ~self._flags.on_margin
+            self._draw_rings(self._thinned(violators, "rings"), on_margin=False)
 
-    def draw_crosses_and_rings(self) -> None:
-        if self._flags is None:
-            return
-        scatter, (on_margin, support, _, wrong) = self._scatter, self._flags
-        self._painter.save()
-        if self._display.shows("mistakes"):
-            crossed = scatter.pixels(self._thinned(wrong, "crosses"))
-            self._fade_for(len(crossed))
-            stamp(self._painter, cross(self._theme, scatter.size), crossed)
-        if self._display.shows("support"):
-            self._rings(self._thinned(support & ~on_margin, "rings"), on_margin=False)
+    def draw_crosses_and_solid_rings(self) -> None:
+        if self._flags and self._display.shows("mistakes"):
+            self._stamp(
+                cross(self._theme, self._scatter.size), self._thinned(self._flags.wrong, "crosses")
+            )
+        if self._flags and self._display.shows("support"):
             # Thinned apart, so that the few points which hold the margin lines are not lost.
-            self._rings(self._thinned(on_margin, "solid rings"), on_margin=True)
-        self._painter.restore()
+            self._draw_rings(self._thinned(self._flags.on_margin, "solid rings"), on_margin=True)
 
     def draw_counts(self) -> None:
         if not self._display.shows("counts"):
             return
         painter, (points, sizes) = self._painter, self._scatter.stacks
-        self._counts_left_out = len(points) > _MOST_COUNTS
+        self._counts_left_out = len(points) > (0 if self._scatter.is_crowded else _MOST_COUNTS)
         if self._counts_left_out or not len(points):
             return
         painter.save()
@@ -100,20 +102,25 @@ class PointMarks:
             painter.drawText(QPointF(*place), str(size))
         painter.restore()
 
-    def _rings(self, points: Indices, *, on_margin: bool) -> None:
+    def _draw_rings(self, points: Indices, *, on_margin: bool) -> None:
         size, alpha = self._scatter.size, self._state.figures["alpha"]
         diameters = np.full(len(points), size + 10 if size > 8 else size + 6)
         if self._display.rings_by_alpha and alpha.any():
             share = np.sqrt(alpha[points] / alpha.max())
             diameters = np.round(size + 4 + 1.8 * size * share)
-        self._fade_for(len(points))
         for diameter in sorted(set(diameters.tolist())):
-            glyph = ring(self._theme, diameter, on_margin=on_margin)
-            stamp(self._painter, glyph, self._scatter.pixels(points[diameters == diameter]))
+            self._stamp(
+                ring(self._theme, diameter, on_margin=on_margin), points[diameters == diameter]
+            )
 
-    def _fade_for(self, marks: int) -> None:
-        """By the hundred, dark rings and crosses would merge into a blot."""
-        self._painter.setOpacity(max(0.3, min(1.0, self._most / (6 * max(marks, 1)))))
+    def _stamp(self, glyph: Glyph, points: Indices) -> None:
+        """Marks that overlap would merge into a blot, so they fade. A lone one stays dark."""
+        pixels = self._scatter.pixels(points)
+        if len(points) <= _NEVER_FADED:
+            stamp(self._painter, glyph, pixels)
+            return
+        crowding = self._scatter.area.crowding(pixels, 12)
+        stamp(self._painter, glyph, pixels, (2 / crowding).clip(_FAINTEST, 1))
 
     def _thinned(self, chosen: Mask, name: str) -> Indices:
         """The same points keep their marks from frame to frame, so that nothing flickers."""

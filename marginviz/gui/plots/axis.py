@@ -20,6 +20,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side, maxTickLength=4)
         self._theme, self._font = theme, font
         self.title = ""
+        #: The title keeps clear of this many pixels at the right end, where a control stands.
+        self.reserved = 0.0
         self.logarithmic = self.whole = False
         #: Logarithmic on both sides of 0: position ±k stands for ±10^k, and 0 for 0.
         self.mirrored = False
@@ -79,8 +81,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         length = size.height() if upright else size.width()
         painter.save()
         painter.setFont(self._font)
-        title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(length))
-        painter.translate(QPointF(0, length / 2) if upright else QPointF(length / 2, size.height()))
+        metrics, room = painter.fontMetrics(), length - self.reserved
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, int(room))
+        middle = min(length / 2, room - metrics.horizontalAdvance(title) / 2)
+        painter.translate(QPointF(0, middle) if upright else QPointF(middle, size.height()))
         painter.rotate(-90 if upright else 0)
         draw_label(painter, title, QPointF(), self._theme.muted, (0.5, 0 if upright else 1))
         painter.restore()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -62,14 +62,15 @@ def marker(theme: Theme, label: int, size: float = 11, held_out: bool = False) -
     return Glyph(shape, size, colour, theme.paper if size > 5 else None, 0.9)
 
 
-def stamp(painter: QPainter, glyph: Glyph, pixels: Floats) -> None:
-    """Draw the glyph at each of these places."""
-    pixels = pixels.compress(np.isfinite(pixels[:, 0] + pixels[:, 1]), axis=0)  # NaN crashes Qt.
+def stamp(painter: QPainter, glyph: Glyph, pixels: Floats, opacity: Floats | float = 1.0) -> None:
+    """Draw the glyph at each of these places. Each can have its own opacity."""
+    finite = np.isfinite(pixels[:, 0] + pixels[:, 1])  # NaN crashes Qt.
+    pixels, opacities = pixels.compress(finite, axis=0), (opacity * finite).compress(finite)
     if not len(pixels):
         return
     if is_vector(painter):
-        for place in pixels.tolist():
-            glyph.draw(painter, QPointF(*place))
+        for place, share in zip(pixels.tolist(), opacities.tolist(), strict=True):
+            replace(glyph, opacity=share * glyph.opacity).draw(painter, QPointF(*place))
         return
     zoom = abs(painter.deviceTransform().m11())
     sprite = _sprite(glyph, zoom)
@@ -77,8 +78,8 @@ def stamp(painter: QPainter, glyph: Glyph, pixels: Floats) -> None:
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(places))
     table = fragments.ndarray()
-    table[:, :2] = places / zoom
-    table[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / zoom, 1 / zoom, 0, 1)
+    table[:, :2], table[:, 9] = places / zoom, opacities
+    table[:, 2:9] = (0, 0, sprite.width(), sprite.height(), 1 / zoom, 1 / zoom, 0)
     painter.save()
     # Unsmoothed sprites on whole pixels are copied, which is many times faster.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

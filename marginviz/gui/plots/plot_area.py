@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from marginviz.learn.arrays import LARGEST_VALUE, Floats
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.scene.display import ViewRange
 from marginviz.scene.scene import Scene
 
 #: Qt's rasteriser overflows on coordinates far beyond this.
 _FAR = 1e5
-#: Past this ratio of extents, equal scales would flatten the points into a streak.
-_MOST_UNEQUAL = 8
+#: One axis may span this many times the other, before equal scales would make a streak of a table.
+_MOST_UNEQUAL = 3
+#: Built-in, clicked and very few points are there to show the geometry, and so bear more.
+_MOST_UNEQUAL_IN_EXAMPLES, _HANDFUL = 8, 12
 _EMPTY = ViewRange(-5.0, 5.0, -4.0, 4.0)
 
 
@@ -86,6 +88,18 @@ class PlotArea:
         """The spacing of a grid of round numbers, at least 20 pixels apart."""
         return np.array([round_above(20 * abs(unit)) for unit in self.per_pixel])
 
+    def crowding(self, pixels: Floats, reach: float) -> Indices:
+        """About how many of the pixels lie within reach of each. For one out of view it is 1."""
+        (across, up), side = pixels.T, 2 * reach / 3
+        inside = (across >= 0) & (across < self.width) & (up >= 0) & (up < self.height)
+        columns, rows = int(self.width / side) + 3, int(self.height / side) + 3
+        column, row = (pixels.compress(inside, axis=0) / side + 1).astype(np.intp).T
+        cells = row * columns + column
+        counts = np.bincount(cells, minlength=rows * columns)
+        threes, result = counts[:-2] + counts[1:-1] + counts[2:], np.ones(len(pixels), np.intp)
+        result[inside] = sum(threes[cells - 1 + step] for step in (-columns, 0, columns))
+        return result
+
     def panned(self, pixels: Floats) -> ViewRange:
         half = np.abs(self.per_pixel) * self.middle
         return ViewRange.around(self.data(self.middle - pixels), half, self.stretched)
@@ -111,18 +125,20 @@ def _to_multiples(data: Floats, steps: Floats) -> Floats:
     return np.where(steps < 1, counts / per_unit, counts * steps) + 0.0
 
 
-def fitted_view(scene: Scene) -> ViewRange:
-    """Far points are left out, and get a marker at the edge."""
-    X = scene.dataset.far.without(scene.places)
-    if not len(X):
-        return _EMPTY
-    low, high = X.min(axis=0), X.max(axis=0)
+def fitted_view(scene: Scene, stretched: bool | None = None) -> ViewRange:
+    """Unless told, it is stretched where the spreads differ much. Far points are left out."""
+    places = scene.dataset.far.without(scene.places)
+    if not len(places):
+        return _EMPTY._replace(stretched=bool(stretched))
+    low, high, few = places.min(axis=0), places.max(axis=0), len(places) <= _HANDFUL
     centre, extent = (low + high) / 2, high - low
-    stretched = bool(extent.min() > 0 and extent.max() > _MOST_UNEQUAL * extent.min())
-    if not stretched:
+    if stretched is None:
+        most = _MOST_UNEQUAL_IN_EXAMPLES if few or scene.table_source.recipe else _MOST_UNEQUAL
+        stretched = bool(0 < most * extent.min() < extent.max())
+    if not (stretched and extent.all()):
         extent = np.maximum(extent, 0.4 * extent.max() or 4.0)
     # A handful of points is something to add to, so it gets more room.
-    half = np.maximum(extent * (0.6 if len(X) > 12 else 1.1), _narrowest(centre))
+    half = np.maximum(extent * (1.1 if few else 0.6), _narrowest(centre))
     return ViewRange.around(centre, half, stretched)
 
 

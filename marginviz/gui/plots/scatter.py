@@ -1,5 +1,6 @@
 """Points as they lie in a chart: which are in view or under the mouse, and how they are drawn."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -23,7 +24,9 @@ from marginviz.scene.scene import Scene
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
-_FEW, _CROWD, _TURNS = 2500, 1000, 5
+_NEVER_CROWDED, _FEW, _TURNS = 150, 2500, 5
+#: Markers are crowded if a typical one has more than this many within 10 pixels.
+_CROWDED = 5
 #: A marker can reach in from this many pixels beyond the edge.
 _OVERHANG = 8
 #: A far point stands this many pixels inside the edge, which leaves room for its arrow.
@@ -46,6 +49,7 @@ class Scatter:
     labels: Labels
     held_out: Mask
     largest: float = 11
+    smallest: float = 0
     #: The far points that stand at the edge of the chart, and the way to each true place.
     at_edge: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     headings: Floats = field(default_factory=lambda: np.empty((0, 2)))
@@ -74,10 +78,12 @@ class Scatter:
         return replace(self, across=across, up=up, at_edge=far, headings=headings)
 
     def only(self, points: Indices) -> "Scatter":
-        """These points, with markers no larger than they have among the rest."""
+        """These points, with markers of the size that they have among the rest."""
         names = "across", "up", "labels", "held_out"
         kept = {name: getattr(self, name)[points] for name in names}
-        return replace(self, **kept, largest=self.size, at_edge=self.at_edge[:0])
+        return replace(
+            self, **kept, largest=self.size, smallest=self.size, at_edge=self.at_edge[:0]
+        )
 
     def places(self, points: Indices) -> Floats:
         return np.array([self.across[points], self.up[points]]).T
@@ -112,11 +118,26 @@ class Scatter:
     def is_dense(self) -> bool:
         return self.shown > _MOST_MARKERS
 
-    @property
+    @cached_property
     def size(self) -> float:
-        """Smaller markers for a more crowded chart. A crowd's grow again on zooming in."""
-        count = len(self.labels) if len(self.labels) <= _FEW else self.shown
-        return min(self.largest, 11 if count <= 400 else 8 if count <= _FEW else 5)
+        """Markers are smaller where they are many or close together, and grow on zooming in."""
+        count, crowding = (
+            len(self.labels) if len(self.labels) <= _FEW else self.shown,
+            self._crowding,
+        )
+        size = 5 if crowding > 15 else 8 if crowding > 1 or count > 400 else 11
+        return max(self.smallest, min(self.largest, size))
+
+    @property
+    def is_crowded(self) -> bool:
+        return self._crowding > _CROWDED
+
+    @cached_property
+    def _crowding(self) -> float:
+        """How many markers a typical one has within 10 pixels."""
+        if not _NEVER_CROWDED < self.shown <= _FEW:
+            return 0 if self.shown <= _FEW else math.inf
+        return float(np.median(self.area.crowding(self.pixels(np.flatnonzero(self.in_view)), 10)))
 
     @cached_property
     def stacks(self) -> tuple[Indices, Indices]:
@@ -138,7 +159,7 @@ class Scatter:
             return
         points = np.flatnonzero(self.in_view)
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
-        turns = _TURNS if len(points) > _CROWD else 1
+        turns = _TURNS if self.is_crowded else 1
         classes = len(theme.classes)
         layer = (points % turns * classes + self.labels[points]) * 2 + self.held_out[points]
         pixels, kinds = self.pixels(points), (True, False) if self.held_out.any() else (False,)
