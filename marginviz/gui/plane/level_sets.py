@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +32,18 @@ _SHADES, _VECTOR_SHADES = 64, 8
 
 
 class LevelSets(ABC):
-    @abstractmethod
     def paths(self, level: float = 0) -> list[Floats]:
         """The lines f = level, in pixels."""
+        if level not in self._traced:
+            self._traced[level] = self._trace(level)
+        return self._traced[level]
+
+    @cached_property
+    def _traced(self) -> dict[float, list[Floats]]:
+        return {}
+
+    @abstractmethod
+    def _trace(self, level: float) -> list[Floats]: ...
 
     @abstractmethod
     def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
@@ -68,11 +77,11 @@ class StraightLevels(LevelSets):
         w = self.slope / self.area.per_pixel
         return Line.of(np.append(w, self.value - w @ self.area.data(self.anchor)))
 
-    @property
+    @cached_property
     def steepness(self) -> float:
         return math.hypot(*self.slope)
 
-    @property
+    @cached_property
     def normal(self) -> Floats:
         """The unit vector towards the positive side. The line must have some steepness."""
         return self.slope / self.steepness
@@ -85,7 +94,7 @@ class StraightLevels(LevelSets):
         distance = np.clip((level - self.at(pixels)) / self.steepness, -2e4, 2e4)
         return np.asarray(pixels + np.multiply.outer(distance, self.normal))
 
-    def paths(self, level: float = 0) -> list[Floats]:
+    def _trace(self, level: float) -> list[Floats]:
         """Where the line enters and leaves the area, left end first."""
         if not self.steepness:
             return []
@@ -152,12 +161,9 @@ class ContourLevels(LevelSets):
         self._tracer = contourpy.contour_generator(
             across, up, self._scores, fill_type="OuterOffset"
         )
-        self._paths: dict[float, list[Floats]] = {}
 
-    def paths(self, level: float = 0) -> list[Floats]:
-        if level not in self._paths:
-            self._paths[level] = [np.asarray(path) for path in self._tracer.lines(level)]
-        return self._paths[level]
+    def _trace(self, level: float) -> list[Floats]:
+        return [np.asarray(path) for path in self._tracer.lines(level)]
 
     def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
         painter.setPen(stroke)

@@ -1,7 +1,8 @@
 """Markers, stamped by the thousand, and icons, drawn because a font may lack them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -13,11 +14,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, 
 
 from marginviz.gui.plots.strokes import is_vector, polygon
 from marginviz.gui.widgets.theme import Theme
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import Floats, Indices
 
 Shape = Literal["circle", "triangle", "square", "cross", "star"]
 _CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle")
-_ICON_SIZE, _SHARPNESS = 16, 4
+#: An icon is 16 units square, and is drawn four times as large to stay sharp.
+_ICON = 64, 64, 4
 #: Each part of an icon runs across from a first to a second place. A wedge points at the second.
 _ICONS: dict[str, list[tuple[str, float, float]]] = {
     "play": [("wedge", 4, 13.5)],
@@ -64,33 +66,48 @@ def marker(theme: Theme, label: int, size: float = 11, held_out: bool = False) -
 
 def stamp(painter: QPainter, glyph: Glyph, pixels: Floats, opacity: Floats | float = 1.0) -> None:
     """Draw the glyph at each of these places. Each can have its own opacity."""
-    finite = np.isfinite(pixels[:, 0] + pixels[:, 1])  # NaN crashes Qt.
-    pixels, opacities = pixels.compress(finite, axis=0), (opacity * finite).compress(finite)
-    if not len(pixels):
-        return
-    if is_vector(painter):
-        for place, share in zip(pixels.tolist(), opacities.tolist(), strict=True):
-            replace(glyph, opacity=share * glyph.opacity).draw(painter, QPointF(*place))
+    stamp_mixed(painter, (glyph,), 0, pixels, opacity)
+
+
+def stamp_mixed(
+    painter: QPainter,
+    glyphs: tuple[Glyph, ...],
+    kinds: Indices | int,
+    pixels: Floats,
+    opacity: Floats | float = 1.0,
+) -> None:
+    """`kinds` says which of the glyphs goes to each place."""
+    rows = np.empty((len(pixels), 4))
+    rows[:, :2], rows[:, 2], rows[:, 3] = pixels, kinds, opacity
+    rows = rows.compress(np.isfinite(pixels[:, 0] + pixels[:, 1]), axis=0)  # NaN crashes Qt.
+    if not len(rows) or is_vector(painter):
+        for across, up, kind, share in rows.tolist():
+            glyph = glyphs[int(kind)]
+            replace(glyph, opacity=share * glyph.opacity).draw(painter, QPointF(across, up))
         return
     zoom = abs(painter.deviceTransform().m11())
-    sprite = _sprite(glyph, zoom)
-    places = np.floor(pixels * zoom + 0.5)
+    side = (sprites := _sprites(glyphs, zoom)).height()
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(places))
+    fragments.resize(len(rows))
     table = fragments.ndarray()
-    table[:, :2], table[:, 9] = places / zoom, opacities
-    table[:, 2:9] = (0, 0, sprite.width(), sprite.height(), 1 / zoom, 1 / zoom, 0)
+    table[:, :2] = np.floor(rows[:, :2] * zoom + 0.5) / zoom
+    table[:, 2], table[:, 9] = side * rows[:, 2], rows[:, 3]
+    table[:, 3:9] = (0, side, side, 1 / zoom, 1 / zoom, 0)
     painter.save()
     # Unsmoothed sprites on whole pixels are copied, which is many times faster.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*fragments.drawargs(), sprites)  # type: ignore[call-arg]
     painter.restore()
 
 
 @lru_cache(maxsize=256)
-def _sprite(glyph: Glyph, zoom: float) -> QPixmap:
-    half = math.ceil(zoom * (0.68 * glyph.size + glyph.width))
-    return _pixmap(2 * half, zoom, half, lambda painter: glyph.draw(painter, QPointF()))
+def _sprites(glyphs: tuple[Glyph, ...], zoom: float) -> QPixmap:
+    """A row of squares, with a glyph in the middle of each."""
+    half = max(math.ceil(zoom * (0.68 * glyph.size + glyph.width)) for glyph in glyphs)
+    with _painting(2 * half * len(glyphs), 2 * half, zoom) as (painter, pixmap):
+        for k, glyph in enumerate(glyphs):
+            glyph.draw(painter, QPointF(2 * k + 1, 1) * (half / zoom))
+    return pixmap
 
 
 def _outline(shape: Shape, size: float) -> QPainterPath:
@@ -121,28 +138,27 @@ def _spokes(radii: list[float]) -> QPolygonF:
 
 
 def shape_icon(name: str, colour: str) -> QIcon:
-    def draw(painter: QPainter) -> None:
+    top, bottom = (2.5, 13.5) if name == "play" else (3, 13)
+    with _painting(*_ICON) as (painter, pixmap):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
-        top, bottom = (2.5, 13.5) if name == "play" else (3, 13)
         for part, start, end in _ICONS[name]:
             far_side = [(end, 8)] if part == "wedge" else [(end, top), (end, bottom)]
             painter.drawPolygon(polygon(np.array([(start, top), *far_side, (start, bottom)])))
-
-    return QIcon(_pixmap(_ICON_SIZE * _SHARPNESS, _SHARPNESS, 0, draw))
+    return QIcon(pixmap)
 
 
 def glyph_icon(glyph: Glyph) -> QIcon:
-    centre = QPointF(_ICON_SIZE / 2, _ICON_SIZE / 2 + 1.2 * (glyph.shape == "triangle"))
-    return QIcon(_pixmap(_ICON_SIZE * _SHARPNESS, _SHARPNESS, 0, lambda p: glyph.draw(p, centre)))
+    with _painting(*_ICON) as (painter, pixmap):
+        glyph.draw(painter, QPointF(8, 9.2 if glyph.shape == "triangle" else 8))
+    return QIcon(pixmap)
 
 
-def _pixmap(side: int, zoom: float, origin: int, draw: Callable[[QPainter], None]) -> QPixmap:
-    pixmap = QPixmap(side, side)
+@contextmanager
+def _painting(width: int, height: int, zoom: float) -> Iterator[tuple[QPainter, QPixmap]]:
+    pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(origin, origin)
         painter.scale(zoom, zoom)
-        draw(painter)
-    return pixmap
+        yield painter, pixmap

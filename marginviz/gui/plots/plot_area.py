@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -44,15 +45,15 @@ class PlotArea:
     def rect(self) -> QRectF:
         return QRectF(0, 0, self.width, self.height)
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         return np.array([self.width, self.height])
 
-    @property
+    @cached_property
     def middle(self) -> Floats:
         return self.size / 2
 
-    @property
+    @cached_property
     def per_pixel(self) -> Floats:
         """Data units per pixel. The second is negative, because pixels count downwards."""
         extent = self.right - self.left, self.bottom - self.top

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -11,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.density import density_image
-from marginviz.gui.plots.glyphs import Glyph, marker, stamp
+from marginviz.gui.plots.glyphs import Glyph, marker, stamp, stamp_mixed
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.strokes import draw_arrow, draw_label
 from marginviz.gui.state.selection import indices_of
@@ -137,7 +136,8 @@ class Scatter:
         """How many markers a typical one has within 10 pixels."""
         if not _NEVER_CROWDED < self.shown <= _FEW:
             return 0 if self.shown <= _FEW else math.inf
-        return float(np.median(self.area.crowding(self.pixels(np.flatnonzero(self.in_view)), 10)))
+        counts = self.area.crowding(self.pixels(np.flatnonzero(self.in_view)), 10)
+        return float(np.sort(counts)[len(counts) // 2])
 
     @cached_property
     def stacks(self) -> tuple[Indices, Indices]:
@@ -158,14 +158,15 @@ class Scatter:
                 self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
             return
         points = np.flatnonzero(self.in_view)
+        classes = range(len(theme.classes))
+        glyphs = tuple(
+            marker(theme, k, self.size, hollow) for k in classes for hollow in (True, False)
+        )
+        kinds = 2 * self.labels[points].astype(np.intp) + ~self.held_out[points]
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
-        turns = _TURNS if self.is_crowded else 1
-        classes = len(theme.classes)
-        layer = (points % turns * classes + self.labels[points]) * 2 + self.held_out[points]
-        pixels, kinds = self.pixels(points), (True, False) if self.held_out.any() else (False,)
-        for turn, label, hollow in product(range(turns), range(classes), kinds):
-            places = pixels.compress(layer == (turn * classes + label) * 2 + hollow, axis=0)
-            stamp(painter, marker(theme, label, self.size, hollow), places)
+        turns = points % _TURNS if self.is_crowded else 0
+        order = (turns * len(glyphs) + kinds).astype(np.uint16).argsort(kind="stable")
+        stamp_mixed(painter, glyphs, kinds[order], self.pixels(points[order]))
 
     def draw_density(self, painter: QPainter, colours: tuple[str, ...]) -> None:
         if colours not in self._images:
