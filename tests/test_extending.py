@@ -8,7 +8,7 @@ import pytest
 
 import marginviz
 from marginviz.cli import main
-from marginviz.learn.kernels import KERNELS, Features, Kernel
+from marginviz.learn.kernels import KERNELS, Kernel, KernelFeatures
 from marginviz.learn.solvers.iterative.base import Iterate, IterativeSolver
 from marginviz.learn.solvers.registry import SOLVERS
 from tests.oracles import clouds
@@ -25,7 +25,7 @@ class Saturating(Kernel):
     @classmethod
     def features(cls, Z, **options):
         kernel = cls(np.empty((0, Z.shape[1])), **options)
-        return Features(kernel, kernel.terms(Z))
+        return KernelFeatures(kernel, kernel.terms(Z))
 
     @classmethod
     def describe(cls, **options):

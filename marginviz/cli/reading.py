@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from marginviz.data.table import Reading, ReadOptions, Table
+from marginviz.data.table import ReadOptions, ResolvedReadOptions, Table
 from marginviz.learn.errors import InputError
 
 #: Separators that are awkward to type in a shell.
@@ -34,7 +34,7 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
 @contextmanager
 def telling_how_it_was_read(table: Table) -> Iterator[None]:
     """Print the reader's doubts, and add any about the encoding to a refusal of the table."""
-    reading = table.reading or Reading()
+    reading = table.reading or ResolvedReadOptions()
     if reading.note:
         print(f"marginviz: {reading.note}", file=sys.stderr)
     try:

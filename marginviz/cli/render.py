@@ -13,7 +13,6 @@ from marginviz.cli.source import add_source_arguments, report_skipped, scene_fro
 from marginviz.explain.status import fit_state_of
 from marginviz.gui.launch import render_animation, render_picture
 from marginviz.io.atomic import write_atomically
-from marginviz.io.documents import DOCUMENT_FORMATS
 from marginviz.io.export_options import (
     ANIMATION_SIZE,
     PICTURE_SIZE,
@@ -22,11 +21,12 @@ from marginviz.io.export_options import (
     Size,
     subjects_of,
 )
+from marginviz.io.plain_exports import DOCUMENT_FORMATS
 from marginviz.io.scene_file import SUFFIX, save_scene
 from marginviz.learn.errors import InputError
-from marginviz.lessons.lesson import Step
+from marginviz.lessons.lesson import LessonStep
 from marginviz.lessons.library import find_lesson
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 
 _STILLS = (".png", ".svg", ".pdf")
 _SUFFIXES = (*_STILLS, ".gif", *DOCUMENT_FORMATS, SUFFIX)
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
         write_atomically(path, render_animation(scene, size))
     else:
         state = fit_state_of(scene)
-        if state.obstacle is Obstacle.REFUSED:
+        if state.obstacle is NoFitReason.REFUSED:
             raise InputError(state.message)
         if suffix in DOCUMENT_FORMATS:
             data = DOCUMENT_FORMATS[suffix](state)
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> None:
     report_skipped(scene.source)
 
 
-def _lesson_step(arguments: argparse.Namespace) -> Step | None:
+def _lesson_step(arguments: argparse.Namespace) -> LessonStep | None:
     if arguments.lesson is None:
         if arguments.step is not None:
             raise InputError("--step needs --lesson. To limit a descent, use --steps.")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from marginviz.cli.reading import add_reading_arguments, read_options, telling_how_it_was_read
 from marginviz.data.builtin import DATA_SETS, Recipe
+from marginviz.data.column_lookup import ColumnNames, rename_choice
 from marginviz.data.guess import choose
-from marginviz.data.naming import Names, rename_choice
 from marginviz.data.readers import ReadOptions, read_table
 from marginviz.io.csv_export import source_of
 from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
@@ -59,7 +59,7 @@ def scene_and_file(
 
     A `given` scene takes the place of SOURCE.
     """
-    names = Names(*(getattr(arguments, field.name) for field in fields(Names)))
+    names = ColumnNames(*(getattr(arguments, field.name) for field in fields(ColumnNames)))
     flags = {name: getattr(arguments, name) for name in OPTIONS}
     changes = {name: value for name, value in flags.items() if value is not None}
     source, file = arguments.source, None
@@ -70,7 +70,7 @@ def scene_and_file(
     if not loaded.is_text:
         table = loaded.table_source
         scene = edits.with_choice(loaded, rename_choice(table.table, table.columns, names))
-    elif names != Names():
+    elif names != ColumnNames():
         raise InputError("That scene holds texts, which have no columns or classes to choose.")
     scene = edits.with_whole_model(
         scene, scene.model.with_options(arguments.C, arguments.lam, **changes)
@@ -83,7 +83,7 @@ def report_skipped(source: Source) -> None:
         print(f"marginviz: {source.skipped_note}", file=sys.stderr)
 
 
-def _load(source: str | None, names: Names, seed: int, options: ReadOptions) -> Scene:
+def _load(source: str | None, names: ColumnNames, seed: int, options: ReadOptions) -> Scene:
     if source is None:
         return opening_scene()
     if source.casefold() in DATA_SETS:

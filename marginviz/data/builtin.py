@@ -28,7 +28,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class DataSet:
+class BuiltinSet:
     title: str
     description: str
     build: Callable[[str, Recipe], Table]
@@ -70,29 +70,29 @@ def _generated(
     description: str,
     cloud: Callable[[Floats, float, Generator], Floats],
     positive_share: float = 0.5,
-) -> DataSet:
+) -> BuiltinSet:
     def build(title: str, recipe: Recipe) -> Table:
         positives = max(1, round(recipe.size * positive_share))
         y = np.repeat([-1.0, 1.0], [recipe.size - positives, positives])
         return plane_table(title, cloud(y, recipe.noise, np.random.default_rng(recipe.seed)), y)
 
-    return DataSet(title, description, build, generated=True)
+    return BuiltinSet(title, description, build, generated=True)
 
 
-DATA_SETS: dict[str, DataSet] = {
-    "iris": DataSet(
+DATA_SETS: dict[str, BuiltinSet] = {
+    "iris": BuiltinSet(
         "Iris",
         "Four measurements of 150 flowers of three species (Anderson; Fisher, 1936).",
         _measured,
         ColumnSelection(x=1, y=3, label=4, positive=1.0, negative=0.0),
     ),
-    "penguins": DataSet(
+    "penguins": BuiltinSet(
         "Palmer penguins",
         "Four measurements of 344 penguins of three species (Gorman and Palmer Station LTER).",
         _measured,
         ColumnSelection(x=0, y=1, label=4, positive=1.0, negative=0.0),
     ),
-    "and": DataSet("The AND points", "Four points, few enough to check by hand.", _and_points),
+    "and": BuiltinSet("The AND points", "Four points, few enough to check by hand.", _and_points),
     "separable": _generated("Separable", "A line can part the classes.", generators.separable),
     "overlapping": _generated("Overlapping", "Two Gaussian clouds.", generators.overlapping),
     "outlier": _generated("One outlier", "Separable but for one far point.", generators.outlier),
@@ -105,7 +105,7 @@ DATA_SETS: dict[str, DataSet] = {
     "xor": _generated("XOR", "Opposite corners share a class.", generators.xor),
     "circles": _generated("Circles", "One class surrounds the other.", generators.circles),
     "moons": _generated("Moons", "Two interlocking arcs.", generators.moons),
-    "empty": DataSet("Empty plane", "Start from nothing and click your own points.", _empty),
+    "empty": BuiltinSet("Empty plane", "Start from nothing and click your own points.", _empty),
 }
 
 

@@ -5,14 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.naming import (
-    Names,
+from marginviz.data.column_lookup import (
+    ColumnNames,
     find_axis,
     find_classes,
     find_column,
     listing,
 )
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
 from marginviz.learn.arrays import Indices
@@ -63,7 +63,7 @@ def doubtful_labels(table: Table) -> list[int]:
     return [] if roles.named_labels() == ranked[:1] or plausible == ranked[:1] else ranked
 
 
-def choose(table: Table, names: Names) -> ColumnSelection:
+def choose(table: Table, names: ColumnNames) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}

@@ -68,7 +68,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Reading(ReadOptions):
+class ResolvedReadOptions(ReadOptions):
     """How a file was read. Whatever is None does not apply to its format.
 
     `note` tells of a doubt or an omission. `encoding_advice` is for any refusal that a wrong guess
@@ -94,7 +94,7 @@ class Table:
     columns: tuple[Column, ...]
     lines: Indices | None = None
     declared_label: int | None = None
-    reading: Reading | None = None
+    reading: ResolvedReadOptions | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

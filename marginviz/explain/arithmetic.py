@@ -15,14 +15,18 @@ def written_step(state: FitState) -> tuple[str, str]:
     """What the line on show is, and the arithmetic that led to it."""
     run = state.run
     assert run is not None
-    leg, iterate = run.moment
+    segment, iterate = run.snapshot
     names, boundary, units = "(w, b)", "curve", ", where x stands for φ(x)"
-    if leg.setup.model.is_linear:
-        names, boundary = f"({', '.join(run.moment.classifier.weight_names)})", "line"
-        units = "" if leg.setup.model.scale == "none" else ", in scaled units"
+    if segment.setup.model.is_linear:
+        names, boundary = f"({', '.join(run.snapshot.classifier.weight_names)})", "line"
+        units = "" if segment.setup.model.scale == "none" else ", in scaled units"
     theta = _vector(iterate.theta)
     if iterate.direction is None or iterate.before is None:
-        when = f"After the change ({leg.change})" if leg.change else "The start, before any update"
+        when = (
+            f"After the change ({segment.change})"
+            if segment.change
+            else "The start, before any update"
+        )
         return (f"{when}{units}:", f"{names} = {theta}")
     heading, before = (
         f"The {boundary} is from after update {iterate.step:,}",
@@ -30,10 +34,10 @@ def written_step(state: FitState) -> tuple[str, str]:
     )
     if iterate.row is not None:
         row = iterate.row if run.point is None else state.scene.training.rows[run.point]
-        m = float(iterate.before @ leg.setup.problem.signed_rows[:, iterate.row])
+        m = float(iterate.before @ segment.setup.problem.signed_rows[:, iterate.row])
         heading += f", on point {row + 1:,}, which had m = {number(m, 4)}"
-    if "learning_rate" not in leg.solver.options:
-        sign = leg.setup.problem.y[iterate.row or 0]
+    if "learning_rate" not in segment.solver.options:
+        sign = segment.setup.problem.y[iterate.row or 0]
         point = _vector(-sign * iterate.direction)
         operator = "+" if sign > 0 else "−"
         return (
@@ -43,7 +47,7 @@ def written_step(state: FitState) -> tuple[str, str]:
     gradient = (
         "∇objective"
         if iterate.row is None
-        else f"∇(its loss + 1/{len(leg.setup.dataset):,} of the penalty)"
+        else f"∇(its loss + 1/{len(segment.setup.dataset):,} of the penalty)"
     )
     arithmetic = f"{before} − {number(iterate.rate, _DIGITS)} × {_vector(iterate.direction)}"
     return f"{heading}{units}.  (w, b) ← (w, b) − η·{gradient}", f"{arithmetic} = {theta}"

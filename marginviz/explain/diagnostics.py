@@ -3,9 +3,9 @@
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted, number, quoted, subscript
 from marginviz.learn.scaling import constant_features
-from marginviz.learn.training_setup import TrainingSetup
 
 #: Looking for coinciding points takes a sort, which a larger set is spared.
 _MOST_SORTED = 20_000
@@ -14,7 +14,7 @@ _FAR = 1e5
 _MOST_NAMED = 5
 
 
-def diagnose(setup: TrainingSetup) -> list[str]:
+def diagnose(setup: PreparedProblem) -> list[str]:
     if setup.dataset.is_sparse:
         return []
     X, y = setup.dataset.X, setup.dataset.y
@@ -39,7 +39,7 @@ def diagnose(setup: TrainingSetup) -> list[str]:
     return found
 
 
-def _about_far_rows(setup: TrainingSetup) -> str:
+def _about_far_rows(setup: PreparedProblem) -> str:
     far = setup.dataset.far
     listed = far.rows[:_MOST_NAMED]
     if setup.dataset.source_rows is None:
@@ -58,7 +58,7 @@ def _about_far_rows(setup: TrainingSetup) -> str:
     return f"{where}: check for a typing error, or a code that means “unknown”."
 
 
-def _about_kernel(setup: TrainingSetup) -> list[str]:
+def _about_kernel(setup: PreparedProblem) -> list[str]:
     sizes = setup.problem.point_sizes - 1
     if sizes.max() > 1e8:
         return ["The monomials are huge in these units: try feature scaling, or a smaller γ."]
@@ -73,7 +73,7 @@ def _about_kernel(setup: TrainingSetup) -> list[str]:
     return []
 
 
-def _about_units(setup: TrainingSetup, magnitude: Floats, extent: Floats) -> list[str]:
+def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> list[str]:
     problem, distance = setup.problem, float((magnitude / extent).max())
     if distance > 1e12:
         return ["The points differ only in their last digits: subtract their common offset."]

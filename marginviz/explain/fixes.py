@@ -9,7 +9,7 @@ from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.scene import edits
-from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
 
@@ -27,13 +27,13 @@ def _use_hinge(scene: Scene) -> Scene:
     return edits.with_option(scene, "loss", HINGE.name)
 
 
-_ADVICE: dict[Obstacle | Remark | Status, Advice] = {
-    Obstacle.NO_POINTS: Advice(
+_ADVICE: dict[NoFitReason | Remark | Status, Advice] = {
+    NoFitReason.NO_POINTS: Advice(
         "Click anywhere to add a point, and right-click to add one of the other class."
     ),
-    Obstacle.ONE_CLASS: Advice("A line needs two classes. Add a point of the other one."),
-    Obstacle.REFUSED: Advice("Too many points for this loss.", "Use the hinge loss", _use_hinge),
-    Obstacle.FAILED: Advice("The fit failed. The bar below says why."),
+    NoFitReason.ONE_CLASS: Advice("A line needs two classes. Add a point of the other one."),
+    NoFitReason.REFUSED: Advice("Too many points for this loss.", "Use the hinge loss", _use_hinge),
+    NoFitReason.FAILED: Advice("The fit failed. The bar below says why."),
     Status.NOT_SEPARABLE: Advice(
         "The convex hulls meet, so no line separates the classes.",
         "Use the soft margin",
@@ -67,9 +67,9 @@ _TOO_FAR = Advice(
 _NO_LINE = Advice("w = 0: every point gets the same score, so there is no line.")
 
 
-_WITH_A_KERNEL: dict[Obstacle | Remark | Status, Advice] = {
+_WITH_A_KERNEL: dict[NoFitReason | Remark | Status, Advice] = {
     **_ADVICE,
-    Obstacle.REFUSED: Advice(
+    NoFitReason.REFUSED: Advice(
         "This kernel cannot be used here.",
         "Use a straight line",
         lambda scene: edits.with_model(scene, kernel=LINEAR),

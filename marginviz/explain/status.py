@@ -11,7 +11,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.prose import counted, number, percent, points_that, quoted, steady
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Remark, Status
-from marginviz.learn.timeline import Leg
+from marginviz.learn.timeline import RunSegment
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.fitter import FitRequest, Fitter
 from marginviz.scene.scene import Scene
@@ -247,16 +247,18 @@ def _by_hand(result: Result) -> str:
 
 
 @lru_cache(maxsize=1)
-def _diagnosis(leg: Leg) -> list[str]:
-    """It often says why a descent is slow, and is the same for every step of a leg."""
-    return diagnose(leg.setup)
+def _diagnosis(segment: RunSegment) -> list[str]:
+    """It often says why a descent is slow, and is the same for every step of a segment."""
+    return diagnose(segment.setup)
 
 
-def _progress(result: Result, leg: Leg) -> str:
+def _progress(result: Result, segment: RunSegment) -> str:
     step = result.steps or 0
-    if step < leg.start:
-        return f"Step {step:,}, from before the change at step {leg.start:,} ({leg.change})."
-    outlook = leg.solver.out_of_steps()
+    if step < segment.start:
+        return (
+            f"Step {step:,}, from before the change at step {segment.start:,} ({segment.change})."
+        )
+    outlook = segment.solver.out_of_steps()
     if outlook.status is Status.NO_MINIMUM:
         return (
             f"Step {step:,}. There is no minimum to reach: the loss keeps falling as ‖w‖ grows. "
@@ -268,6 +270,6 @@ def _progress(result: Result, leg: Leg) -> str:
             f"Step {step:,}: {wrong}. The perceptron cannot converge, "
             "because no line separates these classes."
         )
-    if leg.solver.least_objective is None:
+    if segment.solver.least_objective is None:
         return f"Step {step:,}: {wrong}."
     return f"Step {step:,}: the objective is {distance_to_optimum(result)}, and {wrong}."

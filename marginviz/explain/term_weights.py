@@ -30,7 +30,7 @@ class Word(NamedTuple):
         return self.in_negative + self.in_positive
 
 
-class Entry(NamedTuple):
+class TermContribution(NamedTuple):
     """A non-zero entry of the vector. `feature` is its place in the dictionary, from 0."""
 
     feature: int
@@ -44,10 +44,10 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judgement:
+class ScoreBreakdown:
     """`entries` come in the sentence's order. `unknown` are its words outside the dictionary."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[TermContribution, ...]
     unknown: tuple[str, ...]
     features: int
     bias: float
@@ -63,7 +63,7 @@ class Judgement:
         return self.class_names[self.score > 0] if self.score else None
 
     @property
-    def strongest(self) -> list[Entry]:
+    def strongest(self) -> list[TermContribution]:
         return sorted(self.entries, key=lambda entry: -abs(entry.contribution))
 
     @property
@@ -102,16 +102,16 @@ class TermWeights(NamedTuple):
             for k in features[:_MOST_WORDS]
         ]
 
-    def judge(self, sentence: str) -> Judgement:
+    def judge(self, sentence: str) -> ScoreBreakdown:
         """Quick enough to call on every keystroke."""
         fit, dictionary = self
         terms = dict.fromkeys(found := dictionary.term_counts.kind.terms(sentence))
         vector = dictionary.features(dictionary.term_counts.count(found))
         entries = {
-            dictionary.term(k): Entry(k, dictionary.term(k), value, float(fit.w[k]))
+            dictionary.term(k): TermContribution(k, dictionary.term(k), value, float(fit.w[k]))
             for k, value in zip(vector.indices.tolist(), vector.data.tolist(), strict=True)
         }
-        return Judgement(
+        return ScoreBreakdown(
             tuple(entries[term] for term in terms if term in entries),
             tuple(word for word in dict.fromkeys(words(sentence)) if word not in entries),
             len(dictionary),

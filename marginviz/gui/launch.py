@@ -29,10 +29,10 @@ def open_window(
 
 def render_picture(state: FitState, title: str, size: Size, suffix: str) -> bytes:
     _start_without_display()
-    from marginviz.gui.export.figure import Figure, Subject
+    from marginviz.gui.export.figure import ExportSubject, Figure
     from marginviz.gui.export.formats import PICTURE_FORMATS
 
-    with Figure(Subject(state, title), size) as figure:
+    with Figure(ExportSubject(state, title), size) as figure:
         return PICTURE_FORMATS[suffix](figure)
 
 

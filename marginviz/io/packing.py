@@ -63,7 +63,7 @@ def _table_scene(scene: Scene) -> schema.StoredScene:
             comparisons=sorted(display.comparisons) or None,
         ),
         recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
-        choice=_stored(schema.StoredChoice, source.columns),
+        choice=_stored(schema.StoredColumnSelection, source.columns),
         holdout=_stored_holdout(source),
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),

@@ -28,7 +28,7 @@ _WORK = "autosave"
 _PATIENCE_SECONDS = 5
 
 
-class Slot:
+class AutosaveSlot:
     """One window's autosave. It touches the disk only while it holds work. Thread-safe."""
 
     def __init__(self, folder: Path, hold: "_Hold | None" = None) -> None:
@@ -70,11 +70,11 @@ class Recovered(NamedTuple):
 
     scene: Scene
     file: SceneFile | None
-    slot: Slot
+    slot: AutosaveSlot
 
 
 @dataclass(frozen=True)
-class Abandoned:
+class AbandonedAutosave:
     """Work whose process has died. `file` is the one that it was made from, if it has one."""
 
     title: str
@@ -105,7 +105,7 @@ class Abandoned:
             if isinstance(error, InputError | OSError):
                 raise InputError(f"Cannot recover “{self.title}” ({hold.work}). {error}") from error
             raise
-        return Recovered(scene, _read_note(note)[1], Slot(self.place.parent, hold))
+        return Recovered(scene, _read_note(note)[1], AutosaveSlot(self.place.parent, hold))
 
     def discard(self) -> None:
         """Delete the work, unless another window has recovered it meanwhile."""
@@ -117,7 +117,7 @@ class Abandoned:
             hold.release()
 
 
-def abandoned(folder: Path) -> list[Abandoned]:
+def abandoned(folder: Path) -> list[AbandonedAutosave]:
     """The work that no running window holds, the newest first."""
     if not folder.is_dir():
         return []
@@ -159,10 +159,10 @@ def _hold_if_abandoned(place: Path) -> _Hold | None:
     return None
 
 
-def _described(hold: _Hold) -> Abandoned:
+def _described(hold: _Hold) -> AbandonedAutosave:
     with hold.work.open("rb") as work:
         title, file = _read_note(work.readline())
-    return Abandoned(title, _written_at(hold.work), file, hold.place)
+    return AbandonedAutosave(title, _written_at(hold.work), file, hold.place)
 
 
 def _written_at(path: Path) -> datetime:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from marginviz.data.contents import read_contents
+from marginviz.data.file_bytes import read_contents
 from marginviz.io import schema
 from marginviz.io.atomic import advice_for, cannot_write, write_atomically
 from marginviz.io.packing import pack
-from marginviz.io.unpacking import Damage, unpack_corpus_scene, unpack_table_scene
+from marginviz.io.unpacking import DamagedSceneError, unpack_corpus_scene, unpack_table_scene
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
 
@@ -77,7 +77,7 @@ def scene_to_bytes(scene: Scene) -> bytes:
         data = pack(scene)
         _check_size(len(data))
         _unpacked(data, is_text=scene.is_text)
-    except (Damage, msgspec.ValidationError) as error:
+    except (DamagedSceneError, msgspec.ValidationError) as error:
         raise InputError(
             f"The scene holds something that its file cannot. {_fault(error)} "
             "Change that, or export a CSV."
@@ -93,7 +93,7 @@ def scene_from_bytes(data: bytes) -> Scene:
         header = msgspec.json.decode(text, type=schema.Header)
         _check_header(header)
         return _unpacked(text, is_text=header.version != schema.TABLE_VERSION and not header.table)
-    except (Damage, msgspec.ValidationError) as error:
+    except (DamagedSceneError, msgspec.ValidationError) as error:
         raise InputError(
             f"It is damaged, or uses something from a newer marginviz. {_fault(error)} "
             "Mend it in a text editor, or update marginviz."
@@ -141,7 +141,7 @@ def _check_header(header: schema.Header) -> None:
         raise InputError(f'It is not a marginviz scene, which has "format": "{schema.FORMAT}".')
     version = header.version
     if type(version) is not int or version < 1:
-        raise Damage("At version: Expected a whole number from 1 up.")
+        raise DamagedSceneError("At version: Expected a whole number from 1 up.")
     if version > schema.VERSION:
         raise InputError(
             f"It was saved by a newer marginviz, in format version {version}. "
@@ -149,8 +149,8 @@ def _check_header(header: schema.Header) -> None:
         )
 
 
-def _fault(error: Damage | msgspec.ValidationError) -> str:
-    damage = error if isinstance(error, Damage) else Damage.of(error)
+def _fault(error: DamagedSceneError | msgspec.ValidationError) -> str:
+    damage = error if isinstance(error, DamagedSceneError) else DamagedSceneError.of(error)
     return textwrap.shorten(str(damage)[: 2 * _LONGEST_FAULT], _LONGEST_FAULT, placeholder=" …")
 
 

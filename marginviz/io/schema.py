@@ -57,7 +57,7 @@ class StoredTable(Stored, kw_only=True):
     lines: LineNumbers | None = None
 
 
-class StoredChoice(Stored):
+class StoredColumnSelection(Stored):
     x: Whole
     y: Whole
     label: Whole
@@ -148,7 +148,7 @@ class StoredScene(Stored, kw_only=True):
     start: StoredLine | None = None
     display: StoredDisplay = field(default_factory=StoredDisplay)
     recipe: StoredRecipe | None = None
-    choice: StoredChoice
+    choice: StoredColumnSelection
     holdout: StoredHoldout | None = None
     pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
     table: StoredTable

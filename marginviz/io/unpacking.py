@@ -28,11 +28,11 @@ _Value = TypeVar("_Value")
 _Source = TypeVar("_Source", bound=Source)
 
 
-class Damage(Exception):
+class DamagedSceneError(Exception):
     """A part of a scene file that cannot be used. The text is a sentence that says which."""
 
     @classmethod
-    def of(cls, error: msgspec.ValidationError, within: str = "") -> "Damage":
+    def of(cls, error: msgspec.ValidationError, within: str = "") -> "DamagedSceneError":
         fault, _, place = str(error).replace("`", "").partition(" - at $")
         return cls(f"At {(within + place).lstrip('.') or 'the top level'}: {fault}.")
 
@@ -43,13 +43,15 @@ def at(key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise Damage(f"At {key}: {error}") from error
+        raise DamagedSceneError(f"At {key}: {error}") from error
 
 
 def check_names(key: str, names: Collection[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            raise Damage(f"At {key}: There is no {name!r}. Choose from {', '.join(known)}.")
+            raise DamagedSceneError(
+                f"At {key}: There is no {name!r}. Choose from {', '.join(known)}."
+            )
 
 
 def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
@@ -62,13 +64,13 @@ def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
     check_texts(len(held.texts))
     check_bytes(sum(map(len, held.texts)))
     if len(held.labels) != len(held.texts):
-        raise Damage(
+        raise DamagedSceneError(
             f"At corpus.labels: There are {len(held.labels):,}, for {len(held.texts):,} texts."
         )
     if len(set(held.labels)) < 2:
-        raise Damage("At corpus.labels: Each of the two classes needs a text.")
+        raise DamagedSceneError("At corpus.labels: Each of the two classes needs a text.")
     if held.classes[0] == held.classes[1]:
-        raise Damage("At corpus.classes: The two names must differ.")
+        raise DamagedSceneError("At corpus.classes: The two names must differ.")
     y = frozen(2.0 * np.array(held.labels) - 1)
     corpus = Corpus(held.name, tuple(held.texts), y, held.classes, held.note, held.skipped)
     options = _checked("options", FeatureOptions, stored.options)
@@ -108,13 +110,17 @@ def _held_out(source: _Source, stored: schema.StoredHoldout | None) -> _Source:
         return source.with_holdout(stored.share, stored.seed)
     if max(stored.rows, default=-1) >= len(source.contents):
         kind = "table" if isinstance(source, TableSource) else "corpus"
-        raise Damage(f"At holdout.rows: The {kind} has only {len(source.contents):,} rows.")
+        raise DamagedSceneError(
+            f"At holdout.rows: The {kind} has only {len(source.contents):,} rows."
+        )
     rows = np.zeros(len(source.contents), dtype=bool)
     rows[stored.rows] = True
     return replace(source, holdout=_made(Holdout, stored, rows=frozen(rows)))
 
 
-def _pin(stored: schema.StoredPin, source: TableSource, choice: schema.StoredChoice) -> Pin:
+def _pin(
+    stored: schema.StoredPin, source: TableSource, choice: schema.StoredColumnSelection
+) -> Pin:
     if stored.table:
         table = _table(stored.table)
         own = replace(source, table=table, columns=_choice(choice, table), holdout=None)
@@ -125,14 +131,18 @@ def _pin(stored: schema.StoredPin, source: TableSource, choice: schema.StoredCho
         return Pin(stored.label, line.classifier, model, source, stored.by_hand)
     if stored.curve and not (model.is_linear or stored.line):
         return Pin(stored.label, _curve(stored.curve, model), model, source, stored.by_hand)
-    raise Damage("At pins: A pin has a curve if its model has a kernel, and otherwise a line.")
+    raise DamagedSceneError(
+        "At pins: A pin has a curve if its model has a kernel, and otherwise a line."
+    )
 
 
 def _curve(stored: schema.StoredCurve, model: ModelSpec) -> KernelClassifier:
     centres = np.array(stored.centres, dtype=float).reshape(-1, 2)
     kernel = model.kernel_type(centres, **model.options_of(model.kernel_type))
     if (terms := kernel.terms(np.zeros((1, 2))).size) != len(stored.weights):
-        raise Damage(f"At pins: This curve needs {terms:,} weights, not {len(stored.weights):,}.")
+        raise DamagedSceneError(
+            f"At pins: This curve needs {terms:,} weights, not {len(stored.weights):,}."
+        )
     scaling = Scaling(np.array(stored.shift), np.array(stored.unit))
     return KernelClassifier(np.array([*stored.weights, stored.b]), kernel, scaling, stored.norm)
 
@@ -157,20 +167,24 @@ def _column(stored: schema.StoredColumn, place: str) -> Column:
     try:
         values = np.array(msgspec.json.decode(stored.values, type=schema.Cells), dtype=float)
     except msgspec.ValidationError as error:
-        raise Damage.of(error, place) from error
+        raise DamagedSceneError.of(error, place) from error
     column = Column(stored.name, values, tuple(stored.levels or ()))
     if len(strays := np.flatnonzero(_are_strays(values, column))):
         raise _stray(f"{place}[{strays[0]}]", values[strays[0]], column)
     return column
 
 
-def _choice(stored: schema.StoredChoice, table: Table) -> ColumnSelection:
+def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelection:
     indices = {"x": stored.x, "y": stored.y, "label": stored.label}
     for key, index in indices.items():
         if index >= len(table.columns):
-            raise Damage(f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}.")
+            raise DamagedSceneError(
+                f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}."
+            )
         if key != "label" and not table.columns[index].is_numeric:
-            raise Damage(f"At choice.{key}: Column {index} holds words, and an axis needs numbers.")
+            raise DamagedSceneError(
+                f"At choice.{key}: Column {index} holds words, and an axis needs numbers."
+            )
     label = table.columns[stored.label]
     for key, value in (("positive", stored.positive), ("negative", stored.negative)):
         if value is not None and _are_strays(np.array(value), label):
@@ -189,7 +203,7 @@ def _display(stored: schema.StoredDisplay) -> Display:
     check_names("display.comparisons", comparisons, COMPARISONS)
     view = _made(ViewRange, stored.view) if stored.view else None
     if view and not view.is_usable:
-        raise Damage("At display.view: right must be above left, and top above bottom.")
+        raise DamagedSceneError("At display.view: right must be above left, and top above bottom.")
     return _made(
         Display, stored, hidden=frozenset(stored.hidden), view=view, comparisons=comparisons
     )
@@ -202,13 +216,15 @@ def _are_strays(values: Floats, column: Column) -> Mask:
     return np.asarray((values < 0) | (values >= len(column.levels)) | (values % 1 > 0))
 
 
-def _stray(place: str, value: float, column: Column) -> Damage:
-    return Damage(f"At {place}: The levels are 0 to {len(column.levels) - 1}, not {value:.15g}.")
+def _stray(place: str, value: float, column: Column) -> DamagedSceneError:
+    return DamagedSceneError(
+        f"At {place}: The levels are 0 to {len(column.levels) - 1}, not {value:.15g}."
+    )
 
 
 def _check_length(place: str, cells: Collection[object], first: Column) -> None:
     if len(cells) != len(first.values):
-        raise Damage(
+        raise DamagedSceneError(
             f"At {place}: Its length is {len(cells):,}, "
             f"but the first column's is {len(first.values):,}."
         )

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 from marginviz.io.scene_file import SceneFile
 from marginviz.scene.scene import Scene
-from marginviz.scene.source import Contents
+from marginviz.scene.source import SourceData
 
 
 @dataclass(eq=False)
-class Entry:
+class SaveRecord:
     """`as_loaded` is a weak reference to the table or corpus, if that can be had again."""
 
-    as_loaded: Callable[[], Contents | None]
+    as_loaded: Callable[[], SourceData | None]
     file: SceneFile | None = None
     saved: Scene | None = None
     unsaved: Scene | None = None
@@ -32,16 +32,16 @@ class Entry:
 
 class UnsavedChanges:
     def __init__(self) -> None:
-        self._entries: dict[object, Entry] = {}
+        self._entries: dict[object, SaveRecord] = {}
 
     @property
-    def unsaved(self) -> list[Entry]:
+    def unsaved(self) -> list[SaveRecord]:
         return [entry for entry in self._entries.values() if entry.unsaved]
 
-    def note(self, scene: Scene) -> Entry:
+    def note(self, scene: Scene) -> SaveRecord:
         """Take in the scene on show. Trying settings on untouched data does not count as work."""
         source = scene.source
-        entry = self._entries.setdefault(source.origin, Entry(weakref.ref(source.contents)))
+        entry = self._entries.setdefault(source.origin, SaveRecord(weakref.ref(source.contents)))
         if entry.saved:
             safe = source is entry.saved.source and _settings(scene) == _settings(entry.saved)
         else:
@@ -60,9 +60,9 @@ class UnsavedChanges:
         entry = self._entries.get(scene.source.origin)
         return entry is not None and entry.scratch
 
-    def note_only_copy(self, scene: Scene, file: SceneFile | None = None) -> Entry:
+    def note_only_copy(self, scene: Scene, file: SceneFile | None = None) -> SaveRecord:
         """For data that is nowhere else, because it was pasted or recovered."""
-        entry = self._entries[scene.source.origin] = Entry(lambda: None, file, unsaved=scene)
+        entry = self._entries[scene.source.origin] = SaveRecord(lambda: None, file, unsaved=scene)
         return entry
 
 

@@ -37,7 +37,7 @@ class Kernel(ABC):
 
     @classmethod
     @abstractmethod
-    def features(cls, Z: Floats, **options: Any) -> "Features":
+    def features(cls, Z: Floats, **options: Any) -> "KernelFeatures":
         """Those of the training points."""
 
     @classmethod
@@ -66,7 +66,7 @@ class _ProductKernel(Kernel):
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class KernelFeatures:
     """φ of each training point. A `triangle` T says that terms = values @ T.T."""
 
     kernel: Kernel
@@ -92,8 +92,8 @@ class Linear(Kernel):
     is_linear = has_own_axes = True
 
     @classmethod
-    def features(cls, Z: Floats, **options: Any) -> Features:
-        return Features(cls(np.empty((0, Z.shape[1]))), Z)
+    def features(cls, Z: Floats, **options: Any) -> KernelFeatures:
+        return KernelFeatures(cls(np.empty((0, Z.shape[1]))), Z)
 
     @classmethod
     def describe(cls, **options: Any) -> str:
@@ -117,7 +117,7 @@ class Polynomial(_ProductKernel):
     has_own_axes = True
 
     @classmethod
-    def features(cls, Z: Floats, **options: Any) -> Features:
+    def features(cls, Z: Floats, **options: Any) -> KernelFeatures:
         kernel = cls(np.empty((0, Z.shape[1])), **options)
         degree = kernel.degree
         count = math.comb(Z.shape[1] + degree, degree)
@@ -134,7 +134,7 @@ class Polynomial(_ProductKernel):
                 f"These values are too large to raise to the power {degree}. "
                 "Switch on feature scaling, or lower γ."
             )
-        return Features(kernel, np.asfortranarray(features))
+        return KernelFeatures(kernel, np.asfortranarray(features))
 
     @classmethod
     def describe(cls, **options: Any) -> str:
@@ -181,7 +181,7 @@ class Gaussian(_ProductKernel):
     options = ("gamma",)
 
     @classmethod
-    def features(cls, Z: Floats, **options: Any) -> Features:
+    def features(cls, Z: Floats, **options: Any) -> KernelFeatures:
         if len(Z) > MOST_RBF_POINTS:
             raise InputError(
                 f"The RBF kernel takes at most {MOST_RBF_POINTS:,} training points, and there are "
@@ -209,7 +209,7 @@ def _bumps(Z: Floats, centres: Floats, gamma: float) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _factorised(points: bytes, dimension: int, gamma: float) -> Features:
+def _factorised(points: bytes, dimension: int, gamma: float) -> KernelFeatures:
     """Kept, because a change of C or of the loss needs the same factor again."""
     Z = np.frombuffer(points).reshape(-1, dimension)
     order = np.lexsort(Z.T)  # Ties between pivots must not depend on the order of the rows.
@@ -226,7 +226,7 @@ def _factorised(points: bytes, dimension: int, gamma: float) -> Features:
         unexplained -= factor[rank] ** 2
         pivots.append(pivot)
     features = frozen(factor[: len(pivots)].copy().T)
-    return Features(Gaussian(Z[pivots], gamma), features, np.tril(features[pivots]))
+    return KernelFeatures(Gaussian(Z[pivots], gamma), features, np.tril(features[pivots]))
 
 
 KERNELS: dict[str, type[Kernel]] = {

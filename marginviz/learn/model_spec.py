@@ -25,7 +25,9 @@ WEAKEST, STRONGEST = 1e-30, 1e30
 Form = Literal["C", "lambda"]
 
 
-class Described(Protocol):
+class Choice(Protocol):
+    """One value of an option, as a menu shows it."""
+
     @property
     def title(self) -> str: ...
 
@@ -51,7 +53,7 @@ class Option:
     title: str
     description: str
     default: Any
-    choices: Mapping[str, Described] = field(default_factory=dict)
+    choices: Mapping[str, Choice] = field(default_factory=dict)
     kind: type = str
     low: float = 0
     high: float = math.inf

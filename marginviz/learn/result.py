@@ -14,8 +14,8 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import L2
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.solvers.solution import Remark, Solution, Status
-from marginviz.learn.training_setup import TrainingSetup
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Result:
     A descent, or a line set by hand, also knows the `optimum` that it aims for.
     """
 
-    setup: TrainingSetup
+    setup: PreparedProblem
     solution: Solution
     optimum: "Result | None" = None
 

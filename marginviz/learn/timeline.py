@@ -15,24 +15,24 @@ import numpy as np
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
-from marginviz.learn.training_setup import TrainingSetup
 
-#: A leg's first steps are each recorded, up to this many. So is every doubling after that.
+#: A segment's first steps are each recorded, up to this many. So is every doubling after that.
 #: Where there is room for few records it is less, or thinning would leave none of the early ones.
 _DENSITY = 256
 MOST_RECORDS = 6000
-#: Each leg holds its own copy of the points, so the oldest go when there are too many of either.
-MOST_LEGS, _MOST_HELD_POINTS = 500, 4_000_000
+#: Each segment holds a copy of the points, so the oldest go when there are too many of either.
+MOST_SEGMENTS, _MOST_HELD_POINTS = 500, 4_000_000
 #: A record holds several vectors of θ's size, so those of a wide problem are fewer.
 _MOST_HELD_WEIGHTS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Leg:
+class RunSegment:
     """A stretch of a run on one problem. `change` says how it differs from the one before."""
 
-    setup: TrainingSetup
+    setup: PreparedProblem
     start: int = 0
     change: str = ""
 
@@ -47,8 +47,8 @@ class Leg:
         return self.start + self.solver.most_steps
 
 
-class Moment(NamedTuple):
-    leg: Leg
+class Snapshot(NamedTuple):
+    segment: RunSegment
     iterate: Iterate
 
     @property
@@ -57,7 +57,7 @@ class Moment(NamedTuple):
 
     @property
     def classifier(self) -> Classifier:
-        return self.leg.setup.classifier(self.iterate.theta)
+        return self.segment.setup.classifier(self.iterate.theta)
 
 
 class Curves(NamedTuple):
@@ -80,44 +80,44 @@ class Curves(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, setup: TrainingSetup, start: Floats | None = None) -> None:
+    def __init__(self, setup: PreparedProblem, start: Floats | None = None) -> None:
         """`start` is (w, b) in the data's units."""
-        leg = Leg(setup)
-        origin = leg.solver.origin()
+        segment = RunSegment(setup)
+        origin = segment.solver.origin()
         if start is not None:
             origin = Iterate(0, setup.to_solver_units(start))
         self._most_records = min(MOST_RECORDS, max(64, _MOST_HELD_WEIGHTS // len(origin.theta)))
-        self._records: list[Moment] = []
+        self._records: list[Snapshot] = []
         self._figures: list[Floats] = []
         self.ending: Ending | None = None
-        self.cursor = self.head = Moment(leg, origin)
+        self.cursor = self.head = Snapshot(segment, origin)
         self._record(self.head)
 
     @property
     def first_step(self) -> int:
         return self._records[0].step
 
-    def change(self, setup: TrainingSetup, change: str) -> None:
+    def change(self, setup: PreparedProblem, change: str) -> None:
         """Carry on from the cursor's weights on another problem. Later steps are forgotten."""
         old = self.cursor.iterate
-        theta = setup.carry(self.cursor.leg.setup, old.theta)
+        theta = setup.carry(self.cursor.segment.setup, old.theta)
         row = old.row if old.row is not None and old.row < len(setup.dataset) else None
-        leg = Leg(setup, old.step, change if old.step else "")
+        segment = RunSegment(setup, old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.
-        _ = leg.solver.least_objective
-        room = min(MOST_LEGS, max(2, 2 * _MOST_HELD_POINTS // setup.problem.X.size)) - 1
-        earlier = [each for each in self._legs() if each.start < old.step][-room:]
+        _ = segment.solver.least_objective
+        room = min(MOST_SEGMENTS, max(2, 2 * _MOST_HELD_POINTS // setup.problem.X.size)) - 1
+        earlier = [each for each in self._segments() if each.start < old.step][-room:]
         oldest = earlier[0].start if earlier else 0
         self._keep(
             [
                 k
                 for k, kept in enumerate(self._records)
-                if oldest <= kept.leg.start and kept.step < old.step
+                if oldest <= kept.segment.start and kept.step < old.step
             ]
         )
         if old.direction is not None:
             self._record(self.cursor)
-        self.cursor = self.head = Moment(leg, Iterate(old.step, theta, row=row))
+        self.cursor = self.head = Snapshot(segment, Iterate(old.step, theta, row=row))
         self.ending = None
         self._record(self.head)
 
@@ -132,14 +132,18 @@ class Timeline:
             return
         step = max(step, self.first_step)
         found = self._records[bisect.bisect_right(self._records, step, key=lambda r: r.step) - 1]
-        if found.step < self.cursor.step <= step and found.leg is self.cursor.leg:
+        if found.step < self.cursor.step <= step and found.segment is self.cursor.segment:
             found = self.cursor
-        self.cursor = Moment(found.leg, found.leg.solver.run(found.iterate, step - found.step)[0])
+        self.cursor = Snapshot(
+            found.segment, found.segment.solver.run(found.iterate, step - found.step)[0]
+        )
 
     def curves(self) -> Curves:
         unrecorded = [] if self.head is self._records[-1] else [_figures_of(self.head)]
         table = np.array(self._figures + unrecorded)
-        changes = tuple((leg.start, leg.change) for leg in self._legs() if leg.change)
+        changes = tuple(
+            (segment.start, segment.change) for segment in self._segments() if segment.change
+        )
         step, loss, penalty, least, error_rate = table[:, :5].T
         return Curves(step, loss, penalty, least, error_rate, table[:, 5:], changes)
 
@@ -147,30 +151,30 @@ class Timeline:
         """Run on to this step or to the next one due for a record, whichever comes first."""
         if self.ending:
             return
-        leg, last = self.head.leg, self._records[-1].step
-        due = last + max(1, (last - leg.start) // min(_DENSITY, self._most_records // 16))
-        goal = min(step, due, leg.limit)
-        iterate, self.ending = leg.solver.run(self.head.iterate, goal - self.head.step)
+        segment, last = self.head.segment, self._records[-1].step
+        due = last + max(1, (last - segment.start) // min(_DENSITY, self._most_records // 16))
+        goal = min(step, due, segment.limit)
+        iterate, self.ending = segment.solver.run(self.head.iterate, goal - self.head.step)
         if iterate is not self.head.iterate:
-            self.head = Moment(leg, iterate)
-        if iterate.step == leg.limit and not self.ending:
-            self.ending = leg.solver.out_of_steps()
+            self.head = Snapshot(segment, iterate)
+        if iterate.step == segment.limit and not self.ending:
+            self.ending = segment.solver.out_of_steps()
         if iterate.step >= due:
             self._record(self.head)
 
-    def _record(self, moment: Moment) -> None:
+    def _record(self, snapshot: Snapshot) -> None:
         if len(self._records) >= self._most_records:
             self._thin()
-        self._records.append(moment)
-        self._figures.append(_figures_of(moment))
+        self._records.append(snapshot)
+        self._figures.append(_figures_of(snapshot))
 
     def _thin(self) -> None:
-        """Halve the records. A leg needs its first one."""
+        """Halve the records. A segment needs its first one."""
         self._keep(
             [
                 k
                 for k, record in enumerate(self._records)
-                if k % 2 or record.step == record.leg.start
+                if k % 2 or record.step == record.segment.start
             ]
         )
 
@@ -178,17 +182,17 @@ class Timeline:
         self._records = [self._records[k] for k in indices]
         self._figures = [self._figures[k] for k in indices]
 
-    def _legs(self) -> list[Leg]:
-        return list(dict.fromkeys(record.leg for record in self._records))
+    def _segments(self) -> list[RunSegment]:
+        return list(dict.fromkeys(record.segment for record in self._records))
 
 
-def _figures_of(moment: Moment) -> Floats:
-    problem, theta = moment.leg.setup.problem, moment.iterate.theta
+def _figures_of(snapshot: Snapshot) -> Floats:
+    problem, theta = snapshot.segment.setup.problem, snapshot.iterate.theta
     m = theta @ problem.signed_rows
     with np.errstate(all="ignore"):
         loss = problem.loss_weight * problem.charged(problem.loss.value(m)).sum()
     penalty = problem.penalty_weight * problem.penalty(theta)
-    least = moment.leg.solver.least_objective
-    error_rate = Evaluation(moment.leg.setup.dataset.labels, m).error_rate
-    figures = [moment.step, loss, penalty, np.nan if least is None else least, error_rate]
-    return np.append(np.array(figures, dtype=float), moment.classifier.weights)
+    least = snapshot.segment.solver.least_objective
+    error_rate = Evaluation(snapshot.segment.setup.dataset.labels, m).error_rate
+    figures = [snapshot.step, loss, penalty, np.nan if least is None else least, error_rate]
+    return np.append(np.array(figures, dtype=float), snapshot.classifier.weights)

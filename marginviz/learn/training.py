@@ -9,11 +9,11 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.prepared_problem import PreparedProblem, prepare
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import TOO_SMALL
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.solvers.solver import EXACT, Solver
-from marginviz.learn.training_setup import TrainingSetup, prepare
 
 
 def train(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
@@ -33,7 +33,7 @@ def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> 
     return train(replace(model, solver=EXACT), dataset, warm)
 
 
-def result_of(setup: TrainingSetup, solver: Solver, solution: Solution) -> Result:
+def result_of(setup: PreparedProblem, solver: Solver, solution: Solution) -> Result:
     optimum = Result(setup, solver.optimum) if solver.optimum else None
     result = Result(setup, solution, optimum)
     with np.errstate(all="ignore"):

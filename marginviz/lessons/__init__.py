@@ -1,1 +1,1 @@
-"""Lessons: scenes with a few sentences each, and tasks that are checked against the picture."""
+"""Lessons: scenes with a few sentences each, and tasks that are checked against the fit."""

@@ -7,7 +7,7 @@ from marginviz.scene.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class LessonStep:
     """A step without a `task` asks for a prediction. `view` is the one to bring forward."""
 
     title: str
@@ -34,4 +34,4 @@ class Lesson:
     name: str
     title: str
     summary: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from marginviz.data.bundled import bundled
-from marginviz.data.contents import read_contents
-from marginviz.io.unpacking import Damage
+from marginviz.data.file_bytes import read_contents
+from marginviz.io.unpacking import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.lessons import schema
 from marginviz.lessons.lesson import Lesson
@@ -49,7 +49,7 @@ def load_lesson(path: Path) -> Lesson:
         contents = _parsed(read_contents(path, MOST_BYTES, _check_size))
         _check_header(contents)
         return unpack(contents, _name(path), path.parent)
-    except (InputError, Damage) as error:
+    except (InputError, DamagedSceneError) as error:
         fault = textwrap.shorten(str(error)[: 2 * _LONGEST_FAULT], _LONGEST_FAULT, placeholder=" …")
         raise InputError(f"Cannot open “{path.name or path}”. {fault}") from error
 
@@ -98,7 +98,7 @@ def _check_header(contents: dict[str, object]) -> None:
         raise InputError(f'It is not a lesson, which begins with format = "{schema.FORMAT}".')
     version = contents.get("version")
     if type(version) is not int or not 1 <= version < 2**63:
-        raise Damage("At version: Expected a whole number from 1 up.")
+        raise DamagedSceneError("At version: Expected a whole number from 1 up.")
     if version > schema.VERSION:
         raise InputError(
             f"It was written for a newer marginviz, in format version {version}. "

@@ -67,7 +67,7 @@ StoredOptions: Any = defstruct(
 )
 
 
-class StoredTest(Stored):
+class StoredTestSet(Stored):
     """Without a `share`, the step's data keeps its own."""
 
     share: Share | None = None
@@ -100,7 +100,7 @@ class StoredStep(Stored, kw_only=True):
     scene: str | None = None
     texts: str | StoredTexts | None = None
     model: StoredOptions = field(default_factory=StoredOptions)
-    test: StoredTest | None = None
+    test: StoredTestSet | None = None
     loss_alone: bool = False
     playing: bool = False
     hand: StoredLine | None = None

@@ -4,21 +4,23 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
-from marginviz.data.naming import Names, rename_choice
+from marginviz.data.column_lookup import ColumnNames, rename_choice
 from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
-from marginviz.io.unpacking import Damage, at, check_names
+from marginviz.io.unpacking import DamagedSceneError, at, check_names
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import LINEAR
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.lessons import schema
-from marginviz.lessons.options import PLAIN, with_options
+from marginviz.lessons.schema import StoredOptions
 from marginviz.scene import edits
 from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
+from marginviz.scene.model_edits import with_option
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Source, TableSource, built_in_source
 
@@ -27,7 +29,7 @@ def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
     scene = _source(step, folder)
     for key in schema.PLANE_KEYS if scene.is_text else ():
         if getattr(step, key) not in (None, False):
-            raise Damage(f"At {key}: It is for the plane, and this step is about texts.")
+            raise DamagedSceneError(f"At {key}: It is for the plane, and this step is about texts.")
     if step.test:
         with at("test"):
             scene = _held_out(scene, step.test)
@@ -71,7 +73,7 @@ def _saved(name: str, folder: Path) -> Scene:
 def _listed(stored: schema.StoredPoints) -> TableSource:
     for key, names in (("classes", stored.classes), ("axes", stored.axes)):
         if names[0] == names[1]:
-            raise Damage(f"At points.{key}: The two names must differ.")
+            raise DamagedSceneError(f"At points.{key}: The two names must differ.")
     X = np.array(stored.negative + stored.positive, dtype=float).reshape(-1, 2)
     y = np.repeat([-1.0, 1.0], [len(stored.negative), len(stored.positive)])
     table = plane_table(stored.name, X, y, stored.classes)
@@ -83,12 +85,12 @@ def _listed(stored: schema.StoredPoints) -> TableSource:
 def _built_in(data: schema.StoredData) -> TableSource:
     check_names("data", [data.name], DATA_SETS)
     source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
-    names = Names(data.x, data.y, data.label, data.positive, data.negative)
+    names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative)
     try:
         choice = rename_choice(source.table, source.columns, names)
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.
-        raise Damage(f"At data: {str(error).replace('--', '')}") from error
+        raise DamagedSceneError(f"At data: {str(error).replace('--', '')}") from error
     return replace(source, columns=choice)
 
 
@@ -106,7 +108,7 @@ def _texts(texts: schema.StoredTexts) -> Source:
     return CorpusSource(corpora[texts.name](), options).with_usual_holdout()
 
 
-def _held_out(scene: Scene, test: schema.StoredTest) -> Scene:
+def _held_out(scene: Scene, test: schema.StoredTestSet) -> Scene:
     if test.share is not None:
         return edits.with_holdout(scene, test.share, test.seed)
     if scene.source.holdout:
@@ -130,7 +132,7 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
     if step.frame is not None:
         view = ViewRange(*astuple(step.frame))
         if not view.is_usable:
-            raise Damage("At frame: right must be above left, and top above bottom.")
+            raise DamagedSceneError("At frame: right must be above left, and top above bottom.")
         display = replace(display, view=view)
     return display
 
@@ -159,3 +161,23 @@ def _optimum(scene: Scene) -> Classifier:
     if state.fit is None:
         raise InputError(f"There is no line to pin. {state.message}")
     return state.fit.classifier
+
+
+#: What a step has where it says nothing. It is part of the format, whatever the app opens with.
+PLAIN = ModelSpec("hinge", "l2", "C", 1.0, hard=False, bias="free", scale="none", solver="exact")
+
+
+def with_options(model: ModelSpec, stored: StoredOptions) -> ModelSpec:
+    """As in the window, a hard margin gives way to another loss or solver."""
+    given = {key: value for key, value in asdict(stored).items() if value is not None}
+    C, lam = given.pop("C", None), given.pop("lam", None)
+    if C is not None and lam is not None:
+        raise InputError("Give C or lambda, not both: they are one setting, with C = 1/λ.")
+    for name in ("loss", "regulariser", "solver"):
+        if name in given:
+            model = with_option(model, name, given[name])
+    if model.solver_type.own_loss and given.get("loss", model.loss) != model.loss:
+        raise InputError(f"The {model.solver} solver has a loss of its own. Leave out the loss.")
+    model = model.with_options(C, lam, **given)
+    # With nothing to weigh against, the λ form's objective is plain Σ loss.
+    return model.with_form("lambda") if model.strength_obstacle else model

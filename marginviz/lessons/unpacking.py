@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from marginviz.io.unpacking import Damage, at, check_names
+from marginviz.io.unpacking import DamagedSceneError, at, check_names
 from marginviz.lessons import schema
-from marginviz.lessons.lesson import Lesson, Step
+from marginviz.lessons.lesson import Lesson, LessonStep
 from marginviz.lessons.step_scene import scene_of
 from marginviz.lessons.task import Task
 from marginviz.scene.display import VIEWS
@@ -27,30 +27,36 @@ def unpack(contents: dict[str, object], name: str, folder: Path) -> Lesson:
     try:
         stored = msgspec.convert(contents, schema.StoredLesson)
     except msgspec.ValidationError as error:
-        raise Damage.of(error) from error
+        raise DamagedSceneError.of(error) from error
     steps, last = [], None
     for number, each in enumerate(stored.step, 1):
         try:
             last = _with_source(msgspec.convert(each, schema.StoredStep), last)
             steps.append(_step(last, folder))
-        except (Damage, msgspec.ValidationError) as error:
-            fault = str(error if isinstance(error, Damage) else Damage.of(error))
-            raise Damage(f"In step {number}, at {fault.removeprefix('At ')}") from error
+        except (DamagedSceneError, msgspec.ValidationError) as error:
+            fault = str(
+                error if isinstance(error, DamagedSceneError) else DamagedSceneError.of(error)
+            )
+            raise DamagedSceneError(f"In step {number}, at {fault.removeprefix('At ')}") from error
     return Lesson(name, _flowed(stored.title), _flowed(stored.summary), tuple(steps))
 
 
 def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> schema.StoredStep:
     given = [key for key in schema.SOURCES if getattr(step, key) is not None]
     if len(given) > 1:
-        raise Damage(f"At {given[1]}: The step has {given[0]} already. Give only one of them.")
+        raise DamagedSceneError(
+            f"At {given[1]}: The step has {given[0]} already. Give only one of them."
+        )
     if given:
         return step
     if last is None:
-        raise Damage(f"At the top level: The first step needs one of {', '.join(schema.SOURCES)}.")
+        raise DamagedSceneError(
+            f"At the top level: The first step needs one of {', '.join(schema.SOURCES)}."
+        )
     return replace(step, **{key: getattr(last, key) for key in schema.SOURCES})
 
 
-def _step(stored: schema.StoredStep, folder: Path) -> Step:
+def _step(stored: schema.StoredStep, folder: Path) -> LessonStep:
     scene, view = scene_of(stored, folder), stored.view
     if view is not None:
         check_names("view", [view], _TEXT_VIEWS if scene.is_text else VIEWS)
@@ -63,7 +69,9 @@ def _step(stored: schema.StoredStep, folder: Path) -> Step:
     title, text, prompt, answer = map(
         _flowed, (stored.title, stored.text, stored.prompt, stored.answer)
     )
-    return Step(title, text, prompt, answer, scene, task, view, stored.loss_alone, stored.playing)
+    return LessonStep(
+        title, text, prompt, answer, scene, task, view, stored.loss_alone, stored.playing
+    )
 
 
 def _flowed(text: str) -> str:

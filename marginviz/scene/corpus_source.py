@@ -7,16 +7,16 @@ import numpy as np
 
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import Dictionary, FeatureOptions
-from marginviz.data.text.term_counts import TermCounts
+from marginviz.data.text.terms import TermCounts
 from marginviz.learn.arrays import Indices, Mask
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.prepared_problem import check_sparse_model
 from marginviz.learn.prose import isolated
 from marginviz.learn.splits import hold_out
-from marginviz.learn.training_setup import check_sparse_model
 from marginviz.scene.source import Source
 
 #: The losses that a bag of words can have.

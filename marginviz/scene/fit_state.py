@@ -13,11 +13,11 @@ from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.hulls import convex_hull, hull_overlap
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Status
-from marginviz.learn.timeline import Curves, Leg, Moment
+from marginviz.learn.timeline import Curves, RunSegment, Snapshot
 from marginviz.scene.scene import Scene
 
 
-class Obstacle(Enum):
+class NoFitReason(Enum):
     """Why a scene has no result."""
 
     NO_POINTS = auto()
@@ -28,12 +28,12 @@ class Obstacle(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class DescentPosition:
     """Where a descent stands: the step on show, within the steps from `first` to `last`."""
 
-    moment: Moment
+    snapshot: Snapshot
     #: The run's last stretch, which is on the scene as it is now.
-    latest: Leg
+    latest: RunSegment
     first: int
     last: int
     ended: bool
@@ -43,13 +43,13 @@ class Run:
 
     @property
     def step(self) -> int:
-        return self.moment.step
+        return self.snapshot.step
 
     @cached_property
     def before(self) -> Classifier | None:
         """The score before the step on show."""
-        leg, iterate = self.moment
-        return None if iterate.before is None else leg.setup.classifier(iterate.before)
+        segment, iterate = self.snapshot
+        return None if iterate.before is None else segment.setup.classifier(iterate.before)
 
     @property
     def at_end(self) -> bool:
@@ -70,8 +70,8 @@ class FitState:
     scene: Scene
     message: str = ""
     result: Result | None = None
-    obstacle: Obstacle | None = None
-    run: Run | None = None
+    obstacle: NoFitReason | None = None
+    run: DescentPosition | None = None
     #: While a slow fit is pending: the last one, to be drawn as out of date.
     outdated: Classifier | None = None
 

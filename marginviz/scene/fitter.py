@@ -9,13 +9,13 @@ import numpy as np
 from marginviz.learn.arrays import LARGEST_VALUE
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.prepared_problem import PreparedProblem, prepare
 from marginviz.learn.prose import number
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Solution, Status
 from marginviz.learn.timeline import Timeline
 from marginviz.learn.training import optimise, result_of
-from marginviz.learn.training_setup import TrainingSetup, prepare
-from marginviz.scene.fit_state import FitState, Obstacle, Run
+from marginviz.scene.fit_state import DescentPosition, FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
 #: A step beyond any run's end.
@@ -46,7 +46,7 @@ class Fitter:
             self._descent = None
         try:
             if not scene.training.can_be_fitted:
-                obstacle = Obstacle.ONE_CLASS if len(scene.training) else Obstacle.NO_POINTS
+                obstacle = NoFitReason.ONE_CLASS if len(scene.training) else NoFitReason.NO_POINTS
                 return FitState(scene, obstacle=obstacle)
             _check_given_line(scene)
             if scene.is_descent:
@@ -57,7 +57,7 @@ class Fitter:
                 result = Result(result.setup, Solution(theta, Status.STEP_LIMIT), result)
             return FitState(scene, result=result)
         except InputError as refusal:
-            return FitState(scene, str(refusal), obstacle=Obstacle.REFUSED)
+            return FitState(scene, str(refusal), obstacle=NoFitReason.REFUSED)
 
     def _optimum_of(self, scene: Scene) -> Result:
         warm = None
@@ -77,15 +77,17 @@ class Fitter:
         timeline = self._timeline_for(request)
         timeline.seek(request.step, request.seconds)
         cursor, head = timeline.cursor, timeline.head
-        (leg, iterate), now = cursor, head.leg
-        if leg is not now:
-            iterate = iterate._replace(theta=now.setup.carry(leg.setup, iterate.theta))
+        (segment, iterate), now = cursor, head.segment
+        if segment is not now:
+            iterate = iterate._replace(theta=now.setup.carry(segment.setup, iterate.theta))
         ending = timeline.ending if cursor.step == head.step else None
         result = result_of(now.setup, now.solver, iterate.solution(ending))
-        same_points = leg.setup.dataset is now.setup.dataset
+        same_points = segment.setup.dataset is now.setup.dataset
         point = iterate.row if same_points and iterate.direction is not None else None
         ended = timeline.ending is not None
-        run = Run(cursor, now, timeline.first_step, head.step, ended, timeline.curves(), point)
+        run = DescentPosition(
+            cursor, now, timeline.first_step, head.step, ended, timeline.curves(), point
+        )
         return FitState(request.scene, result=result, run=run)
 
     def _timeline_for(self, request: FitRequest) -> Timeline:
@@ -114,7 +116,7 @@ def begins_afresh(old: Scene, new: Scene, diverged: bool) -> bool:
     return diverged and not _same_problem(old, new)
 
 
-def _setup(scene: Scene) -> TrainingSetup:
+def _setup(scene: Scene) -> PreparedProblem:
     return prepare(scene.source.model_to_train(scene.model), scene.dataset)
 
 

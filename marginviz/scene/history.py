@@ -6,7 +6,7 @@ from typing import NamedTuple
 from marginviz.scene.scene import Scene
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """The scene on the other side of an edit."""
 
     name: str
@@ -16,8 +16,8 @@ class Step(NamedTuple):
 class History:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.past: list[Step] = []
-        self.future: list[Step] = []
+        self.past: list[UndoStep] = []
+        self.future: list[UndoStep] = []
         self._gesture: object = None
 
     def record(self, scene: Scene, name: str, gesture: object = None) -> None:
@@ -26,7 +26,7 @@ class History:
             # A long history of a large table would be mostly its points, selected over and over.
             if self.past and self.past[-1].scene.source is not self.scene.source:
                 self.past[-1].scene.source.free_dataset()
-            self.past.append(Step(name, self.scene))
+            self.past.append(UndoStep(name, self.scene))
         self.future.clear()
         self.scene, self._gesture = scene, gesture
 
@@ -41,11 +41,11 @@ class History:
         if gesture is self._gesture:
             self._travel(self.past, [])
 
-    def _travel(self, source: list[Step], destination: list[Step]) -> None:
+    def _travel(self, source: list[UndoStep], destination: list[UndoStep]) -> None:
         if not source:
             return
         name, scene = source.pop()
-        destination.append(Step(name, self.scene))
+        destination.append(UndoStep(name, self.scene))
         display = self.scene.display
         if not scene.source.continues(self.scene.source):
             display = replace(display, view=scene.display.view)

@@ -29,7 +29,7 @@ class Holdout:
     rows: Mask
 
 
-class Contents(Protocol):
+class SourceData(Protocol):
     """A table or a corpus."""
 
     @property
@@ -49,7 +49,7 @@ class Source(ABC):
 
     @property
     @abstractmethod
-    def contents(self) -> Contents: ...
+    def contents(self) -> SourceData: ...
 
     @property
     def name(self) -> str:

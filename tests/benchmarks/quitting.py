@@ -59,23 +59,23 @@ def start_and_quit(count, seed, folder):
     """Returns whether every process met its moment, exited with 0 and complained of nothing."""
     folder.mkdir()
     rng, outcomes = np.random.default_rng(seed), defaultdict(list)
-    for moment in islice(cycle(MOMENTS), count):
-        outcomes[moment].append(_launch(moment, rng.uniform(0, 0.15), folder))
+    for snapshot in islice(cycle(MOMENTS), count):
+        outcomes[snapshot].append(_launch(snapshot, rng.uniform(0, 0.15), folder))
     print(
         "\n| Quit | Starts | Clean exits with 0 | Longest from Ctrl+Q to exit |\n|---|--:|--:|--:|"
     )
-    for moment, times in outcomes.items():
+    for snapshot, times in outcomes.items():
         clean = [each for each in times if each is not None]
-        print(f"| {moment} | {len(times)} | {len(clean)} | {max(clean, default=np.nan):.2f} s |")
+        print(f"| {snapshot} | {len(times)} | {len(clean)} | {max(clean, default=np.nan):.2f} s |")
     return all(None not in times for times in outcomes.values())
 
 
-def _launch(moment, delay, folder):
+def _launch(snapshot, delay, folder):
     """The seconds that quitting took, or None if anything went wrong."""
-    arguments = [sys.executable, "-X", "faulthandler", "-m", __spec__.name, moment, str(delay)]
-    if recipe := MOMENTS[moment][0]:
+    arguments = [sys.executable, "-X", "faulthandler", "-m", __spec__.name, snapshot, str(delay)]
+    if recipe := MOMENTS[snapshot][0]:
         name, size, model = recipe
-        if not (path := folder / f"{moment}.marginviz").exists():
+        if not (path := folder / f"{snapshot}.marginviz").exists():
             save_scene(built_in(name, size, **model), path)
         arguments.append(str(path))
     environment = os.environ | {"XDG_DATA_HOME": str(folder / "data")}
@@ -85,12 +85,12 @@ def _launch(moment, delay, folder):
         )
     except subprocess.TimeoutExpired as expired:
         fault = "it never exited" if expired.stdout else "the moment never came"
-        print(f"{moment}: {fault}.", file=sys.stderr)
+        print(f"{snapshot}: {fault}.", file=sys.stderr)
         return None
     ended = time.time()
     said = [line for line in done.stderr.splitlines() if "This plugin does not support" not in line]
     if done.returncode or said or not done.stdout:
-        print(f"{moment}: exit {done.returncode}.", *said, sep="\n", file=sys.stderr)
+        print(f"{snapshot}: exit {done.returncode}.", *said, sep="\n", file=sys.stderr)
         return None
     return ended - float(done.stdout)
 
@@ -98,8 +98,8 @@ def _launch(moment, delay, folder):
 class Quitter:
     """Presses the keys, waits for the moment and then a little, and presses Ctrl+Q."""
 
-    def __init__(self, moment, delay):
-        _, self._keys, self._has_come = MOMENTS[moment]
+    def __init__(self, snapshot, delay):
+        _, self._keys, self._has_come = MOMENTS[snapshot]
         self._app, self._delay, self._since = application(), delay, None
         self._deadline = time.monotonic() + _LATE
         self._timer = QTimer(interval=1, timeout=self._look)

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from marginviz.cli import text
 from marginviz.data.text.builtin import UCI_SENTIMENT
-from marginviz.data.text.download import Published
+from marginviz.data.text.download import RemoteCorpus
 from marginviz.learn.errors import InputError
 
 SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -52,7 +52,7 @@ def test_naming_the_published_corpus_fetches_it(run, monkeypatch):
     def offline(self, progress):
         raise InputError(self.name)
 
-    monkeypatch.setattr(Published, "fetch", offline)
+    monkeypatch.setattr(RemoteCorpus, "fetch", offline)
     with pytest.raises(InputError, match=UCI_SENTIMENT.name):
         run("uci-sentiment")
 

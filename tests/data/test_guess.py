@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import choose, describe_skipped, guess_choice
-from marginviz.data.naming import Names
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 
@@ -49,7 +49,7 @@ CLEAR = {
 @pytest.mark.parametrize("table", CLEAR.values(), ids=CLEAR)
 def test_a_clear_table_needs_no_names(table):
     assert named(table, guess_choice(table)) == ("a", "b", "c")
-    assert choose(table, Names()) == guess_choice(table)
+    assert choose(table, ColumnNames()) == guess_choice(table)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,9 @@ def test_a_clear_table_needs_no_names(table):
     ],
 )
 def test_telling_names_settle_the_choice(table, expected):
-    assert named(table, guess_choice(table)) == named(table, choose(table, Names())) == expected
+    assert (
+        named(table, guess_choice(table)) == named(table, choose(table, ColumnNames())) == expected
+    )
 
 
 def test_the_guess_prefers_full_columns_with_many_values():
@@ -79,7 +81,7 @@ def test_without_classes_there_is_a_guess_but_no_silent_choice():
     table = table_of(a=A, b=B, c=C)
     assert named(table, guess_choice(table)) == ("a", "b", "c")
     with pytest.raises(InputError, match="No column clearly holds the classes"):
-        choose(table, Names())
+        choose(table, ColumnNames())
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_without_classes_there_is_a_guess_but_no_silent_choice():
         table_of(a=A, b=B, c=["yes"] * N),
     ],
 )
-@pytest.mark.parametrize("pick", [guess_choice, lambda table: choose(table, Names())])
+@pytest.mark.parametrize("pick", [guess_choice, lambda table: choose(table, ColumnNames())])
 def test_a_table_that_allows_no_choice_is_refused(table, pick):
     with pytest.raises(InputError, match="needs two columns of numbers, and a third"):
         pick(table)
@@ -103,12 +105,12 @@ WIDE = table_of(id=COUNT, a=A, b=B, c=C, sex=WORDS, kind=["u", "v", "w"] * (N //
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (Names(), "Give --label, one of “sex”, “kind”"),
-        (Names(label="sex"), "“a”, “b”, “c”. Give --x and --y"),
-        (Names(label="sex", x="b"), "“a”, “c”. Give --y"),
-        (Names("a", "b", "kind"), "3 classes: “u”, “v”, “w”"),
-        (Names("a", "a", "sex"), "one column twice"),
-        (Names("a", "b", "a"), "one column twice"),
+        (ColumnNames(), "Give --label, one of “sex”, “kind”"),
+        (ColumnNames(label="sex"), "“a”, “b”, “c”. Give --x and --y"),
+        (ColumnNames(label="sex", x="b"), "“a”, “c”. Give --y"),
+        (ColumnNames("a", "b", "kind"), "3 classes: “u”, “v”, “w”"),
+        (ColumnNames("a", "a", "sex"), "one column twice"),
+        (ColumnNames("a", "b", "a"), "one column twice"),
     ],
 )
 def test_an_ambiguous_choice_lists_the_candidates(names, message):
@@ -117,11 +119,13 @@ def test_an_ambiguous_choice_lists_the_candidates(names, message):
 
 
 def test_names_overrule_every_guess():
-    assert choose(WIDE, Names("C", "id", "6", positive="V")) == ColumnSelection(3, 0, 5, 1.0, None)
+    assert choose(WIDE, ColumnNames("C", "id", "6", positive="V")) == ColumnSelection(
+        3, 0, 5, 1.0, None
+    )
 
 
 def test_one_named_axis_leaves_the_other():
-    assert choose(CLEAR["label last"], Names(x="b")) == ColumnSelection(1, 0, 2, 1.0, 0.0)
+    assert choose(CLEAR["label last"], ColumnNames(x="b")) == ColumnSelection(1, 0, 2, 1.0, 0.0)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.guess import choose, doubtful_labels, guess_choice
-from marginviz.data.naming import Names
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 
@@ -67,7 +67,7 @@ def test_the_preview_takes_the_likeliest_column(label):
 @pytest.mark.parametrize("label", ["number", "column 17", "grade", "kind"])
 def test_the_command_line_takes_no_pixel_and_no_split(label):
     table = table_of(GUESSES[label])
-    names = Names(x="2" if label == "number" else "1", y="3" if label == "number" else "2")
+    names = ColumnNames(x="2" if label == "number" else "1", y="3" if label == "number" else "2")
     assert (
         label_of(table, choose(table, replace(names, positive="a" if label == "kind" else "1")))
         == label
@@ -78,7 +78,7 @@ def test_a_declared_label_beats_every_guess_and_leaves_no_doubt():
     table = table_of({"side": cycling(*"ab"), **AXES, "class": cycling(*"cd")})
     declared = replace(table, declared_label=0)
     assert (
-        label_of(table, choose(declared, Names()))
+        label_of(table, choose(declared, ColumnNames()))
         == label_of(table, guess_choice(declared))
         == "side"
     )
@@ -100,5 +100,5 @@ def test_a_guess_comes_with_its_alternatives():
 def test_every_candidate_is_listed():
     names = [a + b for a in "abcd" for b in "efghij"]
     with pytest.raises(InputError) as refusal:
-        choose(table_of(AXES | {name: cycling("no", "yes") for name in names}), Names())
+        choose(table_of(AXES | {name: cycling("no", "yes") for name in names}), ColumnNames())
     assert all(f"“{name}”" in str(refusal.value) for name in names)

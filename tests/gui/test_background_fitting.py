@@ -9,7 +9,7 @@ import pytest
 from marginviz.explain.status import fit_state_of
 from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.scene import edits
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 from tests.gui.user import framed, like, pixels_of, two_points
 
 
@@ -41,7 +41,7 @@ def test_during_a_slow_fit_new_points_show_and_the_old_line_fades(open_window):
     theme = user.workspace.theme
     with user.slow_solver():
         user.click((0.5, 2))
-        user.wait_until(lambda: user.workspace.state.obstacle is Obstacle.PENDING)
+        user.wait_until(lambda: user.workspace.state.obstacle is NoFitReason.PENDING)
         pixels = pixels_of(user.plane.viewport())
         across, up = user.spot((0.5, 2)).toTuple()
         assert like(pixels[up, across], theme.positive)

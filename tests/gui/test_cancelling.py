@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
-from marginviz.data.text.download import Published
+from marginviz.data.text.download import RemoteCorpus
 from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.gui.views import landscape_view
 from marginviz.learn.cancel import checkpoint
@@ -56,7 +56,7 @@ def cancelling(stall):
 
 @pytest.mark.parametrize("ending", [list, checkpoint, lambda: 1 / 0])
 def test_a_stalled_download(user, monkeypatch, ending):
-    monkeypatch.setattr(Published, "fetch", stall := Stall(ending))
+    monkeypatch.setattr(RemoteCorpus, "fetch", stall := Stall(ending))
     user.keys("Ctrl+T")
     page = user.window.pages.text
     with cancelling(stall):

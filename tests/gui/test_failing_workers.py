@@ -5,11 +5,11 @@ from contextlib import contextmanager
 import pytest
 
 from marginviz.gui.controllers import save
-from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.menus import file
 from marginviz.gui.views import landscape_chart
 from marginviz.io.export_options import Size
-from marginviz.io.recovery import Slot
+from marginviz.io.recovery import AutosaveSlot
 from marginviz.learn.timeline import Timeline
 from marginviz.scene import comparisons, fitter
 from marginviz.scene.corpus_source import CorpusSource
@@ -70,7 +70,7 @@ def test_the_landscape(user, breaking):
 
 
 def test_an_export_does_not_wait_for_ever_for_a_landscape_that_failed(user, breaking):
-    subject = Subject(user.workspace.state, "Landscape")
+    subject = ExportSubject(user.workspace.state, "Landscape")
     with breaking(landscape_chart, "survey"), Figure(subject, Size(600, 400)) as figure:
         assert CAUSE in figure.caption
 
@@ -112,7 +112,7 @@ def test_saving(user, breaking, tmp_path):
 
 
 def test_the_backup(user, breaking):
-    with breaking(Slot, "save"):
+    with breaking(AutosaveSlot, "save"):
         user.type(user.window.sidebar.model.strength.field, "5")
         user.wait_until(lambda: CAUSE in user.window.status.text)
         assert "save it yourself" in user.window.status.text

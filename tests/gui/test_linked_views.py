@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from marginviz.gui.views.points_model import CLASS, X1
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 from tests.gui.user import LEFT, built_in, framed, like, pixels_of, scene_of, two_points
 
 M = 4
@@ -54,7 +54,9 @@ def test_the_axes_of_the_loss_view_keep_still_during_a_slow_fit(open_window):
     assert area.right > 9
     with user.slow_solver():
         user.type(user.window.sidebar.model.strength.field, "20")
-        user.wait_until(lambda: user.workspace.state.obstacle is Obstacle.PENDING and view.settled)
+        user.wait_until(
+            lambda: user.workspace.state.obstacle is NoFitReason.PENDING and view.settled
+        )
         assert view.chart.area == area
 
 

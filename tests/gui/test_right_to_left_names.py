@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QTextLayout
 
-from marginviz.data.naming import listing
+from marginviz.data.column_lookup import listing
 from marginviz.explain.status import fit_state_of
 from marginviz.gui.plane.point_tooltip import describe_point
 from marginviz.gui.plots.scatter import class_entries

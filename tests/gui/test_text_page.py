@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
-from marginviz.data.text.download import Published
+from marginviz.data.text.download import RemoteCorpus
 from marginviz.explain.term_weights import TermWeights
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
@@ -172,7 +172,7 @@ def test_a_failed_download_says_so_and_changes_nothing(user, page, monkeypatch):
         raise InputError("To supply it by hand")
 
     box, sources = page.sidebar.corpus.source, page.workspace.scene
-    monkeypatch.setattr(Published, "fetch", offline)
+    monkeypatch.setattr(RemoteCorpus, "fetch", offline)
     with answering(user, reading("by hand")):
         pick_source(user, page, "UCI")
     assert (page.workspace.scene, box.currentText()) == (sources, "Built-in reviews")

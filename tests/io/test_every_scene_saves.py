@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.naming import Names, rename_choice
+from marginviz.data.column_lookup import ColumnNames, rename_choice
 from marginviz.data.readers import limits
 from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
@@ -82,7 +82,7 @@ class Walk:
         return edits.with_source(scene, self.source())
 
     def edit_choice(self, scene):
-        names = Names(*(self.dice.choice([None, "1", "2", "3"]) for _ in range(2)))
+        names = ColumnNames(*(self.dice.choice([None, "1", "2", "3"]) for _ in range(2)))
         return edits.with_choice(
             scene, rename_choice(scene.source.table, scene.source.columns, names)
         )
@@ -133,7 +133,7 @@ def test_every_naming_of_columns_is_refused_or_saves():
     scene, refused = opening_scene(), set()
     for names in itertools.product([None, "1", "2", "5"], repeat=3):
         try:
-            choice = rename_choice(scene.source.table, scene.source.columns, Names(*names))
+            choice = rename_choice(scene.source.table, scene.source.columns, ColumnNames(*names))
         except InputError:
             refused.add(names)
         else:

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import DATA_SETS, Recipe
+from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.guess import choose, guess_choice
-from marginviz.data.naming import Names
 from marginviz.data.readers import read_pasted, read_table
 from marginviz.explain.status import fit_state_of
 from marginviz.io.csv_export import points_csv, source_of
-from marginviz.io.documents import DOCUMENT_FORMATS
+from marginviz.io.plain_exports import DOCUMENT_FORMATS
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
@@ -34,7 +34,7 @@ def opened(data, folder):
     """As the command line opens it, which must be what the window's preview guesses."""
     (folder / "points.csv").write_bytes(data)
     table = read_table(folder / "points.csv")
-    assert choose(table, Names()) == guess_choice(table)
+    assert choose(table, ColumnNames()) == guess_choice(table)
     return source_of(table, guess_choice(table))
 
 
@@ -161,7 +161,7 @@ def test_after_edits_by_hand_the_class_column_decides(tmp_path):
 
 def test_a_third_class_typed_in_is_named_as_the_cause():
     with pytest.raises(InputError, match="has 3 classes"):
-        choose(read_pasted("u,v,class,class_sign\n1,2,a,1\n3,5,b,-1\n4,4,c,-1\n"), Names())
+        choose(read_pasted("u,v,class,class_sign\n1,2,a,1\n3,5,b,-1\n4,4,c,-1\n"), ColumnNames())
 
 
 def test_the_test_set_of_the_file_replaces_that_of_the_window(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from marginviz.io.recovery import Slot, abandoned
+from marginviz.io.recovery import AutosaveSlot, abandoned
 from marginviz.io.scene_file import SceneFile
 from marginviz.learn.errors import InputError
 from marginviz.scene import edits
@@ -17,7 +17,7 @@ from marginviz.scene.scene import opening_scene
 WINDOW = """
 import os, sys
 from pathlib import Path
-from marginviz.io.recovery import Slot, abandoned
+from marginviz.io.recovery import AutosaveSlot, abandoned
 from marginviz.io.scene_file import SceneFile
 from marginviz.scene.scene import opening_scene
 
@@ -28,7 +28,7 @@ def wait(*_):
 folder = Path(sys.argv[1])
 """
 SAVING_AGAIN = """
-slot = Slot(folder)
+slot = AutosaveSlot(folder)
 slot.save(opening_scene(), SceneFile(folder / "first.marginviz", "1"))
 os.fsync = wait
 slot.save(opening_scene(), SceneFile(folder / "second.marginviz", "2"))
@@ -49,7 +49,7 @@ def window_until_killed(program, folder):
 
 
 def left_behind(folder, strength=2.0, path=None):
-    slot = Slot(folder)
+    slot = AutosaveSlot(folder)
     slot.save(edits.with_model(opening_scene(), strength=strength), path and SceneFile(path, "1"))
     slot.abandon()
     return abandoned(folder)[0]
@@ -71,7 +71,7 @@ def test_work_survives_a_kill_while_saving_and_another_after_recovery(tmp_path):
 
 
 def test_windows_in_one_process_keep_their_work_apart(tmp_path):
-    first, second = Slot(tmp_path), Slot(tmp_path)
+    first, second = AutosaveSlot(tmp_path), AutosaveSlot(tmp_path)
     first.save(opening_scene())
     second.save(opening_scene(), SceneFile(Path("second"), "2"))
     assert abandoned(tmp_path) == []
@@ -82,13 +82,13 @@ def test_windows_in_one_process_keep_their_work_apart(tmp_path):
 
 
 def test_a_slot_without_work_touches_nothing(tmp_path):
-    Slot(tmp_path / "store").discard()
+    AutosaveSlot(tmp_path / "store").discard()
     assert abandoned(tmp_path / "store") == []
     assert not list(tmp_path.iterdir())
 
 
 def test_a_slot_can_be_discarded_from_another_thread_and_used_again(tmp_path):
-    slot = Slot(tmp_path)
+    slot = AutosaveSlot(tmp_path)
     with ThreadPoolExecutor() as worker:
         worker.submit(slot.save, opening_scene()).result()
     slot.discard()
@@ -157,4 +157,4 @@ def test_a_path_of_any_characters_comes_back(tmp_path):
 def test_an_unusable_folder_is_explained(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="Cannot use the folder for unsaved work"):
-        Slot(tmp_path / "file" / "store").save(opening_scene())
+        AutosaveSlot(tmp_path / "file" / "store").save(opening_scene())

@@ -163,7 +163,7 @@ RENAMED = {schema.StoredScene: ["columns"]}
         ([ModelSpec], schema.StoredModel),
         ([Display], schema.StoredDisplay),
         ([Recipe], schema.StoredRecipe),
-        ([ColumnSelection], schema.StoredChoice),
+        ([ColumnSelection], schema.StoredColumnSelection),
         ([Table], schema.StoredTable),
         ([Column], schema.StoredColumn),
         ([Scene, TableSource], schema.StoredScene),

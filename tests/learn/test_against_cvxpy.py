@@ -6,8 +6,8 @@ from marginviz.data.builtin import Recipe
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
+from marginviz.learn.prepared_problem import prepare
 from marginviz.learn.training import optimise
-from marginviz.learn.training_setup import prepare
 from marginviz.scene.source import built_in_source
 from tests.oracles import CONVEX, clouds, cvxpy_line, objective
 from tests.problems import problem, verdict

@@ -5,7 +5,7 @@ import marginviz
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.training_setup import prepare
+from marginviz.learn.prepared_problem import prepare
 from tests.oracles import FITTED, clouds
 
 PAIR = [[0, 1], [2, 1]], [-1, 1]

@@ -8,8 +8,8 @@ import marginviz
 from marginviz.data.builtin import PLANE_CHOICE, Recipe, build_table
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.prepared_problem import prepare
 from marginviz.learn.training import optimise
-from marginviz.learn.training_setup import prepare
 from tests.oracles import clouds, cvxpy_line, objective
 
 KERNELS = [

@@ -5,7 +5,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.landscape import MOST_POINTS, survey
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.training_setup import prepare
+from marginviz.learn.prepared_problem import prepare
 
 W1, W2 = np.array([-1.3, 0.0, 0.7, 2.1]), np.array([-0.9, 0.0, 1.1])
 

@@ -7,7 +7,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES, SmoothLoss
 from marginviz.learn.objective.regularisers import REGULARISERS
-from marginviz.learn.training_setup import prepare
+from marginviz.learn.prepared_problem import prepare
 from tests.oracles import clouds
 
 AWAY_FROM_KINKS = np.array([-6.3, -1.2, -0.4, 0.3, 0.9, 1.4, 5.0])

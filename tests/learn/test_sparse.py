@@ -14,10 +14,10 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES, ConvexLoss
+from marginviz.learn.prepared_problem import prepare
 from marginviz.learn.solvers.solution import Remark
 from marginviz.learn.solvers.sparse import lasso, newton, ridge
 from marginviz.learn.training import optimise, train
-from marginviz.learn.training_setup import prepare
 from tests.oracles import CONVEX, cvxpy_line, objective
 
 

@@ -8,9 +8,9 @@ from marginviz.learn import timeline as module
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.timeline import MOST_LEGS, Timeline
+from marginviz.learn.prepared_problem import prepare
+from marginviz.learn.timeline import MOST_SEGMENTS, Timeline
 from marginviz.learn.training import train
-from marginviz.learn.training_setup import prepare
 
 Y = np.repeat([-1.0, 1.0], 10)
 X = np.random.default_rng(0).normal(size=(20, 2)) + 0.3 * Y[:, None]
@@ -54,15 +54,15 @@ def test_records_grow_only_with_the_logarithm_of_the_steps():
     assert np.diff(counts).max() < 200
 
 
-def test_endless_changes_keep_only_the_latest_legs():
+def test_endless_changes_keep_only_the_latest_segments():
     timeline, tasks = (
         Timeline(setup(loss="squared")),
         [setup(loss="squared", strength=C) for C in (2.0, 3.0)],
     )
-    for step in range(1, MOST_LEGS + 30):
+    for step in range(1, MOST_SEGMENTS + 30):
         timeline.seek(step)
         timeline.change(tasks[step % 2], "C")
-    assert len(timeline.curves().changes) == MOST_LEGS
+    assert len(timeline.curves().changes) == MOST_SEGMENTS
     timeline.seek(0)
     assert timeline.cursor.step == timeline.first_step == 30
 

@@ -11,7 +11,7 @@ import pytest
 
 from marginviz.data.builtin import Recipe
 from marginviz.data.text.dictionary import FeatureOptions
-from marginviz.io.unpacking import Damage
+from marginviz.io.unpacking import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.lessons import quantities, schema
@@ -231,7 +231,7 @@ def test_odd_values_give_a_lesson_or_a_named_fault():
             container[key] = rng.choice(odd)
         try:
             outcomes["opened"] += bool(shown(unpack(contents, "fuzz", FIXTURE.parent)))
-        except Damage as fault:
+        except DamagedSceneError as fault:
             outcomes[
                 "refused" if re.match("In step 1, at |At step", str(fault)) else "unplaced"
             ] += 1

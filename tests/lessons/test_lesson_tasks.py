@@ -9,11 +9,11 @@ from marginviz.data.text.builtin import reviews
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.lessons.conditions import Condition
 from marginviz.lessons.quantities import QUANTITIES
+from marginviz.lessons.task import Condition
 from marginviz.scene import edits
 from marginviz.scene.corpus_edits import with_corpus
-from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Line, Scene
 from marginviz.scene.source import built_in_source
 
@@ -80,7 +80,7 @@ def test_every_quantity_can_be_read_from_any_picture():
     scenes += [edits.delete_points(AND, np.array(rows)) for rows in ([3], [0, 1, 2, 3])]
     scenes += [edits.with_model(edits.flip_points(AND, np.array([0])), hard=True)]
     scenes += [edits.with_model(AND, strength=0), replace(AND, hand=Line(0, 0, 0))]
-    pictures = [*map(fit_state_of, scenes), FitState(AND, "", obstacle=Obstacle.PENDING)]
+    pictures = [*map(fit_state_of, scenes), FitState(AND, "", obstacle=NoFitReason.PENDING)]
     for state in pictures:
         for value in readings(QUANTITIES, state).values():
             assert isinstance(value, int | float | str | None)
@@ -111,7 +111,7 @@ def test_a_task_can_allow_some_points_to_go(written):
 def test_no_task_is_met_without_both_classes_or_while_a_fit_is_pending(written):
     step = written('data = "and"\ntask = "missing <= 4"').steps[0]
     assert not step.task.is_met(fit_state_of(edits.delete_points(step.scene(), np.array([3]))))
-    assert not step.task.is_met(FitState(step.scene(), "", obstacle=Obstacle.PENDING))
+    assert not step.task.is_met(FitState(step.scene(), "", obstacle=NoFitReason.PENDING))
 
 
 def test_a_margin_is_not_made_wide_by_having_no_line(written):

@@ -181,9 +181,9 @@ def test_sgd_reaches_the_exact_solution(learner):
     assert fit.gap <= 0.001 * fit.optimum.objective
     assert abs(angle(fit.w) - angle(learner.pinned())) < 2
     learner.go_to(1)
-    first_rate = learner.shown.run.moment.iterate.rate
+    first_rate = learner.shown.run.snapshot.iterate.rate
     learner.play()
-    assert learner.shown.run.moment.iterate.rate < first_rate / 2
+    assert learner.shown.run.snapshot.iterate.rate < first_rate / 2
 
 
 @about("hinge", 5)

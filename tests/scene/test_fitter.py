@@ -5,7 +5,7 @@ import pytest
 
 from marginviz.explain.status import fit_state_of
 from marginviz.scene import edits
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Line, opening_scene
 
@@ -23,7 +23,9 @@ def test_a_fit_does_not_depend_on_the_fits_before_it(loss):
         assert warm.objective == pytest.approx(cold.objective, rel=1e-9)
 
 
-@pytest.mark.parametrize(("kept", "obstacle"), [(0, Obstacle.NO_POINTS), (50, Obstacle.ONE_CLASS)])
+@pytest.mark.parametrize(
+    ("kept", "obstacle"), [(0, NoFitReason.NO_POINTS), (50, NoFitReason.ONE_CLASS)]
+)
 def test_too_few_classes_give_a_sentence_and_no_result(kept, obstacle):
     state = fit_state_of(edits.delete_points(iris(), np.arange(kept, 100)))
     assert (state.obstacle, state.result) == (obstacle, None)

@@ -4,8 +4,15 @@
 them. `layout` finds the header and the data in delimited text and in workbooks.
 """
 
-from marginviz.data.readers.files import TABLE_SUFFIXES, read_pasted, read_table
-from marginviz.data.readers.load import ReadError
-from marginviz.data.table import Reading, ReadOptions
+from marginviz.data.readers.context import ReadError
+from marginviz.data.readers.dispatch import TABLE_SUFFIXES, read_pasted, read_table
+from marginviz.data.table import ReadOptions, ResolvedReadOptions
 
-__all__ = ["TABLE_SUFFIXES", "ReadError", "ReadOptions", "Reading", "read_pasted", "read_table"]
+__all__ = [
+    "TABLE_SUFFIXES",
+    "ReadError",
+    "ReadOptions",
+    "ResolvedReadOptions",
+    "read_pasted",
+    "read_table",
+]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from marginviz.data.readers.context import ReadContext
 from marginviz.data.readers.grid import Grid, Row, batches_of, gathered
-from marginviz.data.readers.load import Load
 from marginviz.data.readers.text import Text
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
@@ -34,9 +34,9 @@ def is_arff(opening: list[str]) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: Text, load: Load) -> Grid:
+def read_arff(text: Text, context: ReadContext) -> Grid:
     """Weka takes the last nominal attribute for the class."""
-    numbered = enumerate(map(str.strip, text.lines(load.splitting)), text.first_line)
+    numbered = enumerate(map(str.strip, text.lines(context.splitting)), text.first_line)
     lines = ((number, line) for number, line in numbered if line and line[0] != "%")
     attributes = _declarations(lines)
     numbers, columns = gathered(batches_of(_rows(lines, attributes)), len(attributes))

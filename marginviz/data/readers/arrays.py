@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginviz.data.readers import isolated, limits
-from marginviz.data.readers.grid import Cells, Grid, to_numpy
+from marginviz.data.readers.context import START_CELLS, ReadContext
+from marginviz.data.readers.grid import Grid, TextColumn, to_numpy
 from marginviz.data.readers.limits import check_bytes, check_shape
-from marginviz.data.readers.load import START_CELLS, Load
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import Cancelled, checkpoint
 from marginviz.learn.errors import InputError
@@ -20,7 +20,7 @@ from marginviz.learn.errors import InputError
 _LABEL_NAME = re.compile(r"y|t|labels?|targets?|class(es)?|gnd", re.IGNORECASE)
 
 
-def read_parquet(data: bytes, load: Load) -> Grid:
+def read_parquet(data: bytes, context: ReadContext) -> Grid:
     import pyarrow.parquet
 
     with _explaining_failures("Parquet"):
@@ -28,19 +28,19 @@ def read_parquet(data: bytes, load: Load) -> Grid:
         fields = list(file.schema_arrow)
         names = [each.name for each in fields if not pyarrow.types.is_nested(each.type)]
         if len(names) < len(fields):
-            load.record(note="Columns of lists or records were left out.")
+            context.record(note="Columns of lists or records were left out.")
         check_shape(count := file.metadata.num_rows, len(names))
         batches, size = [], 0
         for batch in file.iter_batches(START_CELLS // len(names) + 1, columns=names):
             batches.append([_arrow_column(column) for column in batch.columns])
-            size += sum(each.array.nbytes for each in batches[-1] if isinstance(each, Cells))
+            size += sum(each.array.nbytes for each in batches[-1] if isinstance(each, TextColumn))
             check_bytes(size, "Unpacked, its text")
-            load.splitting.report(min(len(batches) * len(batch) / count, 1))
-            if load.start_only:
-                load.record(is_complete=len(batch) == count)
+            context.splitting.report(min(len(batches) * len(batch) / count, 1))
+            if context.start_only:
+                context.record(is_complete=len(batch) == count)
                 break
     columns: list[Any] = [
-        Cells.joined(parts) if isinstance(parts[0], Cells) else np.concatenate(parts)
+        TextColumn.joined(parts) if isinstance(parts[0], TextColumn) else np.concatenate(parts)
         for parts in zip(*batches, strict=True)
     ]
     return Grid(["row" if name == "__index_level_0__" else name for name in names], columns)
@@ -52,18 +52,18 @@ def _arrow_column(array: Any) -> Any:
     if types.is_integer(array.type) or types.is_floating(array.type):
         values = to_numpy(array.cast("float64", safe=False), "f8")
         return np.where(to_numpy(array.is_null().cast("uint8"), "?"), np.nan, values)
-    return Cells(array.cast("string").fill_null(Cells.of([""]).array[0])).trimmed()
+    return TextColumn(array.cast("string").fill_null(TextColumn.of([""]).array[0])).trimmed()
 
 
-def read_numpy(data: bytes, load: Load) -> Grid:
+def read_numpy(data: bytes, context: ReadContext) -> Grid:
     with _explaining_failures("NumPy", "Arrays of objects are refused, as they can run code. "):
         stored = np.load(io.BytesIO(data), allow_pickle=False)
         return _of_variables(
-            {"X": stored} if isinstance(stored, np.ndarray) else dict(stored), load
+            {"X": stored} if isinstance(stored, np.ndarray) else dict(stored), context
         )
 
 
-def read_matlab(data: bytes, load: Load) -> Grid:
+def read_matlab(data: bytes, context: ReadContext) -> Grid:
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("It is in MATLAB's HDF5 format. Save it again with the option -v7.")
     job = isolated.print_variables
@@ -71,18 +71,20 @@ def read_matlab(data: bytes, load: Load) -> Grid:
         if status == isolated.TOO_MANY_CELLS:
             raise limits.too_many_cells()
         with _explaining_failures("MATLAB"):  # A process that failed has left no sound output.
-            return _of_variables(dict(np.load(output)), load)
+            return _of_variables(dict(np.load(output)), context)
 
 
-def _of_variables(variables: dict[str, NDArray[Any]], load: Load) -> Grid:
+def _of_variables(variables: dict[str, NDArray[Any]], context: ReadContext) -> Grid:
     """A matrix, with the labels that go with it. Failing that, the vectors side by side."""
     arrays = {k: a.squeeze() for k, a in variables.items() if getattr(a, "size", 0) > 1}
     vectors = {k: a for k, a in arrays.items() if a.ndim == 1 and not a.dtype.names}
     matrices = [k for k, a in arrays.items() if a.dtype.names or a.ndim > 1]
     if matrices:
-        load.offer_sheets(matrices)
-        name = load.options.sheet or max(matrices, key=lambda k: (k in ("X", "x"), arrays[k].size))
-        load.record(sheet=name)
+        context.offer_sheets(matrices)
+        name = context.options.sheet or max(
+            matrices, key=lambda k: (k in ("X", "x"), arrays[k].size)
+        )
+        context.record(sheet=name)
         columns, label = _of_matrix(name, arrays[name], vectors)
     else:
         count = max(map(len, vectors.values()), default=0)
@@ -117,13 +119,13 @@ def _of_matrix(
     return columns | ({label: vectors[label]} if label else {}), label
 
 
-def _column(values: NDArray[Any]) -> Cells | Floats:
+def _column(values: NDArray[Any]) -> TextColumn | Floats:
     if values.ndim > 1 or values.dtype.kind == "c":
         raise InputError("It holds complex numbers or nested arrays. Save a real matrix, X, and y.")
     check_shape(len(values))
     if values.dtype.kind in "biuf":
         return values.astype(float)
-    return Cells.of(values.astype(str).tolist()).trimmed()
+    return TextColumn.of(values.astype(str).tolist()).trimmed()
 
 
 @contextmanager

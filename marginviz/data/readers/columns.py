@@ -12,9 +12,7 @@ from itertools import islice
 
 import numpy as np
 
-from marginviz.data.readers.grid import Cells, Grid, sort_order
-from marginviz.data.readers.load import Progress
-from marginviz.data.readers.spelling import (
+from marginviz.data.readers.cell_parsing import (
     NEVER_A_CLASS,
     PERHAPS_A_CLASS,
     lacks_value,
@@ -22,6 +20,8 @@ from marginviz.data.readers.spelling import (
     unit_of,
     word_key,
 )
+from marginviz.data.readers.context import Progress
+from marginviz.data.readers.grid import Grid, TextColumn, sort_order
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask
 from marginviz.learn.dataset import label_order
@@ -42,7 +42,7 @@ _UNUSUAL_WORD = r"[^ -~]|  |\.$|^[-+.,'_ \deE]+$"
 
 def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list[Column]:
     """Judge each column. The grid is emptied on the way, to free its memory."""
-    texts = {k: cells for k, cells in enumerate(grid.columns) if isinstance(cells, Cells)}
+    texts = {k: cells for k, cells in enumerate(grid.columns) if isinstance(cells, TextColumn)}
     units = {k: _unit(texts[k]) for k in texts if k not in grid.nominal}
     proven = {k: _proven_marks(texts[k]) for k, unit in units.items() if unit is not None}
     proven_in_table = set[str]().union(*proven.values())
@@ -51,7 +51,7 @@ def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list
     for k, name in enumerate(grid.names):
         progress.report(k / len(grid.names))
         cells, column = grid.columns.pop(0), None
-        if not isinstance(cells, Cells):
+        if not isinstance(cells, TextColumn):
             columns.append(Column(name, _finite(cells)))
             continue
         if (unit := units.get(k)) is not None:
@@ -61,7 +61,7 @@ def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list
     return columns
 
 
-def _unit(cells: Cells) -> str | None:
+def _unit(cells: TextColumn) -> str | None:
     """The unit that most cells of a sample have, or None if most are words."""
     sample = cells[np.arange(0, len(cells), len(cells) // _SAMPLE + 1)]
     units = Counter[str | None]()
@@ -71,13 +71,13 @@ def _unit(cells: Cells) -> str | None:
     return units.most_common(1)[0][0] if units else ""
 
 
-def _proven_marks(cells: Cells) -> set[str]:
+def _proven_marks(cells: TextColumn) -> set[str]:
     """The decimal marks shown by numbers with only one reading, such as 0,125 or 2.5."""
     numerals = filter(None, (parse_numeral(cell) for _, cell in _marked(cells, telling=True)))
     return set(islice((each.marks for each in numerals if len(each.marks) == 1), _WITNESSES))
 
 
-def _marked(cells: Cells, telling: bool) -> Iterator[tuple[int, str]]:
+def _marked(cells: TextColumn, telling: bool) -> Iterator[tuple[int, str]]:
     """The cells with a point or a comma. The `telling` ones leave out those like 1,234."""
     for start, part in cells.slices(_ROWS_SEARCHED) if cells.has(b".,") else ():
         if part.has(b".,"):
@@ -87,7 +87,11 @@ def _marked(cells: Cells, telling: bool) -> Iterator[tuple[int, str]]:
 
 
 def _decimal_mark(
-    cells: Cells, proven: set[str], in_table: set[str], separator: str | None, lines: Indices | None
+    cells: TextColumn,
+    proven: set[str],
+    in_table: set[str],
+    separator: str | None,
+    lines: Indices | None,
 ) -> str:
     """The column's own evidence decides, then the other columns', then the separator's custom."""
     if len(marks := proven or in_table) == 1:
@@ -108,7 +112,7 @@ def _decimal_mark(
     return "."
 
 
-def _number_column(name: str, cells: Cells, mark: str, unit: str) -> Column | None:
+def _number_column(name: str, cells: TextColumn, mark: str, unit: str) -> Column | None:
     """The column as numbers with NaN for stray words, or None if its words are no strays."""
     values, strays = np.empty(len(cells)), Counter[str]()
     for start, part in cells.slices():
@@ -127,7 +131,7 @@ def _number_column(name: str, cells: Cells, mark: str, unit: str) -> Column | No
     return Column(f"{name} ({unit})" if name and unit not in name else name, values)
 
 
-def _convert_plain(cells: Cells, mark: str, into: Floats) -> Indices:
+def _convert_plain(cells: TextColumn, mark: str, into: Floats) -> Indices:
     """Convert the numbers that are written as programs write them. Return the other rows."""
     cells = cells.with_marks_swapped() if mark == "," else cells
     plain = cells.end_in_digits()
@@ -168,7 +172,7 @@ def _are_classes(strays: Counter[str], numbers: Floats) -> bool:
     return distinct == 1 or (recurs and distinct <= min(MOST_NUMBERED_CLASSES, len(numbers) / 2))
 
 
-def _word_column(name: str, cells: Cells, declared: list[str] | None) -> Column:
+def _word_column(name: str, cells: TextColumn, declared: list[str] | None) -> Column:
     """Each class under its commonest spelling. Classes that are `declared` apart stay apart."""
     written, spelling_of_row = cells.distinct()
     uses = np.bincount(spelling_of_row)
@@ -189,8 +193,8 @@ def _word_column(name: str, cells: Cells, declared: list[str] | None) -> Column:
 
 
 def _normal_forms(
-    spellings: Cells, declared: list[str]
-) -> tuple[Cells, Cells, list[Cells | Floats]]:
+    spellings: TextColumn, declared: list[str]
+) -> tuple[TextColumn, TextColumn, list[TextColumn | Floats]]:
     """Each spelling tidied, its `word_key`, and the keys that sort as `label_order` does."""
     sharing_key = Counter(map(word_key, set(declared)))
     apart = {word for word in declared if sharing_key[word_key(word)] > 1}
@@ -208,7 +212,7 @@ def _normal_forms(
     return tidy, lowered.replaced(unusual, keys), [numbers, lowered.replaced(unusual, folded), tidy]
 
 
-def _missing(keys: Cells, counts: Indices, spellings: Cells) -> Mask:
+def _missing(keys: TextColumn, counts: Indices, spellings: TextColumn) -> Mask:
     """NA and its like are a class where they are needed as one, or look like the other classes."""
     never, doubtful = keys.among(NEVER_A_CLASS), keys.among(PERHAPS_A_CLASS)
     others = ~(never | doubtful)

@@ -13,10 +13,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from marginviz.data.readers.grid import Batch, Cells, Grid, Row, batches_of
+from marginviz.data.readers.cell_parsing import unit_of
+from marginviz.data.readers.context import Progress, ReadContext
+from marginviz.data.readers.grid import Batch, Grid, Row, TextColumn, batches_of
 from marginviz.data.readers.layout import Layout, find_layout, head_of
-from marginviz.data.readers.load import Load, Progress
-from marginviz.data.readers.spelling import unit_of
 from marginviz.data.readers.text import Text
 from marginviz.learn.errors import InputError
 
@@ -62,7 +62,7 @@ class Dialect:
                 "characters. Check that this is a table, and remove that cell."
             ) from error
 
-    def columns(self, block: str, width: int) -> list[Cells] | None:
+    def columns(self, block: str, width: int) -> list[TextColumn] | None:
         """The cells by column, if every line is a row of `width` cells."""
         import pyarrow.csv
 
@@ -90,7 +90,9 @@ class Dialect:
             )
         except pyarrow.ArrowInvalid:
             return None
-        columns = [Cells.joined(list(map(Cells, column.chunks))) for column in table.columns]
+        columns = [
+            TextColumn.joined(list(map(TextColumn, column.chunks))) for column in table.columns
+        ]
         if self.quote and self.quote in block and any(cells.has(b"\n") for cells in columns):
             return None
         return [cells.trimmed() for cells in columns] if " " in block or "\t" in block else columns
@@ -103,12 +105,12 @@ class Dialect:
         )
 
 
-def read_delimited(text: Text, separators: str, load: Load) -> Grid:
-    dialect = _find_dialect("".join(text.opening()), separators, load.options.separator)
-    load.record(separator=dialect.separator)
-    layout = find_layout(head_of(dialect.rows(text.lines(Progress()), text.first_line)), load)
+def read_delimited(text: Text, separators: str, context: ReadContext) -> Grid:
+    dialect = _find_dialect("".join(text.opening()), separators, context.options.separator)
+    context.record(separator=dialect.separator)
+    layout = find_layout(head_of(dialect.rows(text.lines(Progress()), text.first_line)), context)
     body = replace(text, first_line=layout.first_line)
-    return layout.grid(split_text(body, dialect, layout, load.splitting))
+    return layout.grid(split_text(body, dialect, layout, context.splitting))
 
 
 def split_text(text: Text, dialect: Dialect, layout: Layout, progress: Progress) -> Iterator[Batch]:

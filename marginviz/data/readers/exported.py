@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from marginviz.data.readers.columns import typed_columns
+from marginviz.data.readers.context import Progress, ReadContext
 from marginviz.data.readers.delimited import Dialect, split_text
-from marginviz.data.readers.grid import Cells, Grid, gathered
+from marginviz.data.readers.grid import Grid, TextColumn, gathered
 from marginviz.data.readers.layout import Layout
-from marginviz.data.readers.load import Load, Progress
 from marginviz.data.readers.text import Text
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
@@ -40,24 +40,24 @@ def holds_exported_points(table: Table) -> bool:
     return across.is_numeric and up.is_numeric and len(label.classes) >= 2
 
 
-def read_exported(name: str, text: Text, load: Load) -> Table:
+def read_exported(name: str, text: Text, context: ReadContext) -> Table:
     line, header = next(Dialect().rows(text.lines(Progress()), text.first_line))
     body, layout = replace(text, first_line=line + 1), Layout(header, line + 1, ",")
-    lines, cells = gathered(split_text(body, Dialect(), layout, load.splitting), len(header))
+    lines, cells = gathered(split_text(body, Dialect(), layout, context.splitting), len(header))
     names = [_restored(cell) for cell in header]
     if len(lines):
-        columns = typed_columns(Grid(names, [*cells], lines), ",", load.judging)
+        columns = typed_columns(Grid(names, [*cells], lines), ",", context.judging)
     else:
         columns = [Column(each, np.empty(0)) for each in names]
     columns[2] = _classes(cells[2], columns[-1].values)
-    return Table(name, tuple(columns), lines, 2, load.finished())
+    return Table(name, tuple(columns), lines, 2, context.finished())
 
 
 def _restored(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell)
 
 
-def _classes(cells: Cells, signs: Floats) -> Column:
+def _classes(cells: TextColumn, signs: Floats) -> Column:
     """The negative class comes first. One that has no points gets a plain name."""
     written = Column.of_words(CLASS, map(str.strip, cells))
     known, levels = ~np.isnan(written.values), [_restored(level) for level in written.levels]

@@ -19,24 +19,24 @@ from marginviz.learn.cancel import checkpoint
 #: A line or sheet row's number from 1, and its cells.
 Row: TypeAlias = tuple[int, list[str]]
 #: The lines of some rows, and their cells by column.
-Batch: TypeAlias = tuple[Indices, list["Cells"]]
+Batch: TypeAlias = tuple[Indices, list["TextColumn"]]
 
 _ROWS_PER_BATCH = 500
 
 
 @dataclass(frozen=True)
-class Cells:
+class TextColumn:
     """One column's text: a pyarrow string array without nulls."""
 
     array: Any
 
     @classmethod
-    def of(cls, cells: Collection[str]) -> "Cells":
+    def of(cls, cells: Collection[str]) -> "TextColumn":
         encoded = [cell.encode(errors="replace") for cell in cells]
         return cls._of_buffers(np.cumsum([0, *map(len, encoded)], dtype="i4"), b"".join(encoded))
 
     @classmethod
-    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+    def joined(cls, parts: Sequence["TextColumn"]) -> "TextColumn":
         import pyarrow
 
         if len(parts) < 2:
@@ -46,15 +46,15 @@ class Cells:
     def __len__(self) -> int:
         return len(self.array)
 
-    def __getitem__(self, rows: slice | Indices) -> "Cells":
+    def __getitem__(self, rows: slice | Indices) -> "TextColumn":
         if isinstance(rows, slice):
-            return Cells(self.array[rows])
-        return Cells(self.array.take(_to_arrow(rows)))
+            return TextColumn(self.array[rows])
+        return TextColumn(self.array.take(_to_arrow(rows)))
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(part.array.to_pylist() for _, part in self.slices())
 
-    def slices(self, size: int = 2**16) -> Iterator[tuple[int, "Cells"]]:
+    def slices(self, size: int = 2**16) -> Iterator[tuple[int, "TextColumn"]]:
         """Stretches short enough to cancel between, each with the row at which it starts."""
         for start in range(0, len(self), size):
             checkpoint()
@@ -69,10 +69,10 @@ class Cells:
         return to_numpy(self._call("match_substring_regex", pattern).cast("uint8"), "?")
 
     def among(self, words: Collection[str]) -> Mask:
-        return to_numpy(self._call("is_in", Cells.of(words).array).cast("uint8"), "?")
+        return to_numpy(self._call("is_in", TextColumn.of(words).array).cast("uint8"), "?")
 
     def rows_with(self, word: str) -> Indices:
-        same = self._call("equal", Cells.of([word]).array[0])
+        same = self._call("equal", TextColumn.of([word]).array[0])
         return np.flatnonzero(to_numpy(same.cast("uint8"), "?"))
 
     def end_in_digits(self) -> Mask:
@@ -80,31 +80,31 @@ class Cells:
         last = np.frombuffer(b" " + data, np.uint8)[offsets[1:]]
         return (last - ord("0") < 10) & (offsets[1:] > offsets[:-1])
 
-    def trimmed(self) -> "Cells":
-        return Cells(self._call("ascii_trim_whitespace")) if self.has(b" \t") else self
+    def trimmed(self) -> "TextColumn":
+        return TextColumn(self._call("ascii_trim_whitespace")) if self.has(b" \t") else self
 
-    def lowered(self) -> "Cells":
-        return Cells(self._call("ascii_lower"))
+    def lowered(self) -> "TextColumn":
+        return TextColumn(self._call("ascii_lower"))
 
-    def with_marks_swapped(self) -> "Cells":
+    def with_marks_swapped(self) -> "TextColumn":
         offsets, data = self._buffers()
         return self._of_buffers(offsets, data.translate(bytes.maketrans(b".,", b",.")))
 
-    def replaced(self, rows: Indices, cells: Collection[str]) -> "Cells":
+    def replaced(self, rows: Indices, cells: Collection[str]) -> "TextColumn":
         if not len(rows):
             return self
         sources = np.arange(len(self))
         sources[rows] = len(self) + np.arange(len(rows))
-        return Cells.joined([self, Cells.of(cells)])[sources]
+        return TextColumn.joined([self, TextColumn.of(cells)])[sources]
 
     def floats(self) -> Floats:
         """Raises ValueError unless every cell is a number as programs write them."""
         return to_numpy(self.array.cast("float64"), "f8")
 
-    def distinct(self) -> tuple["Cells", Indices]:
+    def distinct(self) -> tuple["TextColumn", Indices]:
         """The different cells in order of appearance, and each row's place among them."""
         encoded = self.array.dictionary_encode()
-        return Cells(encoded.dictionary), to_numpy(encoded.indices, "i4")
+        return TextColumn(encoded.dictionary), to_numpy(encoded.indices, "i4")
 
     def _call(self, function: str, *arguments: object) -> Any:
         import pyarrow.compute
@@ -118,18 +118,18 @@ class Cells:
         return offsets - offsets[0], data[offsets[0] : offsets[-1]].to_pybytes()
 
     @classmethod
-    def _of_buffers(cls, offsets: NDArray[np.int32], data: bytes) -> "Cells":
+    def _of_buffers(cls, offsets: NDArray[np.int32], data: bytes) -> "TextColumn":
         import pyarrow
 
         buffers = map(pyarrow.py_buffer, (offsets, data))
         return cls(pyarrow.StringArray.from_buffers(len(offsets) - 1, *buffers))
 
 
-def sort_order(*keys: Cells | Floats) -> Indices:
+def sort_order(*keys: TextColumn | Floats) -> Indices:
     """The rows in order of the first key, and then of the others."""
     import pyarrow.compute
 
-    arrays = [key.array if isinstance(key, Cells) else _to_arrow(key) for key in keys]
+    arrays = [key.array if isinstance(key, TextColumn) else _to_arrow(key) for key in keys]
     batch = pyarrow.RecordBatch.from_arrays(arrays, list(map(str, range(len(keys)))))
     by = [(name, "ascending") for name in batch.schema.names]
     return to_numpy(pyarrow.compute.sort_indices(batch, sort_keys=by), "i8")
@@ -155,7 +155,7 @@ class Grid:
     """
 
     names: list[str]
-    columns: list[Cells | Floats]
+    columns: list[TextColumn | Floats]
     lines: Indices | None = None
     label: int | None = None
     nominal: dict[int, list[str]] = field(default_factory=dict)
@@ -167,16 +167,16 @@ def batches_of(rows: Iterable[Row]) -> Iterator[Batch]:
     while batch := list(islice(rows, _ROWS_PER_BATCH)):
         checkpoint()
         lines, cells = zip(*batch, strict=True)
-        yield np.array(lines), [Cells.of(each).trimmed() for each in zip(*cells, strict=True)]
+        yield np.array(lines), [TextColumn.of(each).trimmed() for each in zip(*cells, strict=True)]
 
 
 def gathered(batches: Iterable[Batch], width: int) -> Batch:
     check_shape(0, width)
     lines, count = [np.empty(0, np.intp)], 0
-    parts: list[list[Cells]] = [[] for _ in range(width)]
+    parts: list[list[TextColumn]] = [[] for _ in range(width)]
     for numbers, columns in batches:
         lines.append(numbers)
         check_shape(count := count + len(numbers), width)
         for part, cells in zip(parts, columns, strict=True):
             part.append(cells)
-    return frozen(np.concatenate(lines)), [Cells.joined(parts.pop(0)) for _ in range(width)]
+    return frozen(np.concatenate(lines)), [TextColumn.joined(parts.pop(0)) for _ in range(width)]

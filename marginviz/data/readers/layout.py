@@ -9,10 +9,10 @@ from statistics import median_low
 
 import numpy as np
 
-from marginviz.data.readers.grid import Batch, Cells, Grid, Row, gathered
+from marginviz.data.readers.cell_parsing import bare_value, lacks_value, unit_of, word_key
+from marginviz.data.readers.context import ReadContext
+from marginviz.data.readers.grid import Batch, Grid, Row, TextColumn, gathered
 from marginviz.data.readers.limits import check_shape
-from marginviz.data.readers.load import Load
-from marginviz.data.readers.spelling import bare_value, lacks_value, unit_of, word_key
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
@@ -67,7 +67,7 @@ class Layout:
             else:
                 yield line, _fitted((line, cells), width, self.separator or "")
 
-    def may_hold_filler(self, columns: list[Cells]) -> bool:
+    def may_hold_filler(self, columns: list[TextColumn]) -> bool:
         """Whether `even_rows` might pass over any of these rows."""
         first = columns[0]
         return (
@@ -98,9 +98,9 @@ def head_of(rows: Iterator[Row]) -> list[Row]:
     return list(islice((row for row in rows if any(map(str.strip, row[1]))), _HEAD_ROWS))
 
 
-def find_layout(head: list[Row], load: Load) -> Layout:
+def find_layout(head: list[Row], context: ReadContext) -> Layout:
     check_shape(0, max((len(cells) for _, cells in head), default=0))
-    options, separator = load.options, load.reading.separator
+    options, separator = context.options, context.reading.separator
     declarations = [] if options.header is False else _orange_rows(head)
     head = [row for row in head if row not in declarations]
     rows = [row for row in head if not _is_comment(row[1])]
@@ -114,11 +114,11 @@ def find_layout(head: list[Row], load: Load) -> Layout:
         top = header if header and header[0] == head[0][0] else rows[0]
     if options.header is not None:
         header = top if options.header else None
-    load.record(header=header is not None, skip_rows=top[0] - 1)
+    context.record(header=header is not None, skip_rows=top[0] - 1)
     if header is None:
         layout = Layout([""] * pattern.width, top[0], separator)
         if options.header is None and _counts_from_zero(top[1]):
-            load.record(
+            context.record(
                 note=f"Line {top[0]:,} is read as a point, but it may be a header of numbers. "
                 "If it is, say that there is a header, as with --header yes."
             )
@@ -349,7 +349,7 @@ def _fitted(row: Row, width: int, separator: str) -> list[str]:
     )
 
 
-def _has_row(columns: list[Cells], cells: list[str]) -> bool:
+def _has_row(columns: list[TextColumn], cells: list[str]) -> bool:
     rows = columns[0].rows_with(cells[0])
     for column, cell in zip(columns, cells, strict=True):
         if not len(rows):
@@ -358,7 +358,7 @@ def _has_row(columns: list[Cells], cells: list[str]) -> bool:
     return bool(len(rows))
 
 
-def _count_footer_rows(columns: list[Cells]) -> int:
+def _count_footer_rows(columns: list[TextColumn]) -> int:
     """The totals and notes below the data."""
     rows = [list(cells) for cells in zip(*(each[-_HEAD_ROWS:] for each in columns), strict=True)]
     openers = [next((cell for cell in cells if cell.strip()), "") for cells in rows]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from marginviz.data.readers.context import ReadContext
 from marginviz.data.readers.grid import Grid, Row, batches_of, gathered
 from marginviz.data.readers.limits import MOST_COLUMNS, check_shape
-from marginviz.data.readers.load import Load
 from marginviz.data.readers.text import Text
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
@@ -30,10 +30,10 @@ def is_libsvm(opening: list[str]) -> bool:
     return 2 * sum(fits) > len(fits)
 
 
-def read_libsvm(text: Text, load: Load) -> Grid:
+def read_libsvm(text: Text, context: ReadContext) -> Grid:
     """The label comes last, so that feature 1 is column 1."""
     pairs = _Pairs()
-    rows = _labels(enumerate(text.lines(load.splitting), text.first_line), pairs)
+    rows = _labels(enumerate(text.lines(context.splitting), text.first_line), pairs)
     lines, labels = gathered(batches_of(rows), 1)
     features = pairs.by_name()
     return Grid([*features, "label"], [*features.values(), *labels], lines, len(features))

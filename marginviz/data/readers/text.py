@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from marginviz.data.readers.context import START_BYTES, Progress, ReadContext
 from marginviz.data.readers.limits import MOST_ROWS, check_shape
-from marginviz.data.readers.load import START_BYTES, Load, Progress
 from marginviz.learn.errors import InputError
 
 _BLOCK = 2**15
@@ -33,24 +33,24 @@ class Text:
     first_line: int
 
     @classmethod
-    def of(cls, data: bytes, load: Load) -> "Text":
-        size = min(len(data), START_BYTES) if load.start_only else len(data)
+    def of(cls, data: bytes, context: ReadContext) -> "Text":
+        size = min(len(data), START_BYTES) if context.start_only else len(data)
         # Counting line ends refuses an overlong file at once. The exact count comes with the rows.
         if size > MOST_ROWS:
             check_shape((data.count(b"\n") or data.count(b"\r")) - _SPARE_LINES)
-        encoding = load.options.encoding or _detect_encoding(data, size)
-        load.record(encoding=encoding, is_complete=size == len(data))
-        if not (load.options.encoding or encoding.lower().startswith("utf") or data.isascii()):
-            load.record(
+        encoding = context.options.encoding or _detect_encoding(data, size)
+        context.record(encoding=encoding, is_complete=size == len(data))
+        if not (context.options.encoding or encoding.lower().startswith("utf") or data.isascii()):
+            context.record(
                 encoding_advice=f"Its encoding was taken to be {encoding}. If that is wrong, "
                 "choose another, as with --encoding cp1252."
             )
-        return cls(data, encoding, size, (load.options.skip_rows or 0) + 1)
+        return cls(data, encoding, size, (context.options.skip_rows or 0) + 1)
 
     @classmethod
-    def of_string(cls, text: str, load: Load) -> "Text":
+    def of_string(cls, text: str, context: ReadContext) -> "Text":
         data = text.encode(errors="replace")
-        return cls(data, "utf-8", len(data), (load.options.skip_rows or 0) + 1)
+        return cls(data, "utf-8", len(data), (context.options.skip_rows or 0) + 1)
 
     def lines(self, progress: Progress) -> Iterator[str]:
         """Every line, ending in a line feed whichever system wrote it."""

@@ -7,35 +7,35 @@ from contextlib import closing, suppress
 from itertools import chain
 
 from marginviz.data.readers import isolated, limits
+from marginviz.data.readers.context import START_CELLS, ReadContext
 from marginviz.data.readers.grid import Grid, Row, batches_of
 from marginviz.data.readers.layout import NotATable, find_layout, head_of
-from marginviz.data.readers.load import START_CELLS, Load
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
 
-def read_workbook(data: bytes, load: Load) -> Grid:
+def read_workbook(data: bytes, context: ReadContext) -> Grid:
     """The sheet that is asked for, or else the largest visible one that holds a table."""
-    with closing(read_sheets(data, load)) as sheets:
+    with closing(read_sheets(data, context)) as sheets:
         for rows in sheets:
             with suppress(NotATable):
-                layout = find_layout(head := head_of(rows), load)
+                layout = find_layout(head := head_of(rows), context)
                 body = (row for row in chain(head, rows) if row[0] >= layout.first_line)
                 return layout.grid(batches_of(layout.even_rows(body)))
     raise InputError(
-        f"{'That sheet has no' if load.options.sheet else 'No visible sheet has'} rows with "
+        f"{'That sheet has no' if context.options.sheet else 'No visible sheet has'} rows with "
         "numbers in them. A table needs two columns of numbers and one of classes. "
         "If they are formulas, save the workbook from a spreadsheet first."
     )
 
 
-def read_sheets(data: bytes, load: Load) -> Generator[Iterator[Row], None, None]:
+def read_sheets(data: bytes, context: ReadContext) -> Generator[Iterator[Row], None, None]:
     """The rows of each sheet that may be meant, the largest first."""
-    most = START_CELLS if load.start_only else limits.MOST_CELLS
-    arguments: list[object] = [load.options.sheet, most, limits.MOST_WORKBOOK_MEMORY]
+    most = START_CELLS if context.start_only else limits.MOST_CELLS
+    arguments: list[object] = [context.options.sheet, most, limits.MOST_WORKBOOK_MEMORY]
     with isolated.output_of(isolated.print_sheets, data, arguments, checkpoint) as (output, status):
         if names := output.readline():
-            load.offer_sheets(json.loads(names))
+            context.offer_sheets(json.loads(names))
         if status == isolated.HAS_PASSWORD:
             raise InputError("It is protected by a password. Save a copy without one.")
         if status:
@@ -45,17 +45,17 @@ def read_sheets(data: bytes, load: Load) -> Generator[Iterator[Row], None, None]
             )
         messages = map(json.loads, output)
         for name, height in messages:
-            load.record(sheet=name, is_complete=True)
-            yield (rows := _rows(iter(messages.__next__, None), height, most, load))
+            context.record(sheet=name, is_complete=True)
+            yield (rows := _rows(iter(messages.__next__, None), height, most, context))
             deque(rows, maxlen=0)
 
 
-def _rows(rows: Iterator[Row], height: int, most_cells: int, load: Load) -> Iterator[Row]:
+def _rows(rows: Iterator[Row], height: int, most_cells: int, context: ReadContext) -> Iterator[Row]:
     for count, (number, cells) in enumerate(rows, 1):
-        load.splitting.report(number / height)
+        context.splitting.report(number / height)
         limits.check_shape(0, len(cells))
         if count * len(cells) > most_cells:
             limits.check_shape(count, len(cells))
-            load.record(is_complete=False)
-        if number > (load.options.skip_rows or 0):
+            context.record(is_complete=False)
+        if number > (context.options.skip_rows or 0):
             yield number, cells

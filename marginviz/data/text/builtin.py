@@ -8,12 +8,12 @@ from pathlib import Path
 from marginviz.data.bundled import bundled
 from marginviz.data.table import ReadOptions
 from marginviz.data.text.corpus import Corpus
-from marginviz.data.text.download import Published
+from marginviz.data.text.download import RemoteCorpus
 from marginviz.data.text.files import read_corpus
 
 REVIEWS = "reviews"
 
-UCI_SENTIMENT = Published(
+UCI_SENTIMENT = RemoteCorpus(
     name="uci-sentiment",
     url="https://archive.ics.uci.edu/static/public/331/sentiment+labelled+sentences.zip",
     sha256={

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from marginviz.data.naming import listing
-from marginviz.data.readers.spelling import word_key
+from marginviz.data.column_lookup import listing
+from marginviz.data.readers.cell_parsing import word_key
 from marginviz.learn.arrays import Floats, frozen
 from marginviz.learn.dataset import label_order
 from marginviz.learn.errors import InputError

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginviz.data.text.term_counts import TermCounts
-from marginviz.data.text.terms import COUNTS, FEATURES, STOP_WORDS, FeatureKind, words
+from marginviz.data.text.terms import COUNTS, FEATURES, STOP_WORDS, FeatureKind, TermCounts, words
 from marginviz.learn.arrays import Floats, Indices, Mask, Sparse
 from marginviz.learn.errors import InputError
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from marginviz.data.contents import read_contents
-from marginviz.data.readers.load import Load, Progress
+from marginviz.data.file_bytes import read_contents
+from marginviz.data.readers.context import Progress, ReadContext
 from marginviz.data.text.corpus import MOST_BYTES, Corpus, check_bytes
 from marginviz.data.text.files import corpus_of_files, files_in_zip
 from marginviz.learn.cancel import Cancelled
@@ -18,7 +18,7 @@ _BLOCK = 2048
 
 
 @dataclass(frozen=True)
-class Published:
+class RemoteCorpus:
     """A zip on the web. Its members are checked, as the archive may be packed afresh."""
 
     name: str
@@ -88,7 +88,7 @@ class Published:
         found = {Path(path).name: hashlib.sha256(data).hexdigest() for path, data in files.items()}
         if found != self.sha256 or len(files) != len(found):
             return None
-        return replace(corpus_of_files(self.name, files, Load()), note=self.note)
+        return replace(corpus_of_files(self.name, files, ReadContext()), note=self.note)
 
     def _by_hand(self, cause: str) -> InputError:
         return InputError(

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 
-from marginviz.data.contents import Archive, decompressed, documents_among, is_zip, read_contents
+from marginviz.data.file_bytes import Archive, decompressed, documents_among, is_zip, read_contents
 from marginviz.data.readers.arff import is_arff, read_arff
-from marginviz.data.readers.files import binary_reader
-from marginviz.data.readers.grid import Cells, Grid
-from marginviz.data.readers.load import Load, Progress
+from marginviz.data.readers.context import Progress, ReadContext
+from marginviz.data.readers.dispatch import binary_reader
+from marginviz.data.readers.grid import Grid, TextColumn
 from marginviz.data.readers.text import Text
 from marginviz.data.readers.workbook import read_sheets, read_workbook
 from marginviz.data.table import ReadOptions
@@ -44,8 +44,11 @@ def read_corpus(
 
     `progress` hears fractions that rise to 1. `marginviz.learn.cancel` can stop the load.
     """
-    name, load = path.resolve().name, Load(options or ReadOptions(), Progress.heard_by(progress))
-    with load.reading_of(f"“{name}”"):
+    name, context = (
+        path.resolve().name,
+        ReadContext(options or ReadOptions(), Progress.heard_by(progress)),
+    )
+    with context.reading_of(f"“{name}”"):
         if path.is_dir():
             files = _files_in_folder(path)
         else:
@@ -53,16 +56,18 @@ def read_corpus(
             check_bytes(len(data))
             is_archive = is_zip(data) and not binary_reader(data)
             files = files_in_zip(data) if is_archive else {path.name: data}
-        corpus = corpus_of_files(name, files, load)
-    load.finished()
+        corpus = corpus_of_files(name, files, context)
+    context.finished()
     return corpus
 
 
 def read_typed(typed: str) -> Corpus:
     """A line per text, with its label first or last, after a tab, a comma or a space."""
-    with (load := Load()).reading_of("the typed sentences"):
+    with (context := ReadContext()).reading_of("the typed sentences"):
         check_bytes(len(typed))
-        return _of_lines("Typed sentences", {"": _lines(Text.of_string(typed, load))}, load.options)
+        return _of_lines(
+            "Typed sentences", {"": _lines(Text.of_string(typed, context))}, context.options
+        )
 
 
 def files_in_zip(data: bytes) -> dict[str, bytes]:
@@ -72,21 +77,21 @@ def files_in_zip(data: bytes) -> dict[str, bytes]:
     return {name: archive.read(name, MOST_BYTES) for name in names}
 
 
-def corpus_of_files(name: str, files: Mapping[str, bytes], load: Load) -> Corpus:
+def corpus_of_files(name: str, files: Mapping[str, bytes], context: ReadContext) -> Corpus:
     """Labels come from the rows. Failing that, two folders or two files are the classes."""
     lines = {}
     for done, (path, data) in enumerate(files.items()):
-        load.splitting.report(done / len(files))
+        context.splitting.report(done / len(files))
         if len(files) == 1 and (reader := binary_reader(data)):
             if reader is read_workbook:
-                return _corpus(name, _of_workbook(data, load))
-            return _corpus(name, _of_grid(reader(data, load)), "row {:,}".format)
-        text = Text.of(data, load)
+                return _corpus(name, _of_workbook(data, context))
+            return _corpus(name, _of_grid(reader(data, context)), "row {:,}".format)
+        text = Text.of(data, context)
         if len(files) == 1 and is_arff(text.opening()):
-            return _corpus(name, _of_grid(read_arff(text, load)))
+            return _corpus(name, _of_grid(read_arff(text, context)))
         lines[path] = _lines(text)
     try:
-        return _of_lines(name, lines, load.options)
+        return _of_lines(name, lines, context.options)
     except NoLabels:
         if (unlabelled := _by_place(name, lines)) is None:
             raise
@@ -120,12 +125,12 @@ def _lines(text: Text) -> list[str]:
     return lines
 
 
-def _of_workbook(data: bytes, load: Load) -> Labelling:
-    with closing(read_sheets(data, load)) as sheets:
+def _of_workbook(data: bytes, context: ReadContext) -> Labelling:
+    with closing(read_sheets(data, context)) as sheets:
         for sheet in sheets:
             check_texts(len(rows := list(islice(sheet, _MOST_LINES + 1))), _MOST_LINES)
             with suppress(NoLabels):
-                return label_rows(rows, load.options.header)
+                return label_rows(rows, context.options.header)
     raise InputError("It has no sheet with a column of texts and one of two labels. Add them.")
 
 
@@ -133,7 +138,7 @@ def _of_grid(grid: Grid) -> Labelling:
     """A format that names its columns, and may declare the label."""
     check_texts(count := len(grid.columns[0]) if grid.columns else 0, _MOST_LINES)
     columns = [
-        [name, *(cells if isinstance(cells, Cells) else map("{:.15g}".format, cells))]
+        [name, *(cells if isinstance(cells, TextColumn) else map("{:.15g}".format, cells))]
         for name, cells in zip(grid.names, grid.columns, strict=True)
     ]
     if grid.label is not None:

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from statistics import mode
 from typing import NamedTuple
 
-from marginviz.data.naming import listing
+from marginviz.data.column_lookup import listing
+from marginviz.data.readers.cell_parsing import lacks_value, word_key
 from marginviz.data.readers.delimited import Dialect
 from marginviz.data.readers.grid import Row
-from marginviz.data.readers.spelling import lacks_value, word_key
 from marginviz.data.table import ReadOptions
 from marginviz.data.text.corpus import class_count_error
 from marginviz.learn.cancel import checkpoint
@@ -38,7 +38,7 @@ class NoLabels(InputError):
     """Nothing here looks like a column of classes."""
 
 
-class Entry(NamedTuple):
+class LabelledLine(NamedTuple):
     line: int
     label: str
     text: str
@@ -57,9 +57,9 @@ class _Merit(NamedTuple):
 class Labelling:
     """`strays` lack a text or a class. `classes` maps each class to one of its spellings."""
 
-    header: Entry | None
-    labelled: list[Entry]
-    strays: list[Entry]
+    header: LabelledLine | None
+    labelled: list[LabelledLine]
+    strays: list[LabelledLine]
     classes: dict[str, str]
     is_table: bool
 
@@ -107,7 +107,8 @@ def _at_either_end(
     first = ((k, *line.partition(separator)[::-1]) for k, line in lines)
     for parts in (last, first):
         entries = [
-            Entry(k, found and label.strip(), text.strip()) for k, text, found, label in parts
+            LabelledLine(k, found and label.strip(), text.strip())
+            for k, text, found, label in parts
         ]
         yield _plausible(entries, has_header, is_table=False)
 
@@ -122,7 +123,7 @@ def _by_column(rows: list[Row], has_header: bool | None) -> Iterator[Labelling |
     rows = [(k, [""] * width if any(cells[width:]) else cells + [""] * width) for k, cells in rows]
     text = max(range(width), key=lambda c: wordiness([cells[c] for _, cells in rows]))
     for label in sorted(set(range(width)) - {text}):
-        entries = [Entry(k, cells[label], cells[text]) for k, cells in rows]
+        entries = [LabelledLine(k, cells[label], cells[text]) for k, cells in rows]
         yield _plausible(entries, has_header, is_table=True)
 
 
@@ -153,7 +154,9 @@ def _best(candidates: list[Labelling | None]) -> Labelling:
     return best
 
 
-def _plausible(rows: list[Entry], has_header: bool | None, is_table: bool) -> Labelling | None:
+def _plausible(
+    rows: list[LabelledLine], has_header: bool | None, is_table: bool
+) -> Labelling | None:
     """These rows as a reading, if nearly all have one of a few labels, shorter than the texts."""
     checkpoint()
     given, rows = (rows[0], rows[1:]) if has_header and rows else (None, rows)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMainWindow, QS
 from marginviz.gui.controllers.lesson import LessonController
 from marginviz.gui.menus.lessons import LessonsMenu, following
 from marginviz.gui.widgets.controls import button
-from marginviz.gui.widgets.labels import FittedLabel, label
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import resized, styled
 from marginviz.learn.prose import isolated
@@ -39,7 +39,7 @@ class LessonPanel(QFrame):
         self._dock.setWidget(self)
         window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, self._dock)
         self._controller, self._revealed = lesson_controller, False
-        self.title, self.progress = FittedLabel("title"), label("", "note")
+        self.title, self.progress = ShrinkToFitLabel("title"), label("", "note")
         self.text, self.task = label("", wrap=True), label("", "title", wrap=True)
         for words in (self.text, self.task):
             words.setAlignment(Qt.AlignmentFlag.AlignTop)

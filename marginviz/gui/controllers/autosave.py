@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.widgets.preferences import own_folder
-from marginviz.io.recovery import Slot
+from marginviz.io.recovery import AutosaveSlot
 from marginviz.io.scene_file import SceneFile
-from marginviz.io.unsaved_changes import Entry, UnsavedChanges
+from marginviz.io.unsaved_changes import SaveRecord, UnsavedChanges
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
 
@@ -18,7 +18,7 @@ _DELAY_MS = 1000
 #: Writing holds the window up in proportion to the table, so a large one is written less often.
 _MS_PER_ROW = 0.02
 
-_Wanted = dict[Slot, tuple[Scene | None, SceneFile | None]]
+_Wanted = dict[AutosaveSlot, tuple[Scene | None, SceneFile | None]]
 
 
 def recovery_folder() -> Path:
@@ -32,14 +32,14 @@ class Autosave(QObject):
     def __init__(self, unsaved_changes: UnsavedChanges, parent: QObject) -> None:
         super().__init__(parent)
         self._unsaved_changes = unsaved_changes
-        self._slots: dict[Entry, Slot] = {}
-        self._on_disk: dict[Slot, Scene | None] = {}  # Only the job's thread uses it.
+        self._slots: dict[SaveRecord, AutosaveSlot] = {}
+        self._on_disk: dict[AutosaveSlot, Scene | None] = {}  # Only the job's thread uses it.
         self._job: Job[None] = Job("autosave", self)
         self._job.finished.connect(self._report)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.flush)
 
-    def adopt(self, entry: Entry, slot: Slot) -> None:
+    def adopt(self, entry: SaveRecord, slot: AutosaveSlot) -> None:
         self._slots[entry] = slot
 
     def schedule(self, rows: int) -> None:
@@ -50,7 +50,7 @@ class Autosave(QObject):
     def flush(self) -> None:
         for entry in self._unsaved_changes.unsaved:
             if entry not in self._slots:
-                self._slots[entry] = Slot(recovery_folder())
+                self._slots[entry] = AutosaveSlot(recovery_folder())
         wanted = {slot: (entry.unsaved, entry.file) for entry, slot in self._slots.items()}
         self._job.start(self._write, wanted, patience=math.inf)
 
@@ -60,7 +60,7 @@ class Autosave(QObject):
         self._job.stop()
         self._job.join()
         for entry in [] if discard else self._unsaved_changes.unsaved:
-            self._slots.setdefault(entry, Slot(recovery_folder()))
+            self._slots.setdefault(entry, AutosaveSlot(recovery_folder()))
         for entry, slot in self._slots.items():
             # On the way out there is nobody left to tell. At worst, old work is offered again.
             with suppress(InputError):

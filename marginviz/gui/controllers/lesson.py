@@ -6,7 +6,7 @@ from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.io.unsaved_changes import UnsavedChanges
-from marginviz.lessons.lesson import Lesson, Step
+from marginviz.lessons.lesson import Lesson, LessonStep
 from marginviz.scene.scene import Scene
 
 _DISTURBED = "The task needs its points back: press Reset."
@@ -35,7 +35,7 @@ class LessonController(QObject):
         pages.fit_changed.connect(self._check)
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         return self.lesson.steps[self.index] if self.lesson else None
 
     def begin(self, lesson: Lesson) -> None:
@@ -63,7 +63,7 @@ class LessonController(QObject):
         self._before.clear()
         self.changed.emit()
 
-    def _set_up(self, step: Step) -> None:
+    def _set_up(self, step: LessonStep) -> None:
         scene = step.scene()
         self._pages.turn_to(scene.is_text)
         workspace = self._pages.workspace

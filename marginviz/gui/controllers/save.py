@@ -84,7 +84,7 @@ class SaveController(QObject):
         if asked_for and not found:
             self.status_message.emit("There is no unsaved work to recover.")
 
-    def _recover(self, work: recovery.Abandoned) -> None:
+    def _recover(self, work: recovery.AbandonedAutosave) -> None:
         with modal_job(self._window, f"Recovering {work.title}…") as background:
             scene, file, slot = background.run(work.claim)
             self.autosave.adopt(self.unsaved_changes.note_only_copy(scene, file), slot)

@@ -14,7 +14,7 @@ from marginviz.gui.panels.docks import make_view
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.strokes import draw_label
+from marginviz.gui.plots.drawing import draw_label
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.theme import plain_font
@@ -23,7 +23,7 @@ from marginviz.learn.errors import InputError
 from marginviz.scene.fit_state import FitState
 
 
-class Subject(NamedTuple):
+class ExportSubject(NamedTuple):
     """The plane, the scores of texts, or a view by its title, set up `like` one in the window."""
 
     state: FitState
@@ -64,7 +64,7 @@ class Figure:
 
     def __init__(
         self,
-        subject: Subject,
+        subject: ExportSubject,
         size: Size,
         modal_job: ModalJob | None = None,
         *,

@@ -10,9 +10,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.jobs.modal_job import ModalJob
-from marginviz.gui.plots.strokes import spelt_out
+from marginviz.gui.plots.drawing import spelt_out
 from marginviz.io.animation import Still
 from marginviz.io.export_options import Size
 from marginviz.learn.cancel import checkpoint
@@ -133,7 +133,7 @@ def render_frames(
     stills: Iterator[Still], size: Size, modal_job: ModalJob | None = None
 ) -> list[QImage]:
     first, images = next(stills), []
-    with Figure(Subject(first.state), size, modal_job, captioned=True) as figure:
+    with Figure(ExportSubject(first.state), size, modal_job, captioned=True) as figure:
         for state, caption, _ in itertools.chain([first], stills):
             figure.show(state, caption)
             images.append(to_image(figure))

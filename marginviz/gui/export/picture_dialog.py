@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QSpinBox, QWidget
 
-from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, to_image
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.widgets.controls import ComboBox, SegmentedButtons
@@ -18,7 +18,7 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class PictureDialog(QDialog):
-    def __init__(self, subjects: list[Subject], parent: QWidget) -> None:
+    def __init__(self, subjects: list[ExportSubject], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a picture")
         self._subjects = subjects
@@ -55,7 +55,7 @@ class PictureDialog(QDialog):
         self._preview()
 
     @property
-    def subject(self) -> Subject:
+    def subject(self) -> ExportSubject:
         return self._subjects[self.what.currentIndex()]
 
     @property

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QTableView
 
 from marginviz.gui.plots.chart import Chart
+from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.views.view import View
 
 _GUTTER, _LARGEST_ZOOM = 18, 1.8

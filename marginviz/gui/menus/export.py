@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 
 from marginviz.gui.controllers.pages import Pages
-from marginviz.gui.export.figure import Figure, Subject
+from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
 from marginviz.gui.export.picture_dialog import PictureDialog
 from marginviz.gui.jobs.modal_job import ModalJob, modal_job
@@ -20,7 +20,6 @@ from marginviz.gui.widgets.menu import Menu
 from marginviz.io.animation import Still, descent_frames, sweep_frames
 from marginviz.io.atomic import write_atomically
 from marginviz.io.csv_export import weights_obstacle
-from marginviz.io.documents import results_file, script_file, weights_file
 from marginviz.io.export_options import (
     ANIMATION_SIZE,
     NO_ANIMATION,
@@ -30,7 +29,8 @@ from marginviz.io.export_options import (
     SUBJECTS,
     subjects_of,
 )
-from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.io.plain_exports import results_file, script_file, weights_file
+from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
 
@@ -69,7 +69,7 @@ class ExportMenu(Menu):
             action.setVisible(title in subjects)
             action.setShortcut("Ctrl+Shift+C" if title == subjects[0] else "")
         for action in (self.picture, self.results, *self.copies.values()):
-            action.setEnabled(state.obstacle is not Obstacle.PENDING)
+            action.setEnabled(state.obstacle is not NoFitReason.PENDING)
         unfitted = None if state.result else "There is no fit."
         for action, obstacle in (
             (self.descent, NO_ANIMATION if scene.is_text else unfitted),
@@ -83,8 +83,8 @@ class ExportMenu(Menu):
             action.setEnabled(obstacle is None)
             action.setToolTip(tip(obstacle) if obstacle else "")
 
-    def _subject(self, state: FitState, title: str) -> Subject:
-        return Subject(state, title, self._pages.views.get(title.capitalize()))
+    def _subject(self, state: FitState, title: str) -> ExportSubject:
+        return ExportSubject(state, title, self._pages.views.get(title.capitalize()))
 
     def _as_seen(self) -> FitState:
         """The picture on show, with today's layers and view. A descent is paused there."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import button
-from marginviz.gui.widgets.labels import FittedLabel, label
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
 from marginviz.learn.errors import InputError
@@ -44,7 +44,7 @@ class ByHandBar(QWidget):
         self.double = button("×2", f"Double w and b. {stays} in.", lambda: self._scale(2))
         self.halve = button("×½", f"Halve w and b. {stays} out.", lambda: self._scale(0.5))
         self.descend = button("Descend from here", "Start a descent at this line.", self._descend)
-        hint = FittedLabel("note")
+        hint = ShrinkToFitLabel("note")
         hint.setText("Drag the boundary, the knob, or a dashed line.")
         named = [w for f in self.fields.values() for w in (label(f.accessibleName(), "note"), f)]
         below = row(hint, self.descend)

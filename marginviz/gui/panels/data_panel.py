@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import describe_skipped
-from marginviz.gui.panels.choice_picker import ChoicePicker
+from marginviz.gui.panels.column_selector import ColumnSelector
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Slider, button
 from marginviz.gui.widgets.labels import label, tip
@@ -34,7 +34,7 @@ class DataPanel(QWidget):
         self._workspace = workspace
         self._shown: TableSource | None = None
         self.data_set = ComboBox("Data set", "Real measurements, generated clouds, or nothing.")
-        self.picker = ChoicePicker()
+        self.picker = ColumnSelector()
         self.size_slider = Slider("Size", "How many points to generate.", 0, len(_SIZES) - 1)
         self.noise_slider = Slider("Noise", "How much the classes scatter.", 0, 20)
         self.size_slider.setPageStep(1)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from marginviz.gui.panels.readouts import Readouts
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
-from marginviz.gui.widgets.labels import FittedLabel, describe
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe
 from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import resized, text_width
@@ -47,7 +47,7 @@ class ViewDock(QDockWidget):
         self.setWidget(scrolling(view))
         self.setFeatures(_Feature.DockWidgetMovable | _Feature.DockWidgetFloatable)
         self.moves = Menu(self)
-        caption = FittedLabel("note")
+        caption = ShrinkToFitLabel("note")
         caption.setText(view.caption)
         place = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         place.setText("Move ▾")

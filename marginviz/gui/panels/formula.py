@@ -34,7 +34,7 @@ def typeset(source: tuple[str, str]) -> bytes:
     return str(ziamath.Latex(tex, size=_EM, color=colour, inline=True).svg()).encode()
 
 
-class Formula(QWidget):
+class ObjectiveFormula(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

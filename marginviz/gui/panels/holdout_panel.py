@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection, Slider, button
-from marginviz.gui.widgets.labels import FittedLabel, enable, label
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.prose import counted
@@ -22,7 +22,7 @@ class HoldoutPanel(QWidget):
         explanation = "The share of each class that is drawn hollow and never trained on."
         self.share = Slider("Share held out", explanation, 0, 80 // _PERCENT_PER_TICK)
         self.share.setPageStep(2)
-        self._percent, self._count = label("", "note"), FittedLabel("note")
+        self._percent, self._count = label("", "note"), ShrinkToFitLabel("note")
         styled(self, lambda: self._percent.setFixedWidth(text_width("Hold out 00% ")))
         self.reshuffle = button("New split", _RESHUFFLE, self._reshuffle)
         last = row(self._count, self.reshuffle)

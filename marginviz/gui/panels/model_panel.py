@@ -17,7 +17,7 @@ from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.prose import number
 from marginviz.learn.solvers.registry import SOLVERS
-from marginviz.learn.timeline import Moment
+from marginviz.learn.timeline import Snapshot
 from marginviz.scene.model_edits import with_option
 
 _HEADED = "loss", "regulariser", "solver"
@@ -58,13 +58,13 @@ class ModelPanel(QWidget):
         workspace.changed.connect(self._refresh)
         self._refresh()
 
-    def show_automatic_rate(self, moment: Moment) -> None:
-        (leg, iterate), field = moment, self.numbers["learning_rate"].field
-        if leg.solver.rate is None:
+    def show_automatic_rate(self, snapshot: Snapshot) -> None:
+        (segment, iterate), field = snapshot, self.numbers["learning_rate"].field
+        if segment.solver.rate is None:
             moved = iterate.direction is not None
             field.setPlaceholderText(f"auto: {number(iterate.rate)}" if moved else "automatic")
             field.setToolTip(
-                tip(f"Leave it empty for an automatic rate. Now: {leg.solver.schedule}")
+                tip(f"Leave it empty for an automatic rate. Now: {segment.solver.schedule}")
             )
 
     def _group(self, *names: str) -> QLayout:

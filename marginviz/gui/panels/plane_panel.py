@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.panels.by_hand_bar import ByHandBar
-from marginviz.gui.panels.formula import Formula
+from marginviz.gui.panels.formula import ObjectiveFormula
 from marginviz.gui.panels.timeline_bar import TimelineBar
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
@@ -15,7 +15,7 @@ class PlanePanel(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
         on_paper(self)
-        self.formula = Formula(workspace)
+        self.formula = ObjectiveFormula(workspace)
         self.plane = Plane(workspace, toolbox)
         self.timeline = TimelineBar(workspace)
         self.hand = ByHandBar(workspace)

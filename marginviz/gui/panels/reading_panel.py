@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from marginviz.data.readers import Reading, ReadOptions
+from marginviz.data.readers import ReadOptions, ResolvedReadOptions
 from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
@@ -67,7 +67,7 @@ class ReadingPanel(QWidget):
             box.setMaximumWidth(220)
             box.chosen.connect(partial(self._overrule, name))
 
-    def display(self, reading: Reading, *, failed: bool = False) -> None:
+    def display(self, reading: ResolvedReadOptions, *, failed: bool = False) -> None:
         """A reading that `failed` may not have got as far as the rows."""
         values = {name: getattr(reading, name) for name in self._captioned}
         values |= {k: value for k, value in vars(self.options).items() if value is not None}

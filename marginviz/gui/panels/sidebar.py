@@ -44,4 +44,4 @@ class Sidebar(SettingsColumn):
 
     def _follow_run(self) -> None:
         if run := self._workspace.state.run:
-            self.model.show_automatic_rate(run.moment)
+            self.model.show_automatic_rate(run.snapshot)

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marginviz.data.column_lookup import carried_choice
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import describe_skipped, doubtful_labels, guess_choice
-from marginviz.data.naming import carried_choice
-from marginviz.data.readers import ReadError, Reading, ReadOptions
+from marginviz.data.readers import ReadError, ReadOptions, ResolvedReadOptions
 from marginviz.data.table import Table
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.panels.choice_picker import ChoicePicker
+from marginviz.gui.panels.column_selector import ColumnSelector
 from marginviz.gui.panels.reading_panel import ReadingPanel
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.plot_area import PlotArea, fitted_view
@@ -52,7 +52,7 @@ _Button = QDialogButtonBox.StandardButton
 class _Attempt(NamedTuple):
     """As far as reading and guessing got. `problem` says why that is not all the way."""
 
-    reading: Reading
+    reading: ResolvedReadOptions
     table: Table | None = None
     guess: ColumnSelection | None = None
     #: Where the label is only a guess, every column with a claim to it.
@@ -67,7 +67,7 @@ def preview_table(name: str, read: Reader, theme: Theme, window: QWidget) -> Tab
         first = background.run(lambda: _attempt(read, ReadOptions(), background.report, True))
     if first is None:
         return None
-    if first.problem and first.reading == Reading():  # No setting could mend that.
+    if first.problem and first.reading == ResolvedReadOptions():  # No setting could mend that.
         show_warning(window, first.problem)
         return None
     preview = TablePreview(name, read, first, theme, window)
@@ -84,7 +84,7 @@ def _attempt(
         table = read(options, report, start_only)
     except ReadError as error:
         return _Attempt(error.reading, problem=str(error))
-    reading = table.reading or Reading()
+    reading = table.reading or ResolvedReadOptions()
     try:
         return _Attempt(reading, table, guess_choice(table), tuple(doubtful_labels(table)))
     except InputError as error:
@@ -106,7 +106,7 @@ class TablePreview(QDialog):
         self.source: TableSource | None = None
         self._picked, self._share = False, 0.0
         self.job: Job[_Attempt] = Job("reading", self)
-        self.reading, self.picker, self._scatter = ReadingPanel(), ChoicePicker(), _Plot(theme)
+        self.reading, self.picker, self._scatter = ReadingPanel(), ColumnSelector(), _Plot(theme)
         self.summary, self.doubt = label("", wrap=True), label("", "note", wrap=True)
         self.problem = label("", "problem", wrap=True)
         self.alternatives = [

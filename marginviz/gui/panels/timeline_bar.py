@@ -9,7 +9,7 @@ from marginviz.gui.plots.glyphs import shape_icon
 from marginviz.gui.state.player import SPEEDS
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Slider, button
-from marginviz.gui.widgets.labels import FittedLabel, label
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import line_height, styled, text_width
@@ -44,7 +44,7 @@ class TimelineBar(QWidget):
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = ComboBox("Speed", "How fast to play.", [(name, name, "") for name in SPEEDS])
         self.speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.heading, self.arithmetic = FittedLabel("note"), FittedLabel()
+        self.heading, self.arithmetic = ShrinkToFitLabel("note"), ShrinkToFitLabel()
         self.arithmetic.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.watch = button(
             " Watch gradient descent",

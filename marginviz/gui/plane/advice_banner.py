@@ -7,7 +7,7 @@ from marginviz.explain.fixes import Advice, advise
 from marginviz.gui.plane.tools import ADD, Toolbox
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 
 _TAKE_ADD = Advice(f"Choose {ADD.title} ({ADD.key}), and then click to place points.")
 
@@ -57,7 +57,7 @@ class AdviceBanner(QFrame):
     def _refresh(self) -> None:
         state = self._workspace.state
         advice = None if self._muted else advise(state)
-        if advice and state.obstacle is Obstacle.NO_POINTS and not self._toolbox.tool.adds:
+        if advice and state.obstacle is NoFitReason.NO_POINTS and not self._toolbox.tool.adds:
             advice = _TAKE_ADD
         if advice == self._advice:
             return

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from marginviz.gui.plane.tools import Toolbox
+from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.state.selection import NO_ROWS, indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import translucent

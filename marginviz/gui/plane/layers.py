@@ -6,9 +6,7 @@ from PySide6.QtGui import QPainter, QPen
 from marginviz.gui.plane.level_sets import LevelSets, StraightLevels, level_sets
 from marginviz.gui.plane.point_marks import PointMarks, cross, ring, slack_pen
 from marginviz.gui.plots.chart import LegendEntry
-from marginviz.gui.plots.glyphs import Glyph, stamp
-from marginviz.gui.plots.scatter import Scatter, class_entries, in_use_glyph
-from marginviz.gui.plots.strokes import (
+from marginviz.gui.plots.drawing import (
     DASHED,
     DOTTED,
     draw_along,
@@ -17,6 +15,8 @@ from marginviz.gui.plots.strokes import (
     pen,
     polygon,
 )
+from marginviz.gui.plots.glyphs import Glyph, stamp
+from marginviz.gui.plots.scatter import Scatter, class_entries, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
-from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import (
+from marginviz.gui.plots.drawing import (
     draw_along,
     draw_arrow,
     draw_label,
@@ -19,6 +18,7 @@ from marginviz.gui.plots.strokes import (
     is_vector,
     polygon,
 )
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, resized
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier

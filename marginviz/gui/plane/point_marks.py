@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPen
 
 from marginviz.gui.plane.level_sets import StraightLevels
+from marginviz.gui.plots.drawing import draw_segments, pen
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import draw_segments, pen
 from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Indices, Mask, signs, spread
 from marginviz.scene.display import Display

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from marginviz.gui.plots.drawing import pen
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import pen
 from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import isolated, number

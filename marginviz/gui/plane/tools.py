@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 
+from marginviz.gui.plots.drawing import DASHED, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter
-from marginviz.gui.plots.strokes import DASHED, pen
 from marginviz.gui.state.selection import NO_ROWS, indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import translucent

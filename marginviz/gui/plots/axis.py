@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
+from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import round_above
-from marginviz.gui.plots.strokes import draw_label, pen
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.prose import isolated, number
 

@@ -22,9 +22,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsWidget, QWidget
 
 from marginviz.gui.plots.axis import Axis
+from marginviz.gui.plots.drawing import draw_arrow, draw_label
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import draw_arrow, draw_label
 from marginviz.gui.widgets.theme import Theme, plain_font, resized
 from marginviz.learn.arrays import Floats
 from marginviz.scene.display import ViewRange

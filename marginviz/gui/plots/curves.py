@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.drawing import DOTTED, draw_curve, pen, polygon
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import DOTTED, draw_curve, pen, polygon
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 

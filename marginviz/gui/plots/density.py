@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage
 
+from marginviz.gui.plots.drawing import image_of
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import image_of
 from marginviz.learn.arrays import Floats, Labels, blocks
 
 #: A lone point must still be seen.

@@ -12,7 +12,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from marginviz.gui.plots.strokes import is_vector, polygon
+from marginviz.gui.plots.drawing import is_vector, polygon
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices
 

@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.density import density_image
+from marginviz.gui.plots.drawing import draw_arrow, draw_label
 from marginviz.gui.plots.glyphs import Glyph, marker, stamp, stamp_mixed
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import draw_arrow, draw_label
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent

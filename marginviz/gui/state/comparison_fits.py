@@ -10,7 +10,7 @@ from marginviz.gui.state.live_fit import LiveFit
 from marginviz.gui.state.selection import Selection
 from marginviz.learn.classifier import Classifier
 from marginviz.scene import comparisons
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 
 
 class ComparisonFits(QObject):
@@ -64,7 +64,7 @@ class ComparisonFits(QObject):
         state, wanted = self._live.state, self._document.scene.display.comparisons
         source, model = state.scene.source, state.scene.model
         continues, self._source = source.continues(self._source), source
-        if state.obstacle is Obstacle.PENDING and continues:
+        if state.obstacle is NoFitReason.PENDING and continues:
             return
         if not continues or state.result is None:
             for job in self._jobs:

@@ -1,4 +1,4 @@
-"""Keeping the picture in step with the scene: every edit is fitted in the background."""
+"""Keeping the fit in step with the scene: every edit is fitted in the background."""
 
 import math
 from dataclasses import replace
@@ -9,7 +9,7 @@ from marginviz.explain.status import explained
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.learn.solvers.solution import Status
-from marginviz.scene.fit_state import FitState, Obstacle
+from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Scene
 
@@ -34,7 +34,7 @@ class LiveFit(QObject):
         self._document = document
         self.fitter = Fitter()
         self._request = _first_request(document.scene, 0)
-        self.state = FitState(document.scene, _SOLVING, obstacle=Obstacle.PENDING)
+        self.state = FitState(document.scene, _SOLVING, obstacle=NoFitReason.PENDING)
         self._job: Job[tuple[FitRequest, FitState]] = Job("fit", self)
         self._job.finished.connect(self._show)
         self._overdue = QTimer(self, singleShot=True, interval=_OVERDUE_MS)
@@ -47,7 +47,7 @@ class LiveFit(QObject):
 
     @property
     def settled(self) -> bool:
-        """Whether the picture answers the latest request."""
+        """Whether `state` answers the latest request."""
         return not self._job.running
 
     @property
@@ -74,7 +74,7 @@ class LiveFit(QObject):
         elif self.state.run and shown and shown[0].attempt == request.attempt:
             request = replace(request, step=self.state.run.step)
         self._submit(request, patience=0 if self._document.gesture is None else _LONGEST_IN_DRAG)
-        if self.state.obstacle is Obstacle.PENDING:
+        if self.state.obstacle is NoFitReason.PENDING:
             self._show_pending()
         elif not self._overdue.isActive():
             self._overdue.start()
@@ -91,7 +91,7 @@ class LiveFit(QObject):
             self._request = replace(request, step=state.run.step)
         if request.scene is self._request.scene:
             self._overdue.stop()
-        elif self.state.obstacle is Obstacle.PENDING:
+        elif self.state.obstacle is NoFitReason.PENDING:
             # The points on show are already newer than this fit's. Only its line is news.
             self._show_pending(state)
             return
@@ -104,14 +104,14 @@ class LiveFit(QObject):
         scene, latest = self._document.scene, latest or self.state
         line = latest.fit.classifier if latest.fit else latest.outdated
         outdated = line if scene.source.continues(latest.scene.source) else None
-        self.publish(FitState(scene, _SOLVING, obstacle=Obstacle.PENDING, outdated=outdated))
+        self.publish(FitState(scene, _SOLVING, obstacle=NoFitReason.PENDING, outdated=outdated))
 
     def _failure(self) -> FitState:
         message = (
             f"The fit failed unexpectedly ({self._job.cause}). "
             "Your work is safe: undo the last change, or choose another model."
         )
-        return FitState(self._request.scene, message, obstacle=Obstacle.FAILED)
+        return FitState(self._request.scene, message, obstacle=NoFitReason.FAILED)
 
     def publish(self, state: FitState) -> None:
         self.state = state

@@ -13,7 +13,7 @@ from marginviz.gui.text.score_chart import ScoreChart
 from marginviz.gui.text.sentence_panel import SentencePanel
 from marginviz.gui.text.sidebar import TextSidebar
 from marginviz.gui.text.strength_table import StrengthTable
-from marginviz.gui.text.words import Words
+from marginviz.gui.text.words import TopWordsPanel
 from marginviz.gui.views.descent_view import DescentView
 from marginviz.gui.views.path_view import PathView
 from marginviz.gui.views.view import View
@@ -38,7 +38,7 @@ class TextPage(QWidget):
         self._is_rare_word = False
         self.sidebar = TextSidebar(workspace)
         self.about = label("", "note", wrap=True)
-        self.scores, self.words = ScoreChart(workspace), Words(workspace)
+        self.scores, self.words = ScoreChart(workspace), TopWordsPanel(workspace)
         self.sentence_panel = SentencePanel(workspace)
         middle = column(self.about, self.scores, self.sentence_panel, self.words, spacing=6)
         middle.setContentsMargins(12, 8, 12, 4)

@@ -5,10 +5,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.drawing import DASHED, draw_label, pen
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter, class_entries
-from marginviz.gui.plots.strokes import DASHED, draw_label, pen
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats, spread

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from marginviz.explain.term_weights import Judgement, TermWeights
+from marginviz.explain.term_weights import ScoreBreakdown, TermWeights
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.labels import FittedLabel, describe, label
+from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled, translucent
 from marginviz.learn.prose import isolated, number
@@ -29,7 +29,7 @@ class SentencePanel(QWidget):
         describe(
             self.sentence, "Your sentence", "Its score is the sum of x·w over its words, plus b."
         )
-        self.verdict, self.vector = label("", "title", wrap=True), FittedLabel("note")
+        self.verdict, self.vector = label("", "title", wrap=True), ShrinkToFitLabel("note")
         self.table = table = QTableWidget(3, 0)
         table.setAccessibleName("Each word's contribution")
         table.setVerticalHeaderLabels(["x", "w", "x·w"])
@@ -78,7 +78,7 @@ class SentencePanel(QWidget):
         self.table.resizeColumnsToContents()
 
 
-def _columns(judgement: Judgement) -> list[tuple[str, str, str, float]]:
+def _columns(judgement: ScoreBreakdown) -> list[tuple[str, str, str, float]]:
     """A name, x, w and x·w. Of a long vector, the weakest entries share one column."""
     many = len(judgement.entries) > _MOST_COLUMNS
     entries = judgement.strongest if many else list(judgement.entries)
@@ -89,7 +89,7 @@ def _columns(judgement: Judgement) -> list[tuple[str, str, str, float]]:
     return [*columns, ("+ b", "", "", judgement.bias), ("= f", "", "", judgement.score)]
 
 
-def _about_vector(judgement: Judgement) -> str:
+def _about_vector(judgement: ScoreBreakdown) -> str:
     unknown = [isolated(word) for word in judgement.unknown]
     listed = ", ".join(unknown[:_MOST_UNKNOWN]) + (", …" if len(unknown) > _MOST_UNKNOWN else "")
     return f"x: {judgement.vector}." + (f" Not in the dictionary: {listed}." if unknown else "")

@@ -17,7 +17,7 @@ _RARE = 2
 _SHARE = Qt.ItemDataRole.UserRole
 
 
-class Words(QWidget):
+class TopWordsPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import CurveChart, Series
+from marginviz.gui.plots.drawing import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View, weight_series
 from marginviz.gui.widgets.controls import button
@@ -17,7 +17,7 @@ from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
-from marginviz.scene.fit_state import Obstacle, Run
+from marginviz.scene.fit_state import DescentPosition, NoFitReason
 
 _DISTANCE = "Plot objective − optimum on a log scale, where steady progress is a straight line."
 _NO_RUN = "No descent is running, so there are no steps to plot."
@@ -69,7 +69,7 @@ class DescentView(View):
         self._idle.setVisible(run is None)
         self._running.setVisible(run is not None)
         if run is None:
-            obstacle = self.workspace.state.obstacle not in (None, Obstacle.PENDING)
+            obstacle = self.workspace.state.obstacle not in (None, NoFitReason.PENDING)
             self._invitation.setText(self.workspace.state.message if obstacle else _NO_RUN)
             self.watch.setVisible(not obstacle)
             return
@@ -104,7 +104,7 @@ class DescentView(View):
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
         source = self.workspace.state.scene.source
-        weights = weight_series(source, run.moment.classifier, curves.weights, theme)
+        weights = weight_series(source, run.snapshot.classifier, curves.weights, theme)
         weights.append(Series("b", curves.weights[:, -1], theme.third))
         self.weights.plot_run(run, "weights", weights, log_steps, mirrored=blown_up, last=True)
 
@@ -113,13 +113,13 @@ class StepChart(CurveChart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.theme)
         self._workspace = workspace
-        self._run: Run | None = None
+        self._run: DescentPosition | None = None
         self._marked = False
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def plot_run(
         self,
-        run: Run,
+        run: DescentPosition,
         title: str,
         series: list[Series],
         log_steps: bool,

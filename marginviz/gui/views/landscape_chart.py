@@ -9,9 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 
 from marginviz.gui.plots.chart import Chart, LegendEntry
-from marginviz.gui.plots.glyphs import Glyph, stamp
-from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.strokes import (
+from marginviz.gui.plots.drawing import (
     DOTTED,
     draw_arrow,
     draw_curve,
@@ -21,6 +19,8 @@ from marginviz.gui.plots.strokes import (
     pen,
     polygon,
 )
+from marginviz.gui.plots.glyphs import Glyph, stamp
+from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
@@ -28,7 +28,7 @@ from marginviz.learn.landscape import survey
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.result import Result
 from marginviz.scene.display import ViewRange
-from marginviz.scene.fit_state import Run
+from marginviz.scene.fit_state import DescentPosition
 
 _CELLS, _CELLS_FOR_PLATEAUS = 72, 200
 _LEVELS, _ARROW_LENGTH = 13, 42
@@ -208,7 +208,9 @@ class LandscapeChart(Chart):
         painter.setBrush(translucent(self.theme.positive, 0.12))
         painter.drawPolygon(polygon(area.pixels(rays * radii[:, None])))
 
-    def _draw_trail(self, painter: QPainter, area: PlotArea, fit: Result, run: Run) -> None:
+    def _draw_trail(
+        self, painter: QPainter, area: PlotArea, fit: Result, run: DescentPosition
+    ) -> None:
         theta, problem = fit.solution.theta, fit.problem
         earlier = run.curves.weights[run.curves.step < run.step, :2] * fit.setup.scaling.unit
         trail = area.pixels(np.vstack([earlier, theta[:2]]))

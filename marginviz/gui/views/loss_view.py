@@ -8,17 +8,17 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.gui.plots.chart import CACHED, Canvas, Chart
+from marginviz.gui.plots.drawing import DOTTED, draw_along, draw_curve, evenly, pen
 from marginviz.gui.plots.glyphs import stamp
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection, in_use_glyph
-from marginviz.gui.plots.strokes import DOTTED, draw_along, draw_curve, evenly, pen
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.arrays import Floats
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 
 _LARGEST = 1e30
 
@@ -38,7 +38,7 @@ class LossView(View):
 
     def refresh(self) -> None:
         state = self.workspace.state
-        if state.obstacle is Obstacle.PENDING:
+        if state.obstacle is NoFitReason.PENDING:
             self.chart.redraw()  # The axes keep still while a slow fit is awaited.
         else:
             far = state.scene.dataset.far

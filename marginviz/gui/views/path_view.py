@@ -19,7 +19,7 @@ from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import TIE_RULE, StrengthPath
 from marginviz.scene import edits
-from marginviz.scene.fit_state import Obstacle
+from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.source import Source
 
 _CHOOSING = f"Cut the training set into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
@@ -71,10 +71,10 @@ class PathView(BackgroundView[StrengthPath]):
         (source, exact), state = self._current(), self.workspace.state
         model = self.workspace.scene.model
         obstacle = model.strength_obstacle
-        if state.obstacle in (Obstacle.NO_POINTS, Obstacle.ONE_CLASS):
+        if state.obstacle in (NoFitReason.NO_POINTS, NoFitReason.ONE_CLASS):
             obstacle = "A path needs training points of both classes."
         # The fit on show comes first.
-        is_fitted = state.scene.source is source and state.obstacle is not Obstacle.PENDING
+        is_fitted = state.scene.source is source and state.obstacle is not NoFitReason.PENDING
         if is_fitted and not (obstacle or self.waiting):
             self.job.request(Source.path, source, exact)
         path = self.job.latest

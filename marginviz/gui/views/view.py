@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Series
-from marginviz.gui.plots.strokes import DASHED
+from marginviz.gui.plots.drawing import DASHED
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import on_paper

@@ -36,7 +36,7 @@ def enable(widget: QWidget, obstacle: str | None, explanation: str) -> None:
 _BOLD_ROLES = ("equation", "figure")
 
 
-class FittedLabel(QLabel):
+class ShrinkToFitLabel(QLabel):
     """One line of constant height, whose type shrinks rather than being cut off."""
 
     def __init__(self, role: str = "", size: float = 1.0) -> None:
@@ -79,13 +79,13 @@ NOTHING = "–"
 class NumberRow(QWidget):
     def __init__(self, explanations: dict[str, str]) -> None:
         super().__init__()
-        self.values = [FittedLabel("figure", 1.75) for _ in explanations]
+        self.values = [ShrinkToFitLabel("figure", 1.75) for _ in explanations]
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 6, 8, 4)
         grid.setVerticalSpacing(0)
         styled(self, lambda: grid.setHorizontalSpacing(max(10, line_height() - 10)))
         for place, (name, explanation) in enumerate(explanations.items()):
-            caption = FittedLabel("note", 0.92)
+            caption = ShrinkToFitLabel("note", 0.92)
             caption.setText(name)
             for line, widget in enumerate((self.values[place], caption)):
                 describe(widget, name, explanation)

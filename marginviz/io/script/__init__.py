@@ -11,7 +11,7 @@ from marginviz.io.script.estimators import by_kernel_svc
 from marginviz.io.script.optimum import copied, for_optimum
 from marginviz.io.script.snippets import (
     LOSS_FORMULAS,
-    Method,
+    SolverCode,
     bracketed,
     kernel_lines,
     literal,
@@ -22,10 +22,10 @@ from marginviz.io.script.snippets import (
 )
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import SCALERS, constant_features
-from marginviz.learn.training_setup import TrainingSetup
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.source import Source
 
@@ -55,21 +55,21 @@ def python_script(state: FitState) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _result_and_method(state: FitState) -> tuple[Result, Method]:
+def _result_and_method(state: FitState) -> tuple[Result, SolverCode]:
     result, run = state.result, state.run
     if result is None:
         raise InputError(f"There is no fit to write a script for. {state.message}")
     if run:
         # A step from before an edit belongs to the points and model of that time.
-        leg, iterate = run.moment
-        then = Result(leg.setup, iterate.solution())
+        segment, iterate = run.snapshot
+        then = Result(segment.setup, iterate.solution())
         return then, for_descent(run, state.scene.start)
     if state.scene.hand:
         return result, copied(result, "This line was set by hand.")
     return result, for_optimum(result)
 
 
-def _heading(result: Result, method: Method) -> list[str]:
+def _heading(result: Result, method: SolverCode) -> list[str]:
     model, problem = result.model, result.problem
     terms = ["hard margin" if model.hard else f"{model.loss} loss"]
     if problem.is_regularised:
@@ -82,7 +82,7 @@ def _heading(result: Result, method: Method) -> list[str]:
     return [*lines, "import numpy as np", *method.imports]
 
 
-def _data(source: Source, setup: TrainingSetup) -> list[str]:
+def _data(source: Source, setup: PreparedProblem) -> list[str]:
     negative, positive = source.class_names
     lines = [
         f"axes = {source.feature_names!r}",

@@ -8,7 +8,7 @@ import numpy as np
 
 from marginviz.io.script.snippets import (
     LOSS_FORMULAS,
-    Method,
+    SolverCode,
     bracketed,
     comment,
     literal,
@@ -18,16 +18,16 @@ from marginviz.io.script.snippets import (
 )
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
-from marginviz.learn.training_setup import TrainingSetup
-from marginviz.scene.fit_state import Run
+from marginviz.scene.fit_state import DescentPosition
 from marginviz.scene.scene import Line
 
 #: An automatic η is listed each time it changes. Past this many, the script starts later.
 MOST_RATES = 1000
 
 
-class Stretch(NamedTuple):
+class StepSchedule(NamedTuple):
     """The steps that a script takes. `rates` holds η from each step on at which it changes."""
 
     first: Iterate
@@ -41,25 +41,29 @@ class _Loop(NamedTuple):
     each: list[str]
 
 
-def for_descent(run: Run, start: Line | None) -> Method:
-    leg, shown = run.moment
-    if leg.solver.name not in _STEPS:
-        raise InputError(f"The {leg.solver.name} solver has no script. Export the points instead.")
+def for_descent(run: DescentPosition, start: Line | None) -> SolverCode:
+    segment, shown = run.snapshot
+    if segment.solver.name not in _STEPS:
+        raise InputError(
+            f"The {segment.solver.name} solver has no script. Export the points instead."
+        )
     first, rates = _stretch(run, start)
     lines = []
     if first.step:
-        why = "the scene was edited on the way" if leg.start else "η took too many values to list"
+        why = (
+            "the scene was edited on the way" if segment.start else "η took too many values to list"
+        )
         lines += comment(f"The run is taken up after step {first.step:,}, because {why}.")
     lines += [
         "rows = np.vstack([y * Z.T, y])  # m = theta @ rows",
         f"theta = {vector(first.theta)}  # (w, b)",
     ]
     steps = f"range({first.step}, {shown.step})" if first.step else f"range({shown.step})"
-    body = _STEPS[leg.solver.name](leg.setup, first)
-    rate = _rate(leg.solver, rates)
+    body = _STEPS[segment.solver.name](segment.setup, first)
+    rate = _rate(segment.solver, rates)
     lines += [*body.before, *rate.before, f"for step in {steps}:"]
     lines += [f"    {line}" for line in rate.each + body.each]
-    return Method([*lines, "w, b = theta[:-1], theta[-1]"])
+    return SolverCode([*lines, "w, b = theta[:-1], theta[-1]"])
 
 
 def _rate(rule: IterativeSolver, rates: dict[int, float]) -> _Loop:
@@ -74,32 +78,32 @@ def _rate(rule: IterativeSolver, rates: dict[int, float]) -> _Loop:
     return _Loop(listing, ["if step in rates:", "    eta = rates[step]"])
 
 
-def _stretch(run: Run, start: Line | None) -> Stretch:
+def _stretch(run: DescentPosition, start: Line | None) -> StepSchedule:
     """From the last edit, or else from the step before the one on show."""
-    leg, shown = run.moment
-    rule, to_solver_units = leg.solver, leg.setup.to_solver_units
+    segment, shown = run.snapshot
+    rule, to_solver_units = segment.solver, segment.setup.to_solver_units
     if shown.before is None:
-        return Stretch(shown, {shown.step: rule.rate or 0.0})
+        return StepSchedule(shown, {shown.step: rule.rate or 0.0})
     first = Iterate(0, to_solver_units(np.array(start))) if start else rule.origin()
-    if leg.start == 0 and (rule.rate or "learning_rate" not in rule.options):
-        return Stretch(first, {0: shown.rate})
-    if leg.start and leg.setup.model.is_linear:
-        theta = run.curves.weights[np.searchsorted(run.curves.step, leg.start)]
-        first = Iterate(leg.start, to_solver_units(theta))
+    if segment.start == 0 and (rule.rate or "learning_rate" not in rule.options):
+        return StepSchedule(first, {0: shown.rate})
+    if segment.start and segment.setup.model.is_linear:
+        theta = run.curves.weights[np.searchsorted(run.curves.step, segment.start)]
+        first = Iterate(segment.start, to_solver_units(theta))
     # A picture does not keep the earlier rates, nor the row at which an edit found a perceptron.
     last = Iterate(shown.step - 1, shown.before, row=(shown.row or 0) - 1)
-    return (first.step == leg.start and _replayed(run, first)) or Stretch(
+    return (first.step == segment.start and _replayed(run, first)) or StepSchedule(
         last, {last.step: shown.rate}
     )
 
 
-def _replayed(run: Run, first: Iterate) -> Stretch | None:
+def _replayed(run: DescentPosition, first: Iterate) -> StepSchedule | None:
     """The rates on the way from `first`, if that is the way to the step on show."""
-    leg, shown = run.moment
+    segment, shown = run.snapshot
     changes: deque[tuple[Iterate, float]] = deque(maxlen=MOST_RATES)
     current = first
     with np.errstate(all="ignore"):
-        for following in leg.solver.iterates(first):
+        for following in segment.solver.iterates(first):
             if isinstance(following, Ending) or following.step > shown.step:
                 break
             checkpoint()
@@ -108,10 +112,10 @@ def _replayed(run: Run, first: Iterate) -> Stretch | None:
             current = following
     if not (changes and current.step == shown.step and np.array_equal(current.theta, shown.theta)):
         return None
-    return Stretch(changes[0][0], {iterate.step: rate for iterate, rate in changes})
+    return StepSchedule(changes[0][0], {iterate.step: rate for iterate, rate in changes})
 
 
-def _gradient_descent(setup: TrainingSetup, _: Iterate) -> _Loop:
+def _gradient_descent(setup: PreparedProblem, _: Iterate) -> _Loop:
     gradient = weighted_sum(setup, "(rows @ slope)", penalty_slope(setup.problem))
     return _Loop(
         [],
@@ -124,7 +128,7 @@ def _gradient_descent(setup: TrainingSetup, _: Iterate) -> _Loop:
     )
 
 
-def _stochastic_descent(setup: TrainingSetup, first: Iterate) -> _Loop:
+def _stochastic_descent(setup: PreparedProblem, first: Iterate) -> _Loop:
     penalty = penalty_slope(setup.problem)
     share = penalty and f"{penalty} / len(y)"
     begins = "visited == 0" + (
@@ -145,7 +149,7 @@ def _stochastic_descent(setup: TrainingSetup, first: Iterate) -> _Loop:
     )
 
 
-def _perceptron(_: TrainingSetup, first: Iterate) -> _Loop:
+def _perceptron(_: PreparedProblem, first: Iterate) -> _Loop:
     return _Loop(
         [f"last = {-1 if first.row is None else first.row}  # the point of the last update"],
         [
@@ -156,7 +160,7 @@ def _perceptron(_: TrainingSetup, first: Iterate) -> _Loop:
     )
 
 
-_STEPS: dict[str, Callable[[TrainingSetup, Iterate], _Loop]] = {
+_STEPS: dict[str, Callable[[PreparedProblem, Iterate], _Loop]] = {
     "gd": _gradient_descent,
     "sgd": _stochastic_descent,
     "perceptron": _perceptron,

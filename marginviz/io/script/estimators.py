@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from marginviz.io.script.snippets import WIDTH, Method, comment, version_check
+from marginviz.io.script.snippets import WIDTH, SolverCode, comment, version_check
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
@@ -87,7 +87,7 @@ _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gam
 _WORTH_CENTRING = 100
 
 
-def by_scikit_learn(result: Result) -> Method | None:
+def by_scikit_learn(result: Result) -> SolverCode | None:
     estimator = _estimator(result)
     if estimator is None:
         return None
@@ -124,10 +124,10 @@ def by_scikit_learn(result: Result) -> Method | None:
     imports = [f"from sklearn.{module} import {name}"]
     if oldest := estimator.oldest:
         imports = ["import sklearn", *imports, *version_check("scikit-learn", "sklearn", oldest)]
-    return Method(lines, "scikit-learn", imports)
+    return SolverCode(lines, "scikit-learn", imports)
 
 
-def by_kernel_svc(result: Result) -> Method | None:
+def by_kernel_svc(result: Result) -> SolverCode | None:
     """For the soft SVM with a free bias, if it is within libsvm's reach."""
     model, problem = result.model, result.problem
     usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
@@ -142,7 +142,7 @@ def by_kernel_svc(result: Result) -> Method | None:
         "model.fit(Z, y)",
         "b, f = model.intercept_.item(), model.decision_function(Z)",
     ]
-    return Method(lines, "scikit-learn", ["from sklearn.svm import SVC"])
+    return SolverCode(lines, "scikit-learn", ["from sklearn.svm import SVC"])
 
 
 def why_not_scikit_learn(result: Result) -> str:

@@ -3,7 +3,7 @@
 from marginviz.io.script.estimators import by_scikit_learn, why_not_scikit_learn
 from marginviz.io.script.snippets import (
     LOSS_FORMULAS,
-    Method,
+    SolverCode,
     comment,
     cvxpy_penalty,
     literal,
@@ -43,7 +43,7 @@ _MIDPOINT = [
 ]
 
 
-def for_optimum(result: Result) -> Method:
+def for_optimum(result: Result) -> SolverCode:
     problem, remark = result.problem, result.solution.remark
     if remark in _NOT_COMPUTED:
         return copied(result, _NOT_COMPUTED[remark])
@@ -63,7 +63,7 @@ def for_optimum(result: Result) -> Method:
     return method._replace(lines=lines)
 
 
-def copied(result: Result, reason: str) -> Method:
+def copied(result: Result, reason: str) -> SolverCode:
     """The line on show as it stands, for the rest of the script to measure."""
     lines = [
         *comment(reason),
@@ -72,15 +72,15 @@ def copied(result: Result, reason: str) -> Method:
     ]
     if result.model.scale != "none" and result.model.is_linear:
         lines.append("w, b = w * unit, b + w @ shift  # in scaled units")
-    return Method(lines)
+    return SolverCode(lines)
 
 
-def _widest_margin(reason: str) -> Method:
+def _widest_margin(reason: str) -> SolverCode:
     note = comment(reason, "marginviz shows the line with the widest margin, which this finds.")
     return _cvxpy(note, [_HARD_MARGIN.format("cp.sum_squares(w)")], _SOLUTION)
 
 
-def _by_cvxpy(result: Result) -> Method:
+def _by_cvxpy(result: Result) -> SolverCode:
     setup = result.setup
     penalty = cvxpy_penalty(setup.problem)
     if setup.model.hard:
@@ -97,7 +97,7 @@ def _by_cvxpy(result: Result) -> Method:
     )
 
 
-def _cvxpy(note: list[str], problem: list[str], ending: str) -> Method:
+def _cvxpy(note: list[str], problem: list[str], ending: str) -> SolverCode:
     lines = [
         *note,
         "w, b = cp.Variable(Z.shape[1]), cp.Variable()",
@@ -107,4 +107,4 @@ def _cvxpy(note: list[str], problem: list[str], ending: str) -> Method:
         ending,
     ]
     imports = ["import cvxpy as cp", *version_check("cvxpy", "cp", _OLDEST_CVXPY)]
-    return Method(lines, "cvxpy", imports)
+    return SolverCode(lines, "cvxpy", imports)

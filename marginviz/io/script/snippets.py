@@ -7,13 +7,13 @@ from typing import NamedTuple
 from marginviz.learn.arrays import Floats
 from marginviz.learn.errors import InputError
 from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.training_setup import TrainingSetup
+from marginviz.learn.prepared_problem import PreparedProblem
 
 WIDTH = 88
 _INDENT = "    "
 
 
-class Method(NamedTuple):
+class SolverCode(NamedTuple):
     """Lines that set w and b for the features Z and labels y, and the imports that they need."""
 
     lines: list[str]
@@ -91,12 +91,12 @@ PENALTY_FORMULAS = {
 }
 
 
-def strength_name(setup: TrainingSetup) -> str:
+def strength_name(setup: PreparedProblem) -> str:
     """The script's variable for the strength."""
     return "C" if setup.model.form == "C" else "lam"
 
 
-def weighted_sum(setup: TrainingSetup, loss: str, penalty: str) -> str:
+def weighted_sum(setup: PreparedProblem, loss: str, penalty: str) -> str:
     """Two terms, or their gradients, in the user's form. The penalty may be empty."""
     if setup.model.form == "C":
         return f"{penalty} + C * {loss}" if penalty else f"C * {loss}"
@@ -141,7 +141,7 @@ _CHOLESKY = [
 ]
 
 
-def kernel_lines(setup: TrainingSetup, *, features: bool) -> list[str]:
+def kernel_lines(setup: PreparedProblem, *, features: bool) -> list[str]:
     """The kernel's options, and its features as marginviz has them, so that w agrees too."""
     model = setup.model
     if model.kernel not in _FEATURES:
@@ -150,7 +150,7 @@ def kernel_lines(setup: TrainingSetup, *, features: bool) -> list[str]:
     return options + (_FEATURES[model.kernel](setup) if features else [])
 
 
-def _bumps(setup: TrainingSetup) -> list[str]:
+def _bumps(setup: PreparedProblem) -> list[str]:
     points = setup.scaling.apply(setup.dataset.X).tolist()
     row_of = {tuple(point): k for k, point in enumerate(points)}
     rows = (str(row_of[tuple(centre)]) for centre in setup.features.kernel.centres.tolist())
@@ -161,7 +161,7 @@ def _bumps(setup: TrainingSetup) -> list[str]:
     return [*note, *bracketed("centres = [", rows, "]"), *_CHOLESKY]
 
 
-_FEATURES: dict[str, Callable[[TrainingSetup], list[str]]] = {
+_FEATURES: dict[str, Callable[[PreparedProblem], list[str]]] = {
     "linear": lambda _: [],
     "poly": lambda _: _MONOMIALS,
     "rbf": _bumps,

@@ -77,7 +77,7 @@ class ZeroOne(Loss):
         return np.zeros_like(m)
 
 
-class Perceptron(Loss):
+class PerceptronLoss(Loss):
     """max(0, −m)."""
 
     name = "perceptron"
@@ -221,7 +221,7 @@ LOSSES: dict[str, Loss] = {
     loss.name: loss
     for loss in (
         ZeroOne(),
-        Perceptron(),
+        PerceptronLoss(),
         HINGE,
         SquaredHinge(),
         Logistic(),

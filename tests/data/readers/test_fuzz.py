@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
+from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.guess import choose, describe_skipped, guess_choice
-from marginviz.data.naming import Names
 from marginviz.learn.errors import InputError
 
 ROUNDS = 120
@@ -59,7 +59,7 @@ def test_a_damaged_file_gives_a_sound_table_or_an_input_error(read, kind):
         for column in table.columns:
             assert len(column.values) == len(table.lines) > 0, content
             assert not np.isinf(column.values).any(), content
-        for pick in (guess_choice, lambda table: choose(table, Names())):
+        for pick in (guess_choice, lambda table: choose(table, ColumnNames())):
             with suppress(InputError):
                 choice = pick(table)
                 assert len({choice.x, choice.y, choice.label}) == 3, content

@@ -10,8 +10,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.guess import choose, guess_choice
-from marginviz.data.naming import Names
 from marginviz.data.readers import read_table
 from marginviz.learn.errors import InputError
 
@@ -153,7 +153,7 @@ def test_every_row_is_read_and_the_guess_is_sensible(path, rows, first_point, la
 )
 def test_textbook_files_give_their_known_fits(path, model, expected):
     table = read_table(path)
-    points = choose(table, Names()).dataset(table)
+    points = choose(table, ColumnNames()).dataset(table)
     model.fit(points.X, points.y)
     assert (*model.coef_[0], *model.intercept_) == pytest.approx(expected, rel=1e-4)
 

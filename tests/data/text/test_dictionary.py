@@ -9,8 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from marginviz.data.text.builtin import reviews
 from marginviz.data.text.corpus import Corpus
 from marginviz.data.text.dictionary import Dictionary, FeatureOptions, typed_dictionary
-from marginviz.data.text.term_counts import TermCounts
-from marginviz.data.text.terms import TFIDF, words
+from marginviz.data.text.terms import TFIDF, TermCounts, words
 from marginviz.learn.errors import InputError
 
 

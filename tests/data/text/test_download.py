@@ -12,7 +12,7 @@ import platformdirs
 import pytest
 
 from marginviz.data.text import download
-from marginviz.data.text.download import Published
+from marginviz.data.text.download import RemoteCorpus
 from marginviz.learn.cancel import Cancelled, cancelled_by
 from marginviz.learn.errors import InputError
 
@@ -61,7 +61,9 @@ def published(server, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(platformdirs, "user_cache_path", lambda name, **_: tmp_path / name)
     checksums = {"cases.txt": hashlib.sha256(TEXTS).hexdigest()}
-    return Published("cases", f"http://127.0.0.1:{server.server_port}/a.zip", checksums, "By us.")
+    return RemoteCorpus(
+        "cases", f"http://127.0.0.1:{server.server_port}/a.zip", checksums, "By us."
+    )
 
 
 def test_it_is_downloaded_only_on_request_with_progress_and_only_once(published, server):

@@ -66,7 +66,7 @@ def _check_fit(scene, state):
     run = state.run
     if run is None:
         _assert_alike(state, fit_state_of(scene))
-    elif run.moment.leg.start == 0 and not run.curves.changes and run.step <= _MOST_REPLAYED:
+    elif run.snapshot.segment.start == 0 and not run.curves.changes and run.step <= _MOST_REPLAYED:
         fresh = Fitter().state(FitRequest(scene, run.step))
         assert fresh.run.step == run.step
         np.testing.assert_allclose(state.result.m, fresh.result.m, rtol=1e-6, atol=1e-6)

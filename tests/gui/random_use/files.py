@@ -4,7 +4,7 @@ import shutil
 
 from marginviz.data.bundled import bundled
 from marginviz.gui.controllers.autosave import recovery_folder
-from marginviz.io.recovery import Slot
+from marginviz.io.recovery import AutosaveSlot
 from marginviz.io.scene_file import save_scene
 from tests.gui.user import built_in
 
@@ -62,6 +62,6 @@ class Files:
 
     def leave_unsaved_work(self):
         """As a process that died would."""
-        slot = Slot(recovery_folder())
+        slot = AutosaveSlot(recovery_folder())
         slot.save(built_in("xor", 20))
         slot.abandon()

@@ -14,7 +14,7 @@ _LIGHTEST = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class ConditionedBasis:
     """In coordinates u: m = u @ rows, and R = Σ ridge·u² + ‖lasso @ u‖₁.
 
     `expand @ u` is (w, β), where β = b + w·centre. `contract` is its inverse.
@@ -83,7 +83,7 @@ def row_weights(problem: BinaryProblem) -> Floats | None:
     return np.asarray(weights / weights.mean())
 
 
-def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
+def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> ConditionedBasis:
     """Each far row shapes the coordinates as if it were shrunk by its `emphasis`, up to 1."""
     columns, far = np.ascontiguousarray(problem.X.T), problem.far
     low, high = problem.bulk_extremes
@@ -112,7 +112,7 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
         centred /= unit[:, None]
     turn = not (regulariser and problem.is_graded)
     axes, rows, spread = _principal_components(centred, magnitude / unit, problem.y, shrink, turn)
-    return Basis(
+    return ConditionedBasis(
         rows=rows,
         ridge=np.append(spread**-2.0 if regulariser else 0 * spread, 0.0),
         lasso=np.empty((0, len(spread) + 1)),
@@ -126,13 +126,13 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Basis:
 
 def _augmented(
     columns: Floats, magnitude: Floats, problem: BinaryProblem, shrink: Floats | None
-) -> Basis:
+) -> ConditionedBasis:
     """ℓ2 with a penalised bias: b is one more weight, and the data may turn but not shift."""
     augmented = np.vstack([columns, np.ones(len(problem.y))])
     reach = np.abs(_shrunk(columns, shrink)).max(axis=1) if problem.far else magnitude
     sizes = np.append(np.where(magnitude > 0, magnitude, EPSILON * reach), 1.0)
     axes, rows, spread = _principal_components(augmented, sizes, problem.y, shrink)
-    return Basis(
+    return ConditionedBasis(
         rows=rows[:-1],
         ridge=spread**-2.0,
         lasso=np.empty((0, len(spread))),
@@ -146,7 +146,7 @@ def _augmented(
 
 def _axis_aligned(
     centred: Floats, centre: Floats, reach: Floats, problem: BinaryProblem, shrink: Floats | None
-) -> Basis:
+) -> ConditionedBasis:
     """ℓ1: each column is scaled, and each penalised weight is a row of `lasso`."""
     spread = _spreads(centred, shrink)
     unit = np.append(np.where(spread > 0, spread, np.maximum(np.abs(centre), 1.0)), 1.0)
@@ -173,7 +173,9 @@ def _axis_aligned(
             turn = axes / thickness
             rows, lasso, expand = turn.T @ rows, lasso @ turn, expand @ turn
             contract = (axes * thickness).T @ contract
-    return Basis(rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach, problem.costs)
+    return ConditionedBasis(
+        rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach, problem.costs
+    )
 
 
 def _principal_components(

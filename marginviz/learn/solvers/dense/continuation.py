@@ -19,7 +19,7 @@ import numpy as np
 from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.objective.losses import SmoothLoss
 from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.solvers.dense.basis import Basis, condition
+from marginviz.learn.solvers.dense.basis import ConditionedBasis, condition
 from marginviz.learn.solvers.dense.newton import solve_newton
 from marginviz.learn.solvers.dense.program import CERTIFIED, hinge_program
 from marginviz.learn.solvers.dense.working_set import shortest_optimum, solve_program
@@ -54,7 +54,7 @@ def minimise(
     """For the hinge or a smooth loss. The search ends once the objective is down to `floor`."""
     if not problem.far:
         return _solve_in(condition(problem), problem, guess, floor, canonical)[0]
-    search, least, best = Continuation(problem), 0.0, None
+    search, least, best = FarRowContinuation(problem), 0.0, None
     round_floor = min(floor, CERTIFIED * problem.least_cost) / 1e4
     for basis in search.bases():
         found, u, bound = _solve_in(basis, problem, guess, round_floor, canonical)
@@ -80,7 +80,11 @@ def minimise(
 
 
 def _solve_in(
-    basis: Basis, problem: BinaryProblem, guess: Floats | None, floor: float, canonical: bool
+    basis: ConditionedBasis,
+    problem: BinaryProblem,
+    guess: Floats | None,
+    floor: float,
+    canonical: bool,
 ) -> tuple[Minimum, Floats, float]:
     """The minimum at this basis's costs, its coordinates, and a lower bound on its objective."""
     start = None if guess is None else basis.coordinates(guess)
@@ -123,7 +127,7 @@ def _noise(problem: BinaryProblem) -> float:
     return len(problem.y) * problem.mean_cost * (64 * EPSILON) ** 2
 
 
-class Continuation:
+class FarRowContinuation:
     """The emphasis of each far row: the factor by which it is shrunk to choose the coordinates."""
 
     def __init__(self, problem: BinaryProblem) -> None:
@@ -131,7 +135,7 @@ class Continuation:
         self._least = self._emphasis = 1 / problem.far.distances
         self._changed = True
 
-    def bases(self) -> Iterator[Basis]:
+    def bases(self) -> Iterator[ConditionedBasis]:
         """A basis for each round, for as long as `stress` finds something to change."""
         problem, far = self._problem, self._far
         for _ in range(_MOST_ROUNDS):
@@ -149,7 +153,9 @@ class Continuation:
             discounts[far] = np.minimum((_GROWTH / lengths[far]) ** power, 1.0)
             yield replace(basis, costs=problem.charged(discounts), lengths=lengths)
 
-    def stress(self, basis: Basis, u: Floats, target: float, *, doubtful: bool = False) -> bool:
+    def stress(
+        self, basis: ConditionedBasis, u: Floats, target: float, *, doubtful: bool = False
+    ) -> bool:
         """Emphasise the far rows whose m is below the target, or with `doubtful`, may be.
 
         Returns whether that changes anything.
@@ -166,7 +172,7 @@ class Continuation:
         self._changed = bool(short.any() or idle.any())
         return self._changed
 
-    def clear_of_walls(self, theta: Floats, basis: Basis, u: Floats) -> Floats:
+    def clear_of_walls(self, theta: Floats, basis: ConditionedBasis, u: Floats) -> Floats:
         """Put the far rows that act as walls just beyond m = 1, where rounding costs nothing."""
         problem, (m, rounding) = self._problem, self._margins(basis, u)
         assert basis.lengths is not None
@@ -185,7 +191,7 @@ class Continuation:
             theta = theta + unit * change
         return theta
 
-    def _margins(self, basis: Basis, u: Floats) -> tuple[Floats, Floats]:
+    def _margins(self, basis: ConditionedBasis, u: Floats) -> tuple[Floats, Floats]:
         """The far rows' m as the solver sees it, and how far off that may be."""
         assert basis.lengths is not None
         rounding = 32 * EPSILON * (1 + np.abs(u).max()) * basis.lengths[self._far]

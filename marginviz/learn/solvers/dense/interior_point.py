@@ -14,7 +14,7 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.solvers.dense.program import Candidate, Program
+from marginviz.learn.solvers.dense.program import PrimalDualPair, Program
 from marginviz.learn.solvers.newton_step import normal_equations
 
 _MOST_ITERATIONS = 200
@@ -41,7 +41,7 @@ class _State:
 
 def solve_interior(
     program: Program, guess: Floats | None = None, *, rough: bool = False, floor: float = 0.0
-) -> Candidate:
+) -> PrimalDualPair:
     """The optimum, finished on its active set where that can be identified.
 
     A `rough` answer will do as a guess. The search ends early once the objective
@@ -141,7 +141,9 @@ def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, F
     return room_change, split_change
 
 
-def _finish(program: Program, u: Floats, alpha: Floats, at_bound: Mask, room: Floats) -> Candidate:
+def _finish(
+    program: Program, u: Floats, alpha: Floats, at_bound: Mask, room: Floats
+) -> PrimalDualPair:
     """Solve the optimality conditions for the guess `at_bound`, moving u and α least.
 
     Once it is known which α are at a bound, the rest is linear algebra. That is what makes a

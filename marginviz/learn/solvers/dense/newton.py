@@ -9,7 +9,7 @@ import numpy as np
 from marginviz.learn.arrays import EPSILON, Floats, blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.objective.losses import SmoothLoss
-from marginviz.learn.solvers.dense.basis import Basis
+from marginviz.learn.solvers.dense.basis import ConditionedBasis
 from marginviz.learn.solvers.dense.program import CERTIFIED
 from marginviz.learn.solvers.dense.working_set import SAMPLE_STRIDE
 from marginviz.learn.solvers.newton_step import damped_solver, line_search
@@ -36,7 +36,7 @@ class Minimum(NamedTuple):
 
 
 def solve_newton(
-    basis: Basis,
+    basis: ConditionedBasis,
     loss: SmoothLoss,
     lam: float,
     guess: Floats | None = None,
@@ -99,7 +99,9 @@ def _step(hessian: Floats, gradient: Floats, lasso: Floats, u: Floats) -> tuple[
     return -damped_solver(hessian)[0](gradient), 0.0
 
 
-def _lets_go(basis: Basis, loss: SmoothLoss, u: Floats, step: Floats, gap: float) -> bool:
+def _lets_go(
+    basis: ConditionedBasis, loss: SmoothLoss, u: Floats, step: Floats, gap: float
+) -> bool:
     """Whether the step is short only for the curvature of a far row that is losing its pull."""
     if basis.lengths is None or basis.costs is None or not loss.slope(np.array([2.0])) <= 0:
         return False
@@ -118,7 +120,7 @@ class _Expansion(NamedTuple):
     hessian: Floats
 
 
-def _expand(basis: Basis, loss: SmoothLoss, lam: float, u: Floats) -> _Expansion:
+def _expand(basis: ConditionedBasis, loss: SmoothLoss, lam: float, u: Floats) -> _Expansion:
     quadratic = 2 * lam * basis.ridge
     objective, gradient, hessian = lam * _penalty(basis, u), quadratic * u, np.diag(quadratic)
     for part in blocks(basis.rows):
@@ -132,19 +134,19 @@ def _expand(basis: Basis, loss: SmoothLoss, lam: float, u: Floats) -> _Expansion
     return _Expansion(u, objective, gradient, hessian)
 
 
-def _penalty(basis: Basis, u: Floats) -> float:
+def _penalty(basis: ConditionedBasis, u: Floats) -> float:
     """R, not counting the rounding error in ℓ1 terms that are meant to be zero."""
     terms = np.abs(basis.lasso @ u)
     real = terms > 16 * EPSILON * (np.abs(basis.lasso) @ np.abs(u))
     return float(basis.ridge @ u**2 + terms @ real)
 
 
-def _has_many_points(basis: Basis) -> bool:
+def _has_many_points(basis: ConditionedBasis) -> bool:
     unknowns, count = basis.rows.shape
     return bool(count > max(_DIRECT, 200 * unknowns))
 
 
-def _fit_of_sample(basis: Basis, loss: SmoothLoss, lam: float, floor: float) -> Floats:
+def _fit_of_sample(basis: ConditionedBasis, loss: SmoothLoss, lam: float, floor: float) -> Floats:
     rows = np.ascontiguousarray(basis.rows[:, ::SAMPLE_STRIDE])
     costs = None if basis.costs is None else basis.costs[::SAMPLE_STRIDE]
     sample = replace(basis, rows=rows, costs=costs, lengths=None)
@@ -154,7 +156,7 @@ def _fit_of_sample(basis: Basis, loss: SmoothLoss, lam: float, floor: float) -> 
 
 
 def _line_search(
-    basis: Basis,
+    basis: ConditionedBasis,
     loss: SmoothLoss,
     u: Floats,
     step: Floats,

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices
-from marginviz.learn.solvers.dense.basis import Basis
+from marginviz.learn.solvers.dense.basis import ConditionedBasis
 
 #: The relative duality gap below which a result is called optimal.
 CERTIFIED = 1e-8
@@ -41,7 +41,7 @@ class Program:
     def objective(self, u: Floats, r: Floats) -> float:
         return float(self.quadratic @ u**2 / 2 + np.maximum(self.low * r, self.high * r).sum())
 
-    def certify(self, u: Floats, alpha: Floats) -> "Candidate":
+    def certify(self, u: Floats, alpha: Floats) -> "PrimalDualPair":
         """Bound how far u is from optimal, given any α within its bounds.
 
         The bound is the duality gap. Along a coordinate with little or no curvature, the
@@ -55,7 +55,7 @@ class Program:
         objective = self.objective(u, r)
         # No objective is negative, so it bounds its own gap.
         gap = min(float(slackness + force @ travel), objective)
-        return Candidate(u, alpha, objective, gap)
+        return PrimalDualPair(u, alpha, objective, gap)
 
     def with_only(self, points: Indices) -> "Program":
         """These points, and every term that is not a point."""
@@ -85,7 +85,7 @@ class Program:
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class PrimalDualPair:
     """A primal and a dual point, and the gap between them.
 
     `freedom` counts the directions in which u can move without any term leaving its kink.
@@ -102,7 +102,7 @@ class Candidate:
         return self.gap <= tolerance * self.objective
 
 
-def hinge_program(basis: Basis, lam: float) -> Program:
+def hinge_program(basis: ConditionedBasis, lam: float) -> Program:
     """Σ cost·hinge(m) + λ·R. A far row is divided by its length, and its α multiplied."""
     count = basis.rows.shape[1]
     rows, target = basis.rows, np.ones(count)

@@ -9,7 +9,7 @@ from marginviz.learn.objective.losses import HINGE, SmoothLoss
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.solvers.dense.basis import row_weights
-from marginviz.learn.solvers.dense.continuation import Continuation, minimise
+from marginviz.learn.solvers.dense.continuation import FarRowContinuation, minimise
 from marginviz.learn.solvers.dense.newton import solve_newton
 from marginviz.learn.solvers.dense.program import CERTIFIED, hinge_program
 from marginviz.learn.solvers.dense.working_set import solve_program
@@ -92,7 +92,7 @@ def _is_separable_with_ties(problem: BinaryProblem) -> bool:
 
     That is so exactly when Σ max(0, −m) + max(0, 1 − mean m) can be brought to zero.
     """
-    search = Continuation(_plain(problem))
+    search = FarRowContinuation(_plain(problem))
     for basis in search.bases():
         program = hinge_program(basis, 0.0)
         mean = program.rows.mean(axis=1, keepdims=True)
@@ -110,7 +110,7 @@ def _without_minimum(problem: BinaryProblem) -> Solution:
     if hard.status is Status.OPTIMAL:
         return Solution(hard.theta, Status.NO_MINIMUM)
     assert isinstance(problem.loss, SmoothLoss)
-    search, lam = Continuation(problem), 1e-3 * min(problem.mean_cost, 1.0)
+    search, lam = FarRowContinuation(problem), 1e-3 * min(problem.mean_cost, 1.0)
     for basis in search.bases():
         u = solve_newton(replace(basis, ridge=np.ones_like(basis.ridge)), problem.loss, lam).u
         theta = basis.weights(u)

@@ -16,7 +16,7 @@ import numpy as np
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask, blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.dense.interior_point import solve_interior
-from marginviz.learn.solvers.dense.program import CERTIFIED, Candidate, Program
+from marginviz.learn.solvers.dense.program import CERTIFIED, PrimalDualPair, Program
 
 #: Up to this many points, one solve on all of them is quicker than a sample and a working set.
 _DIRECT_COLD, _DIRECT_WARM = 2500, 600
@@ -31,7 +31,7 @@ SAMPLE_STRIDE = 17
 
 def solve_program(
     program: Program, guess: Floats | None = None, *, rough: bool = False, floor: float = 0.0
-) -> Candidate:
+) -> PrimalDualPair:
     """The optimum. A `guess`, such as the previous fit, only saves time.
 
     A `rough` answer will do as a guess. It comes without α.
@@ -51,7 +51,7 @@ def solve_program(
     return next(filter(None, _rounds(program, guess, size, rough, floor)))
 
 
-def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, bool]:
+def shortest_optimum(program: Program, found: PrimalDualPair) -> tuple[PrimalDualPair, bool]:
     """The shortest optimum, given any one, and whether there are others.
 
     Adding a slight quadratic term to a linear program does not move its optimum off the
@@ -71,7 +71,7 @@ def shortest_optimum(program: Program, found: Candidate) -> tuple[Candidate, boo
 
 def _rounds(
     program: Program, guess: Floats, size: int, rough: bool, floor: float
-) -> Iterator[Candidate | None]:
+) -> Iterator[PrimalDualPair | None]:
     """None for each working set that proves too small, and then the optimum."""
     r, narrow = _residuals(program, guess), _NARROW * len(guess)
     merger, may_narrow = _Merger(program, _nearest(r, size), r > 0), size > narrow

@@ -35,7 +35,7 @@ class SmoothFunction(Protocol):
     def curvature(self, z: Floats, /) -> Floats: ...
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     """A full Newton step, and the slopes that it expects to end on.
 
     `fall` is the Newton decrement: twice the fall in the objective that the step promises.
@@ -65,7 +65,7 @@ class Newton:
         gradient: Floats,
         tolerance: float,
         longest: float = 1.0,
-    ) -> Step:
+    ) -> NewtonStep:
         """One step of up to `longest` times Newton's, whose equations are solved to `tolerance`."""
         theta, m = self.theta, self.m
         D, E = loss.curvature(m), penalty.curvature(theta)
@@ -79,7 +79,7 @@ class Newton:
         if fall > 0:
             t = line_search(slope_at, fall, longest)
             self.theta, self.m = theta + t * step, m + t * dm
-        return Step(dm, loss.slope(m) + D * dm, penalty.slope(theta) + E * step, fall)
+        return NewtonStep(dm, loss.slope(m) + D * dm, penalty.slope(theta) + E * step, fall)
 
 
 class NewtonEquations:

@@ -9,7 +9,7 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, KernelClassifier, LinearClassifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
-from marginviz.learn.kernels import Features
+from marginviz.learn.kernels import KernelFeatures
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import NONE
@@ -18,13 +18,13 @@ from marginviz.learn.solvers.solver import Solver
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingSetup:
+class PreparedProblem:
     """The solver's θ weighs the scaled features. The user's is in the data's units."""
 
     model: ModelSpec
     dataset: Dataset
     scaling: Scaling
-    features: Features
+    features: KernelFeatures
     problem: BinaryProblem
 
     def solver(self) -> Solver:
@@ -41,12 +41,12 @@ class TrainingSetup:
     def to_solver_units(self, theta: Floats) -> Floats:
         return self.scaling.to_scaled_units(theta)
 
-    def carry(self, source: "TrainingSetup", theta: Floats) -> Floats:
-        """Another setup's θ as this one's."""
+    def carry(self, source: "PreparedProblem", theta: Floats) -> Floats:
+        """Another problem's θ as this one's."""
         return self.to_solver_units(source.to_data_units(theta))
 
 
-class _KernelSetup(TrainingSetup):
+class _PreparedKernelProblem(PreparedProblem):
     """w weighs the kernel's features, which have no other units."""
 
     def classifier(self, theta: Floats) -> Classifier:
@@ -58,7 +58,7 @@ class _KernelSetup(TrainingSetup):
 
     to_solver_units = to_data_units
 
-    def carry(self, source: TrainingSetup, theta: Floats) -> Floats:
+    def carry(self, source: PreparedProblem, theta: Floats) -> Floats:
         """It keeps b, and its scores at the points."""
         if np.array_equal(source.problem.X, self.problem.X):
             return theta
@@ -66,7 +66,7 @@ class _KernelSetup(TrainingSetup):
         return np.append(np.linalg.lstsq(self.problem.X, scores, rcond=1e-7)[0], theta[-1])
 
 
-def prepare(model: ModelSpec, dataset: Dataset) -> TrainingSetup:
+def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
     """For the training rows, which must be finite and hold both classes."""
     dataset, kernel = dataset.training, model.kernel_type
     kind = _sparse_kind(model) if dataset.is_sparse else BinaryProblem
@@ -93,7 +93,7 @@ def prepare(model: ModelSpec, dataset: Dataset) -> TrainingSetup:
         is_graded=features.triangle is not None,
         costs=dataset.weights,
     )
-    setup = TrainingSetup if kernel.is_linear else _KernelSetup
+    setup = PreparedProblem if kernel.is_linear else _PreparedKernelProblem
     return setup(model, dataset, scaling, features, problem)
 
 

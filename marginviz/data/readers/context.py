@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from marginviz.data.table import Reading, ReadOptions
+from marginviz.data.table import ReadOptions, ResolvedReadOptions
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
@@ -19,7 +19,7 @@ START_CELLS = 200_000
 class ReadError(InputError):
     """A refusal, with as much as was known of the file by then."""
 
-    def __init__(self, message: str, reading: Reading) -> None:
+    def __init__(self, message: str, reading: ResolvedReadOptions) -> None:
         super().__init__(message)
         self.reading = reading
 
@@ -60,11 +60,11 @@ class Progress:
 
 
 @dataclass
-class Load:
+class ReadContext:
     options: ReadOptions = field(default_factory=ReadOptions)
     progress: Progress = field(default_factory=Progress)
     start_only: bool = False
-    reading: Reading = field(default_factory=Reading)
+    reading: ResolvedReadOptions = field(default_factory=ResolvedReadOptions)
 
     def __post_init__(self) -> None:
         self.splitting, self.judging = self.progress.part(0, 0.6), self.progress.part(0.6, 1)
@@ -89,7 +89,7 @@ class Load:
             choices = ", ".join(map(quoted, names))
             raise InputError(f"It has no {quoted(self.options.sheet)}. Choose among {choices}.")
 
-    def finished(self) -> Reading:
+    def finished(self) -> ResolvedReadOptions:
         self.progress.report(1)
         return self.reading
 

@@ -14,7 +14,7 @@ from marginviz.gui.widgets.labels import label
 _MOST_CLASSES = 100
 
 
-class ChoicePicker(QWidget):
+class ColumnSelector(QWidget):
     chosen = Signal(object)
 
     def __init__(self) -> None:

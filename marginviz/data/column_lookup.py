@@ -13,7 +13,7 @@ _MOST_CLASSES = 100
 
 
 @dataclass(frozen=True)
-class Names:
+class ColumnNames:
     """The command line's --x, --y, --label, --positive and --negative. None is 'not given'."""
 
     x: str | None = None
@@ -70,7 +70,7 @@ def find_class(column: Column, typed: str) -> float:
     )
 
 
-def find_classes(column: Column, names: Names) -> tuple[float, float | None]:
+def find_classes(column: Column, names: ColumnNames) -> tuple[float, float | None]:
     """The positive and the negative class. Of two unnamed classes, the later is positive."""
     positive = None if names.positive is None else find_class(column, names.positive)
     negative = None if names.negative is None else find_class(column, names.negative)
@@ -92,7 +92,7 @@ def find_classes(column: Column, names: Names) -> tuple[float, float | None]:
     )
 
 
-def rename_choice(table: Table, default: ColumnSelection, names: Names) -> ColumnSelection:
+def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) -> ColumnSelection:
     """The default choice, with whatever the user named in its place."""
     x = default.x if names.x is None else find_axis(table, names.x)
     y = default.y if names.y is None else find_axis(table, names.y)
@@ -117,7 +117,9 @@ def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSel
     negative = None if choice.negative is None else label.text(choice.negative)
     x, y, place = (str(k + 1) for k in (choice.x, choice.y, choice.label))
     try:
-        return rename_choice(new, choice, Names(x, y, place, label.text(choice.positive), negative))
+        return rename_choice(
+            new, choice, ColumnNames(x, y, place, label.text(choice.positive), negative)
+        )
     except InputError:
         return None
 

@@ -40,7 +40,7 @@ _DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
 _PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
-class Numeral(NamedTuple):
+class ParsedNumber(NamedTuple):
     """A written number, and the decimal marks under which its digits make sense."""
 
     sign: str
@@ -60,7 +60,7 @@ class Numeral(NamedTuple):
         return float(self.sign + digits + self.exponent)
 
 
-def parse_numeral(cell: str) -> Numeral | None:
+def parse_numeral(cell: str) -> ParsedNumber | None:
     if len(cell) > _LONGEST:
         return None
     text = cell.strip()
@@ -81,7 +81,7 @@ def parse_numeral(cell: str) -> Numeral | None:
         return None
     if exponent and len(marks) == 2:
         marks = "," if "," in digits else "." if "." in digits else marks
-    return Numeral(sign, digits, exponent, currency + unit, marks)
+    return ParsedNumber(sign, digits, exponent, currency + unit, marks)
 
 
 @lru_cache(4096)
