@@ -110,10 +110,11 @@ def test_a_scene_keeps_the_options_and_the_other_columns(render, fit_json):
 
 
 def test_exported_points_give_the_same_fit(render, fit_json):
-    assert fit_json(render("a.csv", "iris")) == fit_json("iris") | {"label": "class"}
-    assert fit_json(render("a.csv", "iris"), "--x", "1", "--label", "class") == fit_json("iris")
+    iris = fit_json("iris") | {"label": "class"}
+    assert fit_json(render("a.csv", "iris")) == iris
+    assert fit_json(render("a.csv", "iris"), "--x", "1", "--label", "class") == iris
     rest = ["penguins", "--positive", "Adelie"]
-    assert fit_json(render("a.csv", *rest)) == fit_json(*rest) | {"skipped": 0}
+    assert fit_json(render("a.csv", *rest)) == fit_json(*rest) | {"skipped": 0, "label": "class"}
 
 
 def test_the_script_runs_by_itself(render):
