@@ -35,6 +35,8 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Condition(NamedTuple):
+    """One comparison of a named quantity with a value, such as `margin > 0.5`."""
+
     name: str
     relation: str
     value: float | str

@@ -99,7 +99,10 @@ MOST_TERMS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class TermCounts:
-    """A row per text, and a column for every term of any text, in the order first met."""
+    """A row per text, and a column for every term of any text, in the order first met.
+
+    Counted once, it serves every split and fold.
+    """
 
     kind: FeatureKind
     column_of: Mapping[str, int]
