@@ -121,7 +121,7 @@ def test_the_hard_cases_are_certified(seed):
     assert far_verdict(seed) in (("optimal", "stands"), ("no_minimum", "stands"))
 
 
-@pytest.mark.parametrize("seed", [502, 2390])
+@pytest.mark.parametrize("seed", [502, 2390, 3381])
 def test_a_line_with_some_loss_is_not_optimal_where_a_longer_one_has_none(seed):
     X, y, options, _ = far_problem(seed)
     fit = marginviz.fit(X, y, **options)

@@ -73,10 +73,11 @@ def minimise(
         if not search.stress(basis, u, _harmless_margin(problem)):
             search.stress(basis, u, 1.0, doubtful=True)
     assert best
-    # A line well below a bound disproves it. The optimum then needs more digits than there are.
-    return replace(
-        best, certified=abs(best.objective - least) <= least * _ROUNDED + _noise(problem)
-    )
+    # A line well below a bound disproves it, and so does one that is a little below and was still
+    # falling. The optimum then needs more digits than there are.
+    below, noise = _ROUNDED if best.certified else CERTIFIED, _noise(problem)
+    excess = best.objective - least
+    return replace(best, certified=-least * below - noise <= excess <= least * _ROUNDED + noise)
 
 
 def _solve_in(
