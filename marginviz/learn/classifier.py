@@ -2,16 +2,21 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.kernels import Kernel
 from marginviz.learn.prose import number, steady, subscript
 from marginviz.learn.scaling import Scaling
+from marginviz.learn.schemes import ClassSplit, Scheme
 
 _BLOCK = 2000
+#: An equation or a description with more weights than this does not list them.
+_MOST_IN_EQUATION, _MOST_LISTED = 2, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +47,26 @@ class Classifier(ABC):
     @abstractmethod
     def scores(self, X: Floats) -> Floats: ...
 
+    def predict(self, X: Floats) -> Indices:
+        """The index of each row's class."""
+        return (self.scores(X) > 0).astype(np.intp)
+
+    def part(self, split: ClassSplit | None) -> "Classifier":
+        """Of several classes, the binary score of this split. Otherwise the whole."""
+        return self
+
+    def minus(self, other: "Classifier") -> Self:
+        """The difference from another score of the same terms."""
+        return replace(self, theta=self.theta - other.theta)
+
     def grid(self, across: Floats, up: Floats) -> Floats:
         """f of two features, with a row for each of `up`, and a column for each of `across`."""
         nodes = np.stack(np.meshgrid(across, up), axis=-1)
         return self.scores(nodes.reshape(-1, 2)).reshape(len(up), -1)
+
+    @abstractmethod
+    def sliced(self, axes: tuple[int, int], held: Floats) -> "Classifier":
+        """As a function of these two features, with the others at their values in `held`."""
 
     @property
     @abstractmethod
@@ -88,6 +109,14 @@ class LinearClassifier(Classifier):
     def scores(self, X: Floats) -> Floats:
         return np.asarray(X @ self.theta[:-1] + self.theta[-1])
 
+    def grid(self, across: Floats, up: Floats) -> Floats:
+        return np.add.outer(self.theta[1] * up + self.b, self.theta[0] * across)
+
+    def sliced(self, axes: tuple[int, int], held: Floats) -> "LinearClassifier":
+        w = self.theta[:-1]
+        b = self.b + np.delete(w, axes) @ np.delete(held, axes)
+        return LinearClassifier(np.append(w[list(axes)], b))
+
     @property
     def weights(self) -> Floats:
         return self.theta
@@ -98,13 +127,19 @@ class LinearClassifier(Classifier):
 
     @property
     def equation(self) -> str:
+        if len(self.theta) - 1 > _MOST_IN_EQUATION:
+            return f"f(x) = w·x {self._added(self.b)}"
         first, *others = self.theta[:-1]
         terms = (f"{self._added(weight)} x{subscript(k)}" for k, weight in enumerate(others, 2))
         return " ".join([f"f(x) = {steady(first, self._digits)} x₁", *terms, self._added(self.b)])
 
     @property
     def description(self) -> str:
-        *w, b = (number(value, max(6, self._digits)).replace(",", "") for value in self.theta)
+        if (count := len(self.theta) - 1) > _MOST_LISTED:
+            used = np.count_nonzero(self.theta[:-1])
+            return f"‖w‖ = {number(self.length, 6)}, with {used:,} of {count:,} weights not 0"
+        digits = max(6 if count <= _MOST_IN_EQUATION else 4, self._digits)
+        *w, b = (number(value, digits).replace(",", "") for value in self.theta)
         return f"w = ({', '.join(w)})   b = {b}"
 
 
@@ -142,9 +177,76 @@ class KernelClassifier(Classifier):
     def description(self) -> str:
         return f"‖w‖ = {number(self.norm, 6)}, over {len(self.theta) - 1:,} features φ(x)"
 
+    def minus(self, other: Classifier) -> Self:
+        """Its norm cannot be told from the terms."""
+        return replace(super().minus(other), norm=math.nan)
+
+    def sliced(self, axes: tuple[int, int], held: Floats) -> "KernelClassifier":
+        kernel, factors = self.kernel.sliced(axes, self.scaling.apply(held))
+        scaling = Scaling(self.scaling.shift[list(axes)], self.scaling.unit[list(axes)])
+        return KernelClassifier(self.theta * np.append(factors, 1), kernel, scaling, self.norm)
+
     def grid(self, across: Floats, up: Floats) -> Floats:
         shift, unit = self.scaling.shift, self.scaling.unit
         across, up = (across - shift[0]) / unit[0], (up - shift[1]) / unit[1]
         with np.errstate(all="ignore"):
             scores = self.kernel.grid(across, up, self.theta[:-1]) + self.b
         return np.asarray(np.clip(np.nan_to_num(scores), -1e100, 1e100))
+
+
+@dataclass(frozen=True, eq=False)
+class MulticlassClassifier(Classifier):
+    """A score for each of `rows`, which share their terms. θ has a column for each."""
+
+    rows: tuple[Classifier, ...]
+    scheme: Scheme
+
+    @classmethod
+    def of(cls, rows: list[Classifier], scheme: Scheme) -> "MulticlassClassifier":
+        return cls(np.column_stack([row.theta for row in rows]), tuple(rows), scheme)
+
+    @cached_property
+    def length(self) -> float:
+        """That of all the rows together."""
+        return math.hypot(*(row.length for row in self.rows))
+
+    def scores(self, X: Floats) -> Floats:
+        return replace(self.rows[0], theta=self.theta).scores(X)
+
+    def predict(self, X: Floats) -> Indices:
+        return np.asarray(self.scheme.standings(self.scores(X)).argmax(axis=1))
+
+    def part(self, split: ClassSplit | None) -> Classifier:
+        """The whole, for a split that its scheme does not have."""
+        if split not in self.scheme.splits:
+            return self
+        if self.scheme.is_joint:
+            return self.rows[split.positive].minus(self.rows[split.negative or 0])
+        return self.rows[self.scheme.splits.index(split)]
+
+    def grid(self, across: Floats, up: Floats) -> Floats:
+        """The last axis runs over the rows of w."""
+        return np.stack([row.grid(across, up) for row in self.rows], axis=-1)
+
+    def sliced(self, axes: tuple[int, int], held: Floats) -> "MulticlassClassifier":
+        return self.of([row.sliced(axes, held) for row in self.rows], self.scheme)
+
+    @property
+    def weights(self) -> Floats:
+        """Those of each row in turn, each ending in its b."""
+        return np.concatenate([row.weights for row in self.rows])
+
+    @property
+    def weight_names(self) -> list[str]:
+        return self.rows[0].weight_names * len(self.rows)
+
+    @property
+    def equation(self) -> str:
+        x = "φ(x)" if self.rows[0].line is None else "x"
+        if self.scheme.largest_wins:
+            return f"the largest fₖ(x) = wₖ·{x} + bₖ wins"
+        return f"each pair’s f(x) = w·{x} + b has a vote"
+
+    @property
+    def description(self) -> str:
+        return f"{len(self.rows):,} scores, {self.scheme.title.lower()}"

@@ -10,6 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from marginviz.learn.arrays import Floats, Indices, Labels, Mask, Matrix, frozen, signs
 from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, outlying_rows
+from marginviz.learn.schemes import ClassSplit
+
+#: The most that a fit takes. The window has a limit of its own.
+MOST_CLASSES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,10 @@ class Dataset:
         return not isinstance(self.X, np.ndarray)
 
     @property
+    def is_binary(self) -> bool:
+        return len(self.class_names) == 2
+
+    @property
     def noun(self) -> str:
         """What a row is called."""
         return "text" if self.is_sparse else "point"
@@ -67,7 +75,7 @@ class Dataset:
 
     @property
     def can_be_fitted(self) -> bool:
-        return sum(size > 0 for size in self.class_sizes) >= 2
+        return min(self.class_sizes) > 0
 
     @property
     def training(self) -> "Dataset":
@@ -85,7 +93,7 @@ class Dataset:
     @cached_property
     def far(self) -> FarRows:
         """The rows beside which the rest would look like one point."""
-        return NO_FAR_ROWS if self.is_sparse else outlying_rows(self.X, self.y)
+        return NO_FAR_ROWS if self.is_sparse else outlying_rows(self.X, self.labels * 1.0)
 
     def take(self, chosen: Indices) -> "Dataset":
         """These rows, with none of them held out."""
@@ -94,6 +102,13 @@ class Dataset:
         weights = None if self.weights is None else self.weights[chosen]
         labels, rows = self.labels[chosen], self.rows[chosen]
         return replace(self, X=X, labels=labels, weights=weights, test_mask=None, source_rows=rows)
+
+    def of_split(self, split: ClassSplit) -> "Dataset":
+        """The rows of the split's two sides, as two classes."""
+        taking_part = split.signs(self.labels) != 0
+        rows = self if split.negative is None else self.take(np.flatnonzero(taking_part))
+        labels = (rows.labels == split.positive).view(np.uint8)
+        return replace(rows, labels=labels, class_names=split.side_names(self.class_names))
 
     def holding_out(self, test_mask: Mask) -> "Dataset":
         return replace(self, test_mask=test_mask)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Labels
-from marginviz.learn.dataset import Dataset, label_order
+from marginviz.learn.dataset import MOST_CLASSES, Dataset, label_order
 from marginviz.learn.errors import InputError
 
 
@@ -59,11 +59,23 @@ def _as_labels(y: ArrayLike, count: int) -> tuple[Labels, NDArray[Any]]:
     if like_first[other]:
         raise InputError(f"y holds only one class, {str(labels[0])!r}. A fit needs two classes.")
     if not (like_first | (labels == labels[other])).all():
-        classes = len(set(labels.tolist()))
-        raise InputError(f"y holds {classes} classes, and a fit needs exactly two. Keep two.")
+        return _many_labels(labels)
     if label_order(labels[0]) < label_order(labels[other]):
         return (~like_first).view(np.uint8), labels[[0, other]]
     return like_first.view(np.uint8), labels[[other, 0]]
+
+
+def _many_labels(labels: NDArray[Any]) -> tuple[Labels, NDArray[Any]]:
+    values = labels.tolist()
+    places = dict(zip(values, range(len(values)), strict=True))
+    if len(places) > MOST_CLASSES:
+        raise InputError(
+            f"y holds {len(places):,} classes, and a fit takes at most {MOST_CLASSES}. "
+            "If y is a measurement, cut it into classes first."
+        )
+    indices = {label: k for k, label in enumerate(sorted(places, key=label_order))}
+    classes = labels[[places[label] for label in indices]]
+    return np.array([indices[label] for label in values], dtype=np.uint8), classes
 
 
 def _missing(labels: NDArray[Any]) -> list[int]:

@@ -16,11 +16,14 @@ from marginviz.learn.objective.losses import HINGE, LOSSES, Loss
 from marginviz.learn.objective.regularisers import NONE, REGULARISERS, Regulariser
 from marginviz.learn.prose import number
 from marginviz.learn.scaling import SCALERS
+from marginviz.learn.schemes import SCHEMES, OneVsRest, Scheme
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solver import Solver
 
 #: Beyond these, a strength differs from 0 or ∞ by less than floats can follow.
 WEAKEST, STRONGEST = 1e-30, 1e30
+
+JOINT_LOSSES = "hinge", "logistic"
 
 Form = Literal["C", "lambda"]
 
@@ -132,6 +135,12 @@ class ModelSpec:
         low=WEAKEST,
         high=STRONGEST,
     )
+    multiclass: str = _option(
+        OneVsRest.name,
+        "Several classes",
+        "How three or more classes are told apart. Two classes ignore it.",
+        choices=SCHEMES,
+    )
 
     def __post_init__(self) -> None:
         values = vars(self)  # They are tidied in place, before anyone has seen them.
@@ -192,6 +201,10 @@ class ModelSpec:
         return KERNELS[self.kernel]
 
     @property
+    def scheme_type(self) -> type[Scheme]:
+        return SCHEMES[self.multiclass]
+
+    @property
     def is_linear(self) -> bool:
         return self.kernel_type.is_linear
 
@@ -230,6 +243,16 @@ class ModelSpec:
                 "so ℓ₁ means nothing there. Use ℓ₂."
             )
         return None
+
+    @property
+    def joint_obstacle(self) -> str | None:
+        """Why this model cannot fit several classes jointly, if it cannot."""
+        if self.loss in JOINT_LOSSES or self.solver_type.own_loss:
+            return None
+        return (
+            f"The {self.loss} loss has no joint form. Use the hinge loss (Crammer and Singer's "
+            "SVM) or the logistic loss (the softmax), or else one-vs-rest or one-vs-one."
+        )
 
     @property
     def hard_margin_obstacle(self) -> str | None:

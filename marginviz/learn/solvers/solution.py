@@ -1,5 +1,6 @@
 """What a solver hands back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
@@ -14,6 +15,15 @@ class Status(StrEnum):
     NO_MINIMUM = "no_minimum"
     DIVERGED = "diverged"
     STEP_LIMIT = "step_limit"
+
+
+_FROM_BEST = (
+    Status.OPTIMAL,
+    Status.STEP_LIMIT,
+    Status.NO_MINIMUM,
+    Status.DIVERGED,
+    Status.NOT_SEPARABLE,
+)
 
 
 class Remark(Enum):
@@ -46,6 +56,16 @@ class Solution:
     pull: Floats | None = None
     remark: Remark | None = None
     steps: int | None = None
+    #: Those of several binary problems, whose θ stand end to end in this one's.
+    parts: tuple["Solution", ...] = ()
+
+    @classmethod
+    def of_parts(cls, parts: Sequence["Solution"]) -> "Solution":
+        """It has the status and the remark of the worst."""
+        worst = max(parts, key=lambda part: _FROM_BEST.index(part.status))
+        steps = None if worst.steps is None else max(part.steps or 0 for part in parts)
+        theta = np.concatenate([part.theta for part in parts])
+        return cls(theta, worst.status, None, worst.remark, steps, tuple(parts))
 
 
 def uncertified(theta: Floats) -> Solution:

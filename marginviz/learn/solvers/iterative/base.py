@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Iterate(NamedTuple):
     direction: Floats | None = None
     before: Floats | None = None
     row: int | None = None
+    #: Those of several binary problems that run side by side.
+    parts: tuple[Any, ...] = ()
 
     def solution(self, ending: Ending | None = None) -> Solution:
         """Without an ending, the run has only been stopped here."""
@@ -94,6 +96,9 @@ class IterativeSolver(Solver):
                 checkpoint()
                 last = following
         return last, None
+
+    def solution_at(self, iterate: Iterate, ending: Ending | None) -> Solution:
+        return iterate.solution(ending)
 
     def out_of_steps(self) -> Ending:
         if self.optimum and self.optimum.status is Status.NO_MINIMUM:
