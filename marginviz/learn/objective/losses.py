@@ -215,7 +215,7 @@ class Squared(SmoothLoss):
         return pull - pull**2 / 4
 
 
-HINGE = Hinge()
+HINGE, LOGISTIC = Hinge(), Logistic()
 
 LOSSES: dict[str, Loss] = {
     loss.name: loss
@@ -224,7 +224,7 @@ LOSSES: dict[str, Loss] = {
         PerceptronLoss(),
         HINGE,
         SquaredHinge(),
-        Logistic(),
+        LOGISTIC,
         Exponential(),
         Squared(),
     )

@@ -1,6 +1,7 @@
 """The objective: penalty_weight·R(w) + loss_weight·Σ cost·loss(m), over θ = (w, b)."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -12,25 +13,25 @@ from marginviz.learn.far_rows import NO_FAR_ROWS, FarRows, unwieldy_rows
 from marginviz.learn.objective.losses import HINGE, Loss
 from marginviz.learn.objective.regularisers import L2, NONE, Regulariser
 
+ALL_ROWS = slice(None)
 
-@dataclass(frozen=True, eq=False)
-class BinaryProblem:
-    """Scaled features X, labels y = ±1, and what to minimise on them.
+
+class Problem(ABC):
+    """Scaled features X, and what to minimise on them. Each kind has its own margins m.
 
     One weight is 1 and the other is λ or C. An infinite `loss_weight` is the hard margin.
     """
 
     X: Floats
-    y: Floats
     loss: Loss
     regulariser: Regulariser
-    loss_weight: float = 1.0
-    penalty_weight: float = 1.0
-    penalised_bias: bool = False
+    loss_weight: float
+    penalty_weight: float
+    penalised_bias: bool
     #: The features fall off in size, each adding to those before, so turning them gains nothing.
-    is_graded: bool = False
+    is_graded: bool
     #: What each row's loss is multiplied by, positive and finite. None means all 1.
-    costs: Floats | None = None
+    costs: Floats | None
 
     is_sparse: ClassVar[bool] = False
     #: How far off its margin line the exact solver may leave a point that belongs on it.
@@ -51,19 +52,47 @@ class BinaryProblem:
             return 0.0
         return self.penalty_weight / self.loss_weight if self.loss_weight else math.inf
 
-    @cached_property
-    def signed_rows(self) -> Floats:
-        """y·(x, 1) as contiguous (d+1)×n rows, so that m = θ @ signed_rows."""
-        return np.vstack([self.X.T * self.y, self.y])
+    @property
+    @abstractmethod
+    def unknowns(self) -> int:
+        """The length of θ."""
 
-    def signed_point(self, row: int) -> Floats:
-        """One column of `signed_rows`."""
-        return self.signed_rows[:, row]
+    @abstractmethod
+    def margins(self, theta: Floats) -> Floats: ...
+
+    @abstractmethod
+    def descent_margins(self, theta: Floats, rows: slice = ALL_ROWS) -> Floats:
+        """m, rounded as descent rounds it."""
+
+    @abstractmethod
+    def tangent(self, theta: Floats, row: int) -> tuple[Floats, Floats]:
+        """One row's m, as an array of no dimensions, and its gradient by θ."""
+
+    @abstractmethod
+    def gradient(self, theta: Floats, m: Floats) -> Floats:
+        """The objective's, at θ, whose margins are m."""
+
+    @abstractmethod
+    def penalty(self, theta: Floats) -> Floats:
+        """R, for one θ or along the last axis of many."""
+
+    @abstractmethod
+    def widest_margin(self) -> Self:
+        """The hard margin on these points, with ℓ2 and a free bias."""
+
+    @abstractmethod
+    def _largest_terms(self, theta: Floats) -> Floats:
+        """For each entry of (x, 1), how much it can count for in a margin."""
 
     @cached_property
+    @abstractmethod
     def point_sizes(self) -> Floats:
-        """‖(x, 1)‖² for each point."""
-        return np.asarray((self.signed_rows**2).sum(axis=0))
+        """The most that ‖∇m‖² can be, for each point."""
+
+    @property
+    def total_size(self) -> float:
+        """Σ cost·‖∇m‖², at most."""
+        return float(self.charged(self.point_sizes).sum())
 
     def charged(self, values: Floats) -> Floats:
         """Per-row values, along the last axis, times the rows' costs."""
@@ -81,26 +110,14 @@ class BinaryProblem:
         """Σ cost·loss(m)."""
         return float(self.charged(self.loss.value(m)).sum())
 
-    def only(self, rows: Indices) -> Self:
-        """The same problem on these rows, in this order."""
-        costs = None if self.costs is None else self.costs[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], costs=costs)
-
-    def widest_margin(self) -> Self:
-        """The hard margin on these points, with ℓ2 and a free bias."""
-        hard = replace(self, loss=HINGE, loss_weight=math.inf, costs=None)
-        return replace(hard, regulariser=L2, penalty_weight=1.0, penalised_bias=False)
-
-    def margins(self, theta: Floats) -> Floats:
-        return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
-
     def rounding(self, theta: Floats) -> Floats | float:
         """A bound on the rounding error in m. A far row has its own, which loosens no other."""
-        bound = min(8 * EPSILON * float(np.abs(theta) @ self.magnitudes), 1e-3)
+        terms = self._largest_terms(theta)
+        bound = min(8 * EPSILON * float(terms @ self.magnitudes), 1e-3)
         if not self.far:
             return bound
-        bounds, sizes = np.full(len(self.y), bound), np.abs(self.X[self.far.rows])
-        own = 8 * EPSILON * (sizes @ np.abs(theta[:-1]) + abs(theta[-1]))
+        bounds, sizes = np.full(len(self.X), bound), np.abs(self.X[self.far.rows])
+        own = 8 * EPSILON * (sizes @ terms[:-1] + terms[-1])
         bounds[self.far.rows] = np.minimum(own, 0.1)
         return bounds
 
@@ -137,10 +154,6 @@ class BinaryProblem:
         low, high = self.bulk_extremes
         return np.append(np.maximum(high, -low), 1.0)
 
-    def penalty(self, theta: Floats) -> Floats:
-        """R, for one θ or along the last axis of many."""
-        return self.regulariser.value(theta if self.penalised_bias else theta[..., :-1])
-
     def objective(self, theta: Floats, m: Floats) -> float:
         """The objective at θ, whose margins are m."""
         penalty = self.penalty_weight * float(self.penalty(theta))
@@ -151,9 +164,73 @@ class BinaryProblem:
     def penalty_gradient(self, theta: Floats) -> Floats:
         gradient = self.penalty_weight * self.regulariser.gradient(theta)
         if not self.penalised_bias:
-            gradient[-1] = 0.0
+            width = self.X.shape[1] + 1
+            gradient[width - 1 :: width] = 0.0
         return gradient
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryProblem(Problem):
+    """Labels y = ±1, and m = y·(w·x + b)."""
+
+    X: Floats
+    y: Floats
+    loss: Loss
+    regulariser: Regulariser
+    loss_weight: float = 1.0
+    penalty_weight: float = 1.0
+    penalised_bias: bool = False
+    is_graded: bool = False
+    costs: Floats | None = None
+
+    @property
+    def unknowns(self) -> int:
+        return int(self.X.shape[1] + 1)
+
+    @cached_property
+    def signed_rows(self) -> Floats:
+        """y·(x, 1) as contiguous (d+1)×n rows, so that m = θ @ signed_rows."""
+        return np.vstack([self.X.T * self.y, self.y])
+
+    def signed_point(self, row: int) -> Floats:
+        """One column of `signed_rows`."""
+        return self.signed_rows[:, row]
+
+    @cached_property
+    def point_sizes(self) -> Floats:
+        """‖(x, 1)‖² for each point."""
+        return np.asarray((self.signed_rows**2).sum(axis=0))
+
+    @property
+    def total_size(self) -> float:
+        return float(self.charged(self.signed_rows**2).sum())
+
+    def only(self, rows: Indices) -> Self:
+        """The same problem on these rows, in this order."""
+        costs = None if self.costs is None else self.costs[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], costs=costs)
+
+    def widest_margin(self) -> Self:
+        hard = replace(self, loss=HINGE, loss_weight=math.inf, costs=None)
+        return replace(hard, regulariser=L2, penalty_weight=1.0, penalised_bias=False)
+
+    def margins(self, theta: Floats) -> Floats:
+        return np.asarray(self.y * (self.X @ theta[:-1] + theta[-1]))
+
+    def descent_margins(self, theta: Floats, rows: slice = ALL_ROWS) -> Floats:
+        # Slicing a sparse matrix would copy it.
+        return theta @ (self.signed_rows if rows is ALL_ROWS else self.signed_rows[:, rows])
+
+    def tangent(self, theta: Floats, row: int) -> tuple[Floats, Floats]:
+        point = self.signed_point(row)
+        return point @ theta, point
+
+    def penalty(self, theta: Floats) -> Floats:
+        return self.regulariser.value(theta if self.penalised_bias else theta[..., :-1])
 
     def gradient(self, theta: Floats, m: Floats) -> Floats:
         pull = self.signed_rows @ self.charged(self.loss.slope(m))
         return self.loss_weight * pull + self.penalty_gradient(theta)
+
+    def _largest_terms(self, theta: Floats) -> Floats:
+        return np.abs(theta)

@@ -1,4 +1,4 @@
-"""The exact solver: the cases that need no search, and the choice of dense or sparse methods."""
+"""The exact solver: the cases that need no search, and the choice of method for the rest."""
 
 import math
 from dataclasses import replace
@@ -6,18 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, blocks
+from marginviz.learn.objective.joint_problem import JointProblem
 from marginviz.learn.objective.losses import HINGE
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.solvers.dense.solve import solve_dense, solve_separation
 from marginviz.learn.solvers.dense.zero_one import solve_fewest_errors
+from marginviz.learn.solvers.joint.solve import solve_joint, solve_joint_separation
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 
 
 # Overflow in a trial step is expected, and is caught by the checks on each result.
 @np.errstate(all="ignore")
-def solve_exact(problem: BinaryProblem, guess: Floats | None = None) -> Solution:
+def solve_exact(problem: Problem, guess: Floats | None = None) -> Solution:
     """Minimise the objective. A `guess` at θ, such as the previous fit, only saves time."""
+    if isinstance(problem, JointProblem):
+        return solve_joint(problem, guess)
+    assert isinstance(problem, BinaryProblem)
     if problem.loss_weight == 0:
         return _solve_without_loss(problem)
     if problem.loss.method == "origin":
@@ -32,8 +37,11 @@ def solve_exact(problem: BinaryProblem, guess: Floats | None = None) -> Solution
 
 
 @np.errstate(all="ignore")
-def is_separable(problem: BinaryProblem) -> bool:
-    """False only where that is proved, by a point that the classes' convex hulls share."""
+def is_separable(problem: Problem) -> bool:
+    """False only where that is proved, as by a point that two classes' convex hulls share."""
+    if isinstance(problem, JointProblem):
+        return solve_joint_separation(problem).status is not Status.NOT_SEPARABLE
+    assert isinstance(problem, BinaryProblem)
     # The dense methods can find some separating line in less time than the widest.
     found = solve_exact(problem.widest_margin()) if problem.is_sparse else solve_separation(problem)
     return found.status is not Status.NOT_SEPARABLE

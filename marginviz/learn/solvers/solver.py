@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.problem import Problem
 from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.solution import Solution
 
@@ -24,7 +24,7 @@ class Solver(ABC):
     #: The loss that it minimises, with no regulariser, if that is not the user's choice.
     own_loss: ClassVar[str | None] = None
 
-    def __init__(self, problem: BinaryProblem) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem = problem
 
     @abstractmethod

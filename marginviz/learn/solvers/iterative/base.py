@@ -10,7 +10,7 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.problem import Problem
 from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 from marginviz.learn.solvers.solver import Solver
@@ -57,7 +57,7 @@ class IterativeSolver(Solver):
 
     def __init__(
         self,
-        problem: BinaryProblem,
+        problem: Problem,
         learning_rate: float | None = None,
         steps: int | None = None,
         seed: int = 0,
@@ -80,7 +80,7 @@ class IterativeSolver(Solver):
         """How η is chosen, in a sentence."""
 
     def origin(self) -> Iterate:
-        return Iterate(0, np.zeros(self.problem.X.shape[1] + 1))
+        return Iterate(0, np.zeros(self.problem.unknowns))
 
     def run(self, start: Iterate, steps: int) -> tuple[Iterate, Ending | None]:
         """Take up to this many steps. The ending is None if there is more to do."""
@@ -122,4 +122,4 @@ class IterativeSolver(Solver):
 
     @cached_property
     def ceiling(self) -> float:
-        return _BLOWN_UP * max(1.0, self.problem.loss_weight * len(self.problem.y))
+        return _BLOWN_UP * max(1.0, self.problem.loss_weight * self.problem.X.shape[0])

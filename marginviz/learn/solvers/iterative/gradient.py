@@ -30,7 +30,7 @@ class GradientDescent(IterativeSolver):
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
         problem, current = self.problem, start
-        m = start.theta @ problem.signed_rows
+        m = problem.descent_margins(start.theta)
         objective = problem.objective(start.theta, m)
         for step in itertools.count(start.step + 1):
             if self.has_converged(objective, self.tolerance):
@@ -44,7 +44,7 @@ class GradientDescent(IterativeSolver):
             allowed = objective if self._is_smooth else 2 * objective + problem.loss_weight
             for _ in range(100):
                 theta = current.theta - rate * gradient
-                m = theta @ problem.signed_rows
+                m = problem.descent_margins(theta)
                 reached = problem.objective(theta, m)
                 if self.rate or reached <= allowed:
                     break
@@ -88,8 +88,7 @@ class GradientDescent(IterativeSolver):
     def _safe_rate(self) -> float:
         """One over a bound on the curvature at θ = 0."""
         problem = self.problem
-        size = float(problem.charged(problem.signed_rows**2).sum())
-        return 0.5 / (problem.loss_weight * size + problem.penalty_weight)
+        return 0.5 / (problem.loss_weight * problem.total_size + problem.penalty_weight)
 
     def _propose(self, last: Iterate, gradient: Floats, objective: float) -> float:
         least = self.least_objective

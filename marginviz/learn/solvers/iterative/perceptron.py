@@ -1,5 +1,6 @@
 """The perceptron algorithm: visit the points in turn, and add y·(x, 1) for each with m ≤ 0.
 
+On a joint problem it adds (x, 1) to the true class's row, and takes it from the best wrong one's.
 It seeks a line with no loss at all, so the rows' costs make no difference to it.
 """
 
@@ -34,7 +35,7 @@ class PerceptronAlgorithm(IterativeSolver):
             if mistake is None:
                 yield Ending(Status.OPTIMAL, Remark.CLEAN_PASS)
                 return
-            row, point = mistake, self.problem.signed_point(mistake)
+            row, (_, point) = mistake, self.problem.tangent(theta, mistake)
             before, theta = theta, theta + point
             yield Iterate(step, theta, 1.0, -point, before, row)
 
@@ -55,10 +56,10 @@ class PerceptronAlgorithm(IterativeSolver):
         return Ending(Status.STEP_LIMIT, None if self.can_converge else Remark.NEVER_CLEAN)
 
     def _next_mistake(self, theta: Floats, first: int) -> int | None:
-        rows = self.problem.signed_rows
-        count = rows.shape[1]
+        count = self.problem.X.shape[0]
         for begin in itertools.chain(range(first, count, _STRETCH), range(0, first, _STRETCH)):
-            wrong = np.flatnonzero(theta @ rows[:, begin : begin + _STRETCH] <= 0)
+            m = self.problem.descent_margins(theta, slice(begin, begin + _STRETCH))
+            wrong = np.flatnonzero(m <= 0)
             if len(wrong):
                 return begin + int(wrong[0])
         return None

@@ -35,7 +35,7 @@ class StochasticDescent(IterativeSolver):
     uses_one_point = True
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
-        problem, count = self.problem, len(self.problem.y)
+        problem, count = self.problem, self.problem.X.shape[0]
         if problem.loss.scale_free:
             yield FLAT
             return
@@ -44,7 +44,7 @@ class StochasticDescent(IterativeSolver):
             epoch, visited = divmod(step, count)
             # Judging costs a pass over all points, so it is done once an epoch.
             if visited == 0 or math.isnan(rate):
-                m = theta @ problem.signed_rows
+                m = problem.descent_margins(theta)
                 objective = problem.objective(theta, m)
                 if not objective < self.ceiling:
                     yield DIVERGED
@@ -55,9 +55,9 @@ class StochasticDescent(IterativeSolver):
                     return
                 rate = self.rate or self._epoch_rate(theta, m, objective)
             for row in map(int, _shuffled(self.seed, epoch, count)[visited:]):
-                point = problem.signed_point(row)
+                margin, point = problem.tangent(theta, row)
                 cost = 1.0 if problem.costs is None else problem.costs[row]
-                pull = problem.loss_weight * cost * problem.loss.slope(point @ theta)
+                pull = problem.loss_weight * cost * problem.loss.slope(margin)
                 direction = pull * point + problem.penalty_gradient(theta) / count
                 before, theta = theta, theta - rate * direction
                 if not theta @ theta < 1e200:
