@@ -13,28 +13,39 @@ from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.errors import InputError
 from marginviz.learn.inputs import as_dataset, as_features
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
+from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
 from marginviz.learn.result import Result
 from marginviz.learn.training import train
 
 
 class Fit:
-    """A fitted line f(x) = w·x + b, as `fit` returns it."""
+    """A fitted line f(x) = w·x + b, as `fit` returns it, or for more than two classes several.
+
+    Then w has a row for each: for a class, or with one-vs-one for a pair of them, from (0, 1) on.
+    b and the margin have an entry for each row of w, and α, slack and f(x) a column.
+    """
 
     def __init__(self, result: Result, classes: NDArray[Any]) -> None:
         self._result, self._classes = result, classes
 
+    @property
+    def classes(self) -> NDArray[Any]:
+        """The labels, in sorted order."""
+        return self._classes.copy()
+
     @cached_property
     def w(self) -> Floats:
         """The weights, in the data's units. With a kernel, those of its features."""
-        return self._result.w.copy()
+        w = self._result.coefficients[:, :-1].copy()
+        return w if len(w) > 1 else w[0]
 
     @property
-    def b(self) -> float:
-        return self._result.b
+    def b(self) -> Any:
+        return _one_or_many(self._result.coefficients[:, -1])
 
     @property
     def status(self) -> str:
-        """One of optimal, not_separable, no_minimum, diverged and step_limit."""
+        """One of optimal, not_separable, no_minimum, diverged and step_limit: the worst."""
         return self._result.status.value
 
     @cached_property
@@ -48,41 +59,55 @@ class Fit:
         return self._result.objective
 
     @property
-    def margin(self) -> float:
+    def margin(self) -> Any:
         """1/‖w‖, which is infinite for w = 0."""
-        return self._result.margin
+        return _one_or_many([row.margin for row in self._result.classifier.each_row])
 
     @cached_property
     def support(self) -> Indices:
-        """The rows with m ≤ 1, for the hinge and the squared hinge."""
+        """The rows with m ≤ 1 in any problem, for the hinge and the squared hinge."""
         return np.flatnonzero(self._result.support)
 
     @property
     def alpha(self) -> Floats:
         """For ℓ2 hinge the α of w = Σαyx. Otherwise each row's pull, |loss′(m)|."""
-        return self._result.alpha
+        result = self._result
+        return result.alphas if isinstance(result, MulticlassResult) else result.alpha
 
     @property
     def slack(self) -> Floats:
-        """max(0, 1 − m) for each row."""
-        return self._result.slack
+        """max(0, 1 − m) for each row. A joint fit has one m a row."""
+        result = self._result
+        return result.by_problem("slack") if isinstance(result, SeparateResult) else result.slack
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x) for each row."""
+        return self._result.classifier.scores(self._features(X))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The label of each row. Of two classes, it is the later one where f(x) > 0."""
+        return self._classes.take(self._result.classifier.predict(self._features(X)))
+
+    def __repr__(self) -> str:
+        if len(self._classes) > 2:
+            scheme, (rows, features) = self._result.model.multiclass, self.w.shape
+            shape = f"w of {rows} × {features}"
+            return f"Fit({len(self._classes)} classes, {scheme}, {shape}, {self.status})"
+        return f"Fit(w={np.array2string(self.w, separator=', ')}, b={self.b:.8g}, {self.status})"
+
+    def _features(self, X: ArrayLike) -> Floats:
         features = as_features(X)
         columns = self._result.dataset.X.shape[1]
         if features.shape[1] != columns:
             raise InputError(
                 f"X must have {columns} columns, as in the fit, but its shape is {np.shape(X)}."
             )
-        return self._result.classifier.scores(features)
+        return features
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The label of each row: the positive class where f(x) > 0."""
-        return self._classes.take(self.decision_function(X) > 0)
 
-    def __repr__(self) -> str:
-        return f"Fit(w={np.array2string(self.w, separator=', ')}, b={self.b:.8g}, {self.status})"
+def _one_or_many(values: ArrayLike) -> float | Floats:
+    array = np.array(values, dtype=float)
+    return array if len(array) > 1 else float(array[0])
 
 
 def fit(
@@ -104,7 +129,7 @@ def fit(
     X : array-like of n rows and d columns
         The points. A flat list is one feature.
     y : array-like of n labels
-        Any two labels. The later in sorted order is +1.
+        From 2 to 100 different ones. Of two, the later in sorted order is +1.
     C : a number, default 1 unless lam is given
         The weight of the losses. inf is the hard margin. scikit-learn's C for the SVM is half.
     lam : a number, in place of C
@@ -118,7 +143,7 @@ def fit(
 
 
 def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
-    """Open the window on points with one or two features. The options are those of `fit`.
+    """Open the window on these points. The options are those of `fit`.
 
     It returns when the window is closed, or at once if Qt's event loop is already running.
     """

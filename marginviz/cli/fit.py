@@ -13,7 +13,7 @@ from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.prose import isolated, number, quoted
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.scene.fit_state import FitState
 
 _MOST_LISTED = 20
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
             f"A fit needs two classes, but no {training.noun} is {quoted(name)}. {skipped}".strip()
         )
     state = fit_state_of(scene)
-    if state.result is None:
+    if not isinstance(state.result, BinaryResult):
         raise InputError(state.message)
     if arguments.json:
         print(json.dumps(_as_json(state, state.result), allow_nan=False))
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
 
-def _as_json(state: FitState, result: Result) -> dict[str, Any]:
+def _as_json(state: FitState, result: BinaryResult) -> dict[str, Any]:
     source, test = state.scene.source, state.scene.dataset.test
     return {
         "w": result.w.tolist(),
@@ -69,7 +69,7 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
     }
 
 
-def _as_table(state: FitState, result: Result) -> list[str]:
+def _as_table(state: FitState, result: BinaryResult) -> list[str]:
     source = state.scene.source
     negative, positive = map(isolated, source.class_names)
     names = source.feature_names

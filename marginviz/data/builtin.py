@@ -14,7 +14,7 @@ from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 
 #: The choice that goes with a `plane_table`.
-PLANE_CHOICE = ColumnSelection(x=0, y=1, label=2, positive=1.0, negative=0.0)
+PLANE_CHOICE = ColumnSelection.of_plane(x=0, y=1, label=2, positive=1.0, negative=0.0)
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,13 @@ DATA_SETS: dict[str, BuiltinSet] = {
         "Iris",
         "Four measurements of 150 flowers of three species (Anderson; Fisher, 1936).",
         _measured,
-        ColumnSelection(x=1, y=3, label=4, positive=1.0, negative=0.0),
+        ColumnSelection.of_plane(x=1, y=3, label=4, positive=1.0, negative=0.0),
     ),
     "penguins": BuiltinSet(
         "Palmer penguins",
         "Four measurements of 344 penguins of three species (Gorman and Palmer Station LTER).",
         _measured,
-        ColumnSelection(x=0, y=1, label=4, positive=1.0, negative=0.0),
+        ColumnSelection.of_plane(x=0, y=1, label=4, positive=1.0, negative=0.0),
     ),
     "and": BuiltinSet("The AND points", "Four points, few enough to check by hand.", _and_points),
     "separable": _generated("Separable", "A line can part the classes.", generators.separable),

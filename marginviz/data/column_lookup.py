@@ -94,12 +94,15 @@ def find_classes(column: Column, names: ColumnNames) -> tuple[float, float | Non
 
 def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) -> ColumnSelection:
     """The default choice, with whatever the user named in its place."""
-    x = default.x if names.x is None else find_axis(table, names.x)
-    y = default.y if names.y is None else find_axis(table, names.y)
+    if names == ColumnNames():
+        return default
+    (default_x, default_y), (negative, positive) = default.columns, default.classes
+    x = default_x if names.x is None else find_axis(table, names.x)
+    y = default_y if names.y is None else find_axis(table, names.y)
     if x == y and names.y is None:
-        y = default.x
+        y = default_x
     elif x == y and names.x is None:
-        x = default.y
+        x = default_y
     label = default.label if names.label is None else find_column(table, names.label)
     if label in (x, y):
         raise InputError(
@@ -107,19 +110,17 @@ def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) ->
             "Name other columns with --x, --y or --label."
         )
     if label == default.label and names.positive is None and names.negative is None:
-        return ColumnSelection(x, y, label, default.positive, default.negative)
-    return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
+        return ColumnSelection((x, y), label, (negative, positive))
+    return ColumnSelection.of_plane(x, y, label, *find_classes(table.columns[label], names))
 
 
 def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSelection | None:
     """The same columns and classes in a fuller reading of the table, if they are there."""
     label = old.columns[choice.label]
-    negative = None if choice.negative is None else label.text(choice.negative)
-    x, y, place = (str(k + 1) for k in (choice.x, choice.y, choice.label))
+    negative, positive = (None if cell is None else label.text(cell) for cell in choice.classes)
+    x, y, place = (str(k + 1) for k in (*choice.columns, choice.label))
     try:
-        return rename_choice(
-            new, choice, ColumnNames(x, y, place, label.text(choice.positive), negative)
-        )
+        return rename_choice(new, choice, ColumnNames(x, y, place, positive, negative))
     except InputError:
         return None
 

@@ -1,63 +1,150 @@
-"""The choice of two axes and two classes from a table, and the rows that it selects."""
+"""The choice of features and classes from a table, and the rows that it selects."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.data.table import Table
+from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import quoted
+
+#: The most that a scene has.
+MOST_FEATURES, MOST_CLASSES = 1000, 12
+
+
+class Feature(NamedTuple):
+    """A column of numbers, or an indicator that is 1 where a column of words has this `level`."""
+
+    column: int
+    level: int | None = None
+
+    def name(self, table: Table) -> str:
+        column = table.columns[self.column]
+        return column.name if self.level is None else f"{column.name} = {column.levels[self.level]}"
+
+    def values(self, table: Table, rows: Indices | slice) -> Floats:
+        cells = table.columns[self.column].values[rows]
+        return cells if self.level is None else 1.0 * (cells == self.level)
+
+
+def indicated_levels(column: Column) -> range:
+    """Those with a feature of their own. Of two words, the second says it all."""
+    return range(len(column.levels) == 2, len(column.levels))
 
 
 @dataclass(frozen=True)
 class ColumnSelection:
-    """Three different column indices, and two different values of the label column.
+    """Different column indices, and different values of the label column.
 
-    A `negative` of None sets the positive class against all the rest.
+    Of two classes the second is +1. A class of None, which can only be the first, is all the rest.
     """
 
-    x: int
-    y: int
+    columns: tuple[int, ...]
     label: int
-    positive: float
-    negative: float | None
+    classes: tuple[float | None, ...]
 
     def __post_init__(self) -> None:
-        if len({self.x, self.y, self.label}) < 3:
+        if len({*self.columns, self.label}) <= len(self.columns):
             raise InputError(
-                "One column is named twice. Give x, y and label three different columns."
+                "One column is named twice. Give the features and the label different columns."
             )
-        if self.positive == self.negative:
-            raise InputError("One class is named twice. Give positive and negative different ones.")
+        if len(set(self.classes)) < len(self.classes):
+            raise InputError("One class is named twice. Give each class once.")
+        if not self.columns or len(self.classes) < 2:
+            raise InputError("A fit needs a feature and two classes. Choose more.")
+        if len(self.classes) > MOST_CLASSES:
+            raise InputError(
+                f"That is {len(self.classes):,} classes, and the limit is {MOST_CLASSES}. "
+                "Choose fewer. In Python, marginviz.fit takes more."
+            )
 
-    def class_names(self, table: Table) -> tuple[str, str]:
-        """The names of the negative and the positive class."""
-        column = table.columns[self.label]
-        positive = column.text(self.positive)
-        return f"not {positive}" if self.negative is None else column.text(self.negative), positive
+    @classmethod
+    def of_plane(
+        cls, x: int, y: int, label: int, positive: float, negative: float | None
+    ) -> "ColumnSelection":
+        """Two axes and two classes."""
+        return cls((x, y), label, (negative, positive))
 
-    def axis_names(self, table: Table) -> tuple[str, str]:
-        return table.columns[self.x].name, table.columns[self.y].name
+    def check_size(self, table: Table) -> None:
+        sizes = {k: len(indicated_levels(table.columns[k])) or 1 for k in self.columns}
+        if (count := sum(sizes.values())) > MOST_FEATURES:
+            widest = max(sizes, key=sizes.__getitem__)
+            cause = f" {quoted(table.columns[widest].name)} has {sizes[widest]:,} different words."
+            raise InputError(
+                f"That is {count:,} features, and the limit is {MOST_FEATURES:,}."
+                f"{cause * (sizes[widest] > 20)} Choose fewer columns."
+            )
+
+    def features(self, table: Table) -> list[Feature]:
+        return [
+            Feature(k, level)
+            for k in self.columns
+            for level in indicated_levels(table.columns[k]) or [None]
+        ]
+
+    def feature_names(self, table: Table) -> tuple[str, ...]:
+        return tuple(feature.name(table) for feature in self.features(table))
+
+    def class_names(self, table: Table) -> tuple[str, ...]:
+        names = [table.columns[self.label].text(cell) for cell in self.classes if cell is not None]
+        rest = f"not {names[0]}" if len(names) == 1 else "the rest"
+        return (*[rest] * (self.classes[0] is None), *names)
 
     def dataset(self, table: Table) -> Dataset:
         """The complete rows of the chosen classes."""
-        across, up, label = (table.columns[k].values for k in (self.x, self.y, self.label))
-        positive = label == self.positive
-        rows = np.flatnonzero(self._wanted(label) & np.isfinite(across) & np.isfinite(up))
-        if len(rows) < len(label):
-            across, up, positive = across[rows], up[rows], positive[rows]
-        X, labels = frozen(np.array([across, up]).T), frozen(positive.view(np.uint8))
-        classes, axes = self.class_names(table), self.axis_names(table)
-        return Dataset(X, labels, classes, source_rows=frozen(rows), feature_names=axes)
+        label, features = table.columns[self.label].values, self.features(table)
+        rows = np.flatnonzero(self._wanted(label) & self._complete(table))
+        kept = rows if len(rows) < len(label) else slice(None)
+        X = np.array([feature.values(table, kept) for feature in features]).T
+        cells, labels = label[kept], np.zeros(len(rows), dtype=np.uint8)
+        for k, cell in enumerate(self.classes[1:], 1):
+            labels += (cells == cell).view(np.uint8) * np.uint8(k)
+        return Dataset(
+            frozen(X),
+            frozen(labels),
+            self.class_names(table),
+            source_rows=frozen(rows),
+            feature_names=self.feature_names(table),
+            indicators=tuple(k for k, each in enumerate(features) if each.level is not None),
+        )
+
+    def cells(self, table: Table, X: Floats) -> Iterator[tuple[int, Floats]]:
+        """For each chosen column, the values that come nearest to these rows of features."""
+        start = 0
+        for k in self.columns:
+            levels = indicated_levels(table.columns[k])
+            block = X[:, start : (start := start + (len(levels) or 1))]
+            if len(levels) == 1:
+                yield k, np.where(block[:, 0] > 0.5, float(levels[0]), 0.0)
+            else:
+                yield k, block.argmax(axis=1).astype(float) if levels else block[:, 0]
+
+    def check_indicators(self, table: Table, X: Floats) -> None:
+        """Refuse typed rows of features that no cells would give."""
+        cells = dict(self.cells(table, X))
+        for values, (k, level) in zip(X.T, self.features(table), strict=True):
+            if level is not None and (values != (cells[k] == level)).any():
+                raise InputError(
+                    f"{quoted(table.columns[k].name)} holds words. Give 1 for the point’s own "
+                    "word, and 0 for any other."
+                )
 
     def incomplete_rows(self, table: Table) -> Indices:
         """Those with no label, and those of the chosen classes that lack a feature."""
-        across, up, label = (table.columns[k].values for k in (self.x, self.y, self.label))
-        complete = np.isfinite(across) & np.isfinite(up)
-        return np.flatnonzero(np.isnan(label) | (self._wanted(label) & ~complete))
+        label = table.columns[self.label].values
+        return np.flatnonzero(np.isnan(label) | (self._wanted(label) & ~self._complete(table)))
+
+    def _complete(self, table: Table) -> Mask:
+        complete = np.ones(len(table), dtype=bool)
+        for k in self.columns:
+            complete &= np.isfinite(table.columns[k].values)
+        return complete
 
     def _wanted(self, label: Floats) -> Mask:
-        if self.negative is None:
+        if self.classes[0] is None:
             return ~np.isnan(label)
-        return np.asarray((label == self.positive) | (label == self.negative))
+        return np.asarray(np.logical_or.reduce([label == cell for cell in self.classes]))

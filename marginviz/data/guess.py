@@ -53,7 +53,7 @@ def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     classes = table.columns[label].classes
     sizes = np.bincount(np.searchsorted(classes, drawn), minlength=len(classes))
     negative, positive = np.sort(classes[np.argsort(-sizes, kind="stable")[:2]])
-    return ColumnSelection(x, y, label, float(positive), float(negative))
+    return ColumnSelection.of_plane(x, y, label, float(positive), float(negative))
 
 
 def doubtful_labels(table: Table) -> list[int]:
@@ -77,7 +77,7 @@ def choose(table: Table, names: ColumnNames) -> ColumnSelection:
         raise InputError(f"Several columns could be an axis: {roles.names(axes)}. Give {flags}.")
     x = axes.pop(0) if x is None else x
     y = axes.pop(0) if y is None else y
-    return ColumnSelection(x, y, label, *find_classes(table.columns[label], names))
+    return ColumnSelection.of_plane(x, y, label, *find_classes(table.columns[label], names))
 
 
 def describe_skipped(table: Table, skipped: Indices) -> str:

@@ -34,10 +34,10 @@ def written_step(state: FitState) -> tuple[str, str]:
     )
     if iterate.row is not None:
         row = iterate.row if run.point is None else state.scene.training.rows[run.point]
-        m = float(iterate.before @ segment.setup.problem.signed_rows[:, iterate.row])
+        m = float(segment.setup.problem.tangent(iterate.before, iterate.row)[0])
         heading += f", on point {row + 1:,}, which had m = {number(m, 4)}"
     if "learning_rate" not in segment.solver.options:
-        sign = segment.setup.problem.y[iterate.row or 0]
+        sign = segment.setup.dataset.y[iterate.row or 0]
         point = _vector(-sign * iterate.direction)
         operator = "+" if sign > 0 else "−"
         return (
@@ -64,7 +64,7 @@ def sum_for_w(fit: Result) -> str:
     problem = fit.problem
     if not fit.alpha_builds_w:
         return "Here α is each point's pull, |loss′(m)|. For the hinge loss with ℓ₂, w = Σαyx."
-    signed = fit.alpha * problem.y
+    signed = fit.alpha * fit.dataset.y
     total = np.append(signed @ problem.X, signed.sum())
     total[np.abs(total) <= 1e-12 * fit.alpha.sum() * problem.magnitudes] = 0.0
     w, b = fit.solution.theta[:-1], fit.solution.theta[-1]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, Floats, Indices
+from marginviz.learn.arrays import EPSILON, Floats, Indices, Labels
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted, number, quoted, subscript
 from marginviz.learn.scaling import constant_features
 
-#: Looking for coinciding points takes a sort, which a larger set is spared.
-_MOST_SORTED = 20_000
+#: Looking for coinciding points takes a sort, which a set of more values is spared.
+_MOST_SORTED = 40_000
 _LOPSIDED = 50
 _FAR = 1e5
 _MOST_NAMED = 5
@@ -17,13 +17,14 @@ _MOST_NAMED = 5
 def diagnose(setup: PreparedProblem) -> list[str]:
     if setup.dataset.is_sparse:
         return []
-    X, y = setup.dataset.X, setup.dataset.y
+    X, y = setup.dataset.X, setup.dataset.labels
     low, high = X.min(axis=0), X.max(axis=0)
     extent = high - low
     varying = ~constant_features(low, high)
     found = [_about_far_rows(setup)] if setup.dataset.far else []
-    if len(y) <= _MOST_SORTED and (clashes := _clashes(X, y)):
-        found.append(f"Both classes share {counted(clashes, 'place')}, where one must be wrong.")
+    if X.size <= _MOST_SORTED and (clashes := _clashes(X, y)):
+        both = "Both" if setup.dataset.is_binary else "Different"
+        found.append(f"{both} classes share {counted(clashes, 'place')}, where one must be wrong.")
     if setup.dataset.far or not varying.any():
         return found
     if not setup.model.is_linear:
@@ -59,10 +60,10 @@ def _about_far_rows(setup: PreparedProblem) -> str:
 
 
 def _about_kernel(setup: PreparedProblem) -> list[str]:
-    sizes = setup.problem.point_sizes - 1
+    features = setup.features.values
+    sizes = np.einsum("ij,ij->i", features, features)
     if sizes.max() > 1e8:
         return ["The monomials are huge in these units: try feature scaling, or a smaller γ."]
-    features = setup.problem.X
     # Each point resembles itself by 1. If that is most of the kernel matrix, no two are alike.
     if (
         len(sizes) > 10
@@ -93,7 +94,7 @@ def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> l
     return []
 
 
-def _clashes(X: Floats, y: Floats) -> int:
+def _clashes(X: Floats, y: Labels) -> int:
     order = np.lexsort((y, *X.T))
     X, y = X[order], y[order]
     return int(np.count_nonzero((X[1:] == X[:-1]).all(axis=1) & (y[1:] != y[:-1])))

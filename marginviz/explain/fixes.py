@@ -6,6 +6,7 @@ from typing import NamedTuple
 from marginviz.learn.kernels import LINEAR
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import L2
+from marginviz.learn.schemes import OneVsRest
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.scene import edits
@@ -32,7 +33,7 @@ _ADVICE: dict[NoFitReason | Remark | Status, Advice] = {
         "Click anywhere to add a point, and right-click to add one of the other class."
     ),
     NoFitReason.ONE_CLASS: Advice("A line needs two classes. Add a point of the other one."),
-    NoFitReason.REFUSED: Advice("Too many points for this loss.", "Use the hinge loss", _use_hinge),
+    NoFitReason.REFUSED: Advice("This loss cannot be used here.", "Use the hinge loss", _use_hinge),
     NoFitReason.FAILED: Advice("The fit failed. The bar below says why."),
     Status.NOT_SEPARABLE: Advice(
         "The convex hulls meet, so no line separates the classes.",
@@ -64,6 +65,11 @@ _TOO_FAR = Advice(
     "Delete the far points",
     lambda scene: edits.delete_points(scene, scene.dataset.rows[scene.dataset.far.rows]),
 )
+_NOT_JOINT = Advice(
+    "These classes cannot be fitted jointly.",
+    "Fit one against the rest",
+    lambda scene: edits.with_model(scene, multiclass=OneVsRest.name),
+)
 _NO_LINE = Advice("w = 0: every point gets the same score, so there is no line.")
 
 
@@ -82,6 +88,15 @@ _WITH_A_KERNEL: dict[NoFitReason | Remark | Status, Advice] = {
 
 def advise(state: FitState) -> Advice | None:
     result, known = state.result, _ADVICE if state.scene.model.is_linear else _WITH_A_KERNEL
+    model = state.scene.model
+    if (
+        state.obstacle is NoFitReason.REFUSED
+        and model.scheme_type.is_joint
+        and not state.scene.is_binary
+    ):
+        return _NOT_JOINT
+    if state.part and not (state.fit and state.fit.has_fit):
+        return None  # Another problem is the impossible one.
     if result and result.solution.remark is Remark.UNCERTIFIED and result.dataset.far:
         return _TOO_FAR
     for cause in (state.obstacle, result and result.solution.remark, result and result.status):

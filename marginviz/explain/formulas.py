@@ -1,28 +1,53 @@
 """The objective, written out."""
 
+import re
+
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number, steady
 from marginviz.learn.result import Result
+from marginviz.learn.schemes import Scheme
 
 _SCORE = r"(\mathbf{w} \cdot \mathbf{x}_i + b)"
 _CURVED_SCORE = r"(\mathbf{w} \cdot \varphi(\mathbf{x}_i) + b)"
 _MINIMISE = r"\min_{\mathbf{w}, b} \;"
+#: The joint losses, of the lead of a rival class k over a point's own.
+_LEAD = r"f_k(\mathbf{x}_i) - f_{y_i}(\mathbf{x}_i)"
+_JOINT_LOSSES = {
+    "hinge": rf"\max(0, \, 1 + \max_{{k \neq y_i}} {_LEAD})",
+    "logistic": rf"\log_2 \sum_k e^{{{_LEAD}}}",
+    "perceptron": rf"\max_k \, {_LEAD}",
+}
 
 
-def objective_tex(model: ModelSpec) -> str:
-    """It holds no live numbers, so that each formula is typeset only once."""
+def objective_tex(model: ModelSpec, scheme: type[Scheme] | None = None) -> str:
+    """It holds no live numbers, so that each formula is typeset only once.
+
+    With a `scheme` it is that of several classes, and k runs over the rows of w.
+    """
     loss, regulariser = model.loss_function, model.penalty_function
     terms = [regulariser.tex] if regulariser.tex else []
     terms += [regulariser.bias_tex] if terms and model.bias == "penalised" else []
-    penalty, score = " + ".join(terms), _SCORE if model.is_linear else _CURVED_SCORE
+    penalty, score, y = " + ".join(terms), _SCORE if model.is_linear else _CURVED_SCORE, "y_i"
+    if scheme:
+        penalty, score, y = _of_each_row(penalty), _of_each_row(score), "y_{ik}"
+        penalty = penalty and (rf"\sum_k ({penalty})" if len(terms) > 1 else rf"\sum_k {penalty}")
+    is_joint = scheme is not None and scheme.is_joint
     if model.hard:
-        return rf"{_MINIMISE} {penalty or 0} \quad \text{{with every}} \;\; y_i {score} \geq 1"
-    each = loss.tex.replace("#m", f"y_i {score}").replace("#y", "y_i").replace("#f", score)
-    total = rf"\sum_i \, {each}"
+        demand = rf"{_LEAD} \leq -1" if is_joint else rf"{y} {score} \geq 1"
+        return rf"{_MINIMISE} {penalty or 0} \quad \text{{with every}} \;\; {demand}"
+    each = loss.tex.replace("#m", f"{y} {score}").replace("#y", y).replace("#f", score)
+    total = rf"\sum_{{k, i}} \, {each}" if scheme else rf"\sum_i \, {each}"
+    if is_joint and model.loss in _JOINT_LOSSES:
+        total = rf"\sum_i \, {_JOINT_LOSSES[model.loss]}"
     if model.form == "C":
         return f"{_MINIMISE} {penalty + ' + ' if penalty else ''} C {total}"
-    weighted = rf" + \lambda \, ({penalty})" if len(terms) > 1 else rf" + \lambda \, {penalty}"
+    bracketed = len(terms) > 1 and not scheme
+    weighted = rf" + \lambda \, ({penalty})" if bracketed else rf" + \lambda \, {penalty}"
     return f"{_MINIMISE} {total}{weighted if penalty else ''}"
+
+
+def _of_each_row(tex: str) -> str:
+    return re.sub(r"(\\mathbf\{w\}|(?<![a-z\\{])b\b)", r"\1_k", tex)
 
 
 def objective_terms(result: Result) -> tuple[str, str]:

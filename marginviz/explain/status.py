@@ -6,10 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from marginviz.explain.classes import masked_class
 from marginviz.explain.diagnostics import diagnose
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
 from marginviz.learn.prose import counted, number, percent, points_that, quoted, steady
 from marginviz.learn.result import Result
+from marginviz.learn.schemes import ClassSplit
 from marginviz.learn.solvers.solution import Remark, Status
 from marginviz.learn.timeline import RunSegment
 from marginviz.scene.fit_state import FitState
@@ -60,6 +63,20 @@ _WITH_A_KERNEL: _Sentences = {
         "Use a soft one, or let the boundary bend more."
     ),
 }
+_JOINTLY: _Sentences = {
+    Status.NOT_SEPARABLE: (
+        "No scores put every {row} ahead in its own class. "
+        "A hard margin is impossible: use a soft one."
+    ),
+    Status.NO_MINIMUM: (
+        "No minimum: some classes are separable, so the loss keeps falling as ‖w‖ grows. "
+        "Add a regulariser."
+    ),
+    Remark.TIES_ON_LINE: (
+        "No minimum: some classes can be cut off from the others, so the loss keeps falling as "
+        "‖w‖ grows. Add a regulariser."
+    ),
+}
 _ENDLESS_WEIGHTS = (
     "No minimum: some weights can grow for ever, each step lowering the loss. A word that "
     "only one class uses is enough for that. Add a regulariser."
@@ -94,18 +111,44 @@ def explained(state: FitState) -> FitState:
     elif run and not run.at_end:
         message = " ".join([_progress(result, run.latest), *_diagnosis(run.latest)])
     else:
-        message = explain(result)
+        message = explain(result, scene.split)
     return replace(state, message=message).precomputed()
 
 
-def explain(result: Result) -> str:
+def explain(result: Result, split: ClassSplit | None = None) -> str:
     """The verdict, followed by anything odd about the data."""
-    return " ".join([verdict(result), *diagnose(result.setup)])
+    sentence = (
+        _on_classes(result, split) if isinstance(result, MulticlassResult) else verdict(result)
+    )
+    return " ".join([sentence, *diagnose(result.setup)])
+
+
+def _on_classes(result: MulticlassResult, split: ClassSplit | None) -> str:
+    """That of the problem which is chosen or which went worst, or else that of the whole."""
+    names, part = result.dataset.class_names, result.part(split)
+    if not isinstance(result, SeparateResult):
+        pair = f"{split.title(names)}: the line on which their two scores tie. " if split else ""
+        return pair + verdict(result)
+    if split is None and result.status is not Status.OPTIMAL:
+        failed = [k for k, each in enumerate(result.parts) if each.status is result.status]
+        split, part = result.scheme.splits[failed[0]], result.parts[failed[0]]
+        others = f", and {counted(len(failed) - 1, 'other problem')}" * (len(failed) > 1)
+        return f"{split.title(names)}{others}: {verdict(part)}"
+    if split and part:
+        return f"{split.title(names)}: {verdict(part)}"
+    wrong = f"{points_that(result.errors, 'is', 'are')} misclassified"
+    if not result.has_line:
+        return verdict(result.parts[0])
+    outcome = (
+        "Optimal in" if result.steps is None else f"Converged after {result.steps:,} steps, in"
+    )
+    return f"{outcome} all {len(result.parts):,} problems: {wrong}. {masked_class(result)}".strip()
 
 
 def verdict(result: Result) -> str:
     is_text, is_linear = result.dataset.is_sparse, result.model.is_linear
     fixed = _ON_TEXTS if is_text else _FIXED if is_linear else _WITH_A_KERNEL
+    fixed = fixed | _JOINTLY if isinstance(result, MulticlassResult) else fixed
     line, lines = ("line", "lines") if is_linear and not is_text else ("boundary", "boundaries")
     remedy = "use the exact solver" if is_text else "switch on feature scaling"
     row = result.dataset.noun
@@ -189,9 +232,10 @@ def _without_line(result: Result) -> str:
 
 
 def _sparsity(result: Result) -> str:
+    w = result.theta[:-1]
     return (
-        f"Optimal, with a weight for {np.count_nonzero(result.w):,} of "
-        f"{counted(len(result.w), 'feature')}, and {counted(result.errors, 'training text')} wrong."
+        f"Optimal, with a weight for {np.count_nonzero(w):,} of "
+        f"{counted(len(w), 'feature')}, and {counted(result.errors, 'training text')} wrong."
     )
 
 
@@ -224,7 +268,10 @@ def _too_few_classes(dataset: Dataset) -> str:
         return f"The test set holds every {dataset.noun} of one class. Hold out fewer, or add some."
     if not len(training):
         return "There are no points yet. Click to add one, and right-click for the other class."
-    present, absent = map(quoted, dataset.class_names[:: -1 if training.labels[0] else 1])
+    names = dataset.class_names
+    present, absent = names[training.labels[0]], names[training.class_sizes.index(0)]
+    if not dataset.is_binary:
+        return f"No complete row is {quoted(absent)}. Untick that class, or add a point of it."
     return (
         f"Every point is {quoted(present)}, so there is nothing to separate. "
         f"Add a {quoted(absent)} point."

@@ -8,7 +8,7 @@ import numpy as np
 from marginviz.data.text.dictionary import Dictionary
 from marginviz.data.text.terms import words
 from marginviz.learn.prose import number, quoted
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 
 _MOST_WORDS = 50
 #: The solver's last digits must not decide the order of words with one weight.
@@ -87,7 +87,7 @@ class ScoreBreakdown:
 class TermWeights(NamedTuple):
     """A fit to texts, with the dictionary that names its weights."""
 
-    fit: Result
+    fit: BinaryResult
     dictionary: Dictionary
 
     def strongest(self, sign: int) -> list[Word]:

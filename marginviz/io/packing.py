@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Raw, Struct
 from msgspec.structs import asdict
 
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Column, Table
 from marginviz.io import schema
 from marginviz.learn.arrays import blocks
@@ -63,7 +64,7 @@ def _table_scene(scene: Scene) -> schema.StoredScene:
             comparisons=sorted(display.comparisons) or None,
         ),
         recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
-        choice=_stored(schema.StoredColumnSelection, source.columns),
+        choice=_stored_choice(source.columns),
         holdout=_stored_holdout(source),
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),
@@ -78,6 +79,13 @@ def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
 
 def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
+
+
+def _stored_choice(choice: ColumnSelection) -> schema.StoredColumnSelection:
+    (x, y), (negative, positive) = choice.columns, choice.classes
+    fields = {"x": x, "y": y, "label": choice.label, "positive": positive, "negative": negative}
+    plain = {name: _plain(value) for name, value in fields.items()}
+    return msgspec.convert(plain, schema.StoredColumnSelection, strict=False)
 
 
 def _stored_holdout(source: Source) -> schema.StoredHoldout | None:

@@ -189,7 +189,7 @@ def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelecti
     for key, value in (("positive", stored.positive), ("negative", stored.negative)):
         if value is not None and _are_strays(np.array(value), label):
             raise _stray(f"choice.{key}", value, label)
-    return _checked("choice", ColumnSelection, stored)
+    return _checked("choice", ColumnSelection.of_plane, stored)
 
 
 def _recipe(stored: schema.StoredRecipe) -> Recipe:

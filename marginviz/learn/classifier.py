@@ -47,6 +47,11 @@ class Classifier(ABC):
     @abstractmethod
     def scores(self, X: Floats) -> Floats: ...
 
+    @property
+    def each_row(self) -> tuple["Classifier", ...]:
+        """A binary score for each row of w."""
+        return (self,)
+
     def predict(self, X: Floats) -> Indices:
         """The index of each row's class."""
         return (self.scores(X) > 0).astype(np.intp)
@@ -59,14 +64,13 @@ class Classifier(ABC):
         """The difference from another score of the same terms."""
         return replace(self, theta=self.theta - other.theta)
 
+    @abstractmethod
     def grid(self, across: Floats, up: Floats) -> Floats:
         """f of two features, with a row for each of `up`, and a column for each of `across`."""
-        nodes = np.stack(np.meshgrid(across, up), axis=-1)
-        return self.scores(nodes.reshape(-1, 2)).reshape(len(up), -1)
 
     @abstractmethod
     def sliced(self, axes: tuple[int, int], held: Floats) -> "Classifier":
-        """As a function of these two features, with the others at their values in `held`."""
+        """With a `grid` and a `line` along these two features, and the others as in `held`."""
 
     @property
     @abstractmethod
@@ -110,7 +114,7 @@ class LinearClassifier(Classifier):
         return np.asarray(X @ self.theta[:-1] + self.theta[-1])
 
     def grid(self, across: Floats, up: Floats) -> Floats:
-        return np.add.outer(self.theta[1] * up + self.b, self.theta[0] * across)
+        return np.asarray(np.add.outer(self.theta[1] * up + self.b, self.theta[0] * across))
 
     def sliced(self, axes: tuple[int, int], held: Floats) -> "LinearClassifier":
         w = self.theta[:-1]
@@ -150,6 +154,8 @@ class KernelClassifier(Classifier):
     kernel: Kernel
     scaling: Scaling
     norm: float
+    axes: tuple[int, int] = (0, 1)
+    held: Floats | None = None
 
     @property
     def length(self) -> float:
@@ -182,15 +188,14 @@ class KernelClassifier(Classifier):
         return replace(super().minus(other), norm=math.nan)
 
     def sliced(self, axes: tuple[int, int], held: Floats) -> "KernelClassifier":
-        kernel, factors = self.kernel.sliced(axes, self.scaling.apply(held))
-        scaling = Scaling(self.scaling.shift[list(axes)], self.scaling.unit[list(axes)])
-        return KernelClassifier(self.theta * np.append(factors, 1), kernel, scaling, self.norm)
+        return replace(self, axes=axes, held=held)
 
     def grid(self, across: Floats, up: Floats) -> Floats:
-        shift, unit = self.scaling.shift, self.scaling.unit
-        across, up = (across - shift[0]) / unit[0], (up - shift[1]) / unit[1]
+        shift, unit, (first, second) = self.scaling.shift, self.scaling.unit, self.axes
+        across, up = (across - shift[first]) / unit[first], (up - shift[second]) / unit[second]
+        held = np.zeros(2) if self.held is None else self.scaling.apply(self.held)
         with np.errstate(all="ignore"):
-            scores = self.kernel.grid(across, up, self.theta[:-1]) + self.b
+            scores = self.kernel.grid(across, up, self.theta[:-1], self.axes, held) + self.b
         return np.asarray(np.clip(np.nan_to_num(scores), -1e100, 1e100))
 
 
@@ -212,6 +217,10 @@ class MulticlassClassifier(Classifier):
 
     def scores(self, X: Floats) -> Floats:
         return replace(self.rows[0], theta=self.theta).scores(X)
+
+    @property
+    def each_row(self) -> tuple[Classifier, ...]:
+        return self.rows
 
     def predict(self, X: Floats) -> Indices:
         return np.asarray(self.scheme.standings(self.scores(X)).argmax(axis=1))

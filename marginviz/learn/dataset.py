@@ -34,6 +34,8 @@ class Dataset:
     source_rows: Indices | None = None
     #: Empty where the features have no names.
     feature_names: tuple[str, ...] = ()
+    #: The features that stand for a word, and are only ever 0 or 1.
+    indicators: tuple[int, ...] = ()
 
     @classmethod
     def of_signs(cls, X: Matrix, y: Floats, **fields: Any) -> "Dataset":
@@ -93,7 +95,7 @@ class Dataset:
     @cached_property
     def far(self) -> FarRows:
         """The rows beside which the rest would look like one point."""
-        return NO_FAR_ROWS if self.is_sparse else outlying_rows(self.X, self.labels * 1.0)
+        return NO_FAR_ROWS if self.is_sparse else outlying_rows(self.X, self.labels.astype(float))
 
     def take(self, chosen: Indices) -> "Dataset":
         """These rows, with none of them held out."""

@@ -19,17 +19,21 @@ def hull_overlap(first: Floats, second: Floats) -> Floats:
         return np.empty((0, 2))
     corners = first
     for start, end in zip(second, np.roll(second, -1, axis=0), strict=True):
-        depth = -_right_of(corners, start, end)
-        kept = []
-        for here in range(len(corners)):
-            there = (here + 1) % len(corners)
-            if depth[here] >= 0:
-                kept.append(corners[here])
-            if depth[here] * depth[there] < 0:
-                share = depth[here] / (depth[here] - depth[there])
-                kept.append(corners[here] + share * (corners[there] - corners[here]))
-        corners = np.array(kept).reshape(-1, 2)
+        corners = clipped(corners, -_right_of(corners, start, end))
     return corners
+
+
+def clipped(corners: Floats, depth: Floats) -> Floats:
+    """The part of a convex polygon where a linear function, given at its corners, is at least 0."""
+    kept = []
+    for here in range(len(corners)):
+        there = (here + 1) % len(corners)
+        if depth[here] >= 0:
+            kept.append(corners[here])
+        if np.sign(depth[here]) * depth[there] < 0:
+            share = depth[here] / (depth[here] - depth[there])
+            kept.append(corners[here] + share * (corners[there] - corners[here]))
+    return np.array(kept).reshape(-1, 2)
 
 
 def _extreme(points: Floats, sign: int) -> int:

@@ -2,14 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, ClassVar
 
 import numpy as np
 
-from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, frozen
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask, frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import number
@@ -49,10 +49,16 @@ class Kernel(ABC):
     def terms(self, Z: Floats) -> Floats:
         """A row for each point."""
 
-    def grid(self, across: Floats, up: Floats, weights: Floats) -> Floats:
-        """The weighted sum of the terms, with a row for each of `up`."""
-        rows = (np.column_stack([across, np.full(len(across), height)]) for height in up)
-        return np.array([self.terms(row) @ weights for row in rows])
+    def grid(
+        self, across: Floats, up: Floats, weights: Floats, axes: tuple[int, int], held: Floats
+    ) -> Floats:
+        """The weighted sum of the terms along two features, with a row for each of `up`."""
+        points, sums = np.tile(held, (len(across), 1)), []
+        points[:, axes[0]] = across
+        for height in up:
+            points[:, axes[1]] = height
+            sums.append(self.terms(points) @ weights)
+        return np.array(sums)
 
 
 class _ProductKernel(Kernel):
@@ -61,8 +67,12 @@ class _ProductKernel(Kernel):
     @abstractmethod
     def factors(self, values: Floats, axis: int) -> Floats: ...
 
-    def grid(self, across: Floats, up: Floats, weights: Floats) -> Floats:
-        return (self.factors(up, 1) * weights) @ self.factors(across, 0).T
+    def grid(
+        self, across: Floats, up: Floats, weights: Floats, axes: tuple[int, int], held: Floats
+    ) -> Floats:
+        for axis in set(range(len(held))) - set(axes):
+            weights = weights * self.factors(held[[axis]], axis)[0]
+        return (self.factors(up, axes[1]) * weights) @ self.factors(across, axes[0]).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +82,9 @@ class KernelFeatures:
     kernel: Kernel
     values: Floats
     triangle: Floats | None = None
+
+    def of_rows(self, chosen: Mask) -> "KernelFeatures":
+        return replace(self, values=np.asfortranarray(self.values[chosen]))
 
     def coefficients(self, w: Floats) -> Floats:
         """The weights of the kernel's terms, for these weights of the features."""

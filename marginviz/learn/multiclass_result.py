@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats, Mask
+from marginviz.learn.arrays import Floats, Labels, Mask
 from marginviz.learn.classifier import MulticlassClassifier
 from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.objective.joint_problem import JointProblem
 from marginviz.learn.prepared_problem import PreparedMulticlass
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.schemes import ClassSplit, Scheme
@@ -47,6 +48,10 @@ class MulticlassResult(Result):
     @abstractmethod
     def alphas(self) -> Floats:
         """α for each row, and for each row of w."""
+
+    @abstractmethod
+    def margins_and_losses(self, scores: Floats, labels: Labels) -> tuple[Floats, Floats]:
+        """As `m` and `losses`, for other rows."""
 
     @cached_property
     def alpha(self) -> Floats:
@@ -98,6 +103,11 @@ class SeparateResult(MulticlassResult):
     def alphas(self) -> Floats:
         return self.by_problem("alpha")
 
+    def margins_and_losses(self, scores: Floats, labels: Labels) -> tuple[Floats, Floats]:
+        y = np.column_stack([split.signs(labels) for split in self.scheme.splits])
+        losses = self.problem.loss.value(y * scores).sum(axis=1, where=y != 0)
+        return (y * scores).min(axis=1, where=y != 0, initial=np.inf), losses
+
 
 class JointResult(MulticlassResult):
     """A part is a pair of classes, with the difference of their scores."""
@@ -121,6 +131,12 @@ class JointResult(MulticlassResult):
         elif problem.loss.has_support_vectors:
             pull = pull * self.support[:, None]
         return self._as_alpha(pull * self.has_fit)
+
+    def margins_and_losses(self, scores: Floats, labels: Labels) -> tuple[Floats, Floats]:
+        count, problem = self.scheme.class_count, self.problem
+        of_scores = JointProblem(scores, labels, count, problem.loss, problem.regulariser)
+        m = of_scores.margins(np.eye(count, count + 1).ravel())
+        return m, problem.loss.value(m)
 
     def _pair(self, index: int) -> BinaryResult:
         split, labels = self.scheme.splits[index], self.dataset.labels

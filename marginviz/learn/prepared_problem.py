@@ -1,38 +1,97 @@
 """A model applied to data: its scaling and features, and the problem that results."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.classifier import Classifier, KernelClassifier, LinearClassifier
+from marginviz.learn.classifier import (
+    Classifier,
+    KernelClassifier,
+    LinearClassifier,
+    MulticlassClassifier,
+)
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.kernels import KernelFeatures
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.joint_problem import JointProblem
+from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.scaling import SCALERS, Scaling, constant_features
+from marginviz.learn.schemes import ClassSplit, Scheme
+from marginviz.learn.solvers.iterative.base import IterativeSolver
+from marginviz.learn.solvers.separate import LockstepSolver, SeparateSolver
 from marginviz.learn.solvers.solver import Solver
 
 
 @dataclass(frozen=True, eq=False)
-class PreparedProblem:
+class PreparedProblem(ABC):
     """The solver's θ weighs the scaled features. The user's is in the data's units."""
 
     model: ModelSpec
     dataset: Dataset
     scaling: Scaling
     features: KernelFeatures
-    problem: BinaryProblem
+
+    @cached_property
+    @abstractmethod
+    def problem(self) -> Problem: ...
 
     def solver(self) -> Solver:
         kind = self.model.solver_type
         return kind(self.problem, **self.model.options_of(kind))
 
+    @abstractmethod
     def classifier(self, theta: Floats) -> Classifier:
         """The score that a solver's θ stands for."""
+
+    @abstractmethod
+    def to_data_units(self, theta: Floats) -> Floats: ...
+
+    @abstractmethod
+    def to_solver_units(self, theta: Floats) -> Floats: ...
+
+    def carry(self, source: "PreparedProblem", theta: Floats) -> Floats:
+        """The θ of another problem of the same classes, as this one's."""
+        return self.to_solver_units(source.to_data_units(theta))
+
+    def progress(self, theta: Floats) -> Floats:
+        """The objective's two terms, loss and penalty, and the share of rows that are wrong."""
+        problem, m = self.problem, self.problem.descent_margins(theta)
+        with np.errstate(all="ignore"):
+            loss = problem.loss_weight * problem.total_loss(m)
+        return np.array([loss, problem.penalty_weight * problem.penalty(theta), np.mean(m <= 0)])
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """What every kind of problem takes from the model."""
+        model = self.model
+        weights = (model.strength, 1.0) if model.form == "C" else (1.0, model.strength)
+        loss_weight, penalty_weight = (math.inf, 1.0) if model.hard else weights
+        return {
+            "loss": model.loss_function,
+            "regulariser": model.penalty_function,
+            "loss_weight": loss_weight,
+            "penalty_weight": penalty_weight,
+            "penalised_bias": model.bias == "penalised",
+            "is_graded": self.features.triangle is not None,
+            "costs": self.dataset.weights,
+        }
+
+
+class PreparedBinary(PreparedProblem):
+    @cached_property
+    def problem(self) -> BinaryProblem:
+        kind = _sparse_kind() if self.dataset.is_sparse else BinaryProblem
+        return kind(self.features.values, self.dataset.y, **self._settings)
+
+    def classifier(self, theta: Floats) -> Classifier:
         return LinearClassifier(self.to_data_units(theta))
 
     def to_data_units(self, theta: Floats) -> Floats:
@@ -41,12 +100,8 @@ class PreparedProblem:
     def to_solver_units(self, theta: Floats) -> Floats:
         return self.scaling.to_scaled_units(theta)
 
-    def carry(self, source: "PreparedProblem", theta: Floats) -> Floats:
-        """Another problem's θ as this one's."""
-        return self.to_solver_units(source.to_data_units(theta))
 
-
-class _PreparedKernelProblem(PreparedProblem):
+class _PreparedKernelBinary(PreparedBinary):
     """w weighs the kernel's features, which have no other units."""
 
     def classifier(self, theta: Floats) -> Classifier:
@@ -60,16 +115,100 @@ class _PreparedKernelProblem(PreparedProblem):
 
     def carry(self, source: PreparedProblem, theta: Floats) -> Floats:
         """It keeps b, and its scores at the points."""
-        if np.array_equal(source.problem.X, self.problem.X):
+        if np.array_equal(source.features.values, self.features.values):
             return theta
         scores = source.classifier(theta).scores(self.dataset.X) - theta[-1]
-        return np.append(np.linalg.lstsq(self.problem.X, scores, rcond=1e-7)[0], theta[-1])
+        return np.append(np.linalg.lstsq(self.features.values, scores, rcond=1e-7)[0], theta[-1])
+
+
+class PreparedMulticlass(PreparedProblem):
+    """θ is the rows (w, b), end to end. The scaling and the features are learnt from all points."""
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return self.model.scheme_type(len(self.dataset.class_names))
+
+    @cached_property
+    def parts(self) -> list[PreparedBinary]:
+        """One for each of the scheme's splits."""
+        return [self._part(split) for split in self.scheme.splits]
+
+    def classifier(self, theta: Floats) -> MulticlassClassifier:
+        rows = [self._any_row.classifier(row) for row in self._rows(theta)]
+        return MulticlassClassifier.of(rows, self.scheme)
+
+    def to_data_units(self, theta: Floats) -> Floats:
+        return np.concatenate([self._any_row.to_data_units(row) for row in self._rows(theta)])
+
+    def to_solver_units(self, theta: Floats) -> Floats:
+        return np.concatenate([self._any_row.to_solver_units(row) for row in self._rows(theta)])
+
+    def carry(self, source: PreparedProblem, theta: Floats) -> Floats:
+        assert isinstance(source, PreparedMulticlass)
+        return np.concatenate([self._any_row.carry(source._any_row, r) for r in self._rows(theta)])
+
+    def scores(self, theta: Floats) -> Floats:
+        """Of the training rows, with a column for each row of w."""
+        rows = self._rows(theta)
+        with np.errstate(all="ignore"):
+            return np.asarray(self.features.values @ rows[:, :-1].T + rows[:, -1])
+
+    def evaluation(self, theta: Floats) -> Evaluation:
+        standings = self.scheme.standings(self.scores(theta))
+        return Evaluation.of_standings(self.dataset.labels, standings)
+
+    def progress(self, theta: Floats) -> Floats:
+        return np.append(self._terms(theta), self.evaluation(theta).error_rate or 0.0)
+
+    def _terms(self, theta: Floats) -> Floats:
+        return super().progress(theta)[:2]
+
+    def _rows(self, theta: Floats) -> Floats:
+        return theta.reshape(self.scheme.row_count, -1)
+
+    @cached_property
+    def _any_row(self) -> PreparedBinary:
+        """It converts a row of θ, for which the classes make no difference."""
+        return self._part(ClassSplit(None, 0))
+
+    def _part(self, split: ClassSplit) -> PreparedBinary:
+        features = self.features
+        if split.negative is not None:
+            features = features.of_rows(split.signs(self.dataset.labels) != 0)
+        return _binary(self.model, self.dataset.of_split(split), self.scaling, features)
+
+
+class _PreparedSeparate(PreparedMulticlass):
+    @cached_property
+    def problem(self) -> Problem:
+        """The first, which has the loss, regulariser and strength of them all."""
+        return self.parts[0].problem
+
+    def solver(self) -> Solver:
+        solvers = [part.solver() for part in self.parts]
+        stepping = [each for each in solvers if isinstance(each, IterativeSolver)]
+        return LockstepSolver(stepping) if stepping else SeparateSolver(solvers)
+
+    def _terms(self, theta: Floats) -> Floats:
+        each = zip(self.parts, self._rows(theta), strict=True)
+        return np.asarray(np.sum([part.progress(row)[:2] for part, row in each], axis=0))
+
+
+class _PreparedJoint(PreparedMulticlass):
+    @cached_property
+    def problem(self) -> JointProblem:
+        labels, count = self.dataset.labels, self.scheme.class_count
+        return JointProblem(self.features.values, labels, count, **self._settings)
 
 
 def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
-    """For the training rows, which must be finite and hold both classes."""
+    """For the training rows, which must be finite and hold every class."""
     dataset, kernel = dataset.training, model.kernel_type
-    kind = _sparse_kind(model) if dataset.is_sparse else BinaryProblem
+    is_joint = model.scheme_type.is_joint and not dataset.is_binary
+    if is_joint and (obstacle := model.joint_obstacle):
+        raise InputError(obstacle)
+    if dataset.is_sparse:
+        check_sparse_model(model)
     # Every pass runs along a column.
     X = dataset.X if dataset.is_sparse else np.asfortranarray(dataset.X)
     if (
@@ -82,19 +221,16 @@ def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
         # A far row drags the mean along, and subtracting that would cost the others their digits.
         scaling = Scaling(dataset.far.without(X).mean(axis=0), scaling.unit)
     features = kernel.features(scaling.apply(X), **model.options_of(kernel))
-    weights = (model.strength, 1.0) if model.form == "C" else (1.0, model.strength)
-    problem = kind(
-        features.values,
-        dataset.y,
-        model.loss_function,
-        model.penalty_function,
-        *((math.inf, 1.0) if model.hard else weights),
-        penalised_bias=model.bias == "penalised",
-        is_graded=features.triangle is not None,
-        costs=dataset.weights,
-    )
-    setup = PreparedProblem if kernel.is_linear else _PreparedKernelProblem
-    return setup(model, dataset, scaling, features, problem)
+    if dataset.is_binary:
+        return _binary(model, dataset, scaling, features)
+    return (_PreparedJoint if is_joint else _PreparedSeparate)(model, dataset, scaling, features)
+
+
+def _binary(
+    model: ModelSpec, dataset: Dataset, scaling: Scaling, features: KernelFeatures
+) -> PreparedBinary:
+    kind = PreparedBinary if model.is_linear else _PreparedKernelBinary
+    return kind(model, dataset, scaling, features)
 
 
 def _may_shift(model: ModelSpec) -> bool:
@@ -103,10 +239,9 @@ def _may_shift(model: ModelSpec) -> bool:
     return free and model.is_linear and not model.solver_type.takes_steps
 
 
-def _sparse_kind(model: ModelSpec) -> type[BinaryProblem]:
+def _sparse_kind() -> type[BinaryProblem]:
     from marginviz.learn.solvers.sparse.problem import SparseProblem
 
-    check_sparse_model(model)
     return SparseProblem
 
 

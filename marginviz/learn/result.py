@@ -1,8 +1,10 @@
-"""A line, and everything that can be read off it. Each figure is computed when first asked for."""
+"""A fit, and everything that can be read off it. Each figure is computed when first asked for."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,14 +14,15 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import HINGE
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import L2
-from marginviz.learn.prepared_problem import PreparedProblem
+from marginviz.learn.prepared_problem import PreparedBinary, PreparedProblem
+from marginviz.learn.schemes import ClassSplit
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(ABC):
     """w, b and distances are in the data's units. The objective is the scaled problem's.
 
     With a kernel, w and distances are in the features' space.
@@ -40,7 +43,7 @@ class Result:
         return self.setup.dataset
 
     @property
-    def problem(self) -> BinaryProblem:
+    def problem(self) -> Problem:
         return self.setup.problem
 
     @property
@@ -60,16 +63,13 @@ class Result:
         return self.setup.classifier(self.solution.theta)
 
     @property
-    def w(self) -> Floats:
-        return self.theta[:-1]
-
-    @property
-    def b(self) -> float:
-        return float(self.theta[-1])
+    def coefficients(self) -> Floats:
+        """A row (w, b) for each score."""
+        return self.theta[None]
 
     @property
     def has_line(self) -> bool:
-        return bool(self.w.any())
+        return bool(self.coefficients[:, :-1].any())
 
     @property
     def has_fit(self) -> bool:
@@ -108,9 +108,9 @@ class Result:
         return np.maximum(0.0, 1 - self.m)
 
     @cached_property
+    @abstractmethod
     def evaluation(self) -> Evaluation:
         """On the training rows."""
-        return Evaluation(self.dataset.labels, self.m, self.problem.rounding(self.solution.theta))
 
     @property
     def errors(self) -> int:
@@ -121,10 +121,9 @@ class Result:
         """1/‖w‖, which is infinite for w = 0."""
         return self.classifier.margin
 
-    @cached_property
-    def closest(self) -> float:
-        """The distance from the boundary to the nearest point."""
-        return float(np.abs(self.m).min()) * self.margin if self.has_line else math.inf
+    @abstractmethod
+    def part(self, split: ClassSplit | None) -> "BinaryResult | None":
+        """The binary problem of this split, if there is one. Two classes have only their own."""
 
     @cached_property
     def on_margin(self) -> Mask:
@@ -150,19 +149,13 @@ class Result:
         return problem.loss is HINGE and problem.regulariser is L2 and problem.is_regularised
 
     @cached_property
-    def alpha(self) -> Floats:
-        problem = self.problem
-        pull = (self._reached or self).solution.pull
-        if not self.has_fit:
-            return np.zeros(len(self.m))
-        if pull is None:
-            with np.errstate(over="ignore"):
-                pull = problem.charged(np.abs(problem.loss.slope(self.m)))
-        elif problem.loss.has_support_vectors:
-            pull = pull * self.support
+    @abstractmethod
+    def alpha(self) -> Floats: ...
+
+    def _as_alpha(self, pull: Floats) -> Floats:
         if not self.alpha_builds_w:
             return pull
-        return pull / 2 if problem.is_hard else pull / (2 * problem.lam)
+        return pull / 2 if self.problem.is_hard else pull / (2 * self.problem.lam)
 
     @property
     def gap(self) -> float | None:
@@ -176,3 +169,47 @@ class Result:
         """The optimum, if a descent has arrived at it."""
         arrived = self.solution.remark is Remark.CONVERGED and self.optimum is not None
         return self.optimum if arrived and self.optimum and self.optimum.has_line else None
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryResult(Result):
+    setup: PreparedBinary
+    #: Whether the line was fitted to these two classes alone, and not jointly with others.
+    is_own_problem: ClassVar[bool] = True
+
+    @property
+    def problem(self) -> BinaryProblem:
+        return self.setup.problem
+
+    @property
+    def w(self) -> Floats:
+        return self.theta[:-1]
+
+    @property
+    def b(self) -> float:
+        return float(self.theta[-1])
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return Evaluation(self.dataset.labels, self.m, self.problem.rounding(self.solution.theta))
+
+    @cached_property
+    def closest(self) -> float:
+        """The distance from the boundary to the nearest point."""
+        return float(np.abs(self.m).min()) * self.margin if self.has_line else math.inf
+
+    @cached_property
+    def alpha(self) -> Floats:
+        problem = self.problem
+        pull = (self._reached or self).solution.pull
+        if not self.has_fit:
+            return np.zeros(len(self.m))
+        if pull is None:
+            with np.errstate(over="ignore"):
+                pull = problem.charged(np.abs(problem.loss.slope(self.m)))
+        elif problem.loss.has_support_vectors:
+            pull = pull * self.support
+        return self._as_alpha(pull)
+
+    def part(self, split: ClassSplit | None) -> "BinaryResult":
+        return self

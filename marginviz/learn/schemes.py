@@ -22,7 +22,7 @@ class ClassSplit(NamedTuple):
         """y for each row, or 0 for a row that takes no part."""
         positive = labels == self.positive
         negative = ~positive if self.negative is None else labels == self.negative
-        return np.subtract(positive, negative, dtype=float)
+        return np.asarray(np.subtract(positive, negative, dtype=float))
 
     def side_names(self, class_names: tuple[str, ...]) -> tuple[str, str]:
         negative = "the rest" if self.negative is None else class_names[self.negative]
@@ -108,7 +108,7 @@ class OneVsOne(Scheme):
     def clearance(self, scores: Floats) -> Floats:
         votes = self._votes(scores)
         leaders = np.where(votes == votes.max(axis=1, keepdims=True), scores @ self._sides, -np.inf)
-        return np.minimum(np.abs(scores).min(axis=1), super().clearance(leaders))
+        return np.asarray(np.minimum(np.abs(scores).min(axis=1), super().clearance(leaders)))
 
     def ambiguities(self, scores: Floats) -> dict[str, Floats]:
         tied = super().clearance(self._votes(scores)) == 0

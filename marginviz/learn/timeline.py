@@ -14,7 +14,6 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier
-from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 
@@ -105,7 +104,7 @@ class Timeline:
         segment = RunSegment(setup, old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.
         _ = segment.solver.least_objective
-        room = min(MOST_SEGMENTS, max(2, 2 * _MOST_HELD_POINTS // setup.problem.X.size)) - 1
+        room = min(MOST_SEGMENTS, max(2, 2 * _MOST_HELD_POINTS // setup.features.values.size)) - 1
         earlier = [each for each in self._segments() if each.start < old.step][-room:]
         oldest = earlier[0].start if earlier else 0
         self._keep(
@@ -187,12 +186,7 @@ class Timeline:
 
 
 def _figures_of(snapshot: Snapshot) -> Floats:
-    problem, theta = snapshot.segment.setup.problem, snapshot.iterate.theta
-    m = theta @ problem.signed_rows
-    with np.errstate(all="ignore"):
-        loss = problem.loss_weight * problem.charged(problem.loss.value(m)).sum()
-    penalty = problem.penalty_weight * problem.penalty(theta)
+    loss, penalty, error_rate = snapshot.segment.setup.progress(snapshot.iterate.theta)
     least = snapshot.segment.solver.least_objective
-    error_rate = Evaluation(snapshot.segment.setup.dataset.labels, m).error_rate
     figures = [snapshot.step, loss, penalty, np.nan if least is None else least, error_rate]
     return np.append(np.array(figures, dtype=float), snapshot.classifier.weights)

@@ -1,5 +1,6 @@
 """From a model and data to a result."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,23 +9,22 @@ from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.prepared_problem import PreparedProblem, prepare
-from marginviz.learn.result import Result
+from marginviz.learn.multiclass_result import JointResult, SeparateResult
+from marginviz.learn.objective.problem import Problem
+from marginviz.learn.prepared_problem import PreparedMulticlass, PreparedProblem, prepare
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.scaling import TOO_SMALL
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.solvers.solver import EXACT, Solver
 
 
 def train(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
-    """By the model's solver. A `warm` (w, b) in the data's units only saves time."""
+    """By the model's solver. A `warm` θ in the data's units only saves time."""
     setup = prepare(model, dataset)
     solver = setup.solver()
     solution = solver.solve(None if warm is None else setup.to_solver_units(warm))
-    if not solver.takes_steps:
-        solution = _clear_of_rounding(setup.problem, solution)
-        if setup.problem.far and setup.dataset.far.out_of_reach:
-            solution = uncertified(solution.theta)
+    if not model.solver_type.takes_steps:
+        solution = _checked(setup, solution)
     return result_of(setup, solver, solution)
 
 
@@ -34,15 +34,26 @@ def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> 
 
 
 def result_of(setup: PreparedProblem, solver: Solver, solution: Solution) -> Result:
-    optimum = Result(setup, solver.optimum) if solver.optimum else None
-    result = Result(setup, solution, optimum)
+    kind: Callable[..., Result] = BinaryResult
+    if isinstance(setup, PreparedMulticlass):
+        kind = JointResult if setup.scheme.is_joint else SeparateResult
+    result = kind(setup, solution, solver.optimum and kind(setup, solver.optimum))
     with np.errstate(all="ignore"):
         if np.isfinite(result.theta).all():
             return result
     raise InputError(TOO_SMALL)
 
 
-def _clear_of_rounding(problem: BinaryProblem, solution: Solution) -> Solution:
+def _checked(setup: PreparedProblem, solution: Solution) -> Solution:
+    """An exact solution as it is handed on."""
+    if isinstance(setup, PreparedMulticlass) and solution.parts:
+        return Solution.of_parts([*map(_checked, setup.parts, solution.parts)])
+    if setup.problem.far and setup.dataset.far.out_of_reach:
+        return uncertified(_clear_of_rounding(setup.problem, solution).theta)
+    return _clear_of_rounding(setup.problem, solution)
+
+
+def _clear_of_rounding(problem: Problem, solution: Solution) -> Solution:
     """Lengthen θ by a few roundings where C would magnify an m of 0.99…9 into real loss."""
     if solution.status is not Status.OPTIMAL or not problem.loss.has_support_vectors:
         return solution

@@ -8,7 +8,7 @@ import numpy as np
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
-from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.model_spec import JOINT_LOSSES, ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.training import optimise
 from marginviz.scene.fit_state import FitState
@@ -39,6 +39,7 @@ def with_pin(scene: Scene, state: FitState) -> Scene:
         c for c in "ABCDEFGHI" if not any(p.label.startswith(f"{c}:") for p in scene.pins)
     )
     made_by = "by hand" if shown.hand else shown.model.description
+    made_by += f", {shown.model.multiclass}" * (not shown.is_binary)
     label = f"{letter}: step {state.run.step:,}" if state.run else f"{letter}: {made_by}"
     pin = Pin(label, state.fit.classifier, shown.model, shown.source, bool(shown.hand or state.run))
     return replace(scene, pins=(*scene.pins, pin))
@@ -58,8 +59,11 @@ def all_losses(source: Source, model: ModelSpec) -> dict[str, Classifier]:
     """The optimum of each loss that has a line here, under the same regulariser and strength."""
     soft, training, found = replace(model, hard=False), source.dataset.training, {}
     for name, loss in LOSSES.items():
-        too_slow = loss.scale_free and len(training) > MOST_SWEPT
-        if not (too_slow or model.obstacle("loss", name)):
+        too_slow = loss.scale_free and (len(training) > MOST_SWEPT or training.X.shape[1] > 2)
+        is_joint = model.scheme_type.is_joint and not training.is_binary
+        if not (
+            too_slow or model.obstacle("loss", name) or (is_joint and name not in JOINT_LOSSES)
+        ):
             found[name] = _optimum(with_option(soft, "loss", name), training)
     return {name: classifier for name, classifier in found.items() if classifier}
 

@@ -1,9 +1,11 @@
 """How a scene is looked at. None of it changes the fit, and undo leaves it alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from marginviz.learn.arrays import LARGEST_VALUE, Floats
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.schemes import ClassSplit
 
 #: A view has room to spare around the farthest points, and between the closest.
 WIDEST_VIEW = 1e10 * LARGEST_VALUE
@@ -53,6 +55,17 @@ class ViewRange(NamedTuple):
         return narrowest >= 1 / WIDEST_VIEW and all(abs(edge) <= WIDEST_VIEW for edge in self[:4])
 
 
+class Slice(NamedTuple):
+    """Two features for the axes, and a value for every feature. None stands for their medians."""
+
+    axes: tuple[int, int]
+    held: tuple[float, ...] | None = None
+
+    def suits(self, dataset: Dataset) -> bool:
+        width = dataset.X.shape[1]
+        return max(self.axes) < width and (self.held is None or len(self.held) == width)
+
+
 @dataclass(frozen=True)
 class Display:
     """A `view` of None fits the points."""
@@ -62,6 +75,16 @@ class Display:
     snap: bool = False
     view: ViewRange | None = None
     comparisons: frozenset[str] = frozenset()
+    #: Of several classes, the binary problem that is shown in place of the whole.
+    split: ClassSplit | None = None
+    #: Of many features, the slice that is shown in place of the margin or class view.
+    slice: Slice | None = None
+    #: Whether to mark where the binary problems of several classes disagree.
+    ambiguities: bool = False
+
+    def with_view_of(self, other: "Display") -> "Display":
+        """With all that is particular to the other's data."""
+        return replace(self, view=other.view, split=other.split, slice=other.slice)
 
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden

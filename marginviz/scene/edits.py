@@ -1,5 +1,6 @@
 """Edits: each takes a scene and returns a new one. `rows` are rows of the scene's table."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,16 +14,19 @@ from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.scene import model_edits
+from marginviz.scene.display import Display
 from marginviz.scene.scene import Line, Scene
 from marginviz.scene.source import TableSource
 
 
-def add_points(scene: Scene, places: Floats, label: int) -> Scene:
-    """New training rows of one class. Their cells in the columns that are not shown stay empty."""
-    scene, choice = _with_two_classes(scene), scene.table_source.columns
-    X = scene.projection.unproject(places)
-    cells = _feature_cells(choice, X)
-    cells[choice.label] = np.full(len(X), _class_cells(scene.table_source)[label])
+def add_points(scene: Scene, X: Floats, label: int) -> Scene:
+    """New training rows of one class. Their cells in the columns that are not chosen stay empty.
+
+    A `label` past the last class begins a new one.
+    """
+    scene, cell = _with_class(scene, label)
+    cells = _feature_cells(scene.table_source, X)
+    cells[scene.table_source.columns.label] = np.full(len(X), cell)
 
     def extended(index: int, values: Floats) -> Floats:
         return np.append(values, cells.get(index, np.full(len(X), np.nan)))
@@ -34,35 +38,49 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
     remaining = partial(np.delete, obj=rows)
-    return _with_columns(scene, lambda _, values: remaining(values), remaining)
+    scene = _with_columns(scene, lambda _, values: remaining(values), remaining)
+    return _without_empty_classes(scene)
 
 
-def move_points(scene: Scene, rows: Indices, places: Floats) -> Scene:
-    choice, columns = scene.table_source.columns, scene.table_source.table.columns
-    before = np.array([columns[index].values[rows] for index in (choice.x, choice.y)]).T
-    X = scene.projection.unproject(places, before)
-    return _with_cells(scene, rows, _feature_cells(choice, X))
+def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
+    return _with_cells(scene, rows, _feature_cells(scene.table_source, X))
+
+
+def relabel_points(scene: Scene, rows: Indices, label: int) -> Scene:
+    """A `label` past the last class begins a new one."""
+    scene, cell = _with_class(scene, label)
+    cells = {scene.table_source.columns.label: np.full(len(rows), cell)}
+    return _without_empty_classes(_with_cells(scene, rows, cells))
 
 
 def flip_points(scene: Scene, rows: Indices) -> Scene:
-    scene = _with_two_classes(scene)
-    source = scene.table_source
-    positive = source.table.columns[source.columns.label].values[rows] == source.columns.positive
-    flipped = np.where(positive, *_class_cells(source))
-    return _with_cells(scene, rows, {source.columns.label: flipped})
+    """Each takes the next class, and those of the last the first."""
+    scene = _with_two_words(scene)
+    source, dataset = scene.table_source, scene.dataset
+    following = np.roll(_class_cells(source), -1)[dataset.labels[dataset.rows.searchsorted(rows)]]
+    return _without_empty_classes(_with_cells(scene, rows, {source.columns.label: following}))
+
+
+def new_class_name(source: TableSource) -> str:
+    """What the class would be called that the next new point begins."""
+    column = source.table.columns[source.columns.label]
+    if column.is_numeric:
+        return column.text(_new_cell(source))
+    names = (f"class {k}" for k in itertools.count(len(source.columns.classes) + 1))
+    return next(name for name in names if name not in source.class_names)
 
 
 def with_source(scene: Scene, source: TableSource) -> Scene:
     """Other data. A line, pin or view that was set for the old data means nothing for the new."""
     if (holdout := scene.source.holdout) and source.holdout in (None, holdout):
         source = source.with_holdout(holdout.share, holdout.seed)
-    return Scene(source, scene.model, display=replace(scene.display, view=None))
+    return Scene(source, scene.model, display=scene.display.with_view_of(Display()))
 
 
 def with_choice(scene: Scene, choice: ColumnSelection) -> Scene:
     if choice == scene.table_source.columns:
         return scene
-    return with_source(scene, replace(scene.table_source, columns=choice))
+    return with_source(scene, replace(scene.table_source, columns=choice, as_chosen=None))
 
 
 def with_holdout(scene: Scene, share: float, seed: int) -> Scene:
@@ -100,29 +118,73 @@ def descend_from(scene: Scene, start: Line | None) -> Scene:
     return replace(with_option(scene, "solver", solver), start=start)
 
 
-def _feature_cells(choice: ColumnSelection, X: Floats) -> dict[int, Floats]:
+def _feature_cells(source: TableSource, X: Floats) -> dict[int, Floats]:
     """By column. A point stops at the largest value that a table holds."""
-    across, up = np.clip(X, -LARGEST_VALUE, LARGEST_VALUE).T
-    return {choice.x: across, choice.y: up}
+    return dict(source.columns.cells(source.table, np.clip(X, -LARGEST_VALUE, LARGEST_VALUE)))
 
 
-def _with_two_classes(scene: Scene) -> Scene:
+def _with_class(scene: Scene, label: int) -> tuple[Scene, float]:
+    """The scene with this class in it, and the class's label cell."""
+    scene = _with_two_words(scene)
+    source = scene.table_source
+    cells, column = _class_cells(source), source.table.columns[source.columns.label]
+    if label < len(cells):
+        return scene, cells[label]
+    if column.is_numeric:
+        cell = _new_cell(source)
+    else:
+        levels = (*dict.fromkeys([*column.levels, name := new_class_name(source)]),)
+        scene, cell = _with_levels(scene, levels), float(levels.index(name))
+    return _with_classes(scene, (*source.columns.classes, cell)), cell
+
+
+def _new_cell(source: TableSource) -> float:
+    """A whole number that no label has."""
+    used = [*source.table.columns[source.columns.label].classes[-1:], *_class_cells(source)]
+    return float(np.floor(max(used)) + 1)
+
+
+def _without_empty_classes(scene: Scene) -> Scene:
+    """A class goes with its last point, but two always stay."""
+    classes = scene.table_source.columns.classes
+    if len(classes) == 2 or scene.dataset.can_be_fitted:
+        return scene
+    sizes = scene.dataset.class_sizes
+    count = max(2, sum(size > 0 for size in sizes))
+    kept = sorted(range(len(classes)), key=lambda k: not sizes[k])[:count]
+    return _with_classes(scene, tuple(classes[k] for k in sorted(kept)))
+
+
+def _with_classes(scene: Scene, classes: tuple[float | None, ...]) -> Scene:
+    source = scene.table_source
+    choice, as_chosen = replace(source.columns, classes=classes), source.as_chosen or source.columns
+    source = replace(source, columns=choice, as_chosen=as_chosen)
+    return replace(scene, source=source, hand=None, start=None)
+
+
+def _with_two_words(scene: Scene) -> Scene:
     """Where the labels have only one word, 'the rest' needs one too."""
     source = scene.table_source
+    has_one = len(source.table.columns[source.columns.label].levels) == 1
+    return _with_levels(scene, source.class_names[::-1]) if has_one else scene
+
+
+def _with_levels(scene: Scene, levels: tuple[str, ...]) -> Scene:
+    source = scene.table_source
     columns, index = list(source.table.columns), source.columns.label
-    if len(columns[index].levels) != 1:
-        return scene
-    columns[index] = replace(columns[index], levels=source.class_names[::-1])
+    columns[index] = replace(columns[index], levels=levels)
     return replace(scene, source=replace(source, table=replace(source.table, columns=(*columns,))))
 
 
-def _class_cells(source: TableSource) -> tuple[float, float]:
+def _class_cells(source: TableSource) -> list[float]:
     """The label cell for each class. 'The rest' is stood for by its first class."""
-    choice = source.columns
-    if choice.negative is not None:
-        return choice.negative, choice.positive
-    rest = (cell for cell in source.table.columns[choice.label].classes if cell != choice.positive)
-    return float(next(rest, choice.positive - 1)), choice.positive
+    named = [cell for cell in source.columns.classes if cell is not None]
+    if len(named) == len(source.columns.classes):
+        return named
+    rest = (
+        cell for cell in source.table.columns[source.columns.label].classes if cell not in named
+    )
+    return [float(next(rest, min(named) - 1)), *named]
 
 
 def _with_cells(scene: Scene, rows: Indices, cells: dict[int, Floats]) -> Scene:

@@ -3,17 +3,21 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.hulls import convex_hull, hull_overlap
-from marginviz.learn.result import Result
+from marginviz.learn.multiclass_result import MulticlassResult
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.solvers.solution import Status
 from marginviz.learn.timeline import Curves, RunSegment, Snapshot
+from marginviz.scene.feature_views import projection_of
+from marginviz.scene.projection import Projection
 from marginviz.scene.scene import Scene
 
 
@@ -81,6 +85,29 @@ class FitState:
         return self.result if self.result and self.result.has_fit else None
 
     @cached_property
+    def part(self) -> BinaryResult | None:
+        """The binary problem on show, if it has a fit. Of two classes, it is the fit itself."""
+        part = self.result.part(self.scene.split) if self.result else None
+        return part if part and part.has_fit else None
+
+    @property
+    def shown(self) -> Result | None:
+        """The problem that is chosen, or else the whole fit."""
+        return self.part if self.scene.split else self.fit
+
+    @cached_property
+    def signs(self) -> Floats:
+        """For every row of the dataset, its y in the chosen problem, or 0 if it takes no part."""
+        assert self.scene.split
+        dataset = self.scene.dataset
+        return dataset.y if dataset.is_binary else self.scene.split.signs(dataset.labels)
+
+    @cached_property
+    def projection(self) -> Projection:
+        """The plane that suits this fit. In mid-drag the window keeps an earlier one."""
+        return projection_of(self.scene.dataset, self.shown, self.scene.display.slice)
+
+    @cached_property
     def target(self) -> Classifier | None:
         """The optimum, beside a descent or a line set by hand."""
         optimum = self.result and self.result.optimum
@@ -96,23 +123,44 @@ class FitState:
 
     @cached_property
     def figures(self) -> dict[str, Floats]:
-        """For every row of the dataset: m, loss, slack and α, which is 0 for a held-out one."""
-        fit, joined = self.fit, self.scene.dataset.joined
-        if fit is None:
+        """For every row of the dataset, what is `shown` has: m, loss, slack and α.
+
+        α is 0 for a held-out row. All are NaN for a row that takes no part in the problem.
+        """
+        shown = self.shown
+        if shown is None:
             return {}
-        m = self.test.m if self.test else np.empty(0)
-        with np.errstate(over="ignore"):
-            losses = fit.problem.loss.value(m)
+        m, losses = self._held_out_figures(shown)
         return {
-            "m": joined(fit.m, m),
-            "loss": joined(fit.losses, losses),
-            "slack": joined(fit.slack, np.maximum(0, 1 - m)),
-            "alpha": joined(fit.alpha, 0),
+            "m": self._for_all(shown.m, m, np.nan),
+            "loss": self._for_all(shown.losses, losses, np.nan),
+            "slack": self._for_all(shown.slack, np.maximum(0, 1 - m), np.nan),
+            "alpha": self._for_all(shown.alpha, np.where(np.isnan(m), m, 0), np.nan),
         }
+
+    def _held_out_figures(self, shown: Result) -> tuple[Floats, Floats]:
+        dataset = self.scene.dataset
+        if dataset.test_mask is None:
+            return np.empty(0), np.empty(0)
+        scores = shown.classifier.scores(dataset.test.X)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if isinstance(shown, MulticlassResult):
+                return shown.margins_and_losses(scores, dataset.test.labels)
+            y = self.signs[dataset.places[1]]
+            m = np.where(y == 0, np.nan, y * scores)
+            return m, np.where(y == 0, np.nan, shown.problem.loss.value(m))
+
+    def _for_all(self, of_shown: NDArray[Any], of_test: ArrayLike, outside: Any) -> NDArray[Any]:
+        """A value for every row of the dataset, from those of the rows that `shown` was fitted to."""
+        dataset, values = self.scene.dataset, of_shown
+        if len(values) < len(dataset.training):
+            values = np.full(len(dataset.training), outside, dtype=of_shown.dtype)
+            values[self.signs[dataset.places[0]] != 0] = of_shown
+        return dataset.joined(values, of_test)
 
     @cached_property
     def wrong(self) -> Mask:
-        """For every row of the dataset, given a fit."""
+        """For every row of the dataset, whether the whole fit gets it wrong."""
         assert self.fit is not None
         in_test = self.test.wrong if self.test else False
         return self.scene.dataset.joined(self.fit.evaluation.wrong, in_test)
@@ -120,12 +168,16 @@ class FitState:
     @cached_property
     def marks(self) -> RowMarks | None:
         """None where there is no line to judge by."""
-        fit, joined = self.fit, self.scene.dataset.joined
-        if fit is None or not fit.has_line:
+        shown = self.shown
+        if shown is None or not shown.has_line:
             return None
-        flags = fit.on_margin, fit.support, fit.support & (fit.m < 1)
-        on_margin, support, slack = (joined(each, False) for each in flags)
-        return RowMarks(on_margin, support, slack, self.wrong)
+        flags = shown.on_margin, shown.support, shown.support & (shown.m < 1)
+        on_margin, support, slack = (self._for_all(each, False, False) for each in flags)
+        if shown is self.fit:
+            return RowMarks(on_margin, support, slack, self.wrong)
+        in_test = self.figures["m"][self.scene.dataset.places[1]] <= 0
+        wrong = self._for_all(shown.evaluation.wrong, in_test, False)
+        return RowMarks(on_margin, support, slack, wrong)
 
     @cached_property
     def point_in_use(self) -> Indices | None:
@@ -137,12 +189,13 @@ class FitState:
 
     @cached_property
     def hulls(self) -> tuple[Floats, Floats, Floats] | None:
-        """Where a hard margin is impossible on the plane: each class's hull, and their overlap."""
-        if self.result is None or self.result.has_fit:
+        """Where a hard margin is impossible on the plane: each side's hull, and their overlap."""
+        part = self.result.part(self.scene.split) if self.result else None
+        if part is None or part.has_fit or not part.is_own_problem:
             return None
-        training = self.result.dataset
-        if self.result.classifier.line is None or training.is_sparse:
+        if part.classifier.line is None or not self.scene.is_planar:
             return None
+        training = part.dataset
         negative, positive = (convex_hull(training.X[training.labels == k]) for k in (0, 1))
         return negative, positive, hull_overlap(negative, positive)
 
@@ -150,7 +203,8 @@ class FitState:
         """Work out the lazy figures now, so that the thread which draws need not."""
         if self.result:
             _ = self.hulls, self.figures, self.marks, self.test and self.test.confusion
-            _ = self.result.objective, self.result.errors, self.result.closest
+            _ = self.result.objective, self.result.errors, self.part and self.part.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
             _ = self.scene.dataset.far, self.fit and self.wrong
+            _ = self.scene.is_text or self.projection.places(self.scene.dataset)
         return self

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,7 +54,9 @@ class Fitter:
             result = self._optimum_of(scene)
             if scene.hand:
                 theta = result.setup.to_solver_units(np.array(scene.hand))
-                result = Result(result.setup, Solution(theta, Status.STEP_LIMIT), result)
+                result = replace(
+                    result, solution=Solution(theta, Status.STEP_LIMIT), optimum=result
+                )
             return FitState(scene, result=result)
         except InputError as refusal:
             return FitState(scene, str(refusal), obstacle=NoFitReason.REFUSED)
@@ -66,9 +68,9 @@ class Fitter:
             if _same_problem(last, scene):
                 return result
             # Sparse fits are certified to fewer digits, in which a warm start could show.
-            is_near = scene.source.continues(last.source) and not scene.is_text
-            if is_near and scene.model.is_linear and result.has_line:
-                warm = result.classifier.line
+            is_near = _same_unknowns(last, scene) and not scene.is_text
+            if is_near and scene.model.is_linear and last.model.is_linear and result.has_line:
+                warm = result.theta
         result = optimise(scene.model, scene.dataset, warm)
         self._optimum = scene, result
         return result
@@ -79,9 +81,10 @@ class Fitter:
         cursor, head = timeline.cursor, timeline.head
         (segment, iterate), now = cursor, head.segment
         if segment is not now:
-            iterate = iterate._replace(theta=now.setup.carry(segment.setup, iterate.theta))
+            theta = now.setup.carry(segment.setup, iterate.theta)
+            iterate = iterate._replace(theta=theta, parts=())
         ending = timeline.ending if cursor.step == head.step else None
-        result = result_of(now.setup, now.solver, iterate.solution(ending))
+        result = result_of(now.setup, now.solver, now.solver.solution_at(iterate, ending))
         same_points = segment.setup.dataset is now.setup.dataset
         point = iterate.row if same_points and iterate.direction is not None else None
         ended = timeline.ending is not None
@@ -109,7 +112,7 @@ class Fitter:
 
 def begins_afresh(old: Scene, new: Scene, diverged: bool) -> bool:
     """Whether this edit starts a new descent, rather than carrying on from the weights."""
-    if not (old.is_descent and new.source.plays_descent and new.source.continues(old.source)):
+    if not (old.is_descent and new.source.plays_descent and _same_unknowns(old, new)):
         return True
     if _run_settings(old) != _run_settings(new):
         return True
@@ -123,6 +126,8 @@ def _setup(scene: Scene) -> PreparedProblem:
 def _check_given_line(scene: Scene) -> None:
     if (scene.hand or scene.start) and not scene.model.is_linear:
         raise InputError("A line set by hand, or to start from, needs the linear kernel.")
+    if (scene.hand or scene.start) and (obstacle := scene.line_obstacle):
+        raise InputError(obstacle)
     line = scene.start if scene.is_descent else scene.hand
     if line and (weight := max(map(abs, line))) > LARGEST_VALUE:
         reach = float(np.abs(scene.training.X).max())
@@ -135,6 +140,13 @@ def _run_settings(scene: Scene) -> tuple[object, ...]:
     model = scene.model
     features = model.options_of(model.kernel_type), model.is_linear or model.scale
     return model.solver, model.seed, scene.start, model.kernel, features
+
+
+def _same_unknowns(first: Scene, second: Scene) -> bool:
+    """Whether θ has the same rows, for the same features."""
+    same_classes = first.source.class_names == second.source.class_names
+    same_scheme = second.is_binary or first.model.multiclass == second.model.multiclass
+    return second.source.continues(first.source) and same_classes and same_scheme
 
 
 def _same_problem(first: Scene, second: Scene) -> bool:

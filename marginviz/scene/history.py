@@ -48,5 +48,5 @@ class History:
         destination.append(UndoStep(name, self.scene))
         display = self.scene.display
         if not scene.source.continues(self.scene.source):
-            display = replace(display, view=scene.display.view)
+            display = display.with_view_of(scene.display)
         self.scene, self._gesture = replace(scene, display=display), None

@@ -25,4 +25,7 @@ def with_option(model: ModelSpec, name: str, value: Any) -> ModelSpec:
         for other in ("loss", "regulariser"):
             if plain.obstacle(other, getattr(model, other)):
                 changes[other] = getattr(plain, other)
-    return replace(model, **changes)
+    model = replace(model, **changes)
+    if model.scheme_type.is_joint and model.joint_obstacle and name != "multiclass":
+        return replace(model, multiclass=OPTIONS["multiclass"].default)
+    return model

@@ -1,18 +1,20 @@
 """A scene: everything needed to show the same picture again."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from marginviz.data.builtin import PLANE_CHOICE, Recipe, plane_table
+from marginviz.data.builtin import Recipe
+from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, LinearClassifier
 from marginviz.learn.dataset import Dataset
-from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.prose import subscript
+from marginviz.learn.schemes import BINARY, ClassSplit
 from marginviz.scene.display import Display
-from marginviz.scene.projection import ColumnProjection, Projection
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ class Pin:
     @property
     def line(self) -> Line | None:
         theta = self.classifier.line
-        return None if theta is None else Line.of(theta)
+        return Line.of(theta) if theta is not None and len(theta) == 3 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +95,30 @@ class Scene:
         return self.source.dataset.training
 
     @property
-    def projection(self) -> Projection:
-        return ColumnProjection(self.table_source.feature_names)
+    def is_binary(self) -> bool:
+        return len(self.source.class_names) == 2
 
     @property
-    def places(self) -> Floats:
-        """Where each row of the dataset lies on the plane."""
-        return self.projection.project(self.dataset.X)
+    def is_planar(self) -> bool:
+        """Whether there are just two features, so that the plane shows the data whole."""
+        return not self.is_text and len(self.source.feature_names) == 2
+
+    @property
+    def line_obstacle(self) -> str | None:
+        """Why no line can be set by hand, or to start from, if none can."""
+        if not self.model.is_linear:
+            return "Only a straight line can be set by hand. Use the linear kernel."
+        if not (self.is_planar and self.is_binary):
+            return "A line can be set by hand for two features and two classes. Choose those."
+        return None
+
+    @property
+    def split(self) -> ClassSplit | None:
+        """The binary problem on show. It is None for the whole of several classes."""
+        if self.is_binary:
+            return BINARY
+        scheme = self.model.scheme_type(len(self.source.class_names))
+        return self.display.split if self.display.split in scheme.splits else None
 
     @property
     def is_descent(self) -> bool:
@@ -111,13 +130,11 @@ def opening_scene() -> Scene:
     return Scene(built_in_source(Recipe("iris")), ModelSpec(strength=2.0))
 
 
-def scene_of_dataset(dataset: Dataset, axis_names: list[str], model: ModelSpec) -> Scene:
+def scene_of_dataset(dataset: Dataset, names: list[str], model: ModelSpec) -> Scene:
     """A single feature is laid along the first axis."""
-    X, (negative, positive) = dataset.X, dataset.class_names
-    if X.shape[1] > 2:
-        raise InputError(f"The window shows two features, but X has {X.shape[1]}. Choose two.")
-    plane = np.pad(X, ((0, 0), (0, 2 - X.shape[1])))
-    table = plane_table("Your points", plane, dataset.y, (negative, positive))
-    named = [replace(c, name=name) for c, name in zip(table.columns, axis_names, strict=False)]
-    table = replace(table, columns=(*named, *table.columns[len(named) :]))
-    return Scene(TableSource(table, PLANE_CHOICE), model)
+    X = np.pad(dataset.X, ((0, 0), (0, max(0, 2 - dataset.X.shape[1]))))
+    names = [*names, *(f"x{subscript(k + 1)}" for k in range(len(names), X.shape[1]))]
+    columns = [Column(name, values.copy()) for name, values in zip(names, X.T, strict=True)]
+    label = Column("class", dataset.labels.astype(float), dataset.class_names)
+    choice = ColumnSelection((*range(len(columns)),), len(columns), (*label.classes.tolist(),))
+    return Scene(TableSource(Table("Your points", (*columns, label)), choice), model)

@@ -62,7 +62,7 @@ class Source(ABC):
 
     @property
     @abstractmethod
-    def class_names(self) -> tuple[str, str]: ...
+    def class_names(self) -> tuple[str, ...]: ...
 
     @property
     def label_name(self) -> str:
@@ -141,13 +141,18 @@ class TableSource(Source):
     table: Table
     columns: ColumnSelection
     recipe: Recipe | None = None
+    #: The columns as the user chose them, if edits have since added a class or emptied one.
+    as_chosen: ColumnSelection | None = None
+
+    def __post_init__(self) -> None:
+        self.columns.check_size(self.table)
 
     @property
     def contents(self) -> Table:
         return self.table
 
     @property
-    def class_names(self) -> tuple[str, str]:
+    def class_names(self) -> tuple[str, ...]:
         return self.columns.class_names(self.table)
 
     @property
@@ -155,8 +160,8 @@ class TableSource(Source):
         return self.table.columns[self.columns.label].name
 
     @property
-    def feature_names(self) -> tuple[str, str]:
-        return self.columns.axis_names(self.table)
+    def feature_names(self) -> tuple[str, ...]:
+        return self.columns.feature_names(self.table)
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -186,8 +191,9 @@ class TableSource(Source):
         return column.text(column.values[row])
 
     def continues(self, other: Source) -> bool:
-        same_data = self.origin is other.origin
-        return same_data and isinstance(other, TableSource) and self.columns == other.columns
+        if not (self.origin is other.origin and isinstance(other, TableSource)):
+            return False
+        return (self.as_chosen or self.columns) == (other.as_chosen or other.columns)
 
     def _test_rows(self, share: float, seed: int) -> Mask:
         rows = np.zeros(len(self.table), dtype=bool)

@@ -119,13 +119,15 @@ def test_an_ambiguous_choice_lists_the_candidates(names, message):
 
 
 def test_names_overrule_every_guess():
-    assert choose(WIDE, ColumnNames("C", "id", "6", positive="V")) == ColumnSelection(
+    assert choose(WIDE, ColumnNames("C", "id", "6", positive="V")) == ColumnSelection.of_plane(
         3, 0, 5, 1.0, None
     )
 
 
 def test_one_named_axis_leaves_the_other():
-    assert choose(CLEAR["label last"], ColumnNames(x="b")) == ColumnSelection(1, 0, 2, 1.0, 0.0)
+    assert choose(CLEAR["label last"], ColumnNames(x="b")) == ColumnSelection.of_plane(
+        1, 0, 2, 1.0, 0.0
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import marginviz
-from marginviz.gui.plane.level_sets import level_sets
+from marginviz.gui.plane.layers import level_sets
 from marginviz.scene import edits
 from marginviz.scene.display import ViewRange
 from tests.gui.user import built_in, framed, scene_of
@@ -46,7 +46,7 @@ def test_the_contour_is_true_to_a_fraction_of_a_pixel_at_any_zoom(user, reach):
     choose_kernel(user, "Polynomial")
     user.workspace.document.set_display(view=ViewRange(1 - reach, 1 + reach, 1 - reach, 1 + reach))
     area = user.plane.area
-    (path,) = level_sets(user.fit.classifier, user.scene.projection, area).paths()
+    (path,) = level_sets(user.fit.classifier, area).paths()
     assert np.abs(np.hypot(*area.data(path).T) - 2**0.5).max() < 0.1 * area.per_pixel[0]
 
 
@@ -109,7 +109,7 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     choose_kernel(user, "Linear")
     user.wait_until(lambda: user.workspace.settled)
     (pin,) = user.scene.pins
-    path = max(level_sets(pin.classifier, user.scene.projection, user.plane.area).paths(), key=len)
+    path = max(level_sets(pin.classifier, user.plane.area).paths(), key=len)
     assert pin.label == "A: hinge, RBF, γ = 1, C = 1"
     assert (
         sum(

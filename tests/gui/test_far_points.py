@@ -9,7 +9,7 @@ def with_point_at(distance):
 
 
 def edge_marker(user):
-    scatter = Scatter.of(user.scene, user.plane.area)
+    scatter = Scatter.being_edited(user.workspace, user.plane.area)
     return scatter.places(scatter.at_edge)[0]
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from marginviz.learn.classifier import LinearClassifier
+from marginviz.scene.fit_state import FitState
 from marginviz.scene.projection import Projection
-from marginviz.scene.scene import Scene
 from tests.gui.user import framed, two_points
 
 
@@ -21,7 +21,7 @@ class SwappedAxes(Projection):
 
 
 def test_drawing_and_editing_follow_another_projection(open_window, monkeypatch):
-    monkeypatch.setattr(Scene, "projection", SwappedAxes(("second", "first")))
+    monkeypatch.setattr(FitState, "projection", SwappedAxes(("second", "first")))
     user = open_window(framed(two_points()))
     theme = user.workspace.theme
     assert user.plane.across.title == "second"

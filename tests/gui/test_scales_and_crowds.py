@@ -6,13 +6,21 @@ import pytest
 from marginviz.data.builtin import DATA_SETS
 from marginviz.explain.status import fit_state_of
 from marginviz.gui.launch import render_picture
-from marginviz.gui.plots.plot_area import PlotArea, fitted_view
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.plot_area import fitted_view as view_of
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.io.export_options import PLANE, Size
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene import edits
+from marginviz.scene.projection import ColumnProjection
 from tests.gui.user import built_in, framed, like, scene_of
 from tests.scenes import scene_of_arrays
+
+COLUMNS = ColumnProjection(("", ""))
+
+
+def fitted_view(scene, stretched=None):
+    return view_of(scene, COLUMNS, stretched)
 
 
 def passengers():
@@ -100,7 +108,7 @@ def test_hundreds_of_support_vectors_leave_the_classes_visible(open_window):
 def test_markers_grow_again_on_zooming_in():
     scene = passengers()
     sizes = [
-        Scatter.of(scene, PlotArea.showing(view, 700, 500)).size
+        Scatter.of(scene.dataset, COLUMNS, PlotArea.showing(view, 700, 500)).size
         for view in (fitted_view(scene), framed(scene, 15).display.view)
     ]
     assert sizes == [5, 8]

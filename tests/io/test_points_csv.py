@@ -102,7 +102,7 @@ def test_a_test_set_and_a_line_by_hand_read_back_under_every_loss(loss, tmp_path
 @pytest.mark.parametrize("positive", [0.0, 1.0, 2.0])
 def test_one_class_against_the_rest_stays_positive(positive, tmp_path):
     scene = Scene(built_in_source(Recipe("penguins")))
-    choice = replace(scene.source.columns, positive=positive, negative=None)
+    choice = replace(scene.source.columns, classes=(None, positive))
     assert_reads_back(edits.with_choice(scene, choice), tmp_path)
 
 

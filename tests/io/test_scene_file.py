@@ -56,7 +56,7 @@ def random_scene(rng):
     columns = [Column(pick(WORDS), gapped(numbers(count))) for _ in range(3)]
     columns.append(Column(pick(WORDS), gapped(rng.integers(len(WORDS), size=count)), tuple(WORDS)))
     table = Table(pick(WORDS), tuple(columns), maybe(rng.integers(10**6, size=count)))
-    choice = ColumnSelection(1, 0, pick([2, 3]), 1.0, maybe(4.0))
+    choice = ColumnSelection.of_plane(1, 0, pick([2, 3]), 1.0, maybe(4.0))
     recipe = maybe(Recipe(pick(DATA_SETS), pick([2, 500]), rng.random(), pick([0, 2**70])))
     model = ModelSpec(
         loss=pick(LOSSES),

@@ -20,7 +20,7 @@ def scene():
 def test_an_added_point_has_no_values_in_the_columns_not_shown(scene):
     added = edits.add_points(scene, np.array([[9.0, 8.0]]), 0)
     assert (added.training.X[-1].tolist(), added.training.y[-1]) == ([9, 8], -1)
-    elsewhere = edits.with_choice(added, replace(added.source.columns, x=0))
+    elsewhere = edits.with_choice(added, replace(added.source.columns, columns=(0, 3)))
     assert (len(elsewhere.training), elsewhere.source.skipped.tolist()) == (100, [150])
 
 
@@ -42,7 +42,7 @@ def test_an_edit_that_changes_nothing_returns_the_same_scene(scene):
 
 
 def test_points_can_join_the_rest_even_when_none_of_it_is_left(scene):
-    scene = edits.with_choice(scene, replace(scene.source.columns, negative=None))
+    scene = edits.with_choice(scene, replace(scene.source.columns, classes=(None, 1.0)))
     scene = edits.delete_points(scene, scene.training.rows[scene.training.y < 0])
     assert edits.add_points(scene, np.zeros((1, 2)), 0).training.y[-1] == -1
     assert edits.flip_points(scene, np.array([0])).training.y[0] == -1

@@ -67,6 +67,7 @@ class MenuBar(QMenuBar):
         self._add_window_actions()
         self.toolbar = self._build_toolbar()
         pages.turned.connect(self.refresh)
+        self.tools.classes_changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -78,8 +79,8 @@ class MenuBar(QMenuBar):
         for name, action in self.schemes.items():
             action.setChecked(name == self._appearance.scheme)
         for action in self._plane_only:
-            action.setVisible(not on_text)
-        hidden: set[QAction | QMenu] = set()
+            action.setVisible(not on_text and action not in self.tools.unused)
+        hidden: set[QAction | QMenu] = {*self.tools.unbuttoned}
         if on_text:
             hidden |= {*self._plane_only, self.what_if}
         hidden |= {self.view.snap, self.file.open, self.export} if presenting else {self.lessons}

@@ -1,10 +1,12 @@
 """The Edit menu: undo and redo for whichever page is on show, and the commands on points."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from marginviz.data.column_selection import MOST_CLASSES
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plane.point_dialog import PointDialog
 from marginviz.gui.plane.tools import Toolbox
@@ -29,13 +31,17 @@ class EditMenu(Menu):
         self.type_point = self.add("&Type a point…", self._type_point, "T")
         self.coordinates = self.add("Edit c&oordinates…", self._edit_point, "F2")
         self.flip = self.add("&Flip the label", self._flip, "F")
+        self.relabel = self.add_menu("&Relabel as")
+        self.relabel.aboutToShow.connect(self._list_classes)
         self.oppose = self.add("Add the other class &here", self._oppose)
         self.delete = self.add("&Delete", self._delete, ["Del", "Backspace"])
         self.addSeparator()
         self.select_all = self.add("Select &all", self._select_all, keys.SelectAll)
         self.clear_plane = self.add("C&lear the plane", self._clear, "Ctrl+L")
         self.point_menu = QMenu(window)
-        self.point_menu.addActions([self.flip, self.coordinates, self.oppose, self.delete])
+        self.point_menu.addActions(
+            [self.flip, self.relabel.menuAction(), self.coordinates, self.oppose, self.delete]
+        )
         for signal in (
             document.changed,
             workspace.selection.hovered_changed,
@@ -64,7 +70,7 @@ class EditMenu(Menu):
     def _refresh(self) -> None:
         workspace = self._workspace
         chosen = len(workspace.selection.subject)
-        for action in (self.flip, self.delete):
+        for action in (self.flip, self.relabel.menuAction(), self.delete):
             action.setEnabled(chosen > 0)
         for action in (self.coordinates, self.oppose):
             action.setEnabled(chosen == 1)
@@ -73,6 +79,14 @@ class EditMenu(Menu):
 
     def _flip(self) -> None:
         self._edit(edits.flip_points, self._workspace.selection.subject, "flip")
+
+    def _list_classes(self) -> None:
+        source, rows = self._workspace.scene.table_source, self._workspace.selection.subject
+        names = [*source.class_names, f"New class: {edits.new_class_name(source)}"]
+        self.relabel.clear()
+        for k, name in enumerate(names[:MOST_CLASSES]):
+            relabel = partial(edits.relabel_points, label=k)
+            self.relabel.add(literal(name), partial(self._edit, relabel, rows, "relabel"))
 
     def _delete(self) -> None:
         self._edit(edits.delete_points, self._workspace.selection.subject, "delete")
@@ -86,8 +100,8 @@ class EditMenu(Menu):
     def _oppose(self) -> None:
         workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.subject, points)
-        other = 1 - int(points.labels[chosen[0]])
-        scene = edits.add_points(workspace.scene, workspace.scene.places[chosen], other)
+        other = (int(points.labels[chosen[0]]) + 1) % len(points.class_names)
+        scene = edits.add_points(workspace.scene, points.X[chosen], other)
         workspace.document.edit(scene, "add point")
 
     def _select_all(self) -> None:

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QFontMetrics
 from PySide6.QtWidgets import QApplication, QWidget
 
+from marginviz.data.column_selection import MOST_CLASSES
 from marginviz.gui.panels.by_hand_bar import set_by_hand
 from marginviz.gui.plane.tools import TOOLS, Toolbox
 from marginviz.gui.plots.glyphs import glyph_icon, marker
@@ -13,21 +14,30 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu, literal
 from marginviz.gui.widgets.theme import styled, text_width
+from marginviz.scene.edits import new_class_name
 
 _WIDEST_NAME = "not versicolor  "
 _BY_HAND = "Move the line yourself, and compare your objective with the optimum. Key: H"
-_CURVED = "Only a straight line can be set by hand. Use the linear kernel."
+#: With more classes than this, a button has room for its number only.
+_MOST_NAMED = 4
 
 
 class ToolsMenu(Menu):
+    classes_changed = Signal()
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
         super().__init__("&Tools", window)
         self._workspace, self._toolbox = workspace, toolbox
-        hint = "A click adds this class, and a right-click the other."
+        self._source = workspace.scene.source
+        self._shown: object = None
+        hint = "A click adds this class, and a right-click the next."
         self.classes = [
-            self.add_choice("", partial(toolbox.set_class, label), str(label + 1), hint)
-            for label in range(len(workspace.theme.classes))
+            self.add_choice("", partial(toolbox.set_class, k), str(k + 1) * (k < 9), hint)
+            for k in range(MOST_CLASSES)
         ]
+        #: Of those, the ones that stand for no class, and the ones that get no button.
+        self.unused: list[QAction] = []
+        self.unbuttoned: list[QAction] = []
         self.addSeparator()
         self.tools = {
             tool: self.add_choice(tool.title, partial(toolbox.set_tool, tool), tool.key, tool.hint)
@@ -46,13 +56,32 @@ class ToolsMenu(Menu):
             action.setIconVisibleInMenu(False)
 
     def _refresh(self) -> None:
-        scene, metrics = self._workspace.scene, QFontMetrics(QApplication.font())
-        for label, name in enumerate(scene.source.class_names):
-            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, text_width(_WIDEST_NAME))
-            self.classes[label].setText(literal(text))
-            self.classes[label].setChecked(label == self._toolbox.label)
+        scene, toolbox = self._workspace.scene, self._toolbox
+        before, self._source = self._source, scene.source
+        count = len(scene.source.class_names)
+        if toolbox.label > count or (toolbox.label == count and not scene.source.continues(before)):
+            toolbox.label = count - 1
+        self._name_classes()
+        for label, action in enumerate(self.classes):
+            action.setChecked(label == toolbox.label)
         for tool, action in self.tools.items():
-            action.setChecked(tool is self._toolbox.tool)
-        self.by_hand.setEnabled(scene.model.is_linear)
-        self.by_hand.setToolTip(tip(_BY_HAND if self.by_hand.isEnabled() else _CURVED))
+            action.setChecked(tool is toolbox.tool)
+        obstacle = scene.line_obstacle
+        self.by_hand.setEnabled(obstacle is None)
+        self.by_hand.setToolTip(tip(obstacle or _BY_HAND))
         self.by_hand.setChecked(scene.hand is not None)
+
+    def _name_classes(self) -> None:
+        """After the classes that there are comes one that a click would begin."""
+        source, metrics = self._workspace.scene.table_source, QFontMetrics(QApplication.font())
+        names, adding = source.class_names, self._toolbox.label == len(source.class_names)
+        if (shown := (names, adding, source.origin, metrics.height())) == self._shown:
+            return
+        self._shown = shown
+        for k, name in enumerate([*names, new_class_name(source)][:MOST_CLASSES]):
+            text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, text_width(_WIDEST_NAME))
+            self.classes[k].setText(literal(text if k < len(names) else f"New class: {text}"))
+            self.classes[k].setIconText(literal(text) if len(names) <= _MOST_NAMED else str(k + 1))
+        self.unused = self.classes[len(names) + 1 :]
+        self.unbuttoned = self.classes[len(names) + adding :]
+        self.classes_changed.emit()

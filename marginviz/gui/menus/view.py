@@ -12,6 +12,8 @@ _ONLY_STRAIGHT = {
     "arrow": "With a kernel, w lies among its features and not on the plane.",
     "slack": "With a kernel, slack is not a distance on the plane.",
 }
+_TWO_CLASSES = "Two classes have only one line. Press 3 and click, to add a third."
+_JOINT = "A joint fit has one score for each class, so there is nothing to disagree."
 
 
 class ViewMenu(Menu):
@@ -34,6 +36,12 @@ class ViewMenu(Menu):
             "Size the rings by α", lambda on: set_display(rings_by_alpha=on)
         )
         self.addSeparator()
+        self.next_split = self.add("&Next pair or class", partial(self._step, 1), "]")
+        self.previous_split = self.add("Pre&vious pair or class", partial(self._step, -1), "[")
+        self.ambiguities = self.add_toggle(
+            "Where the lines &disagree", lambda on: set_display(ambiguities=on), "D"
+        )
+        self.addSeparator()
         for number, title in enumerate(docks.by_title, 1):
             self.add(title, partial(docks.show, title), f"Ctrl+{number}")
         self.add("Put the views back in tabs", docks.arrange)
@@ -45,8 +53,23 @@ class ViewMenu(Menu):
         hidden = self._workspace.scene.display.hidden
         self._workspace.document.set_display(hidden=hidden - {layer} if shown else hidden | {layer})
 
+    def _step(self, step: int) -> None:
+        """Through the binary problems, and the whole."""
+        scene = self._workspace.scene
+        splits = [None, *scene.model.scheme_type(len(scene.source.class_names)).splits]
+        self._workspace.show_split(splits[(splits.index(scene.split) + step) % len(splits)])
+
     def _refresh(self) -> None:
-        display = self._workspace.scene.display
+        scene = self._workspace.scene
+        display, lone = scene.display, _TWO_CLASSES * scene.is_binary
+        for action, reason in (
+            (self.next_split, lone),
+            (self.previous_split, lone),
+            (self.ambiguities, lone or _JOINT * scene.model.scheme_type.is_joint),
+        ):
+            action.setEnabled(not reason)
+            action.setToolTip(reason)
+        self.ambiguities.setChecked(display.ambiguities)
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():

@@ -24,7 +24,7 @@ def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
     if by_hand and fit and fit.has_line:
         hand = Line.of(fit.theta)
     elif by_hand:
-        up = scene.projection.project(scene.training.X)[:, 1]
+        up = scene.training.X[:, 1]
         middle, spread = (up.mean(), up.std() or 1.0) if len(up) else (0.0, 1.0)
         hand = Line.of(np.array([0.0, 1.0, -middle]) / spread)
     workspace.document.edit(replace(scene, hand=hand), "set the line by hand" if hand else "fit")

@@ -1,6 +1,7 @@
 """Choosing a table's two axes, its label column and two classes."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -49,22 +50,24 @@ class ColumnSelector(QWidget):
     def display(self, table: Table, choice: ColumnSelection) -> None:
         self._shown = table, choice
         columns = table.columns
+        (x, y), (negative, positive) = (choice.columns * 2)[:2], choice.classes[:2]
+        assert positive is not None
         axes = [(k, columns[k].name, "") for k in table.numeric if k != choice.label]
         labels: list[Option] = [
             (k, column.name, "")
             for k, column in enumerate(columns)
-            if k == choice.label or (k not in (choice.x, choice.y) and _can_label(table, k))
+            if k == choice.label or (k not in (x, y) and _can_label(table, k))
         ]
-        values = {*columns[choice.label].classes[:_MOST_CLASSES].tolist(), choice.positive}
-        values |= {choice.negative} - {None}
+        values = {*columns[choice.label].classes[:_MOST_CLASSES].tolist(), positive}
+        values |= {negative} - {None}
         classes: list[Option] = [(v, columns[choice.label].text(v), "") for v in sorted(values)]
-        rest = [(None, "all the rest", "")] if len(values) > 2 or choice.negative is None else []
+        rest = [(None, "all the rest", "")] if len(values) > 2 or negative is None else []
         for box, options, value in (
-            (self.across, axes, choice.x),
-            (self.up, axes, choice.y),
+            (self.across, axes, x),
+            (self.up, axes, y),
             (self.label_column, labels, choice.label),
-            (self.negative, classes + rest, choice.negative),
-            (self.positive, classes, choice.positive),
+            (self.negative, classes + rest, negative),
+            (self.positive, classes, positive),
         ):
             box.set_options(options)
             box.display(value)
@@ -75,19 +78,21 @@ class ColumnSelector(QWidget):
         """Choosing what the partner already has swaps the two."""
         assert self._shown
         table, choice = self._shown
-        changes = {field: value}
-        if value == getattr(choice, partner):
-            changes[partner] = getattr(choice, field)
-        if changes.get("positive", 0) is None:
+        changes: dict[str, Any] = dict(zip(("x", "y"), choice.columns, strict=False))
+        changes |= zip(("negative", "positive"), choice.classes, strict=False)
+        if value == changes[partner]:
+            changes[partner] = changes[field]
+        changes[field] = value
+        if changes["positive"] is None:
             changes["positive"] = next(v for v in table.columns[choice.label].classes if v != value)
-        self.chosen.emit(replace(choice, **changes))  # type: ignore[arg-type]
+        self.chosen.emit(ColumnSelection.of_plane(label=choice.label, **changes))
 
     def _pick_label(self, index: int) -> None:
         assert self._shown
         table, choice = self._shown
         if index != choice.label:
             negative, positive = table.columns[index].classes[:2].tolist()
-            self.chosen.emit(replace(choice, label=index, positive=positive, negative=negative))
+            self.chosen.emit(replace(choice, label=index, classes=(negative, positive)))
 
 
 def _can_label(table: Table, index: int) -> bool:

@@ -85,8 +85,14 @@ class ObjectiveFormula(QWidget):
 
     def _refresh(self) -> None:
         state = self._workspace.state
-        self._source = objective_tex(state.scene.model), self._workspace.theme.ink
-        self.terms = objective_terms(state.fit) if state.fit else ("", "")
+        model = state.scene.model
+        # The pairs of a joint fit have no objectives of their own.
+        is_whole = not state.scene.is_binary and (
+            model.scheme_type.is_joint or not state.scene.split
+        )
+        fit, scheme = (state.fit, model.scheme_type) if is_whole else (state.part, None)
+        self._source = objective_tex(model, scheme), self._workspace.theme.ink
+        self.terms = objective_terms(fit) if fit else ("", "")
         self.setAccessibleDescription("".join(self.terms))
         self.update()
 

@@ -3,28 +3,30 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
 from marginviz.gui.widgets.labels import tip
-from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.layouts import boxed, column
 from marginviz.learn.kernels import KERNELS
 from marginviz.learn.model_spec import OPTIONS, Form
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.prose import number
+from marginviz.learn.schemes import SCHEMES
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.timeline import Snapshot
 from marginviz.scene.model_edits import with_option
 
-_HEADED = "loss", "regulariser", "solver"
+_HEADED = "multiclass", "loss", "regulariser", "solver"
 #: The options that stand under the choice of a solver or a kernel, while that one asks for them.
 _OF_SOLVERS = [name for name in OPTIONS if any(name in each.options for each in SOLVERS.values())]
 _OF_KERNELS = [*dict.fromkeys(name for each in KERNELS.values() for name in each.options)]
 _RARE = [name for name in OPTIONS if name not in (*_HEADED, "kernel", *_OF_SOLVERS, *_OF_KERNELS)]
+_AMBIGUITIES = "Hatch where no class or several claim a point, or where the votes tie. Key: D"
 
 
 class ModelPanel(QWidget):
@@ -50,9 +52,13 @@ class ModelPanel(QWidget):
         self.kernel = CollapsibleSection("Kernel", self._group("kernel", *_OF_KERNELS))
         loss, regulariser = self._group("loss"), self._group("regulariser")
         solver = self._group("solver", *_OF_SOLVERS)
-        self.setLayout(
-            column(loss, regulariser, self.strength, solver, self.more, self.kernel, spacing=10)
-        )
+        self.ambiguities = QCheckBox("Show where they disagree")
+        self.ambiguities.setToolTip(tip(_AMBIGUITIES))
+        self.ambiguities.clicked.connect(lambda on: workspace.document.set_display(ambiguities=on))
+        self._classes = boxed(column(self.controls["multiclass"], self.ambiguities))
+        groups = self._classes, loss, regulariser, self.strength, solver, self.more, self.kernel
+        self.setLayout(column(*groups, spacing=10))
+        workspace.document.display_changed.connect(self._show_ambiguities)
         for dense_only in (self.choices["scale"], self.kernel):
             dense_only.setVisible(not sparse)
         workspace.changed.connect(self._refresh)
@@ -83,10 +89,18 @@ class ModelPanel(QWidget):
             self._weighed_form = model.form
         self.more.set_in_use(any(getattr(model, name) != OPTIONS[name].default for name in _RARE))
         self.kernel.set_in_use(not model.is_linear)
+        self._classes.setVisible(not self._workspace.scene.is_binary)
+        self.ambiguities.setVisible(not model.scheme_type.is_joint)
+        self._show_ambiguities()
+
+    def _show_ambiguities(self) -> None:
+        self.ambiguities.setChecked(self._workspace.scene.display.ambiguities)
 
     def _obstacle(self, name: str, value: str) -> str | None:
         model = self._workspace.model
-        if name == "loss" and self._sparse and LOSSES[value].scale_free:
+        if name == "multiclass" and SCHEMES[value].is_joint:
+            return model.joint_obstacle
+        if name == "loss" and LOSSES[value].scale_free and not self._workspace.scene.is_planar:
             return "The fewest errors can be found for two features only."
         if name == "bias" and model.regulariser == NONE.name:
             return "Without a regulariser nothing is penalised."
@@ -104,4 +118,5 @@ class ModelPanel(QWidget):
             model = model.with_form("lambda" if model.strength_obstacle else self._weighed_form)
         title = OPTIONS[name].title
         what = title if len(title) == 1 else f"the {name.replace('_', ' ')}"
+        what += " scheme" * (name == "multiclass")
         self._workspace.set_model(model, f"change {what}", gesture)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.panels.by_hand_bar import ByHandBar
+from marginviz.gui.panels.feature_view_bar import FeatureViewBar
 from marginviz.gui.panels.formula import ObjectiveFormula
 from marginviz.gui.panels.timeline_bar import TimelineBar
 from marginviz.gui.plane.plane import Plane
@@ -19,7 +20,8 @@ class PlanePanel(QWidget):
         self.plane = Plane(workspace, toolbox)
         self.timeline = TimelineBar(workspace)
         self.hand = ByHandBar(workspace)
-        self.bars = column(self.timeline, self.hand, spacing=0)
+        self.feature_view = FeatureViewBar(workspace)
+        self.bars = column(self.feature_view, self.timeline, self.hand, spacing=0)
         self.bars.setContentsMargins(10, 2, 12, 6)
         layout = column(self.formula, self.plane, self.bars, spacing=0)
         layout.setStretch(1, 1)

@@ -9,7 +9,7 @@ from marginviz.gui.widgets.labels import NOTHING, NumberRow, ShrinkToFitLabel, d
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.theme import styled
 from marginviz.learn.prose import isolated, number, steady
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.scene.fit_state import FitState
 
 _FIGURES = {
@@ -55,7 +55,7 @@ class Readouts(QWidget):
 
     def _refresh(self) -> None:
         state = self._workspace.state
-        fit = state.fit
+        fit = state.shown
         self._figures.display(_figures(fit) if fit else None)
         texts = _lines(fit) if fit else [f"f(x) = {NOTHING}", "", ""]
         for widget, text in zip((self.equation, self.weights, self.closest), texts, strict=True):
@@ -74,14 +74,17 @@ def _figures(fit: Result) -> list[str | None]:
     has_support = fit.problem.loss.has_support_vectors
     errors, count = fit.errors, len(fit.m)
     return [
-        steady(fit.margin) if fit.has_line else None,
+        steady(fit.margin) if fit.has_line and isinstance(fit, BinaryResult) else None,
         f"{np.count_nonzero(fit.support):,}" if has_support else None,
         f"{errors:,} / {count:,}" if count < 10_000 else f"{number(100 * errors / count, 3)}%",
     ]
 
 
 def _lines(fit: Result) -> list[str]:
-    classifier, closest = fit.classifier, f"closest point: {steady(fit.closest)} from the boundary"
+    classifier = fit.classifier
+    if not isinstance(fit, BinaryResult):
+        return [classifier.equation, classifier.description, "Each line has a margin of its own."]
+    closest = f"closest point: {steady(fit.closest)} from the boundary"
     if classifier.line is None:
         return [
             classifier.equation,
@@ -92,6 +95,8 @@ def _lines(fit: Result) -> list[str]:
 
 
 _LONGEST_NAME = 12
+#: More classes than this would crowd out the views, and get only their test error.
+_MOST_TABULATED = 4
 
 
 class ConfusionTable(QWidget):
@@ -100,28 +105,38 @@ class ConfusionTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.errors = ShrinkToFitLabel("equation")
-        self.cells = [[ShrinkToFitLabel("cell") for _ in range(2)] for _ in range(2)]
-        self._truths = [ShrinkToFitLabel("note") for _ in range(2)]
-        self._verdicts = [ShrinkToFitLabel("note") for _ in range(2)]
         describe(self, "Confusion matrix", "The held-out points, by true class and by verdict.")
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 6, 0, 0)
-        grid.setSpacing(2)
-        grid.addWidget(self.errors, 0, 0, 1, 3)
-        for k in range(2):
-            grid.addWidget(self._verdicts[k], 1, k + 1)
-            grid.addWidget(self._truths[k], k + 2, 0)
-            for place, cell in enumerate(self.cells[k]):
-                grid.addWidget(cell, k + 2, place + 1)
-            for centred in (self._verdicts[k], *self.cells[k]):
-                centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for place in range(3):
-            grid.setColumnStretch(place, 1)
+        self._matrix = QWidget()
+        self._wanted = True
+        self.cells: list[list[QLabel]] = []
+        self.setLayout(layout := column(self.errors, self._matrix, spacing=2))
+        layout.setContentsMargins(0, 6, 0, 0)
+        self._lay_out(2)
         self.hide()
 
     def show_matrix(self, shown: bool) -> None:
-        for widget in (*self._truths, *self._verdicts, *self.cells[0], *self.cells[1]):
-            widget.setVisible(shown)
+        self._wanted = shown
+        self._matrix.setVisible(shown and bool(self.cells))
+
+    def _lay_out(self, count: int) -> None:
+        for child in self._matrix.findChildren(QLabel):
+            child.setParent(None)
+        self.cells = [[ShrinkToFitLabel("cell") for _ in range(count)] for _ in range(count)]
+        self._truths = [ShrinkToFitLabel("note") for _ in range(count)]
+        self._verdicts = [ShrinkToFitLabel("note") for _ in range(count)]
+        grid = self._matrix.findChild(QGridLayout) or QGridLayout(self._matrix)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(2)
+        for k in range(count):
+            grid.addWidget(self._verdicts[k], 0, k + 1)
+            grid.addWidget(self._truths[k], k + 1, 0)
+            for place, cell in enumerate(self.cells[k]):
+                grid.addWidget(cell, k + 1, place + 1)
+            for centred in (self._verdicts[k], *self.cells[k]):
+                centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for place in range(_MOST_TABULATED + 1):
+            grid.setColumnStretch(place, place <= count)
+        self.show_matrix(self._wanted)
 
     def display(self, state: FitState) -> None:
         source, fit = state.scene.source, state.fit
@@ -129,8 +144,12 @@ class ConfusionTable(QWidget):
         self.setVisible(source.holdout is not None)
         if source.holdout is None:
             return
-        for k, full in enumerate(source.class_names):
-            name = isolated(full if len(full) <= _LONGEST_NAME else full[: _LONGEST_NAME - 1] + "…")
+        names = source.class_names if len(source.class_names) <= _MOST_TABULATED else ()
+        if len(names) != len(self.cells):
+            self._lay_out(len(names))
+        longest = _LONGEST_NAME - 2 * (len(names) - 2)
+        for k, full in enumerate(names):
+            name = isolated(full if len(full) <= longest else full[: longest - 1] + "…")
             self._truths[k].setText(f"is {name}")
             self._verdicts[k].setText(f"says {name}")
             for place, cell in enumerate(self.cells[k]):

@@ -37,6 +37,7 @@ from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.io.csv_export import source_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted, isolated, quoted
+from marginviz.scene.feature_views import projection_of
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 
@@ -257,7 +258,9 @@ class TablePreview(QDialog):
             self._shown.reading.note,
         ]
         self.summary.setText("\n".join(filter(None, sentences)))
-        self._fill_cells(table, {choice.x: "x₁", choice.y: "x₂", choice.label: "y"})
+        self._fill_cells(
+            table, dict(zip((*choice.columns, choice.label), ("x₁", "x₂", "y"), strict=True))
+        )
 
     def _fill_cells(self, table: Table | None, roles: dict[int, str]) -> None:
         self.cells.clear()
@@ -293,11 +296,14 @@ class _Plot(Chart):
 
     def display(self, source: TableSource) -> None:
         self._scene = scene = Scene(source)
-        for axis, name in zip((self.across, self.up), scene.projection.axis_names, strict=True):
+        self._projection = projection_of(scene.dataset, None)
+        for axis, name in zip((self.across, self.up), self._projection.axis_names, strict=True):
             axis.describe(name)
         self.set_legend(class_entries(scene.dataset, self.theme))
-        self.set_limits(*fitted_view(scene)[:4])
+        self.set_limits(*fitted_view(scene, self._projection)[:4])
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
         if self._scene:
-            Scatter.of(self._scene, area, largest=8).draw(painter, self.theme)
+            Scatter.of(self._scene.dataset, self._projection, area, largest=8).draw(
+                painter, self.theme
+            )

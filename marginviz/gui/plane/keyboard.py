@@ -45,6 +45,8 @@ class KeyboardEditor:
         """Whether the key meant something here."""
         key, shift = event.key(), bool(event.modifiers() & _Modifier.ShiftModifier)
         selection = self._workspace.selection
+        if not self._workspace.shows_its_data:
+            return False
         if not event.isAutoRepeat():
             self._gesture = object()
         if key in _ARROWS and event.modifiers() & _Modifier.ControlModifier:
@@ -52,7 +54,7 @@ class KeyboardEditor:
         elif key in _ARROWS:
             self._move(area, _ARROWS[key], shift)
         elif key in (_Key.Key_Return, _Key.Key_Enter):
-            self._add(area, self._toolbox.label_to_add(other=shift))
+            self._add(area, self._toolbox.label_to_add(self._workspace.scene, other=shift))
         elif key == _Key.Key_Space:
             self._pick(area)
         elif key == _Key.Key_N:
@@ -95,8 +97,10 @@ class KeyboardEditor:
         workspace, points = self._workspace, self._workspace.scene.dataset
         chosen = indices_of(workspace.selection.selected, points)
         if len(chosen):
-            places = workspace.scene.places[chosen]
-            moved = self._stepped(area, places[0], way, far) + (places - places[0])
+            projection, X = workspace.projection.current, points.X[chosen]
+            places = projection.project(X)
+            first = self._stepped(area, places[0], way, far)
+            moved = projection.unproject(first + (places - places[0]), X)
             scene = edits.move_points(workspace.scene, points.rows[chosen], moved)
             workspace.document.edit(scene, "move points", self._gesture)
             return
@@ -106,7 +110,8 @@ class KeyboardEditor:
         workspace.selection.hover(self._row_at_crosshair(area))
 
     def _add(self, area: PlotArea, label: int) -> None:
-        scene = edits.add_points(self._workspace.scene, self._place(area)[None], label)
+        X = self._workspace.projection.current.unproject(self._place(area)[None])
+        scene = edits.add_points(self._workspace.scene, X, label)
         self._workspace.document.edit(scene, "add point")
 
     def _pick(self, area: PlotArea) -> None:
@@ -124,5 +129,7 @@ class KeyboardEditor:
 
     def _row_at_crosshair(self, area: PlotArea) -> int | None:
         scene = self._workspace.scene
-        point = Scatter.of(scene, area).nearest(area.pixels(self._place(area)), _REACH)
+        point = Scatter.being_edited(self._workspace, area).nearest(
+            area.pixels(self._place(area)), _REACH
+        )
         return None if point is None else int(scene.dataset.rows[point])

@@ -1,11 +1,13 @@
-"""Painting a fit on the plane, one layer at a time, and the legend that explains the layers."""
+"""Painting a fit on the plane, one layer at a time."""
+
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
-from marginviz.gui.plane.level_sets import LevelSets, StraightLevels, level_sets
-from marginviz.gui.plane.point_marks import PointMarks, cross, ring, slack_pen
-from marginviz.gui.plots.chart import LegendEntry
+from marginviz.gui.plane.level_sets import ContourLevels, LevelSets, StraightLevels
+from marginviz.gui.plane.point_marks import PointMarks
+from marginviz.gui.plane.regions import Regions
 from marginviz.gui.plots.drawing import (
     DASHED,
     DOTTED,
@@ -15,16 +17,20 @@ from marginviz.gui.plots.drawing import (
     pen,
     polygon,
 )
-from marginviz.gui.plots.glyphs import Glyph, stamp
-from marginviz.gui.plots.scatter import Scatter, class_entries, in_use_glyph
+from marginviz.gui.plots.glyphs import stamp
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.scatter import Scatter, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.classifier import Classifier
+from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.prose import counted
-from marginviz.scene.scene import Scene
+from marginviz.learn.schemes import ClassSplit
+from marginviz.scene.projection import Projection, SliceProjection
 
+_ONLY_CUTS = "other fits are drawn where they cut this plane, and may put a point on either side"
+_NO_OTHERS = "other fits cannot be drawn in this view: take a slice"
 _LONGEST_NAME = 40
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
@@ -36,18 +42,27 @@ class Layers:
         self._painter, self._scatter, self._area = painter, scatter, scatter.area
         self._theme, self._state = workspace.theme, workspace.state
         self._display, self._comparisons = workspace.scene.display, workspace.comparison_fits
-        self._projection = workspace.state.scene.projection
+        self._projection, self._is_held = workspace.projection.current, workspace.projection.is_held
+        self._split = workspace.state.scene.split
+        self._sides = self._theme.for_split(self._split)
+        #: In a slice, neither w nor a point's slack lies in the plane.
+        self._is_sliced = isinstance(self._projection, SliceProjection)
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
 
     def draw(self) -> None:
         state, scatter, painter, theme = self._state, self._scatter, self._painter, self._theme
-        levels = self._levels(state.fit.classifier) if state.fit else None
-        line = levels if isinstance(levels, StraightLevels) else None
+        levels = self._levels(state.shown.classifier, is_fit=True) if state.shown else None
+        line = (
+            levels if isinstance(levels, StraightLevels) and state.scene.model.is_linear else None
+        )
+        line = None if self._is_sliced else line
         marks = PointMarks(painter, scatter, theme, state, self._display)
         if levels and self._display.shows("shading"):
-            levels.shade(painter, theme)
+            levels.shade(painter, self._sides)
+        if isinstance(levels, Regions) and self._display.ambiguities:
+            levels.hatch_ambiguities(painter, theme)
         if state.hulls:
             self._draw_hulls(state.hulls)
         if not scatter.is_dense:
@@ -70,12 +85,23 @@ class Layers:
         if self._display.snap:
             self._draw_grid()
 
-    def _levels(self, classifier: Classifier) -> LevelSets:
-        return level_sets(classifier, self._projection, self._area)
+    def _levels(self, classifier: Classifier, *, is_fit: bool = False) -> LevelSets | None:
+        on_plane = _on_plane(classifier, self._split, self._projection, is_fit)
+        return level_sets(on_plane, self._area) if on_plane else None
+
+    def _draw_other(self, classifier: Classifier, stroke: QPen, name: str = "") -> LevelSets | None:
+        """Any but the fit on show. A view that was made for that fit cannot show another whole."""
+        levels = self._levels(classifier)
+        if levels:
+            levels.draw(self._painter, stroke, name=name)
+        note = _ONLY_CUTS if levels else _NO_OTHERS
+        if self._projection.follows_fit and note not in self.notes and not self._is_held:
+            self.notes.append(note)
+        return levels
 
     def _draw_hulls(self, hulls: tuple[Floats, ...]) -> None:
-        theme, painter = self._theme, self._painter
-        colours, opacities = (*theme.classes[:2], theme.alert), (0.12, 0.12, 0.25)
+        theme, painter = self._sides, self._painter
+        colours, opacities = (theme.negative, theme.positive, theme.alert), (0.12, 0.12, 0.25)
         for corners, colour, opacity in zip(hulls, colours, opacities, strict=True):
             painter.setPen(pen(colour, 1.5))
             painter.setBrush(translucent(colour, opacity))
@@ -87,12 +113,12 @@ class Layers:
         before = state.run and state.run.before
         for classifier, stroke, name in (
             (state.outdated, pen(theme.faint, 2, DASHED), "updating…"),
-            (before if shows("boundary") else None, _before_pen(theme), ""),
-            (state.target if shows("target") else None, _target_pen(theme), ""),
+            (before if shows("boundary") else None, before_pen(theme), ""),
+            (state.target if shows("target") else None, target_pen(theme), ""),
         ):
             if classifier:
-                self._levels(classifier).draw(self._painter, stroke, name=name)
-        if levels and state.fit and state.fit.has_line:
+                self._draw_other(classifier, stroke, name)
+        if levels and state.shown and state.shown.has_line:
             self._draw_fit(levels)
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
@@ -100,7 +126,7 @@ class Layers:
                 line.draw_w(self._painter, theme, start + 0.14 * (end - start))
 
     def _draw_fit(self, levels: LevelSets) -> None:
-        theme, shows = self._theme, self._display.shows
+        theme, shows = self._sides, self._display.shows
         for layer, level, stroke, name in (
             ("margins", -1, pen(theme.negative, 1.4, DASHED), "f = −1"),
             ("margins", 1, pen(theme.positive, 1.4, DASHED), "f = +1"),
@@ -121,7 +147,7 @@ class Layers:
         if fits.cause:
             self.notes.append(f"a comparison failed unexpectedly ({fits.cause})")
         for classifier in fits.fan:
-            self._levels(classifier).draw(self._painter, pen(translucent(theme.ink, 0.2)))
+            self._draw_other(classifier, pen(translucent(theme.ink, 0.2)))
         if fits.fan:
             self.notes.append(f"thin lines: fits to {len(fits.fan)} resamples of the points")
         named = [(pin.label, pin.classifier, pen(theme.target, 1.6)) for pin in scene.pins]
@@ -137,11 +163,11 @@ class Layers:
                 named.append((name, remaining, pen(theme.alert, 2.2, DASHED)))
         elif "without" in self._display.comparisons and not fits.cause:
             self.notes.append("point at a point to see the line without it")
-        for _, classifier, stroke in named:
-            self._levels(classifier).draw(self._painter, stroke)
-        taken = self._area.pixels(self._projection.project(scene.dataset.X[:500]))
-        for name, classifier, stroke in named:
-            taken = self._write_on(self._levels(classifier), name[:_LONGEST_NAME], stroke, taken)
+        drawn = [(name, self._draw_other(each, stroke), stroke) for name, each, stroke in named]
+        taken = self._area.pixels(self._projection.places(scene.dataset)[:500])
+        for name, levels, stroke in drawn:
+            if levels:
+                taken = self._write_on(levels, name[:_LONGEST_NAME], stroke, taken)
 
     def _write_on(self, levels: LevelSets, name: str, stroke: QPen, taken: Floats) -> Floats:
         """On the longest path, where it is straight and uncrowded. Returns the pixels now taken."""
@@ -176,38 +202,37 @@ class Layers:
         painter.restore()
 
 
-def legend(scene: Scene, theme: Theme) -> list[LegendEntry]:
-    """It depends on the settings alone, so that the plane never changes size in mid-drag."""
-    shows = scene.display.shows
-    if not shows("legend"):
-        return []
-    has_support = scene.model.loss_function.has_support_vectors
-    solver = scene.model.solver_type if scene.is_descent else None
-    has_target = scene.hand is not None or (solver is not None and solver.own_loss is None)
-    curved = not scene.model.is_linear
-    candidates: list[tuple[object, str, Glyph | QPen]] = [
-        # Curves have no end at which to carry their names.
-        (curved and shows("boundary"), "f = 0", pen(theme.ink, 2.4)),
-        (curved and shows("margins"), "f = ±1", pen(theme.muted, 1.4, DASHED)),
-        (has_support and shows("support"), "on margin", ring(theme, 12, on_margin=True)),
-        (has_support and shows("support"), "violates it", ring(theme, 12, on_margin=False)),
-        (has_support and shows("slack") and not curved, "slack", slack_pen(theme)),
-        (shows("mistakes"), "mistake", cross(theme, 10)),
-        (has_target and shows("target"), "optimum", _target_pen(theme)),
-        (solver and shows("boundary"), "previous", _before_pen(theme)),
-        (solver and solver.uses_one_point, "point used", in_use_glyph(theme, -2)),
-    ]
-    entries = [LegendEntry(text, symbol) for wanted, text, symbol in candidates if wanted]
-    return class_entries(scene.dataset, theme) + entries
+def level_sets(on_plane: Classifier, area: PlotArea) -> LevelSets:
+    return (
+        _traced(on_plane, area) if on_plane.line is None else StraightLevels.of(on_plane.line, area)
+    )
+
+
+@lru_cache(maxsize=48)
+def _traced(on_plane: Classifier, area: PlotArea) -> LevelSets:
+    if isinstance(on_plane, MulticlassClassifier):
+        return Regions(on_plane, area)
+    return ContourLevels(on_plane, area)
+
+
+@lru_cache(maxsize=48)
+def _on_plane(
+    classifier: Classifier, split: ClassSplit | None, projection: Projection, is_fit: bool
+) -> Classifier | None:
+    """Kept, so that a repaint finds what was traced for it."""
+    part = classifier.part(split)
+    if is_fit:
+        return projection.restrict_fit(part)
+    return projection.restrict(part) if projection.draws_fit else None
 
 
 def loss_colour(theme: Theme, loss: str) -> str:
     return theme.assorted[list(LOSSES).index(loss) % len(theme.assorted)]
 
 
-def _target_pen(theme: Theme) -> QPen:
+def target_pen(theme: Theme) -> QPen:
     return pen(translucent(theme.target, 0.55), 4.0)
 
 
-def _before_pen(theme: Theme) -> QPen:
+def before_pen(theme: Theme) -> QPen:
     return pen(theme.muted, 1.4, DOTTED)

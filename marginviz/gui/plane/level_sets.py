@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,10 @@ from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, resized
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier
-from marginviz.scene.projection import Projection
 from marginviz.scene.scene import Line
+
+if TYPE_CHECKING:
+    from contourpy import ContourGenerator
 
 ARROW_LENGTH = 62
 _FULL_SHADE = 0.15
@@ -52,11 +55,6 @@ class LevelSets(ABC):
     @abstractmethod
     def shade(self, painter: QPainter, theme: Theme) -> None:
         """Full colour beyond f = ±1, fading to none at the boundary."""
-
-
-def level_sets(classifier: Classifier, projection: Projection, area: PlotArea) -> LevelSets:
-    seen = projection.restrict(classifier)
-    return contours_of(seen, area) if seen.line is None else StraightLevels.of(seen.line, area)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,16 +149,9 @@ class ContourLevels(LevelSets):
     """Traced afresh for each view, so that it never blurs."""
 
     def __init__(self, classifier: Classifier, area: PlotArea) -> None:
-        import contourpy
-
-        # A cell beyond each edge lets the lines run out of the picture.
-        across, up = (np.arange(-_CELL, side + 2 * _CELL, _CELL, dtype=float) for side in area.size)
+        across, up, self._scores = score_grid(classifier, area)
         self._rect = QRectF(-1.5 * _CELL, -1.5 * _CELL, _CELL * len(across), _CELL * len(up))
-        step = area.per_pixel
-        self._scores = classifier.grid(area.left + step[0] * across, area.top + step[1] * up)
-        self._tracer = contourpy.contour_generator(
-            across, up, self._scores, fill_type="OuterOffset"
-        )
+        self._tracer = tracer_of(across, up, self._scores)
 
     def _trace(self, level: float) -> list[Floats]:
         return [np.asarray(path) for path in self._tracer.lines(level)]
@@ -174,8 +165,8 @@ class ContourLevels(LevelSets):
         if is_vector(painter):
             for k in range(1, _VECTOR_SHADES + 1):
                 f, level = k / _VECTOR_SHADES, (k - 0.5) / _VECTOR_SHADES
-                painter.fillPath(self._region(-np.inf, -level), _shade_of(theme, -f))
-                painter.fillPath(self._region(level, np.inf), _shade_of(theme, f))
+                painter.fillPath(filled_path(self._tracer, -np.inf, -level), _shade_of(theme, -f))
+                painter.fillPath(filled_path(self._tracer, level, np.inf), _shade_of(theme, f))
             return
         shades = np.rint((np.clip(self._scores, -1, 1) + 1) * _SHADES).astype(np.intp)
         painter.save()
@@ -183,23 +174,35 @@ class ContourLevels(LevelSets):
         painter.drawImage(self._rect, image_of(_palette(theme)[shades]))
         painter.restore()
 
-    def _region(self, low: float, high: float) -> QPainterPath:
-        path = QPainterPath()
-        path.setFillRule(Qt.FillRule.OddEvenFill)
-        for corners, offsets in zip(*self._tracer.filled(low, high), strict=True):
-            for ring in np.split(np.asarray(corners), np.asarray(offsets)[1:-1]):
-                path.addPolygon(polygon(ring))
-        return path
+
+def score_grid(classifier: Classifier, area: PlotArea) -> tuple[Floats, Floats, Floats]:
+    """Pixels across and down, and the scores there."""
+    # A cell beyond each edge lets the lines run out of the picture.
+    across, up = (np.arange(-_CELL, side + 2 * _CELL, _CELL, dtype=float) for side in area.size)
+    step = area.per_pixel
+    return across, up, classifier.grid(area.left + step[0] * across, area.top + step[1] * up)
 
 
-contours_of = lru_cache(maxsize=48)(ContourLevels)
+def tracer_of(across: Floats, up: Floats, values: Floats) -> "ContourGenerator":
+    import contourpy
+
+    return contourpy.contour_generator(across, up, values, fill_type="OuterOffset")
+
+
+def filled_path(tracer: "ContourGenerator", low: float, high: float) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.OddEvenFill)
+    for corners, offsets in zip(*tracer.filled(low, high), strict=True):
+        for ring in np.split(np.asarray(corners), np.asarray(offsets)[1:-1]):
+            path.addPolygon(polygon(ring))
+    return path
 
 
 def _shade_of(theme: Theme, f: float) -> QColor:
     return theme.tint(theme.of_score(f), _FULL_SHADE * min(abs(f), 1))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _palette(theme: Theme) -> NDArray[np.uint32]:
     scores = np.linspace(-1, 1, 2 * _SHADES + 1).tolist()
     return np.array([_shade_of(theme, f).rgb() for f in scores], np.uint32)

@@ -1,5 +1,7 @@
 """The plane's widget: it paints the picture, and turns the mouse into gestures."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
@@ -7,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginviz.gui.plane.advice_banner import AdviceBanner
 from marginviz.gui.plane.keyboard import KeyboardEditor
-from marginviz.gui.plane.layers import Layers, legend
+from marginviz.gui.plane.layers import Layers
+from marginviz.gui.plane.legend import PlaneLegend
 from marginviz.gui.plane.line_handles import LineHandles
 from marginviz.gui.plane.point_tooltip import draw_tooltip
 from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
@@ -19,12 +22,16 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
 from marginviz.learn.arrays import Floats
+from marginviz.scene.display import ViewRange
+from marginviz.scene.projection import BlendedProjection, Projection
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
+_LEFT_OUT = 0.14
 _Button = Qt.MouseButton
 _STRETCHED = "unequal scales: right angles are not drawn as right angles"
+_HELD = "the axes stand still until the drag ends: only the marks are exact meanwhile"
 _EQUAL_SCALES = (
     "One scale for both axes keeps angles and distances true. Off, each fits its column."
 )
@@ -44,6 +51,9 @@ class Plane(Chart):
         self._drawn: tuple[object, Scatter] | None = None
         #: What the last picture said of itself.
         self.notes: list[str] = []
+        self.legend = PlaneLegend(workspace)
+        self._framed: object = None
+        self._fitted = self._before_glide = ViewRange(0, 1, 0, 1)
         self.keyboard = KeyboardEditor(workspace, toolbox)
         super().__init__(workspace.theme)
         self.setAccessibleName("The plane")
@@ -56,7 +66,11 @@ class Plane(Chart):
         self.equal_scales.clicked.connect(lambda equal: self._fit(stretched=not equal))
         self.equal_scales.hide()
         self.canvas.geometryChanged.connect(self._place_controls)
-        for signal in (workspace.live.changed, workspace.document.display_changed):
+        for signal in (
+            workspace.live.changed,
+            workspace.projection.changed,
+            workspace.document.display_changed,
+        ):
             signal.connect(self._refresh)
         for signal in (
             workspace.comparison_fits.changed,
@@ -84,17 +98,27 @@ class Plane(Chart):
         draw_selection(painter, scatter, workspace)
         if scene.hand:
             LineHandles(scene.hand, area, self._pivot).draw(painter, self.theme)
-        stretched = [_STRETCHED] * area.stretched
-        self.notes = stretched + layers.notes
+        projection = workspace.projection
+        stretched = [_STRETCHED] * (area.stretched and not projection.current.caption)
+        held = [_HELD] * (projection.is_held and projection.current.follows_fit)
+        hint = [self.legend.hint] if self.legend.hint and self.isActiveWindow() else []
+        self.notes = stretched + held + layers.notes + hint
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
         draw_notes(painter, area, self.theme, self.notes, left=left)
         self._draw_pointer(painter, scatter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, button = self.pixel_of(event), event.button()
-        if self._gesture or not self.area.rect.contains(*pixel):
+        if self._gesture or not self._workspace.shows_its_data:
             return
-        label = self._toolbox.label_to_add(other=button == _Button.RightButton)
+        if (chosen := self._legend_button_at(pixel)) is not None:
+            self.legend.choose(chosen)
+        if not self.area.rect.contains(*pixel):
+            return
+        self._workspace.projection.arrive()
+        label = self._toolbox.label_to_add(
+            self._workspace.scene, other=button == _Button.RightButton
+        )
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         press = MousePress(self._workspace, self.area, pixel, label, shift)
         row, selection = self._row_at(pixel), self._workspace.selection
@@ -142,7 +166,16 @@ class Plane(Chart):
             event.ignore()
 
     def _fit(self, stretched: bool | None) -> None:
-        self._workspace.document.set_display(view=fitted_view(self._workspace.scene, stretched))
+        workspace = self._workspace
+        if workspace.shows_its_data:
+            projection = workspace.projection.current
+            view = fitted_view(workspace.scene, projection, stretched)
+            # A view that turns with the fit must go on being fitted.
+            follows = projection.follows_fit and view.stretched
+            workspace.document.set_display(view=None if follows else view)
+
+    def _legend_button_at(self, pixel: Floats) -> int | None:
+        return next((k for k, box in self.legend_buttons.items() if box.contains(*pixel)), None)
 
     def _offer_scales(self, offered: bool) -> None:
         self.equal_scales.setChecked(not self.view.stretched)
@@ -185,7 +218,7 @@ class Plane(Chart):
         return LineHandles(hand, self.area, self._pivot) if hand else None
 
     def _row_at(self, pixel: Floats) -> int | None:
-        if self._toolbox.tool.radius:
+        if self._toolbox.tool.radius or not self._workspace.shows_its_data:
             return None
         scene = self._workspace.scene
         scatter = self._scatter_of(scene, self.area)
@@ -198,9 +231,13 @@ class Plane(Chart):
         return None if buried and not self._workspace.selection.is_selected(row) else row
 
     def _scatter_of(self, scene: Scene, area: PlotArea) -> Scatter:
-        key = scene.source, scene.projection, area
+        projection, dataset = self._workspace.projection.current, scene.dataset
+        key = scene.source, projection, area, scene.split
         if self._drawn is None or self._drawn[0] != key:
-            self._drawn = key, Scatter.of(scene, area)
+            scatter = Scatter.of(dataset, projection, area)
+            if not (scene.is_binary and scene.is_planar) and not scatter.is_dense:
+                scatter = replace(scatter, opacity=_opacity(scene, projection))
+            self._drawn = key, scatter
         return self._drawn[1]
 
     def _point_at(self, pixel: Floats) -> None:
@@ -210,6 +247,8 @@ class Plane(Chart):
         shape = Qt.CursorShape.CrossCursor if inside else Qt.CursorShape.ArrowCursor
         if row is not None or (handles and handles.gesture_at(pixel)):
             shape = Qt.CursorShape.OpenHandCursor
+        if self._legend_button_at(pixel) is not None:
+            shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
 
     def _draw_pointer(self, painter: QPainter, scatter: Scatter) -> None:
@@ -227,21 +266,44 @@ class Plane(Chart):
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene
+        projection = self._workspace.projection.current
         # The view changes when the picture does, so that no frame pairs new axes with old points.
         if shown.source.continues(scene.source):
-            # It is fitted once for each data set, and left alone while the points are edited.
             has_choice = not self.equal_scales.isHidden()
-            if self._source is None or not shown.source.continues(self._source):
-                self.view = fitted_view(shown)
-                has_choice = self.view.stretched
-            self.view, self._source = scene.display.view or self.view, shown.source
+            if self._reframe(shown, projection):
+                has_choice = self._fitted.stretched
+            self.view = scene.display.view or self._fitted
             self._offer_scales(has_choice or self.view.stretched)
-            self.set_legend(legend(scene, self.theme))
-        for axis, name in zip((self.across, self.up), shown.projection.axis_names, strict=True):
+            self.set_legend(self.legend.entries())
+        for axis, name in zip((self.across, self.up), projection.axis_names, strict=True):
             axis.describe(name)
+        self.set_caption(projection.caption)
         self.redraw()
+
+    def _reframe(self, shown: Scene, projection: Projection) -> bool:
+        """The view is fitted once for each pair of axes, and left alone while points are edited."""
+        axes = projection if projection.follows_fit else projection.axis_names
+        same_data = self._source is not None and shown.source.continues(self._source)
+        self._source, self._framed, framed = shown.source, axes, self._framed
+        if same_data and axes == framed:
+            return False
+        if not isinstance(projection, BlendedProjection):
+            self._fitted = self._before_glide = fitted_view(shown, projection)
+            return True
+        start, end = np.array(self._before_glide[:4]), fitted_view(shown, projection.end)[:4]
+        self._fitted = ViewRange._make([*(start + projection.share * (end - start)).tolist(), True])
+        return True
 
     def _drop_overtaken_gesture(self) -> None:
         """An undo or a deletion in mid-drag may have taken the dragged points away."""
         if self._gesture and self._workspace.document.gesture is not self._gesture:
             self._end_gesture()
+
+
+def _opacity(scene: Scene, projection: Projection) -> Floats | None:
+    """Points fade off a slice, and if their class has no part in the problem on show."""
+    opacity = projection.opacity(scene.dataset.X)
+    if scene.is_binary or scene.split is None:
+        return opacity
+    taking_part = scene.split.signs(scene.dataset.labels) != 0
+    return np.where(taking_part, 1.0 if opacity is None else opacity, _LEFT_OUT)

@@ -11,7 +11,7 @@ from marginviz.gui.plots.drawing import draw_segments, pen
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.scatter import Scatter
 from marginviz.gui.widgets.theme import Theme, resized, translucent
-from marginviz.learn.arrays import Indices, Mask, signs, spread
+from marginviz.learn.arrays import Indices, Mask, spread
 from marginviz.scene.display import Display
 from marginviz.scene.fit_state import FitState
 
@@ -46,6 +46,8 @@ class PointMarks:
         self._painter, self._scatter, self._theme = painter, scatter, theme
         self._state, self._display = state, display
         self._flags = state.marks
+        #: The support vectors of all the problems of several classes would be most of the points.
+        self._has_rings = display.shows("support") and state.scene.split is not None
         self._most = _MOST_ON_DENSITY if scatter.is_dense else _MOST
         self._strides: dict[str, int] = {}
         self._counts_left_out = False
@@ -67,10 +69,10 @@ class PointMarks:
             points = self._thinned(self._flags.slack, "slack lines")
             points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
-            feet = line.foot(starts, signs(self._scatter.labels[points] == 1))
+            feet = line.foot(starts, self._state.signs[points])
             overlap = self._scatter.area.crowding(feet, 6).sum() / max(len(feet), 1)
             draw_segments(self._painter, slack_pen(self._theme, len(feet), overlap), starts, feet)
-        if self._flags and self._display.shows("support"):
+        if self._flags and self._has_rings:
             violators = self._flags.support & ~self._flags.on_margin
             self._draw_rings(self._thinned(violators, "rings"), on_margin=False)
 
@@ -79,7 +81,7 @@ class PointMarks:
             self._stamp(
                 cross(self._theme, self._scatter.size), self._thinned(self._flags.wrong, "crosses")
             )
-        if self._flags and self._display.shows("support"):
+        if self._flags and self._has_rings:
             # Thinned apart, so that the few points which hold the margin lines are not lost.
             self._draw_rings(self._thinned(self._flags.on_margin, "solid rings"), on_margin=True)
 
@@ -94,7 +96,7 @@ class PointMarks:
         painter.setFont(resized(painter.font(), 0.8))
         painter.setPen(self._theme.muted)
         ringed = np.zeros(len(points), dtype=bool)
-        if self._flags and self._display.shows("support"):
+        if self._flags and self._has_rings:
             ringed = self._flags.support[points]
         # A count stands at a marker's shoulder, or outside its ring.
         offsets = np.outer(0.5 * self._scatter.size + 4 * ringed, (1, -0.8))

@@ -3,29 +3,14 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from marginviz.explain.points import describe_point
 from marginviz.gui.plots.drawing import pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.prose import isolated, number
 from marginviz.scene.fit_state import FitState
 
 _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
-
-
-def describe_point(state: FitState, index: int) -> tuple[str, list[tuple[str, str]]]:
-    """A heading, and rows of a name and a value."""
-    scene, fit, dataset = state.scene, state.fit, state.scene.dataset
-    row = dataset.rows[index]
-    heading = f"Point {row + 1:,}: {isolated(scene.table_source.class_name(row))}"
-    heading += ", held out" if dataset.held_out[index] else ""
-    coordinates = zip(scene.projection.axis_names, scene.places[index], strict=True)
-    rows = [(isolated(name), number(value, 12)) for name, value in coordinates]
-    if fit:
-        names = "m = y·f(x)", "loss", "slack ξ", "α" if fit.alpha_builds_w else "pull α"
-        figures = zip(names, state.figures.values(), strict=True)
-        rows += [(name, number(values[index], 4)) for name, values in figures]
-    return heading, rows
 
 
 def draw_tooltip(
@@ -34,7 +19,10 @@ def draw_tooltip(
     heading, rows = describe_point(state, index)
     plain, bold = painter.font(), resized(painter.font(), 1, bold=True)
     metrics, elide = painter.fontMetrics(), Qt.TextElideMode.ElideRight
-    rows = [(metrics.elidedText(name, elide, _WIDEST), value) for name, value in rows]
+    rows = [
+        (metrics.elidedText(name, elide, _WIDEST * (1 if value else 2)), value)
+        for name, value in rows
+    ]
     painter.setFont(bold)
     heading = painter.fontMetrics().elidedText(heading, elide, _WIDEST + 60)
     width = max(

@@ -68,8 +68,8 @@ class Gesture:
         return self.area.snapped(places) if snap else self.area.rounded(places)
 
     def add_points(self, pixels: Floats, name: str) -> None:
-        places = self.rounded(self.area.data(pixels))
-        self.edit(edits.add_points(self.workspace.scene, places, self.press.label), name)
+        X = self.workspace.projection.current.unproject(self.rounded(self.area.data(pixels)))
+        self.edit(edits.add_points(self.workspace.scene, X, self.press.label), name)
 
 
 class Pan(Gesture):
@@ -91,13 +91,15 @@ class MovePoints(Gesture):
         self._grabbed = np.array([row], dtype=np.intp)
         self._rows = selected if row in selected else self._grabbed
         # A far point is taken from where it is drawn, so that it can be dragged back in.
-        scatter = Scatter.of(self.workspace.scene, self.area)
+        scatter = Scatter.being_edited(self.workspace, self.area)
         self._from = scatter.places(indices_of(self._rows, points))
+        self._X = points.X[indices_of(self._rows, points)]
         self._handle = scatter.places(indices_of(self._grabbed, points))[0]
 
     def drag(self, pixel: Floats) -> None:
         goal = self.rounded(self._handle + (pixel - self.press.pixel) * self.area.per_pixel)
-        moved = goal + (self._from - self._handle)
+        places = goal + (self._from - self._handle)
+        moved = self.workspace.projection.current.unproject(places, self._X)
         name = "move point" if len(self._rows) == 1 else "move points"
         self.edit(edits.move_points(self.workspace.scene, self._rows, moved), name)
 
@@ -117,7 +119,7 @@ class SelectBox(Gesture):
     def drag(self, pixel: Floats) -> None:
         self._corner = pixel
         scene = self.workspace.scene
-        inside = Scatter.of(scene, self.area).within(self.press.pixel, pixel)
+        inside = Scatter.being_edited(self.workspace, self.area).within(self.press.pixel, pixel)
         inside[indices_of(self._kept, scene.dataset)] = True
         self.workspace.selection.select(scene.dataset.rows.compress(inside))
 
@@ -172,7 +174,7 @@ class Erase(Stroke):
 
     def touch(self, path: Floats) -> None:
         scene = self.workspace.scene
-        scatter, reach = Scatter.of(scene, self.area), _ERASER_RADIUS
+        scatter, reach = Scatter.being_edited(self.workspace, self.area), _ERASER_RADIUS
         close = np.flatnonzero(scatter.within(path.min(axis=0) - reach, path.max(axis=0) + reach))
         nearby, hit = scatter.only(close), np.zeros(len(close), dtype=bool)
         for pixel in path:
@@ -231,8 +233,10 @@ class Toolbox(QObject):
         self.tool = tool
         self.changed.emit()
 
-    def label_to_add(self, *, other: bool) -> int:
-        return 1 - self.label if other else self.label
+    def label_to_add(self, scene: Scene, *, other: bool) -> int:
+        """The other class is the next one. That past the last begins a new class."""
+        count = len(scene.source.class_names)
+        return (self.label + 1) % count if other else min(self.label, count)
 
     def set_class(self, label: int) -> None:
         self.label = label

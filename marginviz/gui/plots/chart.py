@@ -4,7 +4,8 @@ Painting in pixels keeps lines exact at any offset or zoom, and gives true vecto
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -22,7 +23,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsWidget, QWidget
 
 from marginviz.gui.plots.axis import Axis
-from marginviz.gui.plots.drawing import draw_arrow, draw_label
+from marginviz.gui.plots.drawing import draw_arrow, draw_label, pen
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, plain_font, resized
@@ -32,11 +33,14 @@ from marginviz.scene.display import ViewRange
 _SYMBOL_WIDTH, _GAP, _LONGEST_TEXT = 18, 5, 170
 
 
-class LegendEntry(NamedTuple):
-    """The symbol is a marker, a line, or the colour of an arrow."""
+@dataclass(frozen=True)
+class LegendEntry:
+    """The symbol is a marker, a line, or the colour of an arrow. One with a `key` is a button."""
 
     text: str
     symbol: Glyph | QPen | str
+    key: int | None = None
+    is_chosen: bool = False
 
 
 class Legend:
@@ -44,21 +48,35 @@ class Legend:
 
     def __init__(self, entries: list[LegendEntry], font: QFont, width: float) -> None:
         metrics = QFontMetrics(font)
-        self._font, self._placed = font, []
+        self._font = font
+        self._placed: list[tuple[LegendEntry, QRectF]] = []
         row_height, across, row = metrics.height() + 4, 0.0, 0
-        for text, symbol in entries:
+        for entry in entries:
             # A class's sign comes after its name, and must not be cut off.
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, _LONGEST_TEXT)
+            text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, _LONGEST_TEXT)
             needed = _SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 4
+            needed += 4 * (entry.key is not None)
             if across and across + needed > width:
                 across, row = 0.0, row + 1
-            self._placed.append((text, symbol, QPointF(across, (row + 0.5) * row_height)))
+            box = QRectF(across, row * row_height, needed, row_height)
+            self._placed.append((replace(entry, text=text), box))
             across += needed + _GAP
         self.height = (row + 1) * row_height + 2 if entries else 0
 
-    def draw(self, painter: QPainter, colour: str) -> None:
+    @property
+    def buttons(self) -> dict[int, QRectF]:
+        return {entry.key: box for entry, box in self._placed if entry.key is not None}
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
         painter.setFont(self._font)
-        for text, symbol, left in self._placed:
+        for entry, box in self._placed:
+            text, symbol, left = entry.text, entry.symbol, QPointF(box.left(), box.center().y())
+            colour = theme.ink if entry.is_chosen else theme.muted
+            if entry.key is not None:
+                painter.setPen(pen(theme.accent if entry.is_chosen else theme.border))
+                painter.setBrush(theme.tint(theme.accent, 0.14 * entry.is_chosen))
+                painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -1.5), 5, 5)
+                left += QPointF(2, -0.5)
             right = left + QPointF(_SYMBOL_WIDTH - 2, 0)
             if isinstance(symbol, Glyph):
                 symbol.draw(painter, (left + right) / 2)
@@ -103,7 +121,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.up = Axis("left", theme, self.small_font)
         self.canvas = Canvas(self._draw)
         self._legend = Legend([], self.small_font, 0)
-        self._legend_strip = Canvas(lambda painter: self._legend.draw(painter, self.theme.muted))
+        self.caption = ""
+        self._legend_strip = Canvas(self._draw_legend)
         self._grid = pg.GraphicsLayout()
         self._grid.setContentsMargins(4, 6, 12, 3)
         self._grid.setSpacing(0)
@@ -150,6 +169,12 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             self._entries = entries
             self._flow_legend()
 
+    def set_caption(self, caption: str) -> None:
+        """One line under the legend, that says what the chart shows."""
+        if caption != self.caption:
+            self.caption = caption
+            self._flow_legend()
+
     def redraw(self) -> None:
         area = self.area
         for axis, ends in (
@@ -162,6 +187,12 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def pixel_of(self, event: QSinglePointEvent) -> Floats:
         return np.array((event.position() / self.theme.zoom - self.canvas.pos()).toTuple())
+
+    @property
+    def legend_buttons(self) -> dict[int, QRectF]:
+        """By their keys, in the canvas's pixels."""
+        offset = self._legend_strip.pos() - self.canvas.pos()
+        return {key: box.translated(offset) for key, box in self._legend.buttons.items()}
 
     @property
     def canvas_rect(self) -> QRectF:
@@ -185,9 +216,21 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     def _flow_legend(self) -> None:
         width = self.width() / self.theme.zoom - self.up.fixedWidth - 16
         self._legend = Legend(self._entries or [], self.small_font, width)
-        self._legend_strip.setMinimumHeight(self._legend.height)
-        self._legend_strip.setMaximumHeight(self._legend.height)
+        height = self._legend.height + bool(self.caption) * (
+            QFontMetrics(self.small_font).height() + 3
+        )
+        self._legend_strip.setMinimumHeight(height)
+        self._legend_strip.setMaximumHeight(height)
         self._legend_strip.update()
+
+    def _draw_legend(self, painter: QPainter) -> None:
+        self._legend.draw(painter, self.theme)
+        if self.caption:
+            needed = painter.fontMetrics().horizontalAdvance(self.caption) + 6
+            shrink = min(1.0, self._legend_strip.size().width() / needed)
+            painter.translate(-3, self._legend.height)
+            painter.scale(shrink, shrink)
+            draw_label(painter, self.caption, QPointF(), self.theme.ink, (0, 0))
 
     def _draw(self, painter: QPainter) -> None:
         painter.setFont(self.small_font)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache, reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from marginviz.learn.arrays import Floats, Labels, blocks
 _FAINTEST = 0.4
 #: The palette has an entry for each combination of the classes' counts, and this many at most.
 _PALETTE_BITS = 16
+#: With more classes than leave this many counts for each, every pixel is mixed by itself.
+_FEWEST_LEVELS = 256
 
 
 def density_image(
@@ -23,6 +26,10 @@ def density_image(
     """A pixel for each of the area's. There is a colour for each class."""
     counts = _dots(_counts(area, across, up, labels, len(colours)))
     peak, levels = int(counts.max()), 2 ** (_PALETTE_BITS // len(colours))
+    if levels < _FEWEST_LEVELS:
+        pixels, occupied = np.zeros(counts.shape[1:], dtype=np.uint32), counts.any(axis=0)
+        pixels[occupied] = _mixed(colours, counts[:, occupied], 2 ** peak.bit_length() // 2)
+        return image_of(pixels)
     if peak >= levels:
         # Rounding up keeps the lone points.
         divisor = math.ceil(peak / (levels - 1))
@@ -61,11 +68,14 @@ def _dots(counts: NDArray[np.int32]) -> NDArray[np.int32]:
 
 @lru_cache(maxsize=16)
 def _palette(colours: tuple[str, ...], levels: int, full: int) -> NDArray[np.uint32]:
-    """A premultiplied colour for each combination of counts. A total of `full` is opaque."""
-    counts = np.indices([levels] * len(colours)).reshape(len(colours), -1)
+    return _mixed(colours, np.indices([levels] * len(colours)).reshape(len(colours), -1), full)
+
+
+def _mixed(colours: tuple[str, ...], counts: NDArray[Any], full: int) -> NDArray[np.uint32]:
+    """A premultiplied colour for each column of counts. A total of `full` is opaque."""
     total = np.maximum(counts.sum(axis=0), 1)
     opacity = _FAINTEST + (1 - _FAINTEST) * np.minimum(np.log(total) / math.log(max(full, 2)), 1)
-    opacity[0] = 0
+    opacity[~counts.any(axis=0)] = 0
     channels = [[QColor(colour).rgb() >> shift & 255 for colour in colours] for shift in (0, 8, 16)]
     mixed = np.array([*channels, [255] * len(colours)]) @ counts / total
     shifts = np.array([[0], [8], [16], [24]], dtype=np.uint32)

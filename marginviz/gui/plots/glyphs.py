@@ -5,19 +5,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
 from marginviz.gui.plots.drawing import is_vector, polygon
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices
 
-Shape = Literal["circle", "triangle", "square", "cross", "star"]
-_CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle")
+#: The corners of each, clockwise from the top or from a turn past it, in units of half its size.
+_POLYGONS: dict[str, tuple[list[float], float]] = {
+    "triangle": ([1.34] * 3, 0),
+    "diamond": ([1.34, 1.0] * 2, 0),
+    "triangle down": ([1.34] * 3, 1 / 2),
+    "star": ([1.3, 0.55] * 5, 0),
+    "plus": ([1.25, 1.25, 0.58] * 4, -1 / 24),
+    "triangle left": ([1.34] * 3, 3 / 4),
+    "triangle right": ([1.34] * 3, 1 / 4),
+    "four-pointed star": ([1.36, 0.52] * 4, 0),
+    "bow tie": ([1.3, 1.3, 0.3] * 2, 1 / 6),
+    "hourglass": ([1.3, 1.3, 0.3] * 2, -1 / 12),
+}
+_CLASS_SHAPES = ("circle", "triangle", "square", *list(_POLYGONS)[1:])
 #: An icon is 16 units square, and is drawn four times as large to stay sharp.
 _ICON = 64, 64, 4
 #: Each part of an icon runs across from a first to a second place. A wedge points at the second.
@@ -32,7 +43,7 @@ _ICONS: dict[str, list[tuple[str, float, float]]] = {
 
 @dataclass(frozen=True)
 class Glyph:
-    shape: Shape
+    shape: str
     size: float
     fill: str | None = None
     stroke: str | None = None
@@ -110,7 +121,7 @@ def _sprites(glyphs: tuple[Glyph, ...], zoom: float) -> QPixmap:
     return pixmap
 
 
-def _outline(shape: Shape, size: float) -> QPainterPath:
+def _outline(shape: str, size: float) -> QPainterPath:
     path, radius = QPainterPath(), size / 2
     match shape:
         case "circle":
@@ -121,20 +132,13 @@ def _outline(shape: Shape, size: float) -> QPainterPath:
             for slant in (radius, -radius):
                 path.moveTo(-radius, slant)
                 path.lineTo(radius, -slant)
-        case "triangle":
-            path.addPolygon(_spokes([1.34 * radius] * 3))
-            path.closeSubpath()
-        case "star":
-            path.addPolygon(_spokes([1.3 * radius, 0.55 * radius] * 5))
+        case _:
+            radii, turn = _POLYGONS[shape]
+            angles = 2 * np.pi * (turn + np.arange(len(radii)) / len(radii))
+            ways = np.column_stack([np.sin(angles), -np.cos(angles)])
+            path.addPolygon(polygon(radius * np.array(radii)[:, None] * ways))
             path.closeSubpath()
     return path
-
-
-def _spokes(radii: list[float]) -> QPolygonF:
-    turn = 2 * math.pi / len(radii)
-    return QPolygonF(
-        [QPointF(r * math.sin(k * turn), -r * math.cos(k * turn)) for k, r in enumerate(radii)]
-    )
 
 
 def shape_icon(name: str, colour: str) -> QIcon:

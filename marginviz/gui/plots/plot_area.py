@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.scene.display import ViewRange
+from marginviz.scene.projection import Projection
 from marginviz.scene.scene import Scene
 
 #: Qt's rasteriser overflows on coordinates far beyond this.
@@ -126,9 +127,14 @@ def _to_multiples(data: Floats, steps: Floats) -> Floats:
     return np.where(steps < 1, counts / per_unit, counts * steps) + 0.0
 
 
-def fitted_view(scene: Scene, stretched: bool | None = None) -> ViewRange:
-    """Unless told, it is stretched where the spreads differ much. Far points are left out."""
-    places = scene.dataset.far.without(scene.places)
+def fitted_view(scene: Scene, projection: Projection, stretched: bool | None = None) -> ViewRange:
+    """Unless told, it is stretched where the spreads differ much. Far points are left out.
+
+    A view of many features is stretched at first, or it would jump between the two as it turns.
+    """
+    places = scene.dataset.far.without(projection.places(scene.dataset))
+    if stretched is None and projection.follows_fit:
+        stretched = True
     if not len(places):
         return _EMPTY._replace(stretched=bool(stretched))
     low, high, few = places.min(axis=0), places.max(axis=0), len(places) <= _HANDFUL

@@ -19,7 +19,8 @@ from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats, Indices, Labels, Mask
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.prose import counted, isolated
-from marginviz.scene.scene import Scene
+from marginviz.learn.schemes import BINARY, ClassSplit
+from marginviz.scene.projection import Projection
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
@@ -52,13 +53,22 @@ class Scatter:
     #: The far points that stand at the edge of the chart, and the way to each true place.
     at_edge: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     headings: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    #: For each point, if some are drawn faded.
+    opacity: Floats | None = None
     _images: dict[tuple[str, ...], QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, scene: Scene, area: PlotArea, largest: float = 11) -> "Scatter":
-        (across, up), dataset = scene.places.T, scene.dataset
+    def of(
+        cls, dataset: Dataset, projection: Projection, area: PlotArea, largest: float = 11
+    ) -> "Scatter":
+        across, up = projection.places(dataset).T
         scatter = cls(area, across, up, dataset.labels, dataset.held_out, largest)
         return scatter.clamped(dataset.far.rows)
+
+    @classmethod
+    def being_edited(cls, workspace: Workspace, area: PlotArea) -> "Scatter":
+        """The points as they are now, which may be ahead of the picture."""
+        return cls.of(workspace.scene.dataset, workspace.projection.current, area)
 
     def clamped(self, far: Indices) -> "Scatter":
         """With those of these points that are out of view moved to the edge."""
@@ -80,9 +90,8 @@ class Scatter:
         """These points, with markers of the size that they have among the rest."""
         names = "across", "up", "labels", "held_out"
         kept = {name: getattr(self, name)[points] for name in names}
-        return replace(
-            self, **kept, largest=self.size, smallest=self.size, at_edge=self.at_edge[:0]
-        )
+        kept["largest"] = kept["smallest"] = self.size
+        return replace(self, **kept, at_edge=self.at_edge[:0], opacity=None)
 
     def places(self, points: Indices) -> Floats:
         return np.array([self.across[points], self.up[points]]).T
@@ -153,12 +162,12 @@ class Scatter:
     def draw(self, painter: QPainter, theme: Theme) -> None:
         self._draw_arrows(painter, theme)
         if self.is_dense:
-            self.draw_density(painter, theme.classes)
+            self.draw_density(painter, theme.classes[: self.class_count])
             if len(self.at_edge):
                 self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
             return
         points = np.flatnonzero(self.in_view)
-        classes = range(len(theme.classes))
+        classes = range(self.class_count)
         glyphs = tuple(
             marker(theme, k, self.size, hollow) for k in classes for hollow in (True, False)
         )
@@ -166,7 +175,12 @@ class Scatter:
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
         turns = points % _TURNS if self.is_crowded else 0
         order = (turns * len(glyphs) + kinds).astype(np.uint16).argsort(kind="stable")
-        stamp_mixed(painter, glyphs, kinds[order], self.pixels(points[order]))
+        opacity = 1.0 if self.opacity is None else self.opacity[points[order]]
+        stamp_mixed(painter, glyphs, kinds[order], self.pixels(points[order]), opacity)
+
+    @cached_property
+    def class_count(self) -> int:
+        return int(self.labels.max(initial=1)) + 1
 
     def draw_density(self, painter: QPainter, colours: tuple[str, ...]) -> None:
         if colours not in self._images:
@@ -201,7 +215,7 @@ def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) ->
         marked = scatter.only(indices_of(rows, workspace.state.scene.dataset))
         if marked.shown > _MOST_HALOS:
             painter.setOpacity(0.55)  # The lines and the classes show through.
-            marked.draw_density(painter, (theme.highlight,) * len(theme.classes))
+            marked.draw_density(painter, (theme.highlight,) * marked.class_count)
             painter.setOpacity(1.0)
         else:
             stamp(painter, halo, marked.pixels(np.flatnonzero(marked.in_view)))
@@ -223,10 +237,13 @@ def in_use_glyph(theme: Theme, size: float) -> Glyph:
     return Glyph("square", size + 13, stroke=theme.third, width=2.5)
 
 
-def class_entries(dataset: Dataset, theme: Theme) -> list[LegendEntry]:
-    entries = [
-        LegendEntry(f"{isolated(name)} ({SIGNS[label]})", marker(theme, label, 10))
-        for label, name in enumerate(dataset.class_names)
-    ]
+def class_entries(
+    dataset: Dataset, theme: Theme, split: ClassSplit | None = None
+) -> list[LegendEntry]:
+    """The classes of a binary problem carry their y."""
+    split, entries = BINARY if dataset.is_binary else split, []
+    for label, name in enumerate(dataset.class_names):
+        sign = f" ({SIGNS[split.index(label)]})" if split and label in split else ""
+        entries.append(LegendEntry(isolated(name) + sign, marker(theme, label, 10)))
     hollow = replace(marker(theme, 0, 10, held_out=True), stroke=theme.muted)
     return entries + [LegendEntry("held out", hollow)] * (dataset.test_mask is not None)

@@ -43,6 +43,7 @@ class LiveFit(QObject):
             self.state = still
         else:
             document.changed.connect(self._follow)
+            document.display_changed.connect(self._follow_display)
             self._submit(self._request)
 
     @property
@@ -80,6 +81,12 @@ class LiveFit(QObject):
             self._overdue.start()
         if afresh:
             self.restarted.emit()
+
+    def _follow_display(self) -> None:
+        """The fit stays, but another problem or slice of it has figures of its own."""
+        old, scene = self._request.scene, self._document.scene
+        if (old.split, old.display.slice) != (scene.split, scene.display.slice):
+            self._submit(replace(self._request, scene=scene), patience=math.inf)
 
     def _submit(self, request: FitRequest, patience: float = 0) -> None:
         self._request = request

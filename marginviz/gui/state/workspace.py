@@ -6,12 +6,15 @@ from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.comparison_fits import ComparisonFits
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
+from marginviz.gui.state.live_projection import LiveProjection
 from marginviz.gui.state.player import Player
 from marginviz.gui.state.selection import Selection
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.comparisons import pin_obstacle, with_pin
+from marginviz.scene.display import Slice
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
@@ -19,7 +22,7 @@ from marginviz.scene.scene import Scene
 class Workspace(QObject):
     """Controls read `scene` and send edits to `document`. Views draw `state`."""
 
-    #: The model has changed, or the number of training rows.
+    #: The model has changed, or the number of training rows, of classes or of features.
     changed = Signal()
 
     def __init__(
@@ -31,9 +34,10 @@ class Workspace(QObject):
         self.document = Document(scene, self)
         self.selection = Selection(self.document)
         self.live = LiveFit(self.document, still)
+        self.projection = LiveProjection(self.document, self.live, glides=still is None)
         self.player = Player(self.live)
         self.comparison_fits = ComparisonFits(self.document, self.live, self.selection)
-        self._announced = self.model, self.count
+        self._announced = self._settings
         self.document.changed.connect(self._announce)
         if still:
             self.player.pause()
@@ -56,7 +60,13 @@ class Workspace(QObject):
 
     @property
     def settled(self) -> bool:
-        return self.live.settled and self.comparison_fits.settled
+        return self.live.settled and self.comparison_fits.settled and not self.projection.is_gliding
+
+    @property
+    def shows_its_data(self) -> bool:
+        """Whether the plane can be edited. For a moment after loading, it shows other features."""
+        shown, scene = self.state.scene, self.scene
+        return scene.source.continues(shown.source) or (scene.is_planar and shown.is_planar)
 
     def set_model(self, model: ModelSpec, name: str, gesture: object = None) -> None:
         self.document.edit(edits.with_whole_model(self.scene, model), name, gesture)
@@ -65,6 +75,17 @@ class Workspace(QObject):
         self.document.edit(edits.with_option(self.scene, "solver", solver), "change the solver")
         self.player.resume()
 
+    def show_split(self, split: ClassSplit | None) -> None:
+        """Of several classes: one binary problem, or with None the whole."""
+        turns = not self.scene.is_planar and self.scene.display.slice is None
+        self.document.set_display(split=split, view=None if turns else self.scene.display.view)
+
+    def show_slice(self, cut: Slice | None) -> None:
+        """Of many features: a slice, or with None the margin or class view."""
+        display = self.scene.display
+        same_axes = cut and display.slice and cut.axes == display.slice.axes
+        self.document.set_display(slice=cut, view=display.view if same_axes else None)
+
     def pin_fit(self) -> None:
         if not pin_obstacle(self.state):
             self.document.edit(with_pin(self.scene, self.state), "pin")
@@ -72,13 +93,18 @@ class Workspace(QObject):
     def stop(self) -> None:
         """End all background work. Side work makes its `Job` a descendant of this object."""
         self.player.pause()
+        self.projection.arrive()
         for job in self.findChildren(Job):
             job.stop()
         for timer in self.findChildren(QTimer):
             timer.stop()
 
+    @property
+    def _settings(self) -> tuple[object, ...]:
+        return self.model, self.count, self.scene.is_binary, self.scene.is_planar
+
     def _announce(self) -> None:
         """Moving a point changes no setting, and the controls would cost a drag their refresh."""
-        before, self._announced = self._announced, (self.model, self.count)
+        before, self._announced = self._announced, self._settings
         if before != self._announced:
             self.changed.emit()

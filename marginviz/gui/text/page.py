@@ -20,7 +20,7 @@ from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import NumberRow, label
 from marginviz.gui.widgets.layouts import boxed, column, on_paper, row, scrolling
 from marginviz.gui.widgets.theme import line_height, styled
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.scene.fit_state import FitState
 
 _FIGURES = {
@@ -91,7 +91,7 @@ class TextPage(QWidget):
         """While the same features are being fitted again, the last fit stays on show."""
         state = self.workspace.state
         if state.outdated is None:
-            fit = state.fit
+            fit = state.part
             weights = TermWeights(fit, state.scene.corpus_source.dictionary) if fit else None
             self.scores.display(state)
             self.words.display(weights)
@@ -99,7 +99,7 @@ class TextPage(QWidget):
             self.figures.display(_figures(state, fit) if fit else None)
 
 
-def _figures(state: FitState, fit: Result) -> list[str | None]:
+def _figures(state: FitState, fit: BinaryResult) -> list[str | None]:
     test_error = state.test.error_rate if state.test else None
     return [
         f"{fit.errors / len(fit.m):.1%}",

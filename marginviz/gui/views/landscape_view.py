@@ -20,7 +20,7 @@ from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.landscape import MOST_POINTS, best_bias
 from marginviz.learn.prose import number
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.scene import edits
 from marginviz.scene.display import ViewRange
 from marginviz.scene.scene import Line
@@ -69,8 +69,8 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
-        has_two_weights = state.scene.model.is_linear
-        fit = state.fit if has_two_weights else None
+        has_two_weights = state.scene.line_obstacle is None
+        fit = state.part if has_two_weights else None
         for control in (chart, self.surface, self.bias):
             control.setVisible(has_two_weights)
         chart.loss_only = self.surface.value
@@ -99,7 +99,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         super().postpone()
         self.chart.outdated = True
 
-    def _survey(self, fit: Result) -> None:
+    def _survey(self, fit: BinaryResult) -> None:
         problem = fit.problem
         best = (fit.optimum or fit).solution.theta
         request = ContourRequest(
@@ -129,7 +129,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         self.invalidate()
 
     def _start_at(self, w: Floats) -> None:
-        workspace, fit = self.workspace, self.workspace.state.fit
+        workspace, fit = self.workspace, self.workspace.state.part
         if fit is None or fit.classifier.line is None:
             return
         b = fit.solution.theta[2] if self.bias.value else best_bias(fit.problem, w[None])[0]
@@ -143,7 +143,7 @@ class LandscapeView(BackgroundView[ContourMap]):
             workspace.player.resume()
 
 
-def _view_for(fit: Result, start: Line | None, with_ball: bool) -> ViewRange:
+def _view_for(fit: BinaryResult, start: Line | None, with_ball: bool) -> ViewRange:
     """The origin, the optimum and the start. Its size goes in jumps, so that it seldom changes."""
     best = fit.optimum if fit.optimum and fit.optimum.status == "optimal" else None
     places = [np.zeros(2), (best or fit).solution.theta[:2]]

@@ -52,7 +52,7 @@ class PointsModel(QAbstractTableModel):
         points = state.scene.dataset
         numbers = list(state.figures.values()) or [np.full(len(points), np.nan)] * 4
         rows, labels = points.rows.astype(float) + 1, points.labels.astype(float)
-        columns: list[Floats] = [rows, *state.scene.places.T, labels, *numbers]
+        columns: list[Floats] = [rows, *points.X.T[:2], labels, *numbers]
         self._digits = {place: _digits_for(columns[place]) for place in (X1, X2)}
         column, direction = self._sorting
         descending = direction == Qt.SortOrder.DescendingOrder
@@ -145,7 +145,7 @@ class PointsModel(QAbstractTableModel):
         scene, rows = self._workspace.scene, self.table_rows(np.array([index.row()]))
         if not len(rows):
             return False
-        places = scene.places[indices_of(rows, scene.dataset)]
+        places = scene.dataset.X[indices_of(rows, scene.dataset)]
         try:
             places[:, index.column() - X1] = parse_coordinate(str(value))
         except InputError as error:

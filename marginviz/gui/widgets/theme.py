@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from PySide6.QtCore import QObject
@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication
 
 from marginviz.data.bundled import bundled
+from marginviz.learn.schemes import ClassSplit
 
 
 @dataclass(frozen=True)
 class Theme:
-    """The class colours are Okabe and Ito's blue and vermilion, which stay apart for all eyes."""
+    """The first six class colours are Okabe and Ito's, which stay apart for all eyes."""
 
     paper: str = "#ffffff"
     panel: str = "#f4f5f7"
@@ -24,7 +25,10 @@ class Theme:
     ink: str = "#1d2330"
     accent: str = "#0072b2"
     #: By class index.
-    classes: tuple[str, ...] = ("#0072b2", "#d55e00")
+    classes: tuple[str, ...] = (
+        *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+        *("#332288", "#8a8a1e", "#882255", "#5fc4b8", "#6b3a10", "#7d8494"),
+    )
     target: str = "#8a5fc0"
     third: str = "#009e73"
     highlight: str = "#f0c419"
@@ -49,6 +53,13 @@ class Theme:
     @property
     def positive(self) -> str:
         return self.classes[1]
+
+    def for_split(self, split: ClassSplit | None) -> "Theme":
+        """With the colours of its two sides as `negative` and `positive`."""
+        if split is None:
+            return self
+        negative = self.muted if split.negative is None else self.classes[split.negative]
+        return replace(self, classes=(negative, self.classes[split.positive]))
 
     def of_score(self, f: float) -> str:
         """The colour of the class that a two-class score speaks for."""
@@ -102,7 +113,10 @@ DARK = Theme(
     muted="#a6afbf",
     ink="#eceff4",
     accent="#56b4e9",
-    classes=("#56b4e9", "#f59a3c"),
+    classes=(
+        *("#56b4e9", "#f59a3c", "#2fbf8f", "#e793c3", "#f0e442", "#3d7fe0"),
+        *("#b8a9ff", "#a3a84a", "#e0526e", "#b5f0e6", "#b9814f", "#aab1bd"),
+    ),
     target="#bfa0f0",
     third="#3fd0a4",
     highlight="#d9b310",

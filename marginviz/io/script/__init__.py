@@ -22,9 +22,9 @@ from marginviz.io.script.snippets import (
 )
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
-from marginviz.learn.prepared_problem import PreparedProblem
+from marginviz.learn.prepared_problem import PreparedBinary
 from marginviz.learn.prose import counted
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.learn.scaling import SCALERS, constant_features
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.source import Source
@@ -55,21 +55,24 @@ def python_script(state: FitState) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _result_and_method(state: FitState) -> tuple[Result, SolverCode]:
+def _result_and_method(state: FitState) -> tuple[BinaryResult, SolverCode]:
     result, run = state.result, state.run
     if result is None:
         raise InputError(f"There is no fit to write a script for. {state.message}")
+    if not (isinstance(result, BinaryResult) and state.scene.is_planar):
+        raise InputError("A script is written for two features and two classes.")
     if run:
         # A step from before an edit belongs to the points and model of that time.
         segment, iterate = run.snapshot
-        then = Result(segment.setup, iterate.solution())
+        assert isinstance(segment.setup, PreparedBinary)
+        then = BinaryResult(segment.setup, iterate.solution())
         return then, for_descent(run, state.scene.start)
     if state.scene.hand:
         return result, copied(result, "This line was set by hand.")
     return result, for_optimum(result)
 
 
-def _heading(result: Result, method: SolverCode) -> list[str]:
+def _heading(result: BinaryResult, method: SolverCode) -> list[str]:
     model, problem = result.model, result.problem
     terms = ["hard margin" if model.hard else f"{model.loss} loss"]
     if problem.is_regularised:
@@ -82,7 +85,7 @@ def _heading(result: Result, method: SolverCode) -> list[str]:
     return [*lines, "import numpy as np", *method.imports]
 
 
-def _data(source: Source, setup: PreparedProblem) -> list[str]:
+def _data(source: Source, setup: PreparedBinary) -> list[str]:
     negative, positive = source.class_names
     lines = [
         f"axes = {source.feature_names!r}",
@@ -102,7 +105,7 @@ def _data(source: Source, setup: PreparedProblem) -> list[str]:
     return [*lines, "X, y = points[:, :2], points[:, 2]"]
 
 
-def _settings(result: Result) -> list[str]:
+def _settings(result: BinaryResult) -> list[str]:
     """Lines that set the features Z, and C or lam."""
     setup, model = result.setup, result.model
     strength = [] if model.hard else [f"{strength_name(setup)} = {literal(model.strength)}"]
@@ -119,7 +122,7 @@ def _settings(result: Result) -> list[str]:
     return [*lines, "Z = (X - shift) / unit", *strength]
 
 
-def _measuring(result: Result) -> list[str]:
+def _measuring(result: BinaryResult) -> list[str]:
     setup = result.setup
     penalty = numpy_penalty(setup.problem)
     lines = ["m = y * (Z @ w + b)"]
@@ -135,7 +138,7 @@ def _measuring(result: Result) -> list[str]:
     return lines
 
 
-def _printing(result: Result, *, objective: bool) -> list[str]:
+def _printing(result: BinaryResult, *, objective: bool) -> list[str]:
     if result.model.is_linear:
         what, values = '"w =", w', result.w
     else:

@@ -18,7 +18,7 @@ from marginviz.io.script.snippets import (
 )
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
-from marginviz.learn.prepared_problem import PreparedProblem
+from marginviz.learn.prepared_problem import PreparedBinary
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 from marginviz.scene.fit_state import DescentPosition
 from marginviz.scene.scene import Line
@@ -59,6 +59,7 @@ def for_descent(run: DescentPosition, start: Line | None) -> SolverCode:
         f"theta = {vector(first.theta)}  # (w, b)",
     ]
     steps = f"range({first.step}, {shown.step})" if first.step else f"range({shown.step})"
+    assert isinstance(segment.setup, PreparedBinary)
     body = _STEPS[segment.solver.name](segment.setup, first)
     rate = _rate(segment.solver, rates)
     lines += [*body.before, *rate.before, f"for step in {steps}:"]
@@ -115,7 +116,7 @@ def _replayed(run: DescentPosition, first: Iterate) -> StepSchedule | None:
     return StepSchedule(changes[0][0], {iterate.step: rate for iterate, rate in changes})
 
 
-def _gradient_descent(setup: PreparedProblem, _: Iterate) -> _Loop:
+def _gradient_descent(setup: PreparedBinary, _: Iterate) -> _Loop:
     gradient = weighted_sum(setup, "(rows @ slope)", penalty_slope(setup.problem))
     return _Loop(
         [],
@@ -128,7 +129,7 @@ def _gradient_descent(setup: PreparedProblem, _: Iterate) -> _Loop:
     )
 
 
-def _stochastic_descent(setup: PreparedProblem, first: Iterate) -> _Loop:
+def _stochastic_descent(setup: PreparedBinary, first: Iterate) -> _Loop:
     penalty = penalty_slope(setup.problem)
     share = penalty and f"{penalty} / len(y)"
     begins = "visited == 0" + (
@@ -149,7 +150,7 @@ def _stochastic_descent(setup: PreparedProblem, first: Iterate) -> _Loop:
     )
 
 
-def _perceptron(_: PreparedProblem, first: Iterate) -> _Loop:
+def _perceptron(_: PreparedBinary, first: Iterate) -> _Loop:
     return _Loop(
         [f"last = {-1 if first.row is None else first.row}  # the point of the last update"],
         [
@@ -160,7 +161,7 @@ def _perceptron(_: PreparedProblem, first: Iterate) -> _Loop:
     )
 
 
-_STEPS: dict[str, Callable[[PreparedProblem, Iterate], _Loop]] = {
+_STEPS: dict[str, Callable[[PreparedBinary, Iterate], _Loop]] = {
     "gd": _gradient_descent,
     "sgd": _stochastic_descent,
     "perceptron": _perceptron,

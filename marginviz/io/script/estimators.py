@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marginviz.io.script.snippets import WIDTH, SolverCode, comment, version_check
 from marginviz.learn.arrays import Floats
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.learn.scikit import scikit_strength
 from marginviz.learn.solvers.solution import Status
 
@@ -87,7 +87,7 @@ _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gam
 _WORTH_CENTRING = 100
 
 
-def by_scikit_learn(result: Result) -> SolverCode | None:
+def by_scikit_learn(result: BinaryResult) -> SolverCode | None:
     estimator = _estimator(result)
     if estimator is None:
         return None
@@ -127,7 +127,7 @@ def by_scikit_learn(result: Result) -> SolverCode | None:
     return SolverCode(lines, "scikit-learn", imports)
 
 
-def by_kernel_svc(result: Result) -> SolverCode | None:
+def by_kernel_svc(result: BinaryResult) -> SolverCode | None:
     """For the soft SVM with a free bias, if it is within libsvm's reach."""
     model, problem = result.model, result.problem
     usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
@@ -145,7 +145,7 @@ def by_kernel_svc(result: Result) -> SolverCode | None:
     return SolverCode(lines, "scikit-learn", ["from sklearn.svm import SVC"])
 
 
-def why_not_scikit_learn(result: Result) -> str:
+def why_not_scikit_learn(result: BinaryResult) -> str:
     estimator, setup = _estimator(result), result.setup
     if estimator is None:
         return "scikit-learn has no such model."
@@ -157,7 +157,7 @@ def why_not_scikit_learn(result: Result) -> str:
     )
 
 
-def _estimator(result: Result) -> Estimator | None:
+def _estimator(result: BinaryResult) -> Estimator | None:
     problem = result.problem
     if not result.has_fit:
         return None
@@ -166,11 +166,11 @@ def _estimator(result: Result) -> Estimator | None:
     return ESTIMATORS.get((problem.loss.name, regulariser, bias))
 
 
-def _is_penalised(result: Result) -> bool:
+def _is_penalised(result: BinaryResult) -> bool:
     return result.problem.penalised_bias and result.problem.is_regularised
 
 
-def _our_c(result: Result) -> float:
+def _our_c(result: BinaryResult) -> float:
     """For a hard margin, a round C at which no α comes near its bound of C/2."""
     model = result.model
     if model.hard:
@@ -183,7 +183,7 @@ def _stiffness(Z: Floats, C: float) -> float:
     return C * float((Z**2).sum(axis=1).mean())
 
 
-def _strength_lines(result: Result, strength: Strength) -> list[str]:
+def _strength_lines(result: BinaryResult, strength: Strength) -> list[str]:
     model = result.model
     if model.hard:
         lines = [

@@ -12,7 +12,7 @@ from marginviz.io.script.snippets import (
     weighted_sum,
 )
 from marginviz.learn.objective.regularisers import L2
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult
 from marginviz.learn.solvers.solution import Remark, Status
 
 #: Where no solver would single out the line on show.
@@ -43,7 +43,7 @@ _MIDPOINT = [
 ]
 
 
-def for_optimum(result: Result) -> SolverCode:
+def for_optimum(result: BinaryResult) -> SolverCode:
     problem, remark = result.problem, result.solution.remark
     if remark in _NOT_COMPUTED:
         return copied(result, _NOT_COMPUTED[remark])
@@ -63,7 +63,7 @@ def for_optimum(result: Result) -> SolverCode:
     return method._replace(lines=lines)
 
 
-def copied(result: Result, reason: str) -> SolverCode:
+def copied(result: BinaryResult, reason: str) -> SolverCode:
     """The line on show as it stands, for the rest of the script to measure."""
     lines = [
         *comment(reason),
@@ -80,7 +80,7 @@ def _widest_margin(reason: str) -> SolverCode:
     return _cvxpy(note, [_HARD_MARGIN.format("cp.sum_squares(w)")], _SOLUTION)
 
 
-def _by_cvxpy(result: Result) -> SolverCode:
+def _by_cvxpy(result: BinaryResult) -> SolverCode:
     setup = result.setup
     penalty = cvxpy_penalty(setup.problem)
     if setup.model.hard:

@@ -55,7 +55,9 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
                 break
             theta, first = np.concatenate([each.theta for each in current]), current[min(runs)]
             direction = (last.theta - theta) / first.rate
-            last = Iterate(last.step + 1, theta, first.rate, direction, last.theta, None, (*current,))
+            last = Iterate(
+                last.step + 1, theta, first.rate, direction, last.theta, None, (*current,)
+            )
             yield last
         whole = self.solution_at(last, None)
         yield Ending(whole.status, whole.remark)
@@ -64,8 +66,7 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
         """A run may have ended before the others. Given an `ending`, all have."""
         solutions = []
         for part, own in zip(self.parts, self._parts_of(iterate), strict=True):
-            has_stopped = ending is None or own.step < iterate.step or self._ends_at(part, own)
-            own_ending = self._ends_at(part, own) if has_stopped else part.out_of_steps()
+            own_ending = part.run(own, 0)[1] or (ending and part.out_of_steps())
             solutions.append(own.solution(own_ending))
         return Solution.of_parts(solutions)
 

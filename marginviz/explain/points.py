@@ -1,0 +1,74 @@
+"""One point in figures: its features, what each adds to its score, and how the fit treats it."""
+
+import math
+
+import numpy as np
+
+from marginviz.learn.classifier import Classifier, MulticlassClassifier
+from marginviz.learn.prose import counted, isolated, number
+from marginviz.learn.schemes import ClassSplit
+from marginviz.scene.fit_state import FitState
+
+_MOST_LISTED = 7
+Figures = list[tuple[str, str]]
+
+
+def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
+    """A heading, and rows of a name and a value. A row without a value heads those below it."""
+    scene, dataset, shown = state.scene, state.scene.dataset, state.shown
+    row = dataset.rows[index]
+    heading = f"Point {row + 1:,}: {isolated(scene.table_source.class_name(row))}"
+    heading += ", held out" if dataset.held_out[index] else ""
+    title, score = _deciding_score(state, index)
+    if score is None or score.line is None or (scene.is_planar and scene.is_binary):
+        rows = _features(state, index)
+    else:
+        rows = [(f"value → what it adds to {title}", ""), *_contributions(state, index, score)]
+    if state.fit and not scene.is_binary:
+        predicted = state.fit.classifier.predict(dataset.X[[index]])[0]
+        rows.append(("predicted", isolated(dataset.class_names[predicted])))
+    if shown and scene.split and not math.isnan(state.figures["m"][index]):
+        names = "m = y·f(x)", "loss", "slack ξ", "α" if shown.alpha_builds_w else "pull α"
+        figures = zip(names, state.figures.values(), strict=True)
+        rows += [(name, number(values[index], 4)) for name, values in figures]
+    return heading, rows
+
+
+def _deciding_score(state: FitState, index: int) -> tuple[str, Classifier | None]:
+    """That of the problem on show. Of the whole, the winner's, or the winning pair's."""
+    shown, dataset = state.shown, state.scene.dataset
+    if not (shown and isinstance(whole := shown.classifier, MulticlassClassifier)):
+        return "f(x)", shown.classifier if shown else None
+    standings = whole.scheme.standings(whole.scores(dataset.X[[index]]))[0]
+    first, second = np.argsort(-standings, kind="stable")[:2].tolist()
+    if whole.scheme.largest_wins:
+        return f"f of {isolated(dataset.class_names[first])}", whole.rows[first]
+    split = ClassSplit(*sorted((first, second)))
+    return split.title(dataset.class_names), whole.part(split)
+
+
+def _features(state: FitState, index: int) -> Figures:
+    dataset = state.scene.dataset
+    values = zip(dataset.feature_names[:_MOST_LISTED], dataset.X[index], strict=False)
+    rows = [(isolated(name), number(value, 12)) for name, value in values]
+    more = len(dataset.feature_names) - len(rows)
+    return rows + [(counted(more, "more feature"), "…")] * bool(more)
+
+
+def _contributions(state: FitState, index: int, score: Classifier) -> Figures:
+    """Each is wⱼ·xⱼ, so that with b they add up to the score. The largest come first."""
+    dataset = state.scene.dataset
+    x, terms = dataset.X[index], dataset.X[index] * score.theta[:-1]
+    order = np.argsort(-np.abs(terms), kind="stable")
+    listed, others = order[:_MOST_LISTED], order[_MOST_LISTED:]
+    rows = [
+        (isolated(dataset.feature_names[k]), f"{number(x[k], 6)} → {_signed(terms[k])}")
+        for k in listed
+    ]
+    if len(others):
+        rows.append((counted(len(others), "other feature"), _signed(terms[others].sum())))
+    return [*rows, ("b", _signed(score.b)), ("score", number(terms.sum() + score.b, 4))]
+
+
+def _signed(value: float) -> str:
+    return "+" * bool(value > 0) + number(value, 4)

@@ -1,0 +1,125 @@
+"""The regions that a classifier of several classes predicts, as they lie on the screen."""
+
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
+
+from marginviz.gui.plane.level_sets import LevelSets, filled_path, score_grid, tracer_of
+from marginviz.gui.plots.drawing import draw_label, draw_segments, pen, polygon
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.widgets.theme import Theme, translucent
+from marginviz.learn.arrays import Floats, Mask
+from marginviz.learn.classifier import MulticlassClassifier
+from marginviz.learn.hulls import clipped
+
+_SHADE = 0.13
+_HATCH_SPACING = 7
+#: A region of fewer grid cells than this has no room for its name.
+_FEWEST_NAMED = 150
+
+
+class Regions(LevelSets):
+    """Its lines at level 0 are the borders between the classes. It has no others."""
+
+    def __init__(self, classifier: MulticlassClassifier, area: PlotArea) -> None:
+        self._classifier, self._area, self._scheme = classifier, area, classifier.scheme
+
+    def _trace(self, level: float) -> list[Floats]:
+        return [] if level else [path for borders, _ in self._outlines for path in borders]
+
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+        stroke = QPen(stroke)
+        if stroke.style() == Qt.PenStyle.SolidLine:
+            stroke.setCapStyle(Qt.PenCapStyle.RoundCap)  # Three borders meet without a notch.
+        painter.setPen(stroke)
+        for path in self.paths(level):
+            painter.drawPolyline(polygon(path))
+
+    def shade(self, painter: QPainter, theme: Theme) -> None:
+        for colour, (_, region) in zip(theme.classes, self._outlines, strict=False):
+            painter.fillPath(region, theme.tint(colour, _SHADE))
+
+    def hatch_ambiguities(self, painter: QPainter, theme: Theme) -> None:
+        """Each kind has its own slant, and its name in its widest part."""
+        across, up, scores = self._grid
+        width, height = self._area.size
+        offsets = np.arange(-height, width, _HATCH_SPACING)
+        tops = np.column_stack([offsets, np.zeros(len(offsets))])
+        for slant, (name, depth) in enumerate(self._scheme.ambiguities(scores).items()):
+            depth = depth.reshape(len(up), -1)
+            painter.save()
+            inside = filled_path(tracer_of(across, up, depth), 0.0, np.inf)
+            painter.setClipPath(inside, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(self._area.rect, QBrush(translucent(theme.paper, 0.5)))
+            starts, ends = tops + (slant * height, 0), tops + ((1 - slant) * height, height)
+            draw_segments(painter, pen(translucent(theme.ink, 0.3)), starts, ends)
+            painter.restore()
+            if (place := _roomiest(across, up, depth > 0)) is not None:
+                draw_label(painter, name, place, theme.ink, backing=translucent(theme.paper, 0.9))
+
+    @cached_property
+    def _grid(self) -> tuple[Floats, Floats, Floats]:
+        across, up, scores = score_grid(self._classifier, self._area)
+        return across, up, scores.reshape(-1, self._scheme.row_count)
+
+    @cached_property
+    def _outlines(self) -> list[tuple[list[Floats], QPainterPath]]:
+        """For each class, its borders with the later classes, and its region."""
+        is_flat = self._classifier.rows[0].line is not None and self._scheme.largest_wins
+        return self._polygons() if is_flat else self._contours()
+
+    def _polygons(self) -> list[tuple[list[Floats], QPainterPath]]:
+        """Each region is the area, cut by a half-plane for every other class."""
+        area, outlines = self._area, []
+        values = self._classifier.scores(area.data(area.middle))
+        slopes = self._classifier.theta[:2].T * area.per_pixel
+        for k in range(len(values)):
+            corners = (area.middle + 4) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+            leads = [(values[k] - values[j], slopes[k] - slopes[j]) for j in range(len(values))]
+            for j, (value, slope) in enumerate(leads):
+                # Of two classes with the same score everywhere, the first wins.
+                loses = j < k and not (value or slope.any())
+                corners = clipped(corners, value + corners @ slope - loses)
+            borders = []
+            for value, slope in leads[k + 1 :]:
+                ends = corners[np.abs(value + corners @ slope) < 1e-6 * np.hypot(*slope)]
+                borders += [area.middle + ends] * (len(ends) > 1)
+            region = QPainterPath()
+            region.addPolygon(polygon(area.middle + corners))
+            outlines.append((borders, region))
+        return outlines
+
+    def _contours(self) -> list[tuple[list[Floats], QPainterPath]]:
+        across, up, scores = self._grid
+        winners = self._scheme.standings(scores).argmax(axis=1).reshape(len(up), -1)
+        clearance = self._scheme.clearance(scores).reshape(len(up), -1) + 1e-300
+        latest = np.maximum(winners[1:], winners[:-1])
+        latest = np.maximum(latest[:, 1:], latest[:, :-1])
+        outlines = []
+        for k in range(self._scheme.class_count):
+            tracer = tracer_of(across, up, np.where(winners == k, clearance, -clearance))
+            borders = []
+            for path in map(np.asarray, tracer.lines(0.0)):
+                middles = (path[1:] + path[:-1]).T / 2
+                column, row = (
+                    across[1:-1].searchsorted(middles[0]),
+                    up[1:-1].searchsorted(middles[1]),
+                )
+                # A border that was drawn from both sides would lose its dashes.
+                changes = np.flatnonzero(np.diff(latest[row, column] > k, prepend=0, append=0))
+                borders += [path[start : end + 1] for start, end in changes.reshape(-1, 2)]
+            outlines.append((borders, filled_path(tracer, 0.0, np.inf)))
+        return outlines
+
+
+def _roomiest(across: Floats, up: Floats, inside: Mask) -> QPointF | None:
+    """The place that is furthest from the region's edge, and from the picture's."""
+    from scipy.ndimage import distance_transform_cdt
+
+    if np.count_nonzero(inside) < _FEWEST_NAMED:
+        return None
+    depth = distance_transform_cdt(np.pad(inside[:, 15:-15], ((1, 1), (15, 15))))[1:-1]
+    row, column = np.unravel_index(np.argmax(depth), np.shape(depth))
+    return QPointF(across[column], up[row]) if np.any(depth) else None
