@@ -1,4 +1,4 @@
-"""Fit a line and print its numbers."""
+"""Fit a classifier and print its numbers."""
 
 import argparse
 import json
@@ -12,11 +12,12 @@ from marginviz.cli.source import add_source_arguments, report_skipped, scene_fro
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import isolated, number, quoted
-from marginviz.learn.result import BinaryResult
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.scene.fit_state import FitState
 
-_MOST_LISTED = 20
+_MOST_LISTED, _MOST_WEIGHTS, _WIDTH = 20, 40, 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +31,12 @@ def run(arguments: argparse.Namespace) -> None:
     skipped = source.skipped_note
     if not training.can_be_fitted:
         name = training.class_names[training.class_sizes.index(0)]
+        needs = "two classes" if scene.is_binary else "some of each class"
         raise InputError(
-            f"A fit needs two classes, but no {training.noun} is {quoted(name)}. {skipped}".strip()
+            f"A fit needs {needs}, but no {training.noun} is {quoted(name)}. {skipped}".strip()
         )
     state = fit_state_of(scene)
-    if not isinstance(state.result, BinaryResult):
+    if state.result is None:
         raise InputError(state.message)
     if arguments.json:
         print(json.dumps(_as_json(state, state.result), allow_nan=False))
@@ -47,15 +49,19 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
 
-def _as_json(state: FitState, result: BinaryResult) -> dict[str, Any]:
+def _as_json(state: FitState, result: Result) -> dict[str, Any]:
     source, test = state.scene.source, state.scene.dataset.test
+    w, b = result.coefficients[:, :-1].tolist(), result.coefficients[:, -1].tolist()
+    margin = [_finite(row.margin) for row in result.classifier.each_row]
+    several = isinstance(result, MulticlassResult)
+    scheme = {"multiclass": result.model.multiclass, "w_rows": _row_names(state, result)}
     return {
-        "w": result.w.tolist(),
-        "b": result.b,
+        "w": w if several else w[0],
+        "b": b if several else b[0],
         "status": result.status.value,
         "message": state.message,
         "objective": _finite(result.objective),
-        "margin": _finite(result.margin),
+        "margin": margin if several else margin[0],
         "support": np.flatnonzero(result.support).tolist(),
         "errors": result.errors,
         "n": len(result.dataset),
@@ -66,36 +72,91 @@ def _as_json(state: FitState, result: BinaryResult) -> dict[str, Any]:
         "label": source.label_name,
         "classes": source.class_names,
         "confusion": result.evaluation.confusion.tolist(),
+        **(scheme if several else {}),
     }
 
 
-def _as_table(state: FitState, result: BinaryResult) -> list[str]:
+def _as_table(state: FitState, result: Result) -> list[str]:
     source = state.scene.source
-    negative, positive = map(isolated, source.class_names)
-    names = source.feature_names
-    whose = "" if result.model.is_linear else " of the kernel's features"
+    names, classes = source.feature_names, [*map(isolated, source.class_names)]
     lines = {
         "features": _listed([isolated(name) for name in names[:_MOST_LISTED]], len(names)),
         "label": isolated(source.label_name),
-        "classes": f"{negative} (−1), {positive} (+1)",
-        "status": result.status.value,
     }
+    if isinstance(result, MulticlassResult):
+        lines |= {"classes": ", ".join(classes), "multiclass": result.scheme.name}
+    else:
+        lines["classes"] = f"{classes[0]} (−1), {classes[1]} (+1)"
+    lines["status"] = result.status.value
     if result.has_fit:
-        lines |= {
-            "w": ", ".join(f"{weight:.10g}" for weight in result.w)
-            if len(result.w) <= _MOST_LISTED
-            else f"{len(result.w):,} weights{whose}",
-            "b": f"{result.b:.12g}",
-            "objective": number(result.objective, 10),
-            "margin": number(result.margin, 6),
-            "closest": number(result.closest, 6),
-            "errors": f"{result.errors:,} of {len(result.m):,}",
-        }
+        lines |= _figures(result, with_w=not _has_named_weights(state))
+        lines["errors"] = f"{result.errors:,} of {len(result.m):,}"
     if state.test and len(state.test.m):
         lines["test"] = f"{state.test.errors:,} of {len(state.test.m):,} wrong"
     if len(rows := result.dataset.rows[result.support] + 1):
         lines["support"] = f"{len(rows):,} (rows {_listed(rows[:_MOST_LISTED], len(rows))})"
-    return [f"{name:<10} {value}" for name, value in lines.items()]
+    text = [f"{name:<10} {value}" for name, value in lines.items()]
+    if result.has_fit and _has_named_weights(state):
+        text += _weights(result, [*map(isolated, names)], _row_names(state, result))
+    if result.has_fit and len(classes) > 2:
+        counts = zip(classes, result.evaluation.confusion, strict=True)
+        cells = [[name, *(f"{count:,}" for count in row)] for name, row in counts]
+        text += _grid([["true \\ predicted", *classes], *cells])
+    return text
+
+
+def _figures(result: Result, *, with_w: bool) -> dict[str, str]:
+    objective = {"objective": number(result.objective, 10)}
+    if not isinstance(result, BinaryResult):
+        return objective
+    whose = "" if result.model.is_linear else " of the kernel's features"
+    w = f"{len(result.w):,} weights{whose}"
+    if len(result.w) <= _MOST_LISTED:
+        w = ", ".join(f"{weight:.10g}" for weight in result.w)
+    line = {"w": w, "b": f"{result.b:.12g}"} if with_w else {}
+    distances = {"margin": number(result.margin, 6), "closest": number(result.closest, 6)}
+    return line | objective | distances
+
+
+def _has_named_weights(state: FitState) -> bool:
+    scene = state.scene
+    many = scene.model.is_linear and len(scene.source.feature_names) > 2
+    return not scene.is_text and (many or not scene.is_binary)
+
+
+def _row_names(state: FitState, result: Result) -> list[str]:
+    if isinstance(result, MulticlassResult):
+        return result.scheme.row_names(state.scene.source.class_names)
+    return ["w"]
+
+
+def _weights(result: Result, features: list[str], rows: list[str]) -> list[str]:
+    """A column for each row of w. Of very many features, those that move the scores most."""
+    w, b = result.coefficients[:, :-1].T, result.coefficients[:, -1]
+    shown = np.arange(len(w) if result.model.is_linear else 0)
+    note = []
+    if len(shown) > _MOST_WEIGHTS:
+        effects = np.abs(w).max(axis=1) * result.dataset.X.std(axis=0)
+        shown = np.argsort(-effects, kind="stable")[:_MOST_WEIGHTS]
+        note = [f"These {len(shown)} of {len(w):,} features move f most. --json gives them all."]
+    lines = [*((features[k], w[k]) for k in shown), ("(bias b)", b)]
+    if len(rows) > 1:
+        lines.append(("(margin)", np.array([row.margin for row in result.classifier.each_row])))
+    cells = [[name, *(f"{value + 0.0:.10g}" for value in values)] for name, values in lines]
+    return _grid([["feature", *rows], *cells]) + note
+
+
+def _grid(cells: list[list[str]]) -> list[str]:
+    """In blocks that fit a terminal, each after an empty line and with the first column."""
+    first, *others = ([*column] for column in zip(*cells, strict=True))
+    margin = [name.ljust(max(map(len, first))) for name in first]
+    blocks = [margin]
+    for column in others:
+        width = max(map(len, column)) + 2
+        if blocks[-1] is not margin and len(blocks[-1][0]) + width > _WIDTH:
+            blocks.append(margin)
+        blocks[-1] = [a + b.rjust(width) for a, b in zip(blocks[-1], column, strict=True)]
+    return [line for block in blocks for line in ("", *block)]
 
 
 def _listed(first: Iterable[object], count: int) -> str:

@@ -5,11 +5,13 @@ import os
 import sys
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from marginviz.cli.reading import add_reading_arguments, read_options, telling_how_it_was_read
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.column_lookup import ColumnNames, rename_choice
+from marginviz.data.column_lookup import ALL, ColumnNames, rename_choice
 from marginviz.data.guess import choose
+from marginviz.data.left_out import describe_unfit
 from marginviz.data.readers import ReadOptions, read_table
 from marginviz.io.csv_export import source_of
 from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
@@ -18,6 +20,19 @@ from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene, opening_scene
 from marginviz.scene.source import Source, built_in_source
+
+
+class _Names(argparse.Action):
+    """A list runs on to the next flag, so it would swallow a SOURCE that came after it."""
+
+    def __call__(
+        self, _: object, arguments: argparse.Namespace, names: Any, flag: str | None = None
+    ) -> None:
+        last = names[-1]
+        is_source = last.casefold() in DATA_SETS or os.path.isfile(last)  # noqa: PTH113
+        if arguments.source is None and len(names) > 1 and is_source:
+            raise InputError(f"“{last}” was taken as one of {flag}. Put SOURCE before {flag}.")
+        setattr(arguments, self.dest, (*(getattr(arguments, self.dest) or ()), *names))
 
 
 def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -33,6 +48,11 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
     data.add_argument("--label", metavar="COLUMN", help="the column of classes")
     data.add_argument("--positive", metavar="CLASS", help="y = +1; alone, against all the rest")
     data.add_argument("--negative", metavar="CLASS", help="y = −1")
+    for flag, metavar, text in (
+        ("--features", "COLUMN", "any columns, of numbers or words, in place of --x and --y"),
+        ("--classes", "CLASS", "any classes, in place of --positive and --negative"),
+    ):
+        data.add_argument(flag, metavar=metavar, nargs="+", action=_Names, help=f"{text}; or all")
     add_reading_arguments(parser)
     model = parser.add_argument_group("model (--seed also seeds generated data)")
     strength = model.add_mutually_exclusive_group()
@@ -70,6 +90,9 @@ def scene_and_file(
     if not loaded.is_text:
         table = loaded.table_source
         scene = edits.with_choice(loaded, rename_choice(table.table, table.columns, names))
+        label = scene.table_source.columns.label
+        if names.features == ALL and (note := describe_unfit(table.table, label)):
+            print(f"marginviz: {note}", file=sys.stderr)
     elif names != ColumnNames():
         raise InputError("That scene holds texts, which have no columns or classes to choose.")
     scene = edits.with_whole_model(

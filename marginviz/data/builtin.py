@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from marginviz.data import generators
 from marginviz.data.bundled import bundled
@@ -40,20 +41,30 @@ def plane_table(
     name: str, X: Floats, y: Floats, classes: tuple[str, str] = ("negative", "positive")
 ) -> Table:
     """A table of two coordinates and a class, for labels y = ±1."""
-    label = Column("class", (y > 0).astype(float), classes)
+    return _labelled_points(name, X, y > 0, classes)
+
+
+def _labelled_points(name: str, X: Floats, labels: ArrayLike, classes: tuple[str, ...]) -> Table:
+    label = Column("class", np.asarray(labels, dtype=float), classes)
     return Table(name, (Column("x₁", X[:, 0].copy()), Column("x₂", X[:, 1].copy()), label))
 
 
 def _measured(title: str, recipe: Recipe) -> Table:
-    """Both bundled tables hold four measurements, and then words."""
+    """A column of a bundled table holds words if its first cell begins with a letter."""
     with bundled(f"datasets/{recipe.name}.csv").open(encoding="utf-8", newline="") as file:
         columns = list(zip(*csv.reader(file), strict=True))
-    numbers = [
-        Column(name, np.array([float(cell or "nan") for cell in cells]))
-        for name, *cells in columns[:4]
-    ]
-    words = [Column.of_words(name, cells) for name, *cells in columns[4:]]
-    return Table(title, (*numbers, *words))
+    parsed = (
+        Column.of_words(name, cells)
+        if cells[0][0].isalpha()
+        else Column(name, np.array([float(cell or "nan") for cell in cells]))
+        for name, *cells in columns
+    )
+    return Table(title, tuple(parsed))
+
+
+def _whole(features: int, classes: int) -> ColumnSelection:
+    """All of a table whose last column is the label."""
+    return ColumnSelection((*range(features),), features, (*map(float, range(classes)),))
 
 
 def _and_points(title: str, _: Recipe) -> Table:
@@ -79,6 +90,18 @@ def _generated(
     return BuiltinSet(title, description, build, generated=True)
 
 
+def _clouds(title: str, description: str, centres: list[tuple[float, float]]) -> BuiltinSet:
+    count = len(centres)
+
+    def build(title: str, recipe: Recipe) -> Table:
+        labels = np.arange(recipe.size) * count // recipe.size
+        rng = np.random.default_rng(recipe.seed)
+        X = generators.clouds(np.array(centres)[labels], recipe.noise, rng)
+        return _labelled_points(title, X, labels, (*(f"class {k + 1}" for k in range(count)),))
+
+    return BuiltinSet(title, description, build, _whole(2, count), generated=True)
+
+
 DATA_SETS: dict[str, BuiltinSet] = {
     "iris": BuiltinSet(
         "Iris",
@@ -91,6 +114,18 @@ DATA_SETS: dict[str, BuiltinSet] = {
         "Four measurements of 344 penguins of three species (Gorman and Palmer Station LTER).",
         _measured,
         ColumnSelection.of_plane(x=0, y=1, label=4, positive=1.0, negative=0.0),
+    ),
+    "breast-cancer": BuiltinSet(
+        "Breast cancer",
+        "Thirty measurements of cell nuclei in 569 breast masses (Wolberg, Street, Mangasarian).",
+        _measured,
+        _whole(features=30, classes=2),
+    ),
+    "wine": BuiltinSet(
+        "Wine",
+        "Thirteen chemical measurements of 178 wines of three cultivars (Forina; Aeberhard).",
+        _measured,
+        _whole(features=13, classes=3),
     ),
     "and": BuiltinSet("The AND points", "Four points, few enough to check by hand.", _and_points),
     "separable": _generated("Separable", "A line can part the classes.", generators.separable),
@@ -105,6 +140,19 @@ DATA_SETS: dict[str, BuiltinSet] = {
     "xor": _generated("XOR", "Opposite corners share a class.", generators.xor),
     "circles": _generated("Circles", "One class surrounds the other.", generators.circles),
     "moons": _generated("Moons", "Two interlocking arcs.", generators.moons),
+    "three-classes": _clouds(
+        "Three classes", "A cloud at each corner of a triangle.", [(-1.7, -1), (1.7, -1), (0, 2)]
+    ),
+    "three-in-a-row": _clouds(
+        "Three in a row",
+        "No one line cuts the middle class off from the rest.",
+        [(-2.8, -2.1), (0, 0), (2.8, 2.1)],
+    ),
+    "four-classes": _clouds(
+        "Four classes",
+        "A cloud at each corner of a square.",
+        [(-2, -1.2), (1.2, -2), (2, 1.2), (-1.2, 2)],
+    ),
     "empty": BuiltinSet("Empty plane", "Start from nothing and click your own points.", _empty),
 }
 

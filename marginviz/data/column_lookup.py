@@ -1,31 +1,48 @@
 """Finding columns and classes by the names that a user types."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.left_out import all_features, describe_unfit
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
 
-#: A column with more values than this holds measurements, and none is a candidate for a class.
-_MOST_CLASSES = 100
+#: In place of a list of features or classes.
+ALL = ("all",)
+_MOST_LISTED = 100
 
 
 @dataclass(frozen=True)
 class ColumnNames:
-    """The command line's --x, --y, --label, --positive and --negative. None is 'not given'."""
+    """The command line's flags of these names. None is 'not given'."""
 
     x: str | None = None
     y: str | None = None
     label: str | None = None
     positive: str | None = None
     negative: str | None = None
+    features: tuple[str, ...] | None = None
+    classes: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.features is not None and (self.x, self.y) != (None, None):
+            raise InputError("--features takes the place of --x and --y. Give one or the other.")
+        if self.classes is not None and (self.positive, self.negative) != (None, None):
+            raise InputError(
+                "--classes takes the place of --positive and --negative. Give one or the other."
+            )
+        if self.classes not in (None, ALL) and len(self.classes or ()) < 2:
+            raise InputError(
+                "--classes needs two names or more, with spaces between them, or “all”. "
+                "For one class against the rest, give --positive."
+            )
 
 
-def listing(names: list[str], most: int | None = None) -> str:
+def listing(names: list[str], most: int = _MOST_LISTED) -> str:
     shown = ", ".join(map(quoted, names[:most]))
-    return f"{shown} and {len(names) - most:,} more" if most and len(names) > most else shown
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
 
 
 def find_column(table: Table, typed: str) -> int:
@@ -52,7 +69,8 @@ def find_axis(table: Table, typed: str) -> int:
     if not table.columns[index].is_numeric:
         numeric = listing([table.columns[k].name for k in table.numeric])
         raise InputError(
-            f"{quoted(typed)} holds words, so it cannot be an axis. Try one of {numeric}."
+            f"{quoted(typed)} holds words, so it cannot be an axis. Try one of {numeric}. "
+            "--features takes words too."
         )
     return index
 
@@ -66,12 +84,28 @@ def find_class(column: Column, typed: str) -> float:
             return value
     raise InputError(
         f"{quoted(column.name)} has no class {quoted(typed)}. "
-        f"Its classes are {listing(list(names), _MOST_CLASSES)}."
+        f"Its classes are {listing(list(names))}."
     )
 
 
-def find_classes(column: Column, names: ColumnNames) -> tuple[float, float | None]:
-    """The positive and the negative class. Of two unnamed classes, the later is positive."""
+def find_features(table: Table, typed: tuple[str, ...], label: int) -> tuple[int, ...]:
+    if typed == ALL:
+        if features := all_features(table, label):
+            return features
+        raise InputError(f"No column makes a feature. {describe_unfit(table, label)}".strip())
+    features = tuple(find_column(table, name) for name in typed)
+    if label in features:
+        raise InputError(
+            f"{quoted(table.columns[label].name)} cannot be both the label and a feature. "
+            "Leave it out of --features, or name another --label."
+        )
+    return features
+
+
+def find_classes(column: Column, names: ColumnNames) -> tuple[float | None, ...]:
+    """In sorted order, unless one is named as positive or negative."""
+    if names.classes not in (None, ALL):
+        return tuple(sorted(find_class(column, name) for name in names.classes or ()))
     positive = None if names.positive is None else find_class(column, names.positive)
     negative = None if names.negative is None else find_class(column, names.negative)
     others = [float(value) for value in column.classes if value not in (positive, negative)]
@@ -80,49 +114,66 @@ def find_classes(column: Column, names: ColumnNames) -> tuple[float, float | Non
             raise InputError("--positive and --negative name the same class. Give two classes.")
         if not others and negative is None:
             raise InputError(f"{quoted(column.name)} has only one class, and a fit needs two.")
-        return positive, others[0] if negative is None and len(others) == 1 else negative
+        return others[0] if negative is None and len(others) == 1 else negative, positive
     if len(column.classes) == 2:
-        return others[-1], others[0] if negative is None else negative
-    classes = listing([column.text(value) for value in column.classes], _MOST_CLASSES)
+        return others[0] if negative is None else negative, others[-1]
+    if names.classes == ALL and len(others) > 2:
+        return tuple(others)
+    classes = listing([column.text(value) for value in column.classes])
     if len(column.classes) < 2:
         raise InputError(f"{quoted(column.name)} has fewer than two classes: {classes or 'none'}.")
     raise InputError(
         f"{quoted(column.name)} has {len(column.classes):,} classes: {classes}. Choose two with "
-        "--positive and --negative, or one against the rest with --positive alone."
+        "--positive and --negative, or one against the rest with --positive alone. "
+        "For more than two, give --classes with their names, or --classes all."
     )
 
 
 def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) -> ColumnSelection:
     """The default choice, with whatever the user named in its place."""
-    if names == ColumnNames():
-        return default
-    (default_x, default_y), (negative, positive) = default.columns, default.classes
-    x = default_x if names.x is None else find_axis(table, names.x)
-    y = default_y if names.y is None else find_axis(table, names.y)
-    if x == y and names.y is None:
-        y = default_x
-    elif x == y and names.x is None:
-        x = default_y
     label = default.label if names.label is None else find_column(table, names.label)
-    if label in (x, y):
+    if names.features is not None:
+        columns = find_features(table, names.features, label)
+    elif names.x is None and names.y is None:
+        columns = default.columns
+    else:
+        columns = _renamed_axes(table, default, names)
+    if label in columns:
+        role = "an axis" if len(columns) == 2 else "a feature"
         raise InputError(
-            f"{quoted(table.columns[label].name)} cannot be both the label and an axis. "
-            "Name other columns with --x, --y or --label."
+            f"{quoted(table.columns[label].name)} cannot be both the label and {role}. "
+            "Name other columns with --x, --y, --features or --label."
         )
-    if label == default.label and names.positive is None and names.negative is None:
-        return ColumnSelection((x, y), label, (negative, positive))
-    return ColumnSelection.of_plane(x, y, label, *find_classes(table.columns[label], names))
+    if label == default.label and (names.positive, names.negative, names.classes) == (None,) * 3:
+        return ColumnSelection(columns, label, default.classes)
+    return ColumnSelection(columns, label, find_classes(table.columns[label], names))
 
 
 def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSelection | None:
     """The same columns and classes in a fuller reading of the table, if they are there."""
-    label = old.columns[choice.label]
-    negative, positive = (None if cell is None else label.text(cell) for cell in choice.classes)
-    x, y, place = (str(k + 1) for k in (*choice.columns, choice.label))
+    was, now = old.columns, new.columns
+    if len(was) != len(now) or any(was[k].is_numeric != now[k].is_numeric for k in choice.columns):
+        return None
     try:
-        return rename_choice(new, choice, ColumnNames(x, y, place, positive, negative))
+        classes = (
+            None if cell is None else find_class(now[choice.label], was[choice.label].text(cell))
+            for cell in choice.classes
+        )
+        carried = replace(choice, classes=tuple(classes))
+        carried.check_size(new)
     except InputError:
         return None
+    return carried
+
+
+def _renamed_axes(table: Table, default: ColumnSelection, names: ColumnNames) -> tuple[int, ...]:
+    """An axis that is not named stays. If the other has taken its column, they swap."""
+    x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
+    spare = [k for k in default.columns if table.columns[k].is_numeric]
+    spare = (spare[1:2] if y is None else []) + spare + table.numeric
+    other = next((k for k in spare if k not in (x, y, default.label)), None)
+    axes = [other if k is None else k for k in (x, y)]
+    return tuple(k for k in axes if k is not None)
 
 
 def _bare(name: str) -> str:

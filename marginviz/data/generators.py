@@ -1,4 +1,4 @@
-"""Seeded point clouds. Each takes the labels y = ±1 and a noise level from 0 to 1."""
+"""Seeded point clouds. The labels y are ±1, and a noise level runs from 0 to 1."""
 
 import numpy as np
 from numpy.random import Generator
@@ -51,3 +51,8 @@ def moons(y: Floats, noise: float, rng: Generator) -> Floats:
     arc = np.column_stack([y * (2 * np.cos(angle) - 1), y * (2 * np.sin(angle) - 0.5)])
     X: Floats = arc + rng.normal(0, 0.5 * noise, (len(y), 2))
     return X
+
+
+def clouds(centres: Floats, noise: float, rng: Generator) -> Floats:
+    """A point near each of these, for any number of classes."""
+    return centres + rng.normal(0, 0.2 + noise, centres.shape)

@@ -10,7 +10,7 @@ import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.guess import describe_skipped
+from marginviz.data.left_out import describe_gaps, describe_skipped
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
@@ -183,7 +183,11 @@ class TableSource(Source):
 
     @property
     def skipped_note(self) -> str:
-        return describe_skipped(self.table, self.skipped)
+        return f"{describe_skipped(self.table, self.skipped)} {self.gaps_note}".strip()
+
+    @property
+    def gaps_note(self) -> str:
+        return describe_gaps(self.table, self.columns, self.skipped)
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""

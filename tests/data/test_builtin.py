@@ -35,7 +35,7 @@ def test_penguins_keep_their_incomplete_rows():
 @pytest.mark.parametrize("name", GENERATED)
 def test_generators_follow_their_size_noise_and_seed(name):
     first = points(name, size=31, seed=1)
-    assert (len(first), set(first.y)) == (31, {-1, 1})
+    assert (len(first), first.can_be_fitted) == (31, True)
     assert first.X.tolist() == points(name, size=31, seed=1).X.tolist()
     assert first.X.tolist() != points(name, size=31, seed=2).X.tolist()
     assert first.X.tolist() != points(name, size=31, seed=1, noise=0.9).X.tolist()
@@ -54,3 +54,11 @@ def test_the_sets_are_what_their_names_say(noise):
     assert np.mean(points("imbalanced", noise=noise).y > 0) == 0.1
     spread = points("badly-scaled", noise=noise).X.std(axis=0)
     assert spread[1] > 500 * spread[0]
+
+
+@pytest.mark.parametrize("name", ["three-classes", "three-in-a-row", "four-classes"])
+def test_only_the_middle_of_a_row_cannot_be_cut_off_from_the_rest(name):
+    source = points(name, noise=0.1)
+    for scheme in ("one-vs-rest", "one-vs-one"):
+        status = marginviz.fit(source.X, source.labels, C=np.inf, multiclass=scheme).status
+        assert (status == "not_separable") == ((name, scheme) == ("three-in-a-row", "one-vs-rest"))

@@ -5,7 +5,8 @@ import pytest
 
 from marginviz.data.column_lookup import ColumnNames
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.guess import choose, describe_skipped, guess_choice
+from marginviz.data.guess import choose, guess_choice
+from marginviz.data.left_out import describe_skipped
 from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 
@@ -27,7 +28,7 @@ def table_of(**columns):
 
 
 def named(table, choice):
-    return (*choice.axis_names(table), table.columns[choice.label].name)
+    return (*choice.feature_names(table), table.columns[choice.label].name)
 
 
 CLEAR = {

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.guess import describe_skipped
+from marginviz.data.left_out import describe_skipped
 from marginviz.gui.panels.column_selector import ColumnSelector
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Slider, button

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 
 from marginviz.data.column_lookup import carried_choice
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.guess import describe_skipped, doubtful_labels, guess_choice
+from marginviz.data.guess import doubtful_labels, guess_choice
+from marginviz.data.left_out import describe_skipped
 from marginviz.data.readers import ReadError, ReadOptions, ResolvedReadOptions
 from marginviz.data.table import Table
 from marginviz.gui.jobs.job import Job

@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from marginviz.data.column_lookup import ColumnNames
-from marginviz.data.guess import choose, describe_skipped, guess_choice
+from marginviz.data.guess import choose, guess_choice
+from marginviz.data.left_out import describe_skipped
 from marginviz.learn.errors import InputError
 
 ROUNDS = 120

@@ -1,0 +1,74 @@
+"""The columns that make no features, and the rows that have gaps, and what to say of each."""
+
+import numpy as np
+
+from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.column_traits import is_free_text, is_id, is_split, looks_like_an_id
+from marginviz.data.readers.exported import holds_exported_points
+from marginviz.data.table import Table
+from marginviz.learn.arrays import Indices
+from marginviz.learn.prose import quoted
+
+_MOST_LISTED, _MOST_BLAMED = 10, 3
+
+
+def unfit_columns(table: Table, label: int) -> dict[int, str]:
+    """Those that “all the features” does without, besides the label, each with the reason."""
+    exported, reasons = holds_exported_points(table), {}
+    for k, column in enumerate(table.columns):
+        if k == label:
+            continue
+        if exported and k > label:
+            reasons[k] = "a result of a fit"
+        elif not np.isfinite(column.values).any():
+            reasons[k] = "empty"
+        elif is_id(column) or (column.is_numeric and looks_like_an_id(column)):
+            reasons[k] = "an ID"
+        elif is_split(column):
+            reasons[k] = "a split of the rows"
+        elif is_free_text(column):
+            reasons[k] = "words that hardly repeat"
+    return reasons
+
+
+def all_features(table: Table, label: int) -> tuple[int, ...]:
+    unfit = unfit_columns(table, label)
+    return tuple(k for k in range(len(table.columns)) if k != label and k not in unfit)
+
+
+def describe_unfit(table: Table, label: int) -> str:
+    """A sentence on the `unfit_columns`; empty if there are none."""
+    unfit = unfit_columns(table, label)
+    named = [f"{quoted(table.columns[k].name)} ({reason})" for k, reason in unfit.items()]
+    return f"Not taken as features: {_joined(named[:_MOST_LISTED], len(named))}." if named else ""
+
+
+def describe_skipped(table: Table, skipped: Indices) -> str:
+    """A sentence that counts the rows left out and says where they are; empty if there are none."""
+    count = len(skipped)
+    if count == 0:
+        return ""
+    noun = "row" if table.lines is None else "line"
+    places = skipped + 1 if table.lines is None else table.lines[skipped]
+    listed = [str(place) for place in places[places > 0][:_MOST_LISTED]]
+    where = f": {noun}{'s' if len(listed) > 1 else ''} {_joined(listed, count)}" if listed else ""
+    rows = "1 row was" if count == 1 else f"{count:,} rows were"
+    return f"{rows} left out for lack of a class or a finite number{where}."
+
+
+def describe_gaps(table: Table, choice: ColumnSelection, skipped: Indices) -> str:
+    """A sentence that names the columns which cost the most of these rows."""
+    if not len(skipped):
+        return ""
+    columns = [table.columns[k] for k in (*choice.columns, choice.label)]
+    gaps = [np.count_nonzero(~np.isfinite(column.values[skipped])) for column in columns]
+    costly = sorted(np.flatnonzero(gaps), key=lambda k: -gaps[k])
+    named = [f"{quoted(columns[k].name)} ({gaps[k]:,})" for k in costly[:_MOST_BLAMED]]
+    lead = "Most gaps are" if len(costly) > _MOST_BLAMED else "The gaps are"
+    return f"{lead} in {_joined(named, len(named))}."
+
+
+def _joined(listed: list[str], count: int) -> str:
+    """Such as “a, b and 3 more”, for a count of 5."""
+    listed = listed + [f"{count - len(listed):,} more"] * (len(listed) < count)
+    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
