@@ -151,7 +151,7 @@ class FitState:
             return m, np.where(y == 0, np.nan, shown.problem.loss.value(m))
 
     def _for_all(self, of_shown: NDArray[Any], of_test: ArrayLike, outside: Any) -> NDArray[Any]:
-        """A value for every row of the dataset, from those of the rows that `shown` was fitted to."""
+        """A value for every row, from those of the rows that `shown` was fitted to."""
         dataset, values = self.scene.dataset, of_shown
         if len(values) < len(dataset.training):
             values = np.full(len(dataset.training), outside, dtype=of_shown.dtype)

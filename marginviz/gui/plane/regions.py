@@ -53,7 +53,8 @@ class Regions(LevelSets):
             inside = filled_path(tracer_of(across, up, depth), 0.0, np.inf)
             painter.setClipPath(inside, Qt.ClipOperation.IntersectClip)
             painter.fillRect(self._area.rect, QBrush(translucent(theme.paper, 0.5)))
-            starts, ends = tops + (slant * height, 0), tops + ((1 - slant) * height, height)
+            starts = np.add(tops, (slant * height, 0))
+            ends = np.add(tops, ((1 - slant) * height, height))
             draw_segments(painter, pen(translucent(theme.ink, 0.3)), starts, ends)
             painter.restore()
             if (place := _roomiest(across, up, depth > 0)) is not None:
