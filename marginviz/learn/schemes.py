@@ -1,6 +1,5 @@
 """The ways to tell three or more classes apart: which scores are fitted, and who then wins."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -38,7 +37,7 @@ BINARY = ClassSplit(0, 1)
 
 
 @dataclass(frozen=True)
-class Scheme(ABC):
+class Scheme:
     """`scores` always have a row for each point, and a column for each row of w."""
 
     class_count: int
@@ -50,6 +49,8 @@ class Scheme(ABC):
     is_joint: ClassVar[bool] = False
     #: Whether the largest score wins, so that each class has a row of w.
     largest_wins: ClassVar[bool] = True
+    #: The ways in which its binary problems can disagree.
+    ambiguity_names: ClassVar[tuple[str, ...]] = ()
 
     @cached_property
     def splits(self) -> tuple[ClassSplit, ...]:
@@ -75,23 +76,24 @@ class Scheme(ABC):
         second, first = np.sort(scores, axis=1)[:, -2:].T
         return np.asarray(first - second)
 
-    @abstractmethod
-    def ambiguities(self, scores: Floats) -> dict[str, Floats]:
-        """By name, continuous functions that are positive where the problems disagree."""
+    def ambiguities(self, scores: Floats) -> list[Floats]:
+        """For each of `ambiguity_names`, a continuous function that is positive there."""
+        return []
 
 
 class OneVsRest(Scheme):
     name = "one-vs-rest"
     title = "One against the rest"
     description = "A line for each class, against all the others. The largest score wins."
+    ambiguity_names = "no claimant", "several claimants"
 
     @cached_property
     def splits(self) -> tuple[ClassSplit, ...]:
         return tuple(ClassSplit(None, k) for k in range(self.class_count))
 
-    def ambiguities(self, scores: Floats) -> dict[str, Floats]:
+    def ambiguities(self, scores: Floats) -> list[Floats]:
         second, first = np.sort(scores, axis=1)[:, -2:].T
-        return {"no claimant": -first, "several claimants": second}
+        return [-first, second]
 
 
 class OneVsOne(Scheme):
@@ -99,6 +101,7 @@ class OneVsOne(Scheme):
     title = "One against one"
     description = "A line for each pair of classes. Most votes win, then the largest summed score."
     largest_wins = False
+    ambiguity_names = ("votes tie",)
 
     def standings(self, scores: Floats) -> Floats:
         """The summed score is squeezed to less than half a vote, so that it only breaks ties."""
@@ -110,9 +113,9 @@ class OneVsOne(Scheme):
         leaders = np.where(votes == votes.max(axis=1, keepdims=True), scores @ self._sides, -np.inf)
         return np.asarray(np.minimum(np.abs(scores).min(axis=1), super().clearance(leaders)))
 
-    def ambiguities(self, scores: Floats) -> dict[str, Floats]:
+    def ambiguities(self, scores: Floats) -> list[Floats]:
         tied = super().clearance(self._votes(scores)) == 0
-        return {"votes tie": np.where(tied, 1.0, -1.0) * np.abs(scores).min(axis=1)}
+        return [np.where(tied, 1.0, -1.0) * np.abs(scores).min(axis=1)]
 
     def _votes(self, scores: Floats) -> Floats:
         """Class k begins with the votes of the pairs in which it is −1, and loses those it must."""
@@ -133,9 +136,6 @@ class Joint(Scheme):
         "and Crammer and Singer's SVM for the hinge."
     )
     is_joint = True
-
-    def ambiguities(self, scores: Floats) -> dict[str, Floats]:
-        return {}
 
 
 SCHEMES: dict[str, type[Scheme]] = {each.name: each for each in (OneVsRest, OneVsOne, Joint)}

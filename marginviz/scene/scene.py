@@ -113,6 +113,18 @@ class Scene:
         return None
 
     @property
+    def ambiguity_obstacle(self) -> str | None:
+        """Why the plane cannot show where the binary problems disagree, if it cannot."""
+        scheme = self.model.scheme_type
+        if self.is_binary or not scheme.ambiguity_names:
+            return "This needs three or more classes, fitted one against the rest or against one."
+        if self.split:
+            return "This shows among all the classes. Click the chosen one in the legend again."
+        if not (self.is_planar or self.display.slice):
+            return "That cannot be drawn exactly in the class view. Take a slice."
+        return None
+
+    @property
     def split(self) -> ClassSplit | None:
         """The binary problem on show. It is None for the whole of several classes."""
         if self.is_binary:

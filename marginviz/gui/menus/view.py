@@ -13,7 +13,6 @@ _ONLY_STRAIGHT = {
     "slack": "With a kernel, slack is not a distance on the plane.",
 }
 _TWO_CLASSES = "Two classes have only one line. Press 3 and click, to add a third."
-_JOINT = "A joint fit has one score for each class, so there is nothing to disagree."
 
 
 class ViewMenu(Menu):
@@ -65,7 +64,7 @@ class ViewMenu(Menu):
         for action, reason in (
             (self.next_split, lone),
             (self.previous_split, lone),
-            (self.ambiguities, lone or _JOINT * scene.model.scheme_type.is_joint),
+            (self.ambiguities, scene.ambiguity_obstacle or ""),
         ):
             action.setEnabled(not reason)
             action.setToolTip(reason)

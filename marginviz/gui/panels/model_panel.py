@@ -9,7 +9,7 @@ from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
-from marginviz.gui.widgets.labels import tip
+from marginviz.gui.widgets.labels import enable, tip
 from marginviz.gui.widgets.layouts import boxed, column
 from marginviz.learn.kernels import KERNELS
 from marginviz.learn.model_spec import OPTIONS, Form
@@ -53,7 +53,6 @@ class ModelPanel(QWidget):
         loss, regulariser = self._group("loss"), self._group("regulariser")
         solver = self._group("solver", *_OF_SOLVERS)
         self.ambiguities = QCheckBox("Show where they disagree")
-        self.ambiguities.setToolTip(tip(_AMBIGUITIES))
         self.ambiguities.clicked.connect(lambda on: workspace.document.set_display(ambiguities=on))
         self._classes = boxed(column(self.controls["multiclass"], self.ambiguities))
         groups = self._classes, loss, regulariser, self.strength, solver, self.more, self.kernel
@@ -90,11 +89,12 @@ class ModelPanel(QWidget):
         self.more.set_in_use(any(getattr(model, name) != OPTIONS[name].default for name in _RARE))
         self.kernel.set_in_use(not model.is_linear)
         self._classes.setVisible(not self._workspace.scene.is_binary)
-        self.ambiguities.setVisible(not model.scheme_type.is_joint)
         self._show_ambiguities()
 
     def _show_ambiguities(self) -> None:
-        self.ambiguities.setChecked(self._workspace.scene.display.ambiguities)
+        scene = self._workspace.scene
+        self.ambiguities.setChecked(scene.display.ambiguities)
+        enable(self.ambiguities, scene.ambiguity_obstacle, _AMBIGUITIES)
 
     def _obstacle(self, name: str, value: str) -> str | None:
         model = self._workspace.model

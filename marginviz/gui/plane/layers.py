@@ -61,7 +61,11 @@ class Layers:
         marks = PointMarks(painter, scatter, theme, state, self._display)
         if levels and self._display.shows("shading"):
             levels.shade(painter, self._sides)
-        if isinstance(levels, Regions) and self._display.ambiguities:
+        if (
+            isinstance(levels, Regions)
+            and self._display.ambiguities
+            and not state.scene.ambiguity_obstacle
+        ):
             levels.hatch_ambiguities(painter, theme)
         if state.hulls:
             self._draw_hulls(state.hulls)

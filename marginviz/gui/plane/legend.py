@@ -13,6 +13,8 @@ from marginviz.gui.plots.scatter import class_entries, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.learn.schemes import ClassSplit
 
+_HATCHES = "falling hatch", "rising hatch"
+
 
 class PlaneLegend:
     def __init__(self, workspace: Workspace) -> None:
@@ -62,6 +64,9 @@ class PlaneLegend:
             (solver and shows("boundary"), "previous", before_pen(theme)),
             (has_point, "point used", in_use_glyph(theme, -2)),
         ]
+        hatched = scene.display.ambiguities and not scene.ambiguity_obstacle
+        for name, shape in zip(scene.model.scheme_type.ambiguity_names, _HATCHES, strict=False):
+            candidates.append((hatched, name, Glyph(shape, 12, stroke=theme.muted)))
         entries = [LegendEntry(text, symbol) for wanted, text, symbol in candidates if wanted]
         return self._class_entries() + entries
 

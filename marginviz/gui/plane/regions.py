@@ -3,21 +3,19 @@
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from marginviz.gui.plane.level_sets import LevelSets, filled_path, score_grid, tracer_of
-from marginviz.gui.plots.drawing import draw_label, draw_segments, pen, polygon
+from marginviz.gui.plots.drawing import draw_segments, pen, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, translucent
-from marginviz.learn.arrays import Floats, Mask
+from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import MulticlassClassifier
 from marginviz.learn.hulls import clipped
 
 _SHADE = 0.13
 _HATCH_SPACING = 7
-#: A region of fewer grid cells than this has no room for its name.
-_FEWEST_NAMED = 150
 
 
 class Regions(LevelSets):
@@ -42,23 +40,20 @@ class Regions(LevelSets):
             painter.fillPath(region, theme.tint(colour, _SHADE))
 
     def hatch_ambiguities(self, painter: QPainter, theme: Theme) -> None:
-        """Each kind has its own slant, and its name in its widest part."""
+        """Each kind has its own slant."""
         across, up, scores = self._grid
         width, height = self._area.size
         offsets = np.arange(-height, width, _HATCH_SPACING)
         tops = np.column_stack([offsets, np.zeros(len(offsets))])
-        for slant, (name, depth) in enumerate(self._scheme.ambiguities(scores).items()):
-            depth = depth.reshape(len(up), -1)
+        for slant, depth in enumerate(self._scheme.ambiguities(scores)):
             painter.save()
-            inside = filled_path(tracer_of(across, up, depth), 0.0, np.inf)
+            inside = filled_path(tracer_of(across, up, depth.reshape(len(up), -1)), 0.0, np.inf)
             painter.setClipPath(inside, Qt.ClipOperation.IntersectClip)
-            painter.fillRect(self._area.rect, QBrush(translucent(theme.paper, 0.5)))
+            painter.fillRect(self._area.rect, translucent(theme.paper, 0.5))
             starts = np.add(tops, (slant * height, 0))
             ends = np.add(tops, ((1 - slant) * height, height))
             draw_segments(painter, pen(translucent(theme.ink, 0.3)), starts, ends)
             painter.restore()
-            if (place := _roomiest(across, up, depth > 0)) is not None:
-                draw_label(painter, name, place, theme.ink, backing=translucent(theme.paper, 0.9))
 
     @cached_property
     def _grid(self) -> tuple[Floats, Floats, Floats]:
@@ -113,14 +108,3 @@ class Regions(LevelSets):
                 borders += [path[start : end + 1] for start, end in changes.reshape(-1, 2)]
             outlines.append((borders, filled_path(tracer, 0.0, np.inf)))
         return outlines
-
-
-def _roomiest(across: Floats, up: Floats, inside: Mask) -> QPointF | None:
-    """The place that is furthest from the region's edge, and from the picture's."""
-    from scipy.ndimage import distance_transform_cdt
-
-    if np.count_nonzero(inside) < _FEWEST_NAMED:
-        return None
-    depth = distance_transform_cdt(np.pad(inside[:, 15:-15], ((1, 1), (15, 15))))[1:-1]
-    row, column = np.unravel_index(np.argmax(depth), np.shape(depth))
-    return QPointF(across[column], up[row]) if np.any(depth) else None

@@ -132,6 +132,12 @@ def _outline(shape: str, size: float) -> QPainterPath:
             for slant in (radius, -radius):
                 path.moveTo(-radius, slant)
                 path.lineTo(radius, -slant)
+        case "falling hatch" | "rising hatch":
+            way = 1 if shape == "falling hatch" else -1
+            for start in (-radius, 0, radius):
+                low, high = max(-radius, start - radius), min(radius, start + radius)
+                path.moveTo(low, way * (low - start))
+                path.lineTo(high, way * (high - start))
         case _:
             radii, turn = _POLYGONS[shape]
             angles = 2 * np.pi * (turn + np.arange(len(radii)) / len(radii))
