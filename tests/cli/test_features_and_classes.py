@@ -69,8 +69,8 @@ def test_all_says_what_it_leaves_out(command, survey):
     assert "The gaps are in “age” (4) and “income” (1)." in output
 
 
-def test_a_table_of_words_alone_can_be_fitted(fit_json, tmp_path):
-    (path := tmp_path / "caps.csv").write_text("cap,class\n" + "flat,safe\nbell,toxic\n" * 3)
+def test_one_column_of_words_can_be_the_only_feature(fit_json, tmp_path):
+    (path := tmp_path / "caps.csv").write_text("id,cap,class\n" + "1,flat,safe\n2,bell,toxic\n" * 3)
     fit = fit_json(path, "--features", "all")
     assert (fit["features"], fit["errors"]) == (["cap = flat"], 0)
 
