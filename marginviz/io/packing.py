@@ -8,12 +8,12 @@ import numpy as np
 from msgspec import Raw, Struct
 from msgspec.structs import asdict
 
-from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.table import Column, Table
 from marginviz.io import schema
 from marginviz.learn.arrays import blocks
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.classifier import KernelClassifier
+from marginviz.learn.classifier import Classifier, KernelClassifier
+from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.scene.scene import Pin, Scene
 from marginviz.scene.source import Source, TableSource
 
@@ -28,12 +28,12 @@ def pack(scene: Scene) -> bytes:
 
 
 def _corpus_scene(scene: Scene) -> schema.StoredCorpusScene:
-    source = scene.corpus_source
+    source, model = scene.corpus_source, _stored_model(scene.model)
     corpus, (negative, positive) = source.corpus, map(_encodable, source.class_names)
     return schema.StoredCorpusScene(
         format=schema.FORMAT,
-        version=schema.CORPUS_VERSION,
-        model=_stored(schema.StoredModel, scene.model),
+        version=schema.VERSION if _has_later_options(model) else schema.CORPUS_VERSION,
+        model=model,
         options=_stored(schema.StoredFeatureOptions, source.options),
         holdout=_stored_holdout(source),
         corpus=schema.StoredCorpus(
@@ -48,26 +48,61 @@ def _corpus_scene(scene: Scene) -> schema.StoredCorpusScene:
 
 
 def _table_scene(scene: Scene) -> schema.StoredScene:
-    source, display = scene.table_source, scene.display
-    view = _stored(schema.StoredView, display.view) if display.view else None
-    return schema.StoredScene(
+    source = scene.table_source
+    stored = schema.StoredScene(
         format=schema.FORMAT,
         version=schema.TABLE_VERSION,
-        model=_stored(schema.StoredModel, scene.model),
+        model=_stored_model(scene.model),
         hand=_stored(schema.StoredLine, scene.hand) if scene.hand else None,
         start=_stored(schema.StoredLine, scene.start) if scene.start else None,
-        display=_stored(
-            schema.StoredDisplay,
-            display,
-            hidden=sorted(display.hidden),
-            view=view,
-            comparisons=sorted(display.comparisons) or None,
-        ),
+        display=_stored_display(scene),
         recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
-        choice=_stored_choice(source.columns),
+        choice=_stored_choice(source),
         holdout=_stored_holdout(source),
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),
+    )
+    if not _fits_first_version(stored):
+        stored.version = schema.VERSION
+    return stored
+
+
+def _fits_first_version(stored: schema.StoredScene) -> bool:
+    """A split or a slice is stored only beside `classes` or `columns`."""
+    pins = stored.pins or []
+    return not (
+        stored.choice.columns
+        or stored.choice.classes
+        or (stored.recipe and stored.recipe.name not in schema.FIRST_DATA_SETS)
+        or any(pin.scores or pin.choice for pin in pins)
+        or any(_has_later_options(model) for model in (stored.model, *(p.model for p in pins)))
+    )
+
+
+def _has_later_options(stored: object) -> bool:
+    return any(getattr(stored, name) is not None for name in schema.LATER_OPTIONS)
+
+
+def _stored_model(model: ModelSpec) -> Any:
+    unsaid = [
+        name for name in schema.LATER_OPTIONS if getattr(model, name) == OPTIONS[name].default
+    ]
+    return _stored(schema.StoredModel, model, **dict.fromkeys(unsaid))
+
+
+def _stored_display(scene: Scene) -> schema.StoredDisplay:
+    """What is left over from other classes or features, and shows nothing, is not stored."""
+    display, split = scene.display, None if scene.is_binary else scene.split
+    cut = None if scene.is_planar else display.slice
+    return _stored(
+        schema.StoredDisplay,
+        display,
+        hidden=sorted(display.hidden),
+        view=_stored(schema.StoredView, display.view) if display.view else None,
+        comparisons=sorted(display.comparisons) or None,
+        split=_stored(schema.StoredSplit, split) if split else None,
+        slice=_stored(schema.StoredSlice, cut) if cut and cut.suits(scene.dataset) else None,
+        ambiguities=bool(display.ambiguities and not scene.is_binary) or None,
     )
 
 
@@ -78,12 +113,22 @@ def _stored(kind: type[_Stored], source: object, **given: Any) -> _Stored:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [*map(_plain, value)]
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _stored_choice(choice: ColumnSelection) -> schema.StoredColumnSelection:
-    (x, y), (negative, positive) = choice.columns, choice.classes
-    fields = {"x": x, "y": y, "label": choice.label, "positive": positive, "negative": negative}
+def _stored_choice(source: TableSource) -> schema.StoredColumnSelection:
+    choice, columns = source.columns, source.table.columns
+    fields: dict[str, object] = {"label": choice.label}
+    if len(choice.columns) == 2 and all(columns[k].is_numeric for k in choice.columns):
+        fields |= zip(("x", "y"), choice.columns, strict=True)
+    else:
+        fields["columns"] = choice.columns
+    if len(choice.classes) == 2:
+        fields |= zip(("negative", "positive"), choice.classes, strict=True)
+    else:
+        fields["classes"] = choice.classes
     plain = {name: _plain(value) for name, value in fields.items()}
     return msgspec.convert(plain, schema.StoredColumnSelection, strict=False)
 
@@ -96,16 +141,19 @@ def _stored_holdout(source: Source) -> schema.StoredHoldout | None:
 
 
 def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
-    shared = pin.source is source
+    shared, classifier = pin.source is source, pin.classifier
     assert isinstance(pin.source, TableSource)
+    curve = None
+    if isinstance(classifier, KernelClassifier) and len(classifier.scaling.unit) == 2:
+        curve = _stored_curve(classifier)
     return schema.StoredPin(
         label=_encodable(pin.label),
         line=_stored(schema.StoredLine, pin.line) if pin.line else None,
-        curve=_stored_curve(pin.classifier)
-        if isinstance(pin.classifier, KernelClassifier)
-        else None,
-        model=_stored(schema.StoredModel, pin.model),
+        curve=curve,
+        scores=None if pin.line or curve else _stored_scores(classifier),
+        model=_stored_model(pin.model),
         by_hand=pin.by_hand,
+        choice=None if pin.source.columns == source.columns else _stored_choice(pin.source),
         holdout=None if shared else _stored_holdout(pin.source),
         table=None if shared else _stored_table(pin.source.table),
     )
@@ -113,11 +161,21 @@ def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
 
 def _stored_curve(curve: KernelClassifier) -> schema.StoredCurve:
     *weights, b = curve.theta.tolist()
+    fields = {"weights": weights, "b": b, "norm": curve.norm}
+    return msgspec.convert(_terms(curve) | fields, schema.StoredCurve)
+
+
+def _stored_scores(classifier: Classifier) -> schema.StoredScores:
+    rows = classifier.each_row
+    fields = {"weights": [row.theta[:-1].tolist() for row in rows], "b": [row.b for row in rows]}
+    if isinstance(rows[0], KernelClassifier):
+        fields |= _terms(rows[0]) | {"norms": [row.length for row in rows]}
+    return msgspec.convert(fields, schema.StoredScores)
+
+
+def _terms(curve: KernelClassifier) -> dict[str, Any]:
     arrays = {**vars(curve.scaling), "centres": curve.kernel.centres}
-    fields = {name: array.tolist() for name, array in arrays.items()}
-    return msgspec.convert(
-        fields | {"weights": weights, "b": b, "norm": curve.norm}, schema.StoredCurve
-    )
+    return {name: array.tolist() for name, array in arrays.items()}
 
 
 def _stored_table(table: Table) -> schema.StoredTable:

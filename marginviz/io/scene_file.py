@@ -92,7 +92,8 @@ def scene_from_bytes(data: bytes) -> Scene:
     try:
         header = msgspec.json.decode(text, type=schema.Header)
         _check_header(header)
-        return _unpacked(text, is_text=header.version != schema.TABLE_VERSION and not header.table)
+        of_texts = header.version == schema.CORPUS_VERSION or bool(header.corpus)
+        return _unpacked(text, is_text=of_texts and not header.table)
     except (DamagedSceneError, msgspec.ValidationError) as error:
         raise InputError(
             f"It is damaged, or uses something from a newer marginviz. {_fault(error)} "

@@ -6,7 +6,7 @@ not written: scenes that do not use it then still open in older releases.
 """
 
 from dataclasses import fields
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Optional
 
 from msgspec import Meta, Raw, Struct, defstruct, field
 
@@ -18,8 +18,14 @@ from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
 #: A scene is written in the first version that can hold it.
-TABLE_VERSION, CORPUS_VERSION = 1, 2
-VERSION = CORPUS_VERSION
+TABLE_VERSION, CORPUS_VERSION, VERSION = 1, 2, 3
+#: The built-in sets that a reader of version 1 knows.
+FIRST_DATA_SETS = (
+    *("iris", "penguins", "and", "separable", "overlapping", "outlier", "imbalanced"),
+    *("badly-scaled", "xor", "circles", "moons", "empty"),
+)
+#: Options that are not written at their default, because readers of version 1 refuse them.
+LATER_OPTIONS = ("multiclass",)
 #: Points can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1
 
@@ -38,6 +44,7 @@ class Header(Struct):
     version: object = None
     #: Empty where there is none.
     table: Raw = Raw()
+    corpus: Raw = Raw()
 
 
 class Stored(Struct, forbid_unknown_fields=True):
@@ -53,16 +60,20 @@ class StoredColumn(Stored, kw_only=True):
 
 class StoredTable(Stored, kw_only=True):
     name: str = "Untitled"
-    columns: Annotated[list[StoredColumn], Meta(min_length=3, max_length=MOST_COLUMNS)]
+    columns: Annotated[list[StoredColumn], Meta(min_length=2, max_length=MOST_COLUMNS)]
     lines: LineNumbers | None = None
 
 
-class StoredColumnSelection(Stored):
-    x: Whole
-    y: Whole
+class StoredColumnSelection(Stored, kw_only=True):
+    """`columns` takes the place of two axes, and `classes` that of a positive and a negative."""
+
+    x: Whole | None = None
+    y: Whole | None = None
+    columns: tuple[Whole, ...] | None = None
     label: Whole
-    positive: Number
+    positive: Number | None = None
     negative: Number | None = None
+    classes: tuple[Number | None, ...] | None = None
 
 
 class StoredRecipe(Stored):
@@ -76,7 +87,9 @@ class StoredRecipe(Stored):
 StoredModel: Any = defstruct(
     "StoredModel",
     [
-        (each.name, str if each.name == "form" else each.type, each.default)
+        (each.name, Optional[each.type], None)  # noqa: UP045
+        if each.name in LATER_OPTIONS
+        else (each.name, str if each.name == "form" else each.type, each.default)
         for each in fields(ModelSpec)
     ],
     bases=(Stored,),
@@ -99,12 +112,29 @@ class StoredView(Stored):
     stretched: bool = False
 
 
+class StoredSplit(Stored, kw_only=True):
+    """Indices of the chosen classes. Without a `negative`, it is all the others."""
+
+    negative: Whole | None = None
+    positive: Whole
+
+
+class StoredSlice(Stored):
+    """Indices of features, and a value for each feature. Without `held`, their medians."""
+
+    axes: tuple[Whole, Whole]
+    held: tuple[Edge, ...] | None = None
+
+
 class StoredDisplay(Stored):
     hidden: tuple[str, ...] = ()
     rings_by_alpha: bool = False
     snap: bool = False
     view: StoredView | None = None
     comparisons: tuple[str, ...] | None = None
+    split: StoredSplit | None = None
+    slice: StoredSlice | None = None
+    ambiguities: bool | None = None
 
 
 class StoredHoldout(Stored):
@@ -126,14 +156,30 @@ class StoredCurve(Stored):
     norm: float
 
 
+class StoredScores(Stored, kw_only=True):
+    """Any classifier: `weights`, `b` and `norms` have an entry for each row of w.
+
+    The other keys are for a kernel, and are those of a curve.
+    """
+
+    weights: list[list[float]]
+    b: list[float]
+    norms: list[float] | None = None
+    shift: list[float] | None = None
+    unit: list[Positive] | None = None
+    centres: list[list[float]] | None = None
+
+
 class StoredPin(Stored, kw_only=True):
-    """Without a `table`, a pin has the scene's table and test set."""
+    """Without a `table`, a pin has the scene's table and test set, and likewise its `choice`."""
 
     label: str
     line: StoredLine | None = None
     curve: StoredCurve | None = None
+    scores: StoredScores | None = None
     model: StoredModel = field(default_factory=StoredModel)
     by_hand: bool = False
+    choice: StoredColumnSelection | None = None
     holdout: StoredHoldout | None = None
     table: StoredTable | None = None
 

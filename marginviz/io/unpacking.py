@@ -16,11 +16,18 @@ from marginviz.data.table import Column, Table
 from marginviz.io import schema
 from marginviz.learn.arrays import Floats, Mask, frozen
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.classifier import KernelClassifier
+from marginviz.learn.classifier import (
+    Classifier,
+    KernelClassifier,
+    LinearClassifier,
+    MulticlassClassifier,
+)
 from marginviz.learn.errors import InputError
+from marginviz.learn.kernels import Kernel
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
+from marginviz.learn.schemes import ClassSplit
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, Slice, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Holdout, Source, TableSource
 
@@ -76,21 +83,45 @@ def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
     options = _checked("options", FeatureOptions, stored.options)
     source = _held_out(CorpusSource(corpus, options), stored.holdout)
     with at("model"):
-        return Scene(source, _made(ModelSpec, stored.model))
+        return Scene(source, _model(stored.model))
 
 
 def unpack_table_scene(stored: schema.StoredScene) -> Scene:
     table = _table(stored.table)
     recipe = _recipe(stored.recipe) if stored.recipe else None
     source = _held_out(TableSource(table, _choice(stored.choice, table), recipe), stored.holdout)
-    return Scene(
+    scene = Scene(
         source,
-        model=_checked("model", ModelSpec, stored.model),
+        model=_model(stored.model),
         hand=_made(Line, stored.hand) if stored.hand else None,
         start=_made(Line, stored.start) if stored.start else None,
         display=_display(stored.display),
         pins=tuple(_pin(pin, source, stored.choice) for pin in stored.pins or ()),
     )
+    _check_against_choice(scene)
+    return scene
+
+
+def _check_against_choice(scene: Scene) -> None:
+    display, width = scene.display, len(scene.source.feature_names)
+    if (scene.hand or scene.start) and not (scene.is_planar and scene.is_binary):
+        key = "hand" if scene.hand else "start"
+        raise DamagedSceneError(f"At {key}: A line needs two features and two classes.")
+    if display.split not in (None, scene.split):
+        raise DamagedSceneError(
+            f"At display.split: {scene.model.multiclass} has no such problem "
+            f"among classes 0 to {len(scene.source.class_names) - 1}."
+        )
+    if (cut := display.slice) and not (cut.suits(scene.dataset) and cut.axes[0] != cut.axes[1]):
+        raise DamagedSceneError(
+            f"At display.slice: It needs two different axes from 0 to {width - 1}, "
+            f"and either no held values or {width:,}."
+        )
+
+
+def _model(stored: schema.Stored) -> ModelSpec:
+    with at("model"):
+        return ModelSpec(**{k: value for k, value in asdict(stored).items() if value is not None})
 
 
 def _made(kind: Callable[..., _Value], stored: schema.Stored, **given: Any) -> _Value:
@@ -121,30 +152,77 @@ def _held_out(source: _Source, stored: schema.StoredHoldout | None) -> _Source:
 def _pin(
     stored: schema.StoredPin, source: TableSource, choice: schema.StoredColumnSelection
 ) -> Pin:
-    if stored.table:
-        table = _table(stored.table)
-        own = replace(source, table=table, columns=_choice(choice, table), holdout=None)
-        source = _held_out(own, stored.holdout)
-    model = _checked("model", ModelSpec, stored.model)
-    if stored.line and model.is_linear and not stored.curve:
-        line = _made(Line, stored.line)
-        return Pin(stored.label, line.classifier, model, source, stored.by_hand)
-    if stored.curve and not (model.is_linear or stored.line):
-        return Pin(stored.label, _curve(stored.curve, model), model, source, stored.by_hand)
+    if stored.table or stored.choice:
+        table = _table(stored.table) if stored.table else source.table
+        columns = _choice(stored.choice or choice, table)
+        own = replace(source, table=table, columns=columns, as_chosen=source.columns)
+        if len(own.feature_names) != len(source.feature_names):
+            raise DamagedSceneError("At pins: A pin needs as many features as the scene has.")
+        source = _held_out(replace(own, holdout=None), stored.holdout) if stored.table else own
+    model = _model(stored.model)
+    classifier = _classifier(_scores(stored, model), model, source)
+    return Pin(stored.label, classifier, model, source, stored.by_hand)
+
+
+def _scores(pin: schema.StoredPin, model: ModelSpec) -> schema.StoredScores:
+    """A line and a curve are short for these."""
+    line, curve, scores = pin.line, pin.curve, pin.scores
+    if scores and not (line or curve):
+        return scores
+    if line and model.is_linear and not (curve or scores):
+        return schema.StoredScores(weights=[[line.w1, line.w2]], b=[line.b])
+    if curve and not (model.is_linear or line or scores):
+        return schema.StoredScores(
+            weights=[curve.weights],
+            b=[curve.b],
+            norms=[curve.norm],
+            shift=[*curve.shift],
+            unit=[*curve.unit],
+            centres=[[*centre] for centre in curve.centres],
+        )
     raise DamagedSceneError(
-        "At pins: A pin has a curve if its model has a kernel, and otherwise a line."
+        "At pins: A pin has a curve if its model has a kernel, and otherwise a line; "
+        "or scores in place of either."
     )
 
 
-def _curve(stored: schema.StoredCurve, model: ModelSpec) -> KernelClassifier:
-    centres = np.array(stored.centres, dtype=float).reshape(-1, 2)
-    kernel = model.kernel_type(centres, **model.options_of(model.kernel_type))
-    if (terms := kernel.terms(np.zeros((1, 2))).size) != len(stored.weights):
-        raise DamagedSceneError(
-            f"At pins: This curve needs {terms:,} weights, not {len(stored.weights):,}."
-        )
-    scaling = Scaling(np.array(stored.shift), np.array(stored.unit))
-    return KernelClassifier(np.array([*stored.weights, stored.b]), kernel, scaling, stored.norm)
+def _classifier(stored: schema.StoredScores, model: ModelSpec, source: TableSource) -> Classifier:
+    width, classes = len(source.feature_names), len(source.class_names)
+    scheme = model.scheme_type(classes)
+    count = 1 if classes == 2 else scheme.row_count
+    _check_counts("rows of weights", count, stored.weights)
+    _check_counts("values of b", count, stored.b)
+    thetas = [np.array([*w, b]) for w, b in zip(stored.weights, stored.b, strict=True)]
+    rows: list[Classifier]
+    if model.is_linear:
+        _check_counts("weights", width, *stored.weights)
+        rows = [*map(LinearClassifier, thetas)]
+    else:
+        norms, (kernel, scaling) = stored.norms or [], _terms(stored, model, width)
+        _check_counts("weights", kernel.terms(np.zeros((1, width))).size, *stored.weights)
+        _check_counts("norms", count, norms)
+        each = zip(thetas, norms, strict=True)
+        rows = [KernelClassifier(theta, kernel, scaling, norm) for theta, norm in each]
+    return rows[0] if classes == 2 else MulticlassClassifier.of(rows, scheme)
+
+
+def _terms(stored: schema.StoredScores, model: ModelSpec, width: int) -> tuple[Kernel, Scaling]:
+    shift, unit, centres = stored.shift or [], stored.unit or [], stored.centres or []
+    _check_counts("values in shift, in unit and in each centre", width, shift, unit, *centres)
+    kind = model.kernel_type
+    if not centres:
+        with at("pins"):  # It refuses more terms than could ever be worked out.
+            kind.features(np.zeros((1, width)), **model.options_of(kind))
+    kernel = kind(np.array(centres, dtype=float).reshape(-1, width), **model.options_of(kind))
+    return kernel, Scaling(np.array(shift), np.array(unit))
+
+
+def _check_counts(what: str, needed: int, *lists: Collection[object]) -> None:
+    for each in lists:
+        if len(each) != needed:
+            raise DamagedSceneError(
+                f"At pins: This pin needs {needed:,} {what}, not {len(each):,}."
+            )
 
 
 def _table(stored: schema.StoredTable) -> Table:
@@ -175,21 +253,37 @@ def _column(stored: schema.StoredColumn, place: str) -> Column:
 
 
 def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelection:
-    indices = {"x": stored.x, "y": stored.y, "label": stored.label}
-    for key, index in indices.items():
+    indices = _entries(stored, "columns", "x", "y")
+    for key, index in (indices | {"label": stored.label}).items():
         if index >= len(table.columns):
             raise DamagedSceneError(
                 f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}."
             )
-        if key != "label" and not table.columns[index].is_numeric:
+        if key in ("x", "y") and not table.columns[index].is_numeric:
             raise DamagedSceneError(
                 f"At choice.{key}: Column {index} holds words, and an axis needs numbers."
             )
-    label = table.columns[stored.label]
-    for key, value in (("positive", stored.positive), ("negative", stored.negative)):
+    label, cells = table.columns[stored.label], _entries(stored, "classes", "negative", "positive")
+    for key, value in cells.items():
         if value is not None and _are_strays(np.array(value), label):
             raise _stray(f"choice.{key}", value, label)
-    return _checked("choice", ColumnSelection.of_plane, stored)
+    with at("choice"):
+        choice = ColumnSelection((*indices.values(),), stored.label, (*cells.values(),))
+        choice.check_size(table)
+    return choice
+
+
+def _entries(stored: schema.StoredColumnSelection, listed: str, *pair: str) -> dict[str, Any]:
+    """By their places in the file: those of a list, or of the two keys that it stands in for."""
+    entries = {key: getattr(stored, key) for key in pair}
+    if (values := getattr(stored, listed)) is not None:
+        if any(value is not None for value in entries.values()):
+            raise DamagedSceneError(f"At choice: {listed} takes the place of {' and '.join(pair)}.")
+        entries = {f"{listed}[{k}]": value for k, value in enumerate(values)}
+    for key, value in entries.items():
+        if value is None and key not in ("negative", "classes[0]"):  # Those may be “the rest”.
+            raise DamagedSceneError(f"At choice.{key}: A value is needed here.")
+    return entries
 
 
 def _recipe(stored: schema.StoredRecipe) -> Recipe:
@@ -205,7 +299,14 @@ def _display(stored: schema.StoredDisplay) -> Display:
     if view and not view.is_usable:
         raise DamagedSceneError("At display.view: right must be above left, and top above bottom.")
     return _made(
-        Display, stored, hidden=frozenset(stored.hidden), view=view, comparisons=comparisons
+        Display,
+        stored,
+        hidden=frozenset(stored.hidden),
+        view=view,
+        comparisons=comparisons,
+        split=_made(ClassSplit, stored.split) if stored.split else None,
+        slice=_made(Slice, stored.slice) if stored.slice else None,
+        ambiguities=bool(stored.ambiguities),
     )
 
 

@@ -13,6 +13,7 @@ from marginviz.learn.errors import InputError
 from marginviz.scene.fitter import FitRequest, Fitter
 
 GOOD = (Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.marginviz").read_bytes()
+WIDE = (Path(__file__).parents[1] / "compatibility/version-3.marginviz").read_bytes()
 ODD_VALUES = [
     *(None, True, "", "hinge", "gd", "exact", "\ud800", [], {}, [[]], {"w1": 1}),
     *(0, 1, 2, 3, -1, 0.5, 10**30, 10**400, 1e-320, 1e100, -1e100, 1e101, np.nan, np.inf),
@@ -22,7 +23,7 @@ ODD_VALUES = [
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3, "novelty": []', "newer marginviz, in format version 3"),
+        ('"version": 1', '"version": 4, "novelty": []', "newer marginviz, in format version 4"),
         ('"version": 1', '"version": true', "At version: Expected a whole number"),
         ('"marginviz-scene"', '"other"', "not a marginviz scene"),
         ('"seed": 7', '"seed": 7, "sede": 1', "newer marginviz. At model: .* unknown field sede"),
@@ -42,7 +43,7 @@ ODD_VALUES = [
         ('"x": 2', '"x": 4', "At choice.x: The columns are 0 to 3"),
         ('"x": 2', '"x": -1', "At choice.x: Expected int >= 0"),
         ('"x": 2', '"x": 1', "At choice.x: Column 1 holds words"),
-        ('"x": 2', '"x": 0', "three different columns"),
+        ('"x": 2', '"x": 0', "One column is named twice"),
         ('"positive": 2.0', '"positive": 3', "At choice.positive: The levels are 0 to 2, not 3"),
         ('"positive": 2.0', '"positive": 0', "At choice: One class is named twice"),
         ("[0,0,2,", "[0,0.5,2,", r"At table.columns\[1\].values\[1\]: The levels are 0 to 2"),
@@ -61,6 +62,38 @@ ODD_VALUES = [
 def test_damage_is_named_and_placed(old, new, message):
     with pytest.raises(InputError, match=message):
         scene_from_bytes(GOOD.replace(old.encode(), new.encode()))
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("choice.columns", [0, 9], r"At choice.columns\[1\]: The columns are 0 to 3"),
+        ("choice.columns", [], "At choice: A fit needs a feature"),
+        ("choice.columns", None, "At choice.x: A value is needed"),
+        ("choice.x", 0, "columns takes the place of x and y"),
+        ("choice.classes", [0, None, 2], r"At choice.classes\[1\]: A value is needed"),
+        ("choice.classes", [0, 1, 7], r"At choice.classes\[2\]: The levels are 0 to 3, not 7"),
+        ("model.multiclass", "all", "At model: There is no .*'all'"),
+        ("hand", {"w1": 1, "w2": 1, "b": 0}, "At hand: A line needs two features"),
+        ("display.split", {"positive": 1}, "At display.split: one-vs-one has no such problem"),
+        ("display.slice.axes", [1, 1], "At display.slice: It needs two different axes"),
+        ("display.slice.held", [1], "either no held values or 5"),
+        ("pins.0.scores.b", [0], "needs 3 values of b, not 1"),
+        ("pins.0.scores.weights.1", [0], "needs 5 weights, not 1"),
+        ("pins.1.model.multiclass", None, "needs 4 rows of weights, not 6"),
+        ("pins.0.choice.columns", [0, 1], "as many features as the scene"),
+        ("pins.1.scores.unit", None, "needs 5 values in shift, in unit"),
+        ("pins.1.model", {"kernel": "poly", "multiclass": "one-vs-one"}, "needs 21 weights"),
+    ],
+)
+def test_damage_to_many_features_or_classes_is_named_and_placed(place, value, message):
+    container = stored = json.loads(WIDE)
+    *outer, last = (int(key) if key.isdigit() else key for key in place.split("."))
+    for key in outer:
+        container = container[key]
+    container[last] = value
+    with pytest.raises(InputError, match=message):
+        scene_from_bytes(json.dumps(stored).encode())
 
 
 @pytest.mark.parametrize(
@@ -112,10 +145,10 @@ def places(value):
             yield from places(value[key])
 
 
-def with_values_changed(rng):
-    value = json.loads(GOOD)
+def with_values_changed(rng, good):
+    value = json.loads(good)
     if rng.random() < 0.7:
-        del value["hand"]
+        value.pop("hand", None)
     for _ in range(rng.randint(1, 2)):
         container, key = rng.choice(list(places(value)))
         if rng.random() < 0.2:
@@ -125,8 +158,8 @@ def with_values_changed(rng):
     return json.dumps(value).encode()
 
 
-def with_bytes_changed(rng):
-    data = bytearray(GOOD)
+def with_bytes_changed(rng, good):
+    data = bytearray(good)
     for _ in range(rng.randint(1, 2)):
         at = rng.randrange(len(data))
         data[at : at + rng.randrange(3)] = rng.choice([rng.randbytes(1), b"", b"9", b"-", b"e9"])
@@ -134,15 +167,16 @@ def with_bytes_changed(rng):
 
 
 @pytest.mark.parametrize("damaged", [with_values_changed, with_bytes_changed])
-def test_a_damaged_file_is_a_scene_that_can_be_fitted_or_an_input_error(damaged):
+@pytest.mark.parametrize(("good", "count"), [(GOOD, 600), (WIDE, 300)], ids=["1", "3"])
+def test_a_damaged_file_is_a_scene_that_can_be_fitted_or_an_input_error(damaged, good, count):
     rng, outcomes = random.Random(0), Counter()
-    for _ in range(600):
+    for _ in range(count):
         try:
-            scene = scene_from_bytes(damaged(rng))
+            scene = scene_from_bytes(damaged(rng, good))
         except InputError:
             outcomes["refused"] += 1
             continue
         fit = Fitter().state(FitRequest(scene, step=10)).fit
         assert fit is None or np.isfinite(fit.theta).all()
         outcomes["opened"] += 1
-    assert min(outcomes["refused"], outcomes["opened"]) > 50
+    assert min(outcomes["refused"], outcomes["opened"]) > count / 12

@@ -10,16 +10,17 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.column_lookup import ColumnNames, rename_choice
+from marginviz.data.column_lookup import ALL, ColumnNames, rename_choice
 from marginviz.data.readers import limits
 from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.schemes import SCHEMES
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.scene import edits
 from marginviz.scene.comparisons import back_to, pin_obstacle, with_pin
-from marginviz.scene.display import ViewRange
+from marginviz.scene.display import Slice, ViewRange
 from marginviz.scene.scene import Line, Scene, opening_scene
 from marginviz.scene.source import built_in_source
 from tests.io.as_json import decode_scene, encode_scene
@@ -36,6 +37,7 @@ OPTIONS = {
     "seed": [0, 2**70, np.uint8(1)],
     "kernel": ["linear", "poly", "rbf"],
     "gamma": [1e-30, 1, 1e30],
+    "multiclass": list(SCHEMES),
 }
 
 
@@ -43,10 +45,17 @@ def assert_saves(scene):
     data = scene_to_bytes(scene)
     opened = scene_from_bytes(data)
     assert scene_to_bytes(opened) == data
-    assert (opened.hand, opened.start, opened.display) == (scene.hand, scene.start, scene.display)
+    assert (opened.hand, opened.start, opened.split) == (scene.hand, scene.start, scene.split)
+    assert opened.display == replace(scene.display, split=opened.display.split)
     for ours, theirs in zip([scene, *scene.pins], [opened, *opened.pins], strict=True):
-        assert ours.source.dataset.training.X.tolist() == theirs.source.dataset.training.X.tolist()
-        assert ours.source.dataset.training.y.tolist() == theirs.source.dataset.training.y.tolist()
+        assert (ours.model, ours.source.columns) == (theirs.model, theirs.source.columns)
+        assert theirs.source.continues(opened.source)
+        before, after = ours.source.dataset.training, theirs.source.dataset.training
+        assert np.array_equal(before.X, after.X)
+        assert np.array_equal(before.labels, after.labels)
+    for ours, theirs in zip(scene.pins, opened.pins, strict=True):
+        assert np.array_equal(ours.classifier.theta, theirs.classifier.theta)
+        assert ours.classifier.equation == theirs.classifier.equation
 
 
 class Walk:
@@ -71,10 +80,18 @@ class Walk:
         rows = self.scene.dataset.rows.tolist()
         return np.array(self.dice.sample(rows, min(len(rows), 2)), dtype=np.intp)
 
+    @property
+    def width(self):
+        return len(self.scene.source.feature_names)
+
+    def label(self):
+        """It may be that of a new class."""
+        return self.dice.randint(0, len(self.scene.source.class_names))
+
     def source(self):
         if self.dice.random() < 0.3:
             return built_in_source(Recipe(self.dice.choice(list(DATA_SETS)), size=8))
-        X, y = self.numbers(6, self.dice.choice([1, 2])), np.array([-1.0, 1.0] * 3)
+        X, y = self.numbers(6, self.dice.choice([1, 2, 3])), np.array([-1.0, 1.0] * 3)
         classes, axes = (self.dice.sample(NAMES, 2) for _ in range(2))
         return scene_of_arrays(X, y, tuple(classes), axes, ModelSpec()).source
 
@@ -83,19 +100,35 @@ class Walk:
 
     def edit_choice(self, scene):
         names = ColumnNames(*(self.dice.choice([None, "1", "2", "3"]) for _ in range(2)))
+        if self.dice.random() < 0.5:
+            names = ColumnNames(features=self.dice.choice([ALL, ("1",), ("6", "1")]), classes=ALL)
         return edits.with_choice(
             scene, rename_choice(scene.source.table, scene.source.columns, names)
         )
 
     def edit_adding(self, scene):
-        return edits.add_points(scene, self.numbers(2, 2, beyond=[1e110]), self.dice.choice([0, 1]))
+        return edits.add_points(scene, self.numbers(2, self.width, beyond=[1e110]), self.label())
 
     def edit_moving(self, scene):
         rows = self.rows()
-        return edits.move_points(scene, rows, self.numbers(len(rows), 2, beyond=[1e110]))
+        return edits.move_points(scene, rows, self.numbers(len(rows), self.width, beyond=[1e110]))
 
     def edit_labels(self, scene):
         return self.dice.choice([edits.flip_points, edits.delete_points])(scene, self.rows())
+
+    def edit_relabelling(self, scene):
+        return edits.relabel_points(scene, self.rows(), self.label())
+
+    def edit_split(self, scene):
+        splits = scene.model.scheme_type(len(scene.source.class_names)).splits
+        return edits.with_display(scene, split=self.dice.choice([None, *splits]))
+
+    def edit_slice(self, scene):
+        if self.width < 3:
+            return scene
+        held = self.dice.choice([None, tuple(self.numbers(self.width))])
+        cut = Slice(tuple(self.dice.sample(range(self.width), 2)), held)
+        return edits.with_display(scene, slice=cut)
 
     def edit_test_set(self, scene):
         return edits.with_holdout(scene, self.dice.choice([0, 0.05, 0.8]), self.dice.randrange(9))
@@ -105,6 +138,8 @@ class Walk:
         return edits.with_model(scene, **{key: self.dice.choice(OPTIONS[key]) for key in keys})
 
     def edit_line(self, scene):
+        if not (scene.is_planar and scene.is_binary):
+            return scene
         line = Line.of(self.numbers(3, beyond=[1e130]))
         return replace(scene, **{self.dice.choice(["hand", "start"]): line})
 

@@ -96,7 +96,8 @@ def test_save_open_and_save_again_is_identical(seed, tmp_path):
 
 @pytest.mark.parametrize("name", DATA_SETS)
 def test_every_built_in_set_survives_with_a_point_added(name):
-    scene = edits.add_points(Scene(built_in_source(Recipe(name))), np.array([[1.0, 2.0]]), 0)
+    source = built_in_source(Recipe(name))
+    scene = edits.add_points(Scene(source), np.ones((1, len(source.feature_names))), 0)
     assert contents(decode_scene(encode_scene(scene))) == contents(scene)
 
 
@@ -151,8 +152,8 @@ def test_absent_keys_take_their_documented_defaults():
     assert scene.source.class_names == ("not 2", "2")
 
 
-#: A source's own fields are stored, and the others only tell how a table came to be opened.
-NOT_STORED = {"source", "origin", "reading", "declared_label"}
+#: A source's own fields are stored, and the others only tell how a table came to be as it is.
+NOT_STORED = {"source", "origin", "reading", "declared_label", "as_chosen"}
 #: A scene's `columns` are under the key "choice".
 RENAMED = {schema.StoredScene: ["columns"]}
 
