@@ -1,0 +1,60 @@
+"""Newton's step by preconditioned conjugate gradients, which never forms the Hessian."""
+
+import numpy as np
+
+from marginviz.learn.arrays import Floats
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.joint.curvature import MOST_UNKNOWNS, Curvature, Solver
+from marginviz.learn.solvers.joint.program import JointProgram
+
+#: Up to this many multiplications, forming the Hessian takes less time than the calls here.
+_SMALL = 5e6
+_MOST_PRODUCTS = 2000
+
+
+class InexactSteps:
+    """Gives steps for as long as they cost less than exact ones would."""
+
+    def __init__(self, program: JointProgram) -> None:
+        self._program, count = program, len(program.costs)
+        unknowns = program.shape[0] * program.shape[1]
+        self._has_fallback = unknowns <= MOST_UNKNOWNS
+        # A product with the Hessian takes about 1/5 of the time for each of its columns.
+        budget = unknowns // 5 * (1 + unknowns // (3 * count))
+        self._budget = budget if self._has_fallback else _MOST_PRODUCTS
+        self._pays = count * unknowns**2 > _SMALL
+
+    def solve(self, curvature: Curvature, gradient: Floats, objective: float) -> Floats | None:
+        """The step, the more exactly the less it promises. None once an exact one is needed."""
+        if not self._pays:
+            return None
+        program, precondition = self._program, self._preconditioner(curvature)
+        step, residual = np.zeros(gradient.shape), -gradient
+        direction = precondition(residual)
+        first = size = float(np.vdot(residual, direction))
+        enough = max(first * min(0.02, np.sqrt(first / objective)), 1e-26 * objective)
+        if first < 1e-10 * objective:
+            enough = min(enough, 1e-22 * objective)
+        for _ in range(self._budget):
+            checkpoint()
+            if not size > enough:
+                return step
+            pulls = curvature.weights * curvature.deviations(direction @ program.rows)
+            product = pulls @ program.rows.T + program.quadratic * direction
+            length = size / np.vdot(direction, product)
+            step, residual = step + length * direction, residual - length * product
+            scaled = precondition(residual)
+            previous, size = size, float(np.vdot(residual, scaled))
+            direction = scaled + size / previous * direction
+        self._pays = not self._has_fallback
+        return step if self._pays else None
+
+    def _preconditioner(self, curvature: Curvature) -> Solver:
+        """The inverse of the Hessian if all points had the mean curvature. The rows are white."""
+        program = self._program
+        total = -curvature.weights @ curvature.shares.T
+        np.fill_diagonal(total, 0.0)
+        np.fill_diagonal(total, -total.sum(axis=1))
+        sizes, axes = np.linalg.eigh(total + total.trace() / len(total) ** 2)
+        sizes = np.maximum(sizes, 1e-14 * sizes[-1])[:, None] + program.quadratic
+        return lambda b: program.centred(axes @ (axes.T @ b / sizes))

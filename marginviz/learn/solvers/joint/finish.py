@@ -1,0 +1,88 @@
+"""The joint hinge's duality gap, and its exact optimum once it is known which classes tie.
+
+That is what makes a hand calculation's weights come out as such, and an ℓ1 weight as a true zero.
+"""
+
+import numpy as np
+
+from marginviz.learn.arrays import EPSILON, Floats, Mask
+from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entries_at
+
+#: Beyond this many multiplications, a few more interior-point steps are the quicker way.
+_AFFORDABLE = 5e8
+
+
+def certify(program: JointProgram, free: Mask, u: Floats, alpha: Floats) -> Candidate:
+    """Bound how far u is from the optimum over its `free` entries, given α that are near right."""
+    alpha = np.maximum(alpha, 0.0)
+    alpha *= program.costs / alpha.sum(axis=0)
+    values, rounding = program.target + program.leads(u), program.rounding(u)
+    losses = values.max(axis=0)
+    slack = losses - values
+    objective = float(program.costs @ (losses * (losses > rounding))) + program.penalty(u)
+    gap = float(np.vdot(alpha, slack * (slack > rounding)))
+    gap += program.penalty_gap(u, program.force(alpha) * free, objective)
+    # No objective is negative, so it bounds its own gap.
+    return Candidate(u, objective, min(gap, objective), alpha)
+
+
+def finish(
+    program: JointProgram, free: Mask, u: Floats, alpha: Floats, ties: Mask, zeros: Mask
+) -> Candidate | None:
+    """Solve the optimality conditions for these `ties` and `zeros`, moving u and α least.
+
+    Each point has a leader, the class with its largest α. A kink is another that ties with it.
+    """
+    leaders, moving = alpha.argmax(axis=0), ~zeros
+    led = np.zeros(alpha.shape, dtype=bool)
+    led.put(entries_at(leaders), True)
+    rivals, points = kinks = np.nonzero(ties & ~led)
+    if max(len(points), moving.sum()) * moving.sum() ** 2 > _AFFORDABLE:
+        return None
+    # Coordinates that the regulariser pins down are measured in smaller units.
+    classes, columns = np.nonzero(moving)
+    unit = 1 / np.sqrt(1 + program.quadratic[columns] / program.costs.sum())
+    quadratic = program.quadratic[columns] * unit**2
+    signs = 1.0 * (classes == rivals[:, None]) - (classes == leaders[points, None])
+    normals = signs * program.rows[:, points][columns].T * unit
+    needed = program.target[leaders[points], points] - program.target[kinks]
+    force = unit * (program.force(led * program.costs) + program.lasso * np.sign(u))[moving]
+    pulling = program.costs * (leaders != program.labels)
+    noise = 8 * EPSILON * unit * (np.abs(program.rows) @ pulling + program.lasso)[columns]
+
+    inverse, along = _pseudo_inverse(normals)
+    v, shares = u[moving] / unit, alpha[kinks]
+    directions, curvature = _curved_directions(along, quadratic)
+    push = force @ directions
+    push[np.abs(push) <= noise @ np.abs(directions)] = 0.0
+    for _ in range(2):  # The second round removes the rounding error of the first.
+        v = v + inverse @ (needed - normals @ v)
+        v = v - directions @ ((push + (quadratic * v) @ directions) / curvature)
+        shares = shares - (force + quadratic * v + shares @ normals) @ inverse
+
+    u, alpha = np.zeros(u.shape), np.zeros(alpha.shape)
+    u[moving], alpha[kinks] = v * unit, shares
+    alpha += led * (program.costs - alpha.sum(axis=0))
+    idle_shifts = np.count_nonzero(program.shiftable & (program.quadratic == 0))
+    several = along.shape[1] - len(curvature) > idle_shifts
+    return certify(program, free, u, alpha)._replace(several=bool(several))
+
+
+def _pseudo_inverse(normals: Floats) -> tuple[Floats, Floats]:
+    """Also gives the directions that keep every kink."""
+    count, unknowns = normals.shape
+    if not normals.size:
+        return normals.T, np.eye(unknowns)
+    lengths = np.maximum(np.abs(normals).max(axis=1), 1.0)  # A far row must not drown the rest.
+    left, singular, right = np.linalg.svd(normals / lengths[:, None], count < unknowns)
+    rank = int((singular > 1e-13 * singular[0]).sum())
+    return (right[:rank].T / singular[:rank]) @ left[:, :rank].T / lengths, right[rank:].T
+
+
+def _curved_directions(along: Floats, quadratic: Floats) -> tuple[Floats, Floats]:
+    """The principal axes of the penalty within these directions, and its curvature on each."""
+    if not (along.size and quadratic.any()):
+        return along[:, :0], np.empty(0)
+    _, roots, turn = np.linalg.svd(along * np.sqrt(quadratic)[:, None], full_matrices=False)
+    curved = roots > 1e-13 * np.sqrt(quadratic.max())
+    return along @ turn[curved].T, roots[curved] ** 2

@@ -1,0 +1,203 @@
+"""A primal-dual interior-point method with Mehrotra's corrector, for the joint hinge.
+
+A point's loss is its cost times the largest of several values, one for each class. So is a term
+of the ℓ1 norm, whose values are u and −u. Each value has a slack below the largest, and a dual
+variable α. At the optimum, a term's α sum to its cost, α·slack = 0, and the forces on u cancel.
+Eliminating everything that has one entry per value leaves a system of u's size.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from marginviz.learn.arrays import Floats, Mask
+from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.joint.curvature import Curvature, newton_solver
+from marginviz.learn.solvers.joint.finish import certify, finish
+from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
+
+_MOST_ITERATIONS = 200
+#: Relative gaps: good enough for a guess, for telling which values tie, and to stop at.
+_ROUGH, _FINISH_FROM, _FINISHED = 1e-3, 1e-6, 1e-13
+#: Past this, rounding error outweighs what another iteration gains.
+_EXHAUSTED = 1e-17
+_BOTH_WAYS = np.array([[1.0], [-1.0]])
+
+
+def solve_interior(
+    program: JointProgram,
+    free: Mask,
+    guess: Floats | None = None,
+    *,
+    rough: bool = False,
+    floor: float = 0.0,
+) -> Candidate:
+    """The optimum over the `free` entries of u, finished exactly where its ties can be told.
+
+    A `rough` answer will do as a guess. The search ends once the objective is down to `floor`.
+    """
+    path, candidates, last_ties = _CentralPath(program, free, guess), [], -1
+    for barrier in path.follow():
+        objective = path.objective()
+        if objective > floor and barrier > (_ROUGH if rough else _FINISH_FROM) * objective:
+            continue
+        if rough or objective <= floor:
+            return certify(program, free, path.u, path.points.alpha)
+        ties, zeros = path.points.ties(), path.zeros()
+        candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), path.points.alpha))
+        kinks = int(np.count_nonzero(ties)) - ties.shape[1]
+        settled, last_ties = kinks <= np.count_nonzero(~zeros) or kinks == last_ties, kinks
+        if settled or barrier < 1e-11 * objective:
+            finished = finish(program, free, path.u, path.points.alpha, ties, zeros)
+            candidates.append(finished or candidates[-1])
+            if candidates[-1].within(_FINISHED):
+                return candidates[-1]
+        if barrier < _EXHAUSTED * objective:
+            break
+    return best_of(candidates[::-1] or [certify(program, free, path.u, path.points.alpha)])
+
+
+def has_recession(program: JointProgram) -> bool:
+    """Whether some u gives no rival a lead, and leaves some behind. The targets must be 0.
+
+    Such u are the optima other than 0. The central path ends in the midst of the optima, so it
+    ends at one of them if there is any.
+    """
+    path = _CentralPath(program, np.ones(program.shape, dtype=bool), None)
+    for barrier in path.follow():
+        leads = path.points.values / np.abs(program.rows).max(axis=0)
+        if leads.max() < -1e-11 * leads.min():
+            return True
+        if barrier < _EXHAUSTED:
+            break
+    return False
+
+
+class _Maxima:
+    """Terms cost·max(values), one in each column, with their α and slacks."""
+
+    def __init__(self, values: Floats, costs: Floats, product: float) -> None:
+        """Each α·slack starts near the given product."""
+        self.values = values
+        self.slack = values.max(axis=0) - values + product * len(values) / costs
+        self.alpha = costs / self.slack / (1 / self.slack).sum(axis=0)
+        self.linearise()
+
+    def linearise(self) -> None:
+        self.curvature = Curvature(self.alpha / self.slack)
+        self.products = self.alpha * self.slack
+        #: What the step takes each product to, as a multiple of itself.
+        self.aim: Floats | float = 0.0
+
+    def pulls(self) -> Floats:
+        """The α that the step would lead to if the values stood still."""
+        self._drift = self.curvature.deviations(self.values + self.aim * self.slack)
+        return self.alpha + self.curvature.weights * self._drift
+
+    def respond(self, change: Floats) -> float:
+        """Find how α and the slacks change with the values. Returns the largest relative fall."""
+        self.alpha_change = (self._drift + self.curvature.deviations(change)) / self.slack
+        self.slack_change = self.aim - 1 - self.alpha_change
+        return float(-min(self.alpha_change.min(), self.slack_change.min()))
+
+    def move(self, length: float, values: Floats) -> None:
+        self.values = values
+        self.alpha = self.alpha * (1 + length * self.alpha_change)
+        self.slack = self.slack * (1 + length * self.slack_change)
+        self.linearise()
+
+    def ties(self) -> Mask:
+        """The values that will be largest: of α and slack, the faster to shrink is heading for 0."""
+        return self.alpha_change > self.slack_change
+
+
+class _CentralPath:
+    def __init__(self, program: JointProgram, free: Mask, guess: Floats | None) -> None:
+        self.program, self.free = program, free
+        self.u = np.zeros(program.shape) if guess is None else guess * free
+        self._charged = free & ~program.shiftable
+        # With no guess, no class is presumed to lead.
+        values = 0 * program.target if guess is None else program.target + program.leads(self.u)
+        distance = 1.0 if guess is None else max(1e-3, float(np.median(leeway(values))))
+        product = distance * math.exp(np.log(program.costs).mean()) / len(values)
+        self.points = _Maxima(values, program.costs, product)
+        self.points.values = program.target + program.leads(self.u)
+        self._terms = [self.points]
+        if self._charged.any():
+            charges = np.broadcast_to(program.lasso, free.shape)[self._charged]
+            self._terms.append(_Maxima(_BOTH_WAYS * self.u[self._charged], charges, product))
+
+    def follow(self) -> Iterator[float]:
+        """Take steps, and give Σ α·slack after each."""
+        barrier, cautious = self._barrier(), False
+        for iteration in range(_MOST_ITERATIONS):
+            checkpoint()
+            if not self._advance(barrier, cautious):
+                return
+            previous, barrier = barrier, self._barrier()
+            # Mehrotra's long steps can cycle. Once the barrier has risen, shorter ones are taken.
+            cautious = cautious or (barrier > previous and iteration > 6)
+            yield barrier
+
+    def objective(self) -> float:
+        losses = self.points.values.max(axis=0)
+        return float(self.program.costs @ losses) + self.program.penalty(self.u)
+
+    def zeros(self) -> Mask:
+        """The entries of u that are held at 0, or are heading there."""
+        zeros = ~self.free
+        for norm in self._terms[1:]:
+            zeros[self._charged] = norm.ties().all(axis=0)
+        return zeros
+
+    def _barrier(self) -> float:
+        return sum(float(each.products.sum()) for each in self._terms)
+
+    def _advance(self, barrier: float, cautious: bool) -> bool:
+        """One predictor-corrector step. False if the numbers have broken down."""
+        program, terms = self.program, self._terms
+        diagonal = program.quadratic + np.zeros(program.shape)
+        for norm in terms[1:]:
+            diagonal[self._charged] += 4 * norm.curvature.diagonal()[0]
+        solve = newton_solver(program, self.points.curvature, diagonal, self.free)
+
+        _, fall = self._respond(solve(self._residual()))
+        length = 1 / max(1.0, fall)
+        crosses = [each.alpha_change * each.slack_change for each in terms]
+        second = sum(
+            np.vdot(each.products, cross) for each, cross in zip(terms, crosses, strict=True)
+        )
+        predicted = 1 - length + length**2 * second / barrier
+        mean = barrier / sum(each.products.size for each in terms)
+        for each, cross in zip(terms, crosses, strict=True):
+            even = mean / each.products
+            each.aim = max(predicted, 0.1) * even if cautious else predicted**3 * even - cross
+
+        step, fall = self._respond(solve(self._residual()))
+        if not math.isfinite(fall):
+            return False
+        reach = 0.9 if cautious else 0.995
+        length = reach / max(fall, reach)
+        self.u = self.u + length * step
+        self.points.move(length, program.target + program.leads(self.u))
+        for norm in terms[1:]:
+            norm.move(length, _BOTH_WAYS * self.u[self._charged])
+        return True
+
+    def _residual(self) -> Floats:
+        force = self.program.force(self.points.pulls()) + self.program.quadratic * self.u
+        for norm in self._terms[1:]:
+            force[self._charged] += np.subtract(*norm.pulls())
+        return -force
+
+    def _respond(self, step: Floats) -> tuple[Floats, float]:
+        falls = [self.points.respond(step @ self.program.rows)]
+        falls += [norm.respond(_BOTH_WAYS * step[self._charged]) for norm in self._terms[1:]]
+        return step, max(falls)
+
+
+def leeway(values: Floats) -> Floats:
+    """How far each point's largest value is above its next."""
+    second, first = np.partition(values, -2, axis=0)[-2:]
+    return np.asarray(first - second)
