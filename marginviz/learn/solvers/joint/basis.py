@@ -15,7 +15,7 @@ class JointBasis:
     def __init__(self, problem: JointProblem) -> None:
         self._problem, count, lam = problem, len(problem.X), problem.lam
         unsigned = BinaryProblem(
-            problem.X,
+            np.asfortranarray(problem.X),  # Sums down a column are then exact to rounding.
             np.ones(count),
             problem.loss,
             problem.regulariser,

@@ -104,7 +104,7 @@ def newton_solver(
 ) -> Solver:
     """Solves (the points' curvature + diagonal)·x = b, in the `free` entries of u."""
     matrix, added = hessian(program.rows, curvature, free), diagonal[free]
-    matrix.reshape(-1)[:: len(added) + 1] += added
+    matrix.flat[:: len(added) + 1] += added
     stiffness, sizes = pin_shifts(matrix, program, free), matrix.diagonal().copy()
     solve, condition = cholesky_solver(matrix)
     if condition > _ILL_CONDITIONED and curvature.weights.size * matrix.size < _AFFORDABLE:
@@ -129,7 +129,7 @@ def cholesky_solver(matrix: Floats) -> tuple[Solver, float]:
     matrix *= scale[:, None]
     nudge = 4 * EPSILON
     while nudge < 1:
-        matrix.reshape(-1)[:: len(scale) + 1] = 1 + nudge
+        matrix.flat[:: len(scale) + 1] = 1 + nudge
         try:
             upper = np.linalg.cholesky(matrix).T
         except np.linalg.LinAlgError:

@@ -3,6 +3,8 @@
 That is what makes a hand calculation's weights come out as such, and an ℓ1 weight as a true zero.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Mask
@@ -28,44 +30,51 @@ def certify(program: JointProgram, free: Mask, u: Floats, alpha: Floats) -> Cand
 
 def finish(
     program: JointProgram, free: Mask, u: Floats, alpha: Floats, ties: Mask, zeros: Mask
-) -> Candidate | None:
+) -> Iterator[Candidate]:
     """Solve the optimality conditions for these `ties` and `zeros`, moving u and α least.
 
     Each point has a leader, the class with its largest α. A kink is another that ties with it.
+    A slight penalty can draw u far along the kinks and across others, so a second candidate
+    only moves on to them.
     """
     leaders, moving = alpha.argmax(axis=0), ~zeros
     led = np.zeros(alpha.shape, dtype=bool)
     led.put(entries_at(leaders), True)
     rivals, points = kinks = np.nonzero(ties & ~led)
-    if max(len(points), moving.sum()) * moving.sum() ** 2 > _AFFORDABLE:
-        return None
-    # Coordinates that the regulariser pins down are measured in smaller units.
     classes, columns = np.nonzero(moving)
+    if max(len(points), len(classes)) * len(classes) ** 2 > _AFFORDABLE:
+        return
+    # Coordinates that the regulariser pins down are measured in smaller units.
     unit = 1 / np.sqrt(1 + program.quadratic[columns] / program.costs.sum())
     quadratic = program.quadratic[columns] * unit**2
     signs = 1.0 * (classes == rivals[:, None]) - (classes == leaders[points, None])
-    normals = signs * program.rows[:, points][columns].T * unit
-    needed = program.target[leaders[points], points] - program.target[kinks]
+    of_kinks = signs * program.rows[:, points][columns].T * unit
+    of_sums = np.flatnonzero(program.shiftable)[:, None] == columns
+    normals = np.vstack([of_kinks, of_sums])
+    needed = np.zeros(len(normals))
+    needed[: len(points)] = program.target[leaders[points], points] - program.target[kinks]
     force = unit * (program.force(led * program.costs) + program.lasso * np.sign(u))[moving]
     pulling = program.costs * (leaders != program.labels)
     noise = 8 * EPSILON * unit * (np.abs(program.rows) @ pulling + program.lasso)[columns]
 
     inverse, along = _pseudo_inverse(normals)
-    v, shares = u[moving] / unit, alpha[kinks]
     directions, curvature = _curved_directions(along, quadratic)
     push = force @ directions
     push[np.abs(push) <= noise @ np.abs(directions)] = 0.0
-    for _ in range(2):  # The second round removes the rounding error of the first.
-        v = v + inverse @ (needed - normals @ v)
-        v = v - directions @ ((push + (quadratic * v) @ directions) / curvature)
-        shares = shares - (force + quadratic * v + shares @ normals) @ inverse
-
-    u, alpha = np.zeros(u.shape), np.zeros(alpha.shape)
-    u[moving], alpha[kinks] = v * unit, shares
-    alpha += led * (program.costs - alpha.sum(axis=0))
-    idle_shifts = np.count_nonzero(program.shiftable & (program.quadratic == 0))
-    several = along.shape[1] - len(curvature) > idle_shifts
-    return certify(program, free, u, alpha)._replace(several=bool(several))
+    for slides in (True, False)[: 1 + bool(len(curvature))]:
+        v, shares = u[moving] / unit, alpha[kinks]
+        for _ in range(2):  # The second round removes the rounding error of the first.
+            v = v + inverse @ (needed - normals @ v)
+            if slides:
+                v = v - directions @ ((push + (quadratic * v) @ directions) / curvature)
+            shares = (
+                shares - (force + quadratic * v + shares @ of_kinks) @ inverse[:, : len(points)]
+            )
+        exact_u, exact_alpha = np.zeros(u.shape), np.zeros(alpha.shape)
+        exact_u[moving], exact_alpha[kinks] = v * unit, shares
+        exact_alpha += led * (program.costs - exact_alpha.sum(axis=0))
+        found = certify(program, free, exact_u, exact_alpha)
+        yield found._replace(several=along.shape[1] > len(curvature))
 
 
 def _pseudo_inverse(normals: Floats) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats, Mask
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.solvers.joint.curvature import Curvature, newton_solver
+from marginviz.learn.solvers.joint.curvature import Curvature, Solver, newton_solver
 from marginviz.learn.solvers.joint.finish import certify, finish
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 
@@ -49,10 +49,12 @@ def solve_interior(
         kinks = int(np.count_nonzero(ties)) - ties.shape[1]
         settled, last_ties = kinks <= np.count_nonzero(~zeros) or kinks == last_ties, kinks
         if settled or barrier < 1e-11 * objective:
-            finished = finish(program, free, path.u, path.points.alpha, ties, zeros)
-            candidates.append(finished or candidates[-1])
-            if candidates[-1].within(_FINISHED):
-                return candidates[-1]
+            for finished in finish(program, free, path.u, path.points.alpha, ties, zeros):
+                if finished.within(_FINISHED):
+                    return finished
+                candidates.append(finished)
+        if candidates[-1].within(_FINISHED):
+            return candidates[-1]
         if barrier < _EXHAUSTED * objective:
             break
     return best_of(candidates[::-1] or [certify(program, free, path.u, path.points.alpha)])
@@ -87,18 +89,20 @@ class _Maxima:
     def linearise(self) -> None:
         self.curvature = Curvature(self.alpha / self.slack)
         self.products = self.alpha * self.slack
-        #: What the step takes each product to, as a multiple of itself.
-        self.aim: Floats | float = 0.0
+
+    def aim_for(self, aim: Floats | float) -> None:
+        """Plan a step that takes each product to this multiple of itself."""
+        self._aim, self._drift = aim, self.curvature.deviations(self.values + aim * self.slack)
 
     def pulls(self) -> Floats:
-        """The α that the step would lead to if the values stood still."""
-        self._drift = self.curvature.deviations(self.values + self.aim * self.slack)
+        """The α that the step leads to, as planned so far."""
         return self.alpha + self.curvature.weights * self._drift
 
     def respond(self, change: Floats) -> float:
-        """Find how α and the slacks change with the values. Returns the largest relative fall."""
-        self.alpha_change = (self._drift + self.curvature.deviations(change)) / self.slack
-        self.slack_change = self.aim - 1 - self.alpha_change
+        """Add a change of the values to the step. Gives the most that an α or slack falls by."""
+        self._drift += self.curvature.deviations(change)
+        self.alpha_change = self._drift / self.slack
+        self.slack_change = self._aim - 1 - self.alpha_change
         return float(-min(self.alpha_change.min(), self.slack_change.min()))
 
     def move(self, length: float, values: Floats) -> None:
@@ -120,7 +124,8 @@ class _CentralPath:
         # With no guess, no class is presumed to lead.
         values = 0 * program.target if guess is None else program.target + program.leads(self.u)
         distance = 1.0 if guess is None else max(1e-3, float(np.median(leeway(values))))
-        product = distance * math.exp(np.log(program.costs).mean()) / len(values)
+        product = distance * float(program.costs.mean()) / len(values)
+        self._first_product = product
         self.points = _Maxima(values, program.costs, product)
         self.points.values = program.target + program.leads(self.u)
         self._terms = [self.points]
@@ -162,19 +167,19 @@ class _CentralPath:
             diagonal[self._charged] += 4 * norm.curvature.diagonal()[0]
         solve = newton_solver(program, self.points.curvature, diagonal, self.free)
 
-        _, fall = self._respond(solve(self._residual()))
-        length = 1 / max(1.0, fall)
+        for each in terms:
+            each.aim_for(0.0)
+        length = 1 / max(1.0, self._plan(solve, 1)[1])
         crosses = [each.alpha_change * each.slack_change for each in terms]
-        second = sum(
-            np.vdot(each.products, cross) for each, cross in zip(terms, crosses, strict=True)
-        )
+        second = sum(map(np.vdot, crosses, (each.products for each in terms)))
         predicted = 1 - length + length**2 * second / barrier
         mean = barrier / sum(each.products.size for each in terms)
         for each, cross in zip(terms, crosses, strict=True):
             even = mean / each.products
-            each.aim = max(predicted, 0.1) * even if cautious else predicted**3 * even - cross
+            each.aim_for(max(predicted, 0.1) * even if cautious else predicted**3 * even - cross)
 
-        step, fall = self._respond(solve(self._residual()))
+        # Near the end, large weights magnify the step's rounding into a force of its own.
+        step, fall = self._plan(solve, 2 if mean < 1e-6 * self._first_product else 1)
         if not math.isfinite(fall):
             return False
         reach = 0.9 if cautious else 0.995
@@ -185,15 +190,17 @@ class _CentralPath:
             norm.move(length, _BOTH_WAYS * self.u[self._charged])
         return True
 
-    def _residual(self) -> Floats:
-        force = self.program.force(self.points.pulls()) + self.program.quadratic * self.u
-        for norm in self._terms[1:]:
-            force[self._charged] += np.subtract(*norm.pulls())
-        return -force
-
-    def _respond(self, step: Floats) -> tuple[Floats, float]:
-        falls = [self.points.respond(step @ self.program.rows)]
-        falls += [norm.respond(_BOTH_WAYS * step[self._charged]) for norm in self._terms[1:]]
+    def _plan(self, solve: Solver, rounds: int) -> tuple[Floats, float]:
+        """The step that cancels the forces on u, and the most that an α or slack falls by."""
+        program, norms, step = self.program, self._terms[1:], np.zeros(self.u.shape)
+        for _ in range(rounds):
+            force = program.force(self.points.pulls()) + program.quadratic * (self.u + step)
+            for norm in norms:
+                force[self._charged] += np.subtract(*norm.pulls())
+            change = solve(-force)
+            step += change
+            falls = [self.points.respond(change @ program.rows)]
+            falls += [norm.respond(_BOTH_WAYS * change[self._charged]) for norm in norms]
         return step, max(falls)
 
 

@@ -134,7 +134,7 @@ def _proximal_step(here: _Expansion) -> Floats:
     # Damping that fades with the residual bounds the step where the matrix is singular.
     residual = np.where(u != 0, here.gradient + program.lasso * np.sign(u), 0.0)
     loose = max(np.abs(residual).max(), (np.abs(here.gradient) - program.lasso).max())
-    matrix.reshape(-1)[:: len(matrix) + 1] += loose / (
+    matrix.flat[:: len(matrix) + 1] += loose / (
         _BOUNDLESS * program.stretch**2 * (1 + np.abs(u).max())
     )
     step[free] = lasso_step(matrix, here.gradient[free], lasso, u[free])

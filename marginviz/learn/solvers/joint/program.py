@@ -65,7 +65,7 @@ class JointProgram:
 
     def rounding(self, u: Floats) -> Floats:
         """A bound on the rounding error in each point's leads."""
-        return np.asarray(32 * EPSILON * (np.abs(u).max(axis=0) @ self._row_sizes + 1))
+        return np.minimum(32 * EPSILON * (np.abs(u).max(axis=0) @ self._row_sizes + 1), 1e-3)
 
     def penalty(self, u: Floats) -> float:
         sizes = np.abs(u)

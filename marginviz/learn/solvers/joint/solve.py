@@ -130,15 +130,26 @@ def _solution(problem: JointProblem, basis: JointBasis, found: Candidate) -> Sol
         found = shortest_optimum(basis.program, found)
     theta = basis.weights(found.u)
     if problem.far:
-        # Rounding that is nothing to the other rows can move a far one across its margin.
-        m = problem.settled_margins(theta)
-        m[problem.far.rows] = (problem.margins(theta) - problem.rounding(theta) / 8)[
-            problem.far.rows
-        ]
-        objective = problem.total_loss(m) + problem.lam * float(problem.penalty(theta))
+        theta, objective = _clear_of_far_rows(problem, theta)
         if not objective <= found.objective * (1 + _ROUNDED):
             return uncertified(theta)
     if problem.loss is not HINGE:
         return Solution(theta, Status.OPTIMAL)
     pull = (found.alpha * basis.program.target).T
     return Solution(theta, Status.OPTIMAL, pull, Remark.MANY_MINIMISERS if found.several else None)
+
+
+def _clear_of_far_rows(problem: JointProblem, theta: Floats) -> tuple[Floats, float]:
+    """θ, and its Σ cost·loss + λ·R if the far rows' margins were rounded the wrong way.
+
+    Rounding that is nothing to the other rows can carry a far one across its margin. If that
+    costs more than lengthening θ by a hair does, θ is lengthened.
+    """
+    far = problem.far.rows
+    m = problem.settled_margins(theta)
+    m[far] = (problem.margins(theta) - problem.rounding(theta) / 4)[far]
+    objective, stretch = min(
+        (problem.total_loss(s * m) + problem.lam * float(problem.penalty(s * theta)), s)
+        for s in (1.0, 1 / m.min(initial=1.0, where=m > 1 - _ROUNDED))
+    )
+    return stretch * theta, objective
