@@ -4,6 +4,7 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.objective.joint_problem import JointProblem
+from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.solvers.dense.basis import ConditionedBasis, condition, row_weights
 from marginviz.learn.solvers.joint.program import JointProgram
@@ -30,11 +31,12 @@ class JointBasis:
         else:
             self._basis, stretch = condition(unsigned), 1.0
             lasso = np.zeros(len(self._basis.rows))
+        rivals = np.arange(problem.class_count)[:, None] != problem.labels
         self.program = JointProgram(
             rows=self._basis.rows,
             labels=problem.labels,
             costs=problem.charged(np.ones(count)),
-            target=1.0 * (np.arange(problem.class_count)[:, None] != problem.labels),
+            target=rivals * float(problem.loss is HINGE),
             quadratic=2 * lam * self._basis.ridge,
             lasso=lam * lasso,
             stretch=stretch,

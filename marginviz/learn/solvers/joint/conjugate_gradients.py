@@ -15,7 +15,8 @@ _MOST_PRODUCTS = 2000
 class InexactSteps:
     """Gives steps for as long as they cost less than exact ones would."""
 
-    def __init__(self, program: JointProgram) -> None:
+    def __init__(self, program: JointProgram, rough: bool) -> None:
+        self._rough = rough
         self._program, count = program, len(program.costs)
         unknowns = program.shape[0] * program.shape[1]
         self._has_fallback = unknowns <= MOST_UNKNOWNS
@@ -35,12 +36,15 @@ class InexactSteps:
         enough = max(first * min(0.02, np.sqrt(first / objective)), 1e-26 * objective)
         if first < 1e-10 * objective:
             enough = min(enough, 1e-22 * objective)
+        rows = program.rows
+        if self._rough:
+            enough, (rows, curvature) = 0.03 * first, _most_curved(rows, curvature)
         for _ in range(self._budget):
             checkpoint()
             if not size > enough:
                 return step
-            pulls = curvature.weights * curvature.deviations(direction @ program.rows)
-            product = pulls @ program.rows.T + program.quadratic * direction
+            pulls = curvature.weights * curvature.deviations(direction @ rows)
+            product = pulls @ rows.T + program.quadratic * direction
             length = size / np.vdot(direction, product)
             step, residual = step + length * direction, residual - length * product
             scaled = precondition(residual)
@@ -58,3 +62,12 @@ class InexactSteps:
         sizes, axes = np.linalg.eigh(total + total.trace() / len(total) ** 2)
         sizes = np.maximum(sizes, 1e-14 * sizes[-1])[:, None] + program.quadratic
         return lambda b: program.centred(axes @ (axes.T @ b / sizes))
+
+
+def _most_curved(rows: Floats, curvature: Curvature) -> tuple[Floats, Curvature]:
+    """Without the points whose class is all but certain, if they are many."""
+    doubts = curvature.total - curvature.weights.max(axis=0)
+    kept = np.flatnonzero(doubts >= 0.01 * doubts.mean())
+    if 2 * len(kept) > len(doubts):
+        return rows, curvature
+    return rows.take(kept, axis=1), Curvature(curvature.weights.take(kept, axis=1))

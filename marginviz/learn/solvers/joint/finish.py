@@ -18,7 +18,7 @@ def certify(program: JointProgram, free: Mask, u: Floats, alpha: Floats) -> Cand
     """Bound how far u is from the optimum over its `free` entries, given α that are near right."""
     alpha = np.maximum(alpha, 0.0)
     alpha *= program.costs / alpha.sum(axis=0)
-    values, rounding = program.target + program.leads(u), program.rounding(u)
+    values, rounding = program.values(u), program.rounding(u)
     losses = values.max(axis=0)
     slack = losses - values
     objective = float(program.costs @ (losses * (losses > rounding))) + program.penalty(u)

@@ -8,6 +8,7 @@ Eliminating everything that has one entry per value leaves a system of u's size.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,32 +19,27 @@ from marginviz.learn.solvers.joint.finish import certify, finish
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 
 _MOST_ITERATIONS = 200
-#: Relative gaps: good enough for a guess, for telling which values tie, and to stop at.
-_ROUGH, _FINISH_FROM, _FINISHED = 1e-3, 1e-6, 1e-13
+#: Relative gaps: small enough to tell which values tie, and to stop at.
+_FINISH_FROM, _FINISHED = 1e-6, 1e-13
 #: Past this, rounding error outweighs what another iteration gains.
 _EXHAUSTED = 1e-17
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
 
 
 def solve_interior(
-    program: JointProgram,
-    free: Mask,
-    guess: Floats | None = None,
-    *,
-    rough: bool = False,
-    floor: float = 0.0,
+    program: JointProgram, free: Mask, guess: Floats | None = None, *, floor: float = 0.0
 ) -> Candidate:
     """The optimum over the `free` entries of u, finished exactly where its ties can be told.
 
-    A `rough` answer will do as a guess. The search ends once the objective is down to `floor`.
+    The search ends early once the objective is down to `floor`.
     """
     path, candidates, last_ties = _CentralPath(program, free, guess), [], -1
     for barrier in path.follow():
         objective = path.objective()
-        if objective > floor and barrier > (_ROUGH if rough else _FINISH_FROM) * objective:
-            continue
-        if rough or objective <= floor:
+        if objective <= floor:
             return certify(program, free, path.u, path.points.alpha)
+        if barrier > _FINISH_FROM * objective:
+            continue
         ties, zeros = path.points.ties(), path.zeros()
         candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), path.points.alpha))
         kinks = int(np.count_nonzero(ties)) - ties.shape[1]
@@ -61,15 +57,16 @@ def solve_interior(
 
 
 def has_recession(program: JointProgram) -> bool:
-    """Whether some u gives no rival a lead, and leaves some behind. The targets must be 0.
+    """Whether some u gives no rival a lead, and leaves some behind.
 
-    Such u are the optima other than 0. The central path ends in the midst of the optima, so it
-    ends at one of them if there is any.
+    With targets of 0 and no penalty, those are the hinge's optima other than u = 0. The central
+    path ends in the midst of the optima, so it ends at one of them if there is any.
     """
-    path = _CentralPath(program, np.ones(program.shape, dtype=bool), None)
+    rows = program.rows / np.abs(program.rows).max(axis=0)  # A far point then counts as any other.
+    level = replace(program, rows=rows, costs=np.ones(rows.shape[1]), target=0 * program.target)
+    path = _CentralPath(level, np.ones(program.shape, dtype=bool), None)
     for barrier in path.follow():
-        leads = path.points.values / np.abs(program.rows).max(axis=0)
-        if leads.max() < -1e-11 * leads.min():
+        if path.values.max() < -1e-11 * path.values.min():
             return True
         if barrier < _EXHAUSTED:
             break
@@ -79,11 +76,12 @@ def has_recession(program: JointProgram) -> bool:
 class _Maxima:
     """Terms cost·max(values), one in each column, with their α and slacks."""
 
-    def __init__(self, values: Floats, costs: Floats, product: float) -> None:
-        """Each α·slack starts near the given product."""
-        self.values = values
-        self.slack = values.max(axis=0) - values + product * len(values) / costs
+    def __init__(self, values: Floats, slack: Floats, costs: Floats, product: float) -> None:
+        """Each α·slack starts near the given product, which may call for unearned slack."""
+        self.slack = slack + product * len(values) / costs
         self.alpha = costs / self.slack / (1 / self.slack).sum(axis=0)
+        # Carried along, not worked out afresh: large weights would magnify the values' rounding.
+        self._unearned = values + slack - (values + slack).max(axis=0)
         self.linearise()
 
     def linearise(self) -> None:
@@ -92,7 +90,8 @@ class _Maxima:
 
     def aim_for(self, aim: Floats | float) -> None:
         """Plan a step that takes each product to this multiple of itself."""
-        self._aim, self._drift = aim, self.curvature.deviations(self.values + aim * self.slack)
+        self._aim = aim
+        self._drift = self.curvature.deviations(self._unearned + (aim - 1) * self.slack)
 
     def pulls(self) -> Floats:
         """The α that the step leads to, as planned so far."""
@@ -105,8 +104,8 @@ class _Maxima:
         self.slack_change = self._aim - 1 - self.alpha_change
         return float(-min(self.alpha_change.min(), self.slack_change.min()))
 
-    def move(self, length: float, values: Floats) -> None:
-        self.values = values
+    def move(self, length: float) -> None:
+        self._unearned = self._unearned * (1 - length)
         self.alpha = self.alpha * (1 + length * self.alpha_change)
         self.slack = self.slack * (1 + length * self.slack_change)
         self.linearise()
@@ -121,17 +120,18 @@ class _CentralPath:
         self.program, self.free = program, free
         self.u = np.zeros(program.shape) if guess is None else guess * free
         self._charged = free & ~program.shiftable
+        self.values = values = program.values(self.u)
         # With no guess, no class is presumed to lead.
-        values = 0 * program.target if guess is None else program.target + program.leads(self.u)
+        slack = 0 * values if guess is None else values.max(axis=0) - values
         distance = 1.0 if guess is None else max(1e-3, float(np.median(leeway(values))))
         product = distance * float(program.costs.mean()) / len(values)
         self._first_product = product
-        self.points = _Maxima(values, program.costs, product)
-        self.points.values = program.target + program.leads(self.u)
+        self.points = _Maxima(values, slack, program.costs, product)
         self._terms = [self.points]
         if self._charged.any():
             charges = np.broadcast_to(program.lasso, free.shape)[self._charged]
-            self._terms.append(_Maxima(_BOTH_WAYS * self.u[self._charged], charges, product))
+            both = _BOTH_WAYS * self.u[self._charged]
+            self._terms.append(_Maxima(both, both.max(axis=0) - both, charges, product))
 
     def follow(self) -> Iterator[float]:
         """Take steps, and give Σ α·slack after each."""
@@ -146,7 +146,7 @@ class _CentralPath:
             yield barrier
 
     def objective(self) -> float:
-        losses = self.points.values.max(axis=0)
+        losses = self.values.max(axis=0)
         return float(self.program.costs @ losses) + self.program.penalty(self.u)
 
     def zeros(self) -> Mask:
@@ -185,9 +185,9 @@ class _CentralPath:
         reach = 0.9 if cautious else 0.995
         length = reach / max(fall, reach)
         self.u = self.u + length * step
-        self.points.move(length, program.target + program.leads(self.u))
-        for norm in terms[1:]:
-            norm.move(length, _BOTH_WAYS * self.u[self._charged])
+        self.values = program.values(self.u)
+        for each in terms:
+            each.move(length)
         return True
 
     def _plan(self, solve: Solver, rounds: int) -> tuple[Floats, float]:

@@ -17,6 +17,8 @@ _LN2 = math.log(2)
 _MOST_ITERATIONS = 300
 #: A gap this small, beside the objective, is worth proving and is enough to stop at.
 _CONVERGED = 1e-10
+#: A guess needs no smaller gap than this.
+_ROUGH = 1e-3
 #: Iterations that may pass without a fall in the objective that rounding could not explain.
 _PATIENCE = 4
 #: No step needs to be this many times longer than u.
@@ -28,10 +30,10 @@ _FEWEST_FREED = 100
 class _Expansion:
     """The objective at u, and the derivatives of its smooth part."""
 
-    def __init__(self, program: JointProgram, u: Floats, leads: Floats) -> None:
-        self.program, self.u, self.leads = program, u, leads
-        top = leads.max(axis=0)
-        odds = np.exp(leads - top)
+    def __init__(self, program: JointProgram, u: Floats, values: Floats) -> None:
+        self.program, self.u, self.values = program, u, values
+        top = values.max(axis=0)
+        odds = np.exp(values - top)
         # The sum without its largest term keeps the digits of a loss that is nearly 0.
         own = odds.take(program.own)
         odds.put(program.own, 0.0)
@@ -52,10 +54,10 @@ class _Expansion:
 
 
 def solve_softmax(
-    program: JointProgram, guess: Floats | None = None, floor: float = 0.0
+    program: JointProgram, guess: Floats | None = None, floor: float = 0.0, *, rough: bool = False
 ) -> Candidate:
     """The optimum. The search ends early once the objective is down to `floor`."""
-    here, inexact = _start(program, guess), InexactSteps(program)
+    here, inexact = _start(program, guess), InexactSteps(program, rough)
     candidates, idle = [], 0
     for _ in range(_MOST_ITERATIONS):
         checkpoint()
@@ -65,7 +67,7 @@ def solve_softmax(
         change = program.leads(step)
         of_lasso = float((program.lasso * _growth(here.u, step)).sum())
         fall = -float(np.vdot(here.gradient, step)) - of_lasso
-        if not math.isfinite(fall):
+        if not math.isfinite(fall) or (rough and fall <= _ROUGH * here.objective):
             break
         if fall <= _CONVERGED * here.objective:
             candidates.append(_certify(here, step, change))
@@ -85,7 +87,7 @@ def has_minimum_near(program: JointProgram, u: Floats) -> bool:
     Over a distance t its curvature falls by at most e^(Rt), if no point's scores move apart
     faster than R. So a slope g turns upwards in every direction whose curvature exceeds R·‖g‖.
     """
-    here, free = _Expansion(program, u, program.leads(u)), np.ones(u.shape, dtype=bool)
+    here, free = _Expansion(program, u, program.values(u)), np.ones(u.shape, dtype=bool)
     speed = math.sqrt(2 * np.einsum("ji,ji->i", program.rows, program.rows).max())
     slope = np.linalg.norm(here.gradient) + 1e-13 * program.costs.sum()
     # A sample has less curvature than the whole, and usually enough.
@@ -101,11 +103,9 @@ def has_minimum_near(program: JointProgram, u: Floats) -> bool:
 
 
 def _start(program: JointProgram, guess: Floats | None) -> _Expansion:
-    if guess is not None:
-        here = _Expansion(program, guess, program.leads(guess))
-        if here.objective < program.costs.sum() * math.log2(len(guess)):
-            return here
-    return _Expansion(program, np.zeros(program.shape), np.zeros(program.target.shape))
+    origin = _Expansion(program, np.zeros(program.shape), program.target)
+    guessed = origin if guess is None else _Expansion(program, guess, program.values(guess))
+    return guessed if guessed.objective < origin.objective else origin
 
 
 def _step(here: _Expansion, inexact: InexactSteps) -> Floats:
@@ -153,7 +153,7 @@ def _advance(
 
     @cache
     def at(length: float) -> _Expansion:
-        return _Expansion(program, here.u + length * step, here.leads + length * change)
+        return _Expansion(program, here.u + length * step, here.values + length * change)
 
     def slope_at(length: float) -> float:
         there = at(length)
@@ -181,7 +181,7 @@ def _certify(here: _Expansion, step: Floats, change: Floats) -> Candidate:
     gap = float(np.vdot(here.pulls, (ratio - 1) ** 2))
     gap += program.penalty_gap(here.u, program.force(alpha), here.objective)
     u = here.u + step
-    there = _Expansion(program, u, program.leads(u))
+    there = _Expansion(program, u, program.values(u))
     if not there.objective <= here.objective * (1 + 1e-13):
         there = here
     return Candidate(

@@ -11,10 +11,10 @@ from marginviz.learn.arrays import EPSILON, Floats, Indices, Labels, Mask
 
 @dataclass(frozen=True, eq=False)
 class JointProgram:
-    """Minimise Σ cost·loss(leads) + Σ (½·quadratic·u² + lasso·|u|), where u has a row a class.
+    """Minimise Σ cost·loss(values) + Σ (½·quadratic·u² + lasso·|u|), where u has a row a class.
 
     The scores are u @ rows, and a class's lead at a point is its score less the true class's.
-    The hinge is the largest of target + lead, and the softmax is log₂ Σ e^lead.
+    Its value there is target + lead. The hinge is the largest value, and the softmax log₂ Σ e^value.
     """
 
     rows: Floats
@@ -54,6 +54,9 @@ class JointProgram:
         scores = u @ self.rows
         scores -= scores.take(self.own)
         return scores
+
+    def values(self, u: Floats) -> Floats:
+        return self.target + self.leads(u)
 
     def force(self, pulls: Floats) -> Floats:
         """The gradient of Σ pulls·leads by u. A point's own class has no lead to pull on."""

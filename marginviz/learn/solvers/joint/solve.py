@@ -115,8 +115,7 @@ def _solve_plain_softmax(
         hard = _solve_hard_margin(problem)
         theta = hard.theta if hard.status is Status.OPTIMAL else basis.weights(found.u)
         return Solution(theta, Status.NO_MINIMUM)
-    level = replace(program, costs=np.ones(len(program.costs)), target=0 * program.target)
-    if has_minimum_near(program, found.u) or not has_recession(level):
+    if has_minimum_near(program, found.u) or not has_recession(program):
         return _solution(problem, basis, found)
     light = np.full(len(program.rows), 2e-3 * min(problem.mean_cost, 1.0))
     theta = basis.weights(solve_softmax(replace(program, quadratic=light)).u)

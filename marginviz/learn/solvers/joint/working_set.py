@@ -1,47 +1,47 @@
-"""Solving a large joint hinge on the few points and weights that matter."""
+"""Solving a large joint hinge on the few points and weights that matter.
 
+A softmax that is cooled towards the hinge shows which those are.
+"""
+
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.solvers.dense.program import CERTIFIED
+from marginviz.learn.solvers.joint.curvature import check_size
 from marginviz.learn.solvers.joint.finish import certify
 from marginviz.learn.solvers.joint.interior_point import leeway, solve_interior
 from marginviz.learn.solvers.joint.lasso_step import hardest_pulled
-from marginviz.learn.solvers.joint.program import Candidate, JointProgram
+from marginviz.learn.solvers.joint.newton import solve_softmax
+from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entries_at
 
-#: Up to this many weights or points, one solve on all of them is quicker than several on a few.
-_FEW_WEIGHTS, _FEW_POINTS = 400, 1500
-#: Points for each unknown in the set around a guess.
+#: Up to this many weights or points, one solve on all of them is quicker than a guess and a few.
+_FEW_WEIGHTS, _FEW_POINTS = 200, 1000
+_TEMPERATURES = 0.5, 0.12, 0.03, 0.008, 0.002
+#: A point whose leeway is over this many temperatures is expected to keep its leader.
 _NEAR = 5
-#: Odd and prime, so that a sample does not fall in step with alternating classes.
-_STRIDE = 5
 _MOST_ROUNDS = 50
 
 
 def solve_hinge(
     program: JointProgram, guess: Floats | None = None, floor: float = 0.0
 ) -> Candidate:
-    """The optimum. With ℓ1, a weight is held at 0 until it is pulled harder than ℓ1 can hold."""
+    """The optimum. The search ends early once the objective is down to `floor`."""
     everything = np.ones(program.shape, dtype=bool)
-    if everything.size <= _FEW_WEIGHTS or program.shiftable.all():
-        return _solve_on_points(program, everything, guess, floor)
-    held = (everything if guess is None else guess == 0) & ~program.shiftable
-    force = program.force(program.target * program.costs / len(held))
-    free = ~held | hardest_pulled(force, program.lasso, held, _FEW_WEIGHTS // 2)
-    last = np.inf
-    for _ in range(_MOST_ROUNDS):
-        found = _solve_on_points(program, free, guess, floor)
-        used = (found.u != 0) | program.shiftable
-        room = max(_FEW_WEIGHTS // 2, int(used.sum()))
-        pulled = hardest_pulled(program.force(found.alpha), program.lasso, ~free, room)
-        if found.objective <= floor or not pulled.any():
-            break
-        # Weights are dropped only while the objective falls fast, so that none can come and go.
-        free = (used if found.objective < 0.99 * last else free) | pulled
-        guess, last = found.u, found.objective
-    return certify(program, everything, found.u, found.alpha)._replace(several=found.several)
+    has_many_zeros = everything.size > _FEW_WEIGHTS and program.lasso.any()
+    if not program.lasso.any():
+        check_size(everything.size)
+    if len(program.costs) <= _FEW_POINTS and not has_many_zeros:
+        return solve_interior(program, everything, floor=floor)
+    guess, doubt = _cooled_softmax(program, guess, floor)
+    found = certify(program, everything, guess, np.ones(program.target.shape))
+    if found.objective <= floor:
+        return found
+    if has_many_zeros:
+        return _solve_on_weights(program, guess, doubt, floor)
+    return _solve_on_points(program, everything, guess, doubt, floor)
 
 
 def shortest_optimum(program: JointProgram, found: Candidate) -> Candidate:
@@ -56,7 +56,7 @@ def shortest_optimum(program: JointProgram, found: Candidate) -> Candidate:
     linear = replace(
         program,
         rows=program.rows[flat],
-        target=program.target + program.leads(u),
+        target=program.values(u),
         quadratic=np.full(flat.sum(), nudge),
         lasso=program.lasso[flat],
     )
@@ -65,41 +65,69 @@ def shortest_optimum(program: JointProgram, found: Candidate) -> Candidate:
     return found._replace(u=u) if objective <= found.objective * (1 + 1e-12) else found
 
 
+def _cooled_softmax(program: JointProgram, u: Floats | None, floor: float) -> tuple[Floats, float]:
+    """A guess at u, and how far off its values may be. T·log Σ e^(value/T) tends to their largest."""
+    for temperature in _TEMPERATURES[0 if u is None else 2 :]:
+        smoothed = replace(
+            program,
+            rows=program.rows / temperature,
+            target=program.target / temperature,
+            costs=program.costs * temperature * math.log(2),
+        )
+        u, doubt = solve_softmax(smoothed, u, floor, rough=True).u, _NEAR * temperature
+        if np.count_nonzero(leeway(program.values(u)) < doubt) <= _FEW_POINTS:
+            break
+    assert u is not None
+    return u, doubt
+
+
+def _solve_on_weights(
+    program: JointProgram, guess: Floats, doubt: float, floor: float
+) -> Candidate:
+    """With ℓ1, a weight is held at 0 until it is pulled harder than ℓ1 can hold."""
+    free, last = (guess != 0) | program.shiftable, np.inf
+    for _ in range(_MOST_ROUNDS):
+        found = _solve_on_points(program, free, guess, doubt, floor)
+        used, force = (found.u != 0) | program.shiftable, program.force(found.alpha)
+        room = max(_FEW_WEIGHTS, int(used.sum()))
+        pulled = hardest_pulled(force, program.lasso, ~free, room)
+        if found.objective <= floor or not pulled.any():
+            break
+        # Those that are nearly pulled loose would each cost another round.
+        pulled |= hardest_pulled(force, 0.8 * program.lasso, ~free, room)
+        # Weights are dropped only while the objective falls fast, so that none can come and go.
+        free = (used if found.objective < 0.9 * last < np.inf else free) | pulled
+        guess, last = found.u, found.objective
+    whole = certify(program, np.ones_like(free), found.u, found.alpha)
+    return whole._replace(several=found.several)
+
+
 def _solve_on_points(
-    program: JointProgram, free: Mask, guess: Floats | None, floor: float, rough: bool = False
+    program: JointProgram, free: Mask, guess: Floats, doubt: float, floor: float
 ) -> Candidate:
     """Points that are far from a tie are merged with those of the same class and leader.
 
     That can only lower the objective, and leaves it unchanged while they keep their leaders.
     """
-    count, size = len(program.costs), max(_NEAR * int(free.sum()), _FEW_POINTS // 3)
-    if count <= max(_FEW_POINTS, 3 * size):
-        return solve_interior(program, free, rough=rough, floor=floor)
-    if guess is None:
-        sample = program.only(np.arange(0, count, _STRIDE))
-        sample = replace(sample, costs=sample.costs * _STRIDE)
-        guess = _solve_on_points(sample, free, None, floor, rough=True).u
-        size = max(size, int(2 * np.sqrt(_STRIDE * count * free.sum())))
-    values = program.target + program.leads(guess)
-    leaders, near = values.argmax(axis=0), np.zeros(count, dtype=bool)
-    near[np.argpartition(leeway(values), min(size, count - 1))[:size]] = True
-    while near.sum() < count / 2:
+    values = program.values(guess)
+    leaders, leeways = values.argmax(axis=0), leeway(values)
+    near, nearest_first = leeways < doubt, np.argsort(leeways)
+    near[nearest_first[: 2 * free.sum() // (len(free) - 1)]] = True
+    while near.mean() < 0.7:
         small, places = _merged(program, near, leaders)
-        found = solve_interior(small, free, guess, rough=rough, floor=floor)
-        if not (rough or found.objective <= floor or found.within(CERTIFIED)):
+        found = solve_interior(small, free, guess, floor=floor)
+        if not (found.objective <= floor or found.within(CERTIFIED)):
             break
-        moved = program.target + program.leads(found.u)
-        behind = moved.max(axis=0) - moved[leaders, np.arange(count)]
+        moved = program.values(found.u)
+        behind = moved.max(axis=0) - moved.take(entries_at(leaders))
         crossed = ~near & (behind > program.rounding(found.u))
-        if crossed.sum() <= (size // 20 if rough else 0):
+        if not crossed.any():
             whole = certify(program, free, found.u, found.alpha.take(places, axis=1))
             return whole._replace(several=found.several)
-        if crossed.sum() <= size:
+        if crossed.sum() <= near.sum():
             near |= crossed
-        else:
-            size *= 2
-            near[np.argpartition(leeway(values), min(size, count - 1))[:size]] = True
-    return solve_interior(program, free, rough=rough, floor=floor)
+        near[nearest_first[: 3 * near.sum() // 2]] = True
+    return solve_interior(program, free, floor=floor)
 
 
 def _merged(program: JointProgram, near: Mask, leaders: Indices) -> tuple[JointProgram, Indices]:
