@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.left_out import all_features, describe_unfit
 from marginviz.data.table import Column, Table
@@ -118,7 +120,8 @@ def find_classes(column: Column, names: ColumnNames) -> tuple[float | None, ...]
     if len(column.classes) == 2:
         return others[0] if negative is None else negative, others[-1]
     if names.classes == ALL and len(others) > 2:
-        return tuple(others)
+        # A scene keeps the word for a class that edits have emptied.
+        return tuple(column.classes[np.isin(column.classes, column.values)].tolist())
     classes = listing([column.text(value) for value in column.classes])
     if len(column.classes) < 2:
         raise InputError(f"{quoted(column.name)} has fewer than two classes: {classes or 'none'}.")

@@ -36,6 +36,13 @@ def indicated_levels(column: Column) -> range:
     return range(len(column.levels) == 2, len(column.levels))
 
 
+def complete_rows(table: Table, columns: tuple[int, ...]) -> Mask:
+    complete = np.ones(len(table), dtype=bool)
+    for k in columns:
+        complete &= np.isfinite(table.columns[k].values)
+    return complete
+
+
 @dataclass(frozen=True)
 class ColumnSelection:
     """Different column indices, and different values of the label column.
@@ -69,6 +76,10 @@ class ColumnSelection:
         """Two axes and two classes."""
         return cls((x, y), label, (negative, positive))
 
+    def has_axes(self, table: Table) -> bool:
+        """Whether the features are two columns of numbers."""
+        return len(self.columns) == 2 and all(table.columns[k].is_numeric for k in self.columns)
+
     def check_size(self, table: Table) -> None:
         sizes = {k: len(indicated_levels(table.columns[k])) or 1 for k in self.columns}
         if (count := sum(sizes.values())) > MOST_FEATURES:
@@ -94,10 +105,16 @@ class ColumnSelection:
         rest = f"not {names[0]}" if len(names) == 1 else "the rest"
         return (*[rest] * (self.classes[0] is None), *names)
 
+    def class_sizes(self, table: Table) -> list[int]:
+        """As in the dataset, without the cost of making that."""
+        cells = table.columns[self.label].values[complete_rows(table, (*self.columns, self.label))]
+        named = [int(np.count_nonzero(cells == cell)) for cell in self.classes if cell is not None]
+        return [len(cells) - sum(named)] * (self.classes[0] is None) + named
+
     def dataset(self, table: Table) -> Dataset:
         """The complete rows of the chosen classes."""
         label, features = table.columns[self.label].values, self.features(table)
-        rows = np.flatnonzero(self._wanted(label) & self._complete(table))
+        rows = np.flatnonzero(self._wanted(label) & complete_rows(table, self.columns))
         kept = rows if len(rows) < len(label) else slice(None)
         X = np.array([feature.values(table, kept) for feature in features]).T
         cells, labels = label[kept], np.zeros(len(rows), dtype=np.uint8)
@@ -136,13 +153,9 @@ class ColumnSelection:
     def incomplete_rows(self, table: Table) -> Indices:
         """Those with no label, and those of the chosen classes that lack a feature."""
         label = table.columns[self.label].values
-        return np.flatnonzero(np.isnan(label) | (self._wanted(label) & ~self._complete(table)))
-
-    def _complete(self, table: Table) -> Mask:
-        complete = np.ones(len(table), dtype=bool)
-        for k in self.columns:
-            complete &= np.isfinite(table.columns[k].values)
-        return complete
+        return np.flatnonzero(
+            np.isnan(label) | (self._wanted(label) & ~complete_rows(table, self.columns))
+        )
 
     def _wanted(self, label: Floats) -> Mask:
         if self.classes[0] is None:

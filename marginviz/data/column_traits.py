@@ -83,4 +83,4 @@ def is_free_text(column: Column) -> bool:
     """Words that hardly repeat, such as names, from which nothing carries over to other rows."""
     count = len(column.levels)
     share = 0.5 if count > _MOST_NAMED_CLASSES else 0.9
-    return count > 2 and count > share * np.count_nonzero(~np.isnan(column.values))
+    return count > 2 and count > share * int(np.count_nonzero(~np.isnan(column.values)))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from marginviz.data.column_lookup import (
     find_features,
     listing,
 )
-from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.column_selection import ColumnSelection, complete_rows
 from marginviz.data.column_traits import (
     LABEL_NAME,
     drawbacks,
@@ -25,6 +26,7 @@ from marginviz.data.column_traits import (
     looks_like_an_id,
     plain_name,
 )
+from marginviz.data.left_out import all_features
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
@@ -38,24 +40,50 @@ _OUTCOME_WORD = re.compile(
 _SERIES = 10
 
 
+class _NoPlaneError(InputError):
+    """The table lacks two columns of numbers, or a third of classes."""
+
+
 def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
+    try:
+        return guess_plane(table, label)
+    except _NoPlaneError:
+        if (choice := _guess_with_words(table, label)) is None:
+            raise
+        return choice
+
+
+def guess_plane(table: Table, label: int | None = None) -> ColumnSelection:
+    """Two columns of numbers, and the two largest classes."""
     roles = _Roles(table, set())
     label = roles.ranked_labels()[0] if label is None else label
     axes = roles.likely_axes(label, 2)
     best = sorted(axes, key=lambda k: drawbacks(table.columns[k]))[:2]
-    x, y = (k for k in axes if k in best)
-    across, up, labelled = (table.columns[k].values for k in (x, y, label))
-    drawn = labelled[np.isfinite(across) & np.isfinite(up) & np.isfinite(labelled)]
+    return _with_largest_classes(table, tuple(k for k in axes if k in best), label)
+
+
+def _guess_with_words(table: Table, label: int | None) -> ColumnSelection | None:
+    """All the features, for a table that lacks two columns of numbers but has others."""
+    with suppress(InputError):
+        label = _Roles(table, set(), axes_needed=0).ranked_labels()[0] if label is None else label
+        choice = _with_largest_classes(table, all_features(table, label), label)
+        choice.check_size(table)
+        return choice if len(choice.columns) >= 2 else None
+    return None
+
+
+def _with_largest_classes(table: Table, columns: tuple[int, ...], label: int) -> ColumnSelection:
+    drawn = table.columns[label].values[complete_rows(table, (*columns, label))]
     classes = table.columns[label].classes
     sizes = np.bincount(np.searchsorted(classes, drawn), minlength=len(classes))
     negative, positive = np.sort(classes[np.argsort(-sizes, kind="stable")[:2]])
-    return ColumnSelection.of_plane(x, y, label, float(positive), float(negative))
+    return ColumnSelection(columns, label, (float(negative), float(positive)))
 
 
 def doubtful_labels(table: Table) -> list[int]:
     """Every column that might hold the classes, the likeliest first. Empty if that is settled."""
-    roles = _Roles(table, set())
+    roles = _Roles(table, set(), axes_needed=2 * guess_choice(table).has_axes(table))
     ranked, plausible = roles.ranked_labels(), roles.plausible_labels()
     return [] if roles.named_labels() == ranked[:1] or plausible == ranked[:1] else ranked
 
@@ -64,6 +92,15 @@ def choose(table: Table, names: ColumnNames) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
     if names.features is not None:
         return _choose_features(table, names, names.features)
+    try:
+        return _choose_plane(table, names)
+    except _NoPlaneError as error:
+        if _guess_with_words(table, None) is None:
+            raise
+        raise InputError(f"{error} For words as features, give --features all.") from error
+
+
+def _choose_plane(table: Table, names: ColumnNames) -> ColumnSelection:
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}
     roles = _Roles(table, named)
@@ -200,7 +237,7 @@ class _Roles:
             return InputError("No column is left that holds two classes. Name one with --label.")
         axes = sorted(self._axes | self._taken)
         others = [k for k in range(len(self._columns)) if k not in axes]
-        return InputError(
+        return _NoPlaneError(
             "The plane needs two columns of numbers, and a third with at least two classes. "
             f"Columns of numbers, IDs aside: {self.names(axes) or 'none'}. "
             f"Other columns: {self.names(others) or 'none'}."

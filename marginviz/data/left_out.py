@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.column_selection import ColumnSelection, complete_rows
 from marginviz.data.column_traits import is_free_text, is_id, is_split, looks_like_an_id
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import Table
@@ -34,6 +34,12 @@ def unfit_columns(table: Table, label: int) -> dict[int, str]:
 def all_features(table: Table, label: int) -> tuple[int, ...]:
     unfit = unfit_columns(table, label)
     return tuple(k for k in range(len(table.columns)) if k != label and k not in unfit)
+
+
+def classes_with_points(table: Table, columns: tuple[int, ...], label: int) -> tuple[float, ...]:
+    """Those that keep a row when these are the features."""
+    cells = table.columns[label].values[complete_rows(table, (*columns, label))]
+    return tuple(np.unique(cells).tolist())
 
 
 def describe_unfit(table: Table, label: int) -> str:

@@ -119,9 +119,9 @@ def _plain(value: object) -> object:
 
 
 def _stored_choice(source: TableSource) -> schema.StoredColumnSelection:
-    choice, columns = source.columns, source.table.columns
+    choice = source.columns
     fields: dict[str, object] = {"label": choice.label}
-    if len(choice.columns) == 2 and all(columns[k].is_numeric for k in choice.columns):
+    if choice.has_axes(source.table):
         fields |= zip(("x", "y"), choice.columns, strict=True)
     else:
         fields["columns"] = choice.columns

@@ -4,6 +4,8 @@ The first two are laid out in the units that the solver saw, so that their dista
 the margin that it maximised.
 """
 
+import math
+
 import numpy as np
 
 from marginviz.learn.arrays import Floats
@@ -104,7 +106,7 @@ class _View:
                 names, classifier, np.array([[1.0, 0.0]]), matrix, on_plane, caption
             )
         w = classifier.line[:-1] * self._unit
-        length = float(np.linalg.norm(w))
+        length = math.hypot(*w)
         directions = np.vstack([w / length, leading_axes(self._scaled, 1, across=w / length)])
         names = f"distance from the boundary, f/‖w‖{self._in}", "leading component of what w leaves"
         caption = f"Margin view {self._of}: each point’s side and distance are exact."

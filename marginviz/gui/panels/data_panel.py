@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.left_out import describe_skipped
 from marginviz.gui.panels.column_selector import ColumnSelector
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Slider, button
@@ -66,7 +65,7 @@ class DataPanel(QWidget):
     def _refresh(self) -> None:
         old, source = self._shown, self._workspace.scene.table_source
         self._shown = source
-        if old and source.keeps_rows_of(old):
+        if old and source.keeps_rows_of(old) and source.columns == old.columns:
             return
         recipe, table = source.recipe, source.table
         own = [] if recipe else [(None, table.name, table.name)]
@@ -74,8 +73,13 @@ class DataPanel(QWidget):
             [*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())]
         )
         self.data_set.display(recipe and recipe.name)
-        self.picker.display(table, source.columns)
-        self.picker.setVisible(recipe is None or len(table.columns) > 3)
+        is_new = not (old and old.recipe == recipe)
+        if recipe and is_new and len(table.columns) > DATA_SETS[recipe.name].choice.label:
+            self.picker.remember(table, DATA_SETS[recipe.name].choice)
+        with_axes = recipe is None or len(table.columns) > 3
+        self.picker.display(table, source.columns, with_axes=with_axes)
+        several = not self._workspace.scene.is_binary
+        self.picker.setVisible(with_axes or several or len(table.columns[-1].classes) > 2)
         self._generator.setVisible(recipe is not None and DATA_SETS[recipe.name].generated)
         if recipe:
             self._size.setText(counted(recipe.size, "point"))
@@ -83,8 +87,8 @@ class DataPanel(QWidget):
             self.size_slider.display(sum(size < recipe.size for size in _SIZES))
             self.noise_slider.display(round(20 * recipe.noise))
         skipped = len(source.skipped)
-        self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out")
-        self.skipped.setToolTip(tip(describe_skipped(table, source.skipped)))
+        self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out. {source.gaps_note}")
+        self.skipped.setToolTip(tip(source.skipped_note))
         self.skipped.setVisible(skipped > 0)
 
     def _choose(self, choice: ColumnSelection) -> None:

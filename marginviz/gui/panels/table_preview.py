@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import (
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 from marginviz.data.column_lookup import carried_choice
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.guess import doubtful_labels, guess_choice
-from marginviz.data.left_out import describe_skipped
+from marginviz.data.left_out import all_features, describe_unfit
 from marginviz.data.readers import ReadError, ReadOptions, ResolvedReadOptions
 from marginviz.data.table import Table
 from marginviz.gui.jobs.job import Job
@@ -46,8 +45,8 @@ from marginviz.scene.source import TableSource
 Reader = Callable[[ReadOptions, Callable[[float], None], bool], Table]
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _MOST_ALTERNATIVES = 30, 60, 4
-_SIDE = 250
-_CHANGEABLE = "You can change the axes and classes later."
+_SIDE, _MOST_COUNTED = 250, 4
+_CHANGEABLE = "You can change the features and classes later."
 _Button = QDialogButtonBox.StandardButton
 
 
@@ -119,7 +118,7 @@ class TablePreview(QDialog):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
         self.cells = self._make_cells()
-        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel, self)
         self.buttons.button(_Button.Ok).setText("Use these points")
         self._lay_out()
         self.buttons.accepted.connect(self.accept)
@@ -152,7 +151,7 @@ class TablePreview(QDialog):
 
     def _lay_out(self) -> None:
         pairs = (row(*self.alternatives[k : k + 2]) for k in range(0, _MOST_ALTERNATIVES, 2))
-        heading = label("Axes and classes", "heading")
+        heading = label("Features and classes", "heading")
         side = boxed(
             column(heading, self.picker, self.doubt, *pairs, self.summary, None, spacing=6)
         )
@@ -247,21 +246,30 @@ class TablePreview(QDialog):
         self._scatter.display(source)
         self._offer_alternatives(table, choice.label)
         points = source.dataset
-        negative, positive = (
-            f"{np.count_nonzero(points.y == sign):,} {quoted(name)}"
-            for sign, name in zip((-1, 1), source.class_names, strict=True)
+        *first, last = (
+            f"{size:,} {quoted(name)}"
+            for size, name in zip(points.class_sizes, source.class_names, strict=True)
         )
+        sizes = f"{', '.join(first)} and {last}"
+        if len(first) >= _MOST_COUNTED:
+            sizes = f"from {min(points.class_sizes):,} to {max(points.class_sizes):,} a class"
         others = len(table) - len(points) - len(source.skipped)
+        planar = choice.has_axes(table)
+        unfit = (
+            ""
+            if planar or choice.columns != all_features(table, choice.label)
+            else describe_unfit(table, choice.label)
+        )
         sentences = [
-            f"{counted(len(points), 'point')}: {negative} and {positive}.",
+            f"{counted(len(points), 'point')}: {sizes}.",
             f"Other classes have {counted(others, 'more row')}." if others else "",
-            describe_skipped(table, source.skipped),
+            unfit,
+            source.skipped_note,
             self._shown.reading.note,
         ]
         self.summary.setText("\n".join(filter(None, sentences)))
-        self._fill_cells(
-            table, dict(zip((*choice.columns, choice.label), ("x₁", "x₂", "y"), strict=True))
-        )
+        roles = zip(choice.columns, ("x₁", "x₂") if planar else "x" * _COLUMNS_SHOWN, strict=False)
+        self._fill_cells(table, {**dict(roles), choice.label: "y"})
 
     def _fill_cells(self, table: Table | None, roles: dict[int, str]) -> None:
         self.cells.clear()

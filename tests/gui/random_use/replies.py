@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.gui.export.picture_dialog import PictureDialog
+from marginviz.gui.panels.selection_dialog import SelectionDialog
 from marginviz.gui.panels.table_preview import TablePreview
 from marginviz.gui.plane.point_dialog import PointDialog
 from marginviz.gui.text.corpus_panel import TypingDialog
 from marginviz.gui.widgets.controls import ComboBox
-from tests.gui.random_use.controls import NUMBERS, choose_any, retype, usable, usable_in
+from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable, usable_in
 from tests.gui.random_use.files import SENTENCES
 from tests.gui.user import LEFT
 
@@ -38,6 +39,7 @@ class Replies:
             QMessageBox: self._message,
             QFileDialog: self._file,
             TablePreview: self._table,
+            SelectionDialog: self._ticks,
             PictureDialog: self._state,
             PointDialog: self._point,
             TypingDialog: self._sentences,
@@ -101,7 +103,19 @@ class Replies:
     def _table(self, preview):
         for _ in range(self._dice.pick([0, 0, 1, 3])):
             choose_any(self._dice.pick(usable_in(preview, ComboBox)), self._dice)
+        for link in (preview.picker.widen, preview.picker.narrow, preview.picker.features):
+            if usable(link) and self._dice.chance(0.3):
+                QTest.mouseClick(link, LEFT)
         _confirm(preview)
+
+    def _ticks(self, dialog):
+        for _ in range(self._dice.pick([1, 2, 5])):
+            ticks = self._dice.pick([dialog.features, dialog.classes])
+            if usable(ticks.filter) and self._dice.chance(0.3):
+                retype(ticks.filter, self._dice.pick(["", "mean", "a", "?"]))
+            target = self._dice.pick([ticks.all, ticks.none, *[ticks.items.viewport()] * 4])
+            QTest.mouseClick(target, LEFT, pos=spot_in(target, self._dice))
+        _confirm(dialog)
 
     def _state(self, dialog):
         choose_any(dialog.what, self._dice)
