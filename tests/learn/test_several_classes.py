@@ -40,11 +40,11 @@ def problems(scheme, X, labels):
     "kernel", [{"kernel": "linear"}, {"kernel": "rbf"}, {"kernel": "poly", "degree": 2}]
 )
 def test_the_svm_is_scikit_learns(scheme, kernel):
-    X, labels = blobs(1, features=3, spread=1.5)
+    X, labels = blobs(7, features=5, spread=1.5)
     fit = marginviz.fit(X, labels, C=2, multiclass=scheme, scale="standard", gamma=0.5, **kernel)
-    svc = SVC(C=1, gamma=0.5, coef0=1, tol=1e-10, **kernel)
+    svc = SVC(C=1, gamma=0.5, coef0=1, tol=1e-7, max_iter=10**6, **kernel)
     peer = make_pipeline(StandardScaler(), PEERS[scheme](svc)).fit(X, labels)
-    probes = np.random.default_rng(0).normal(X.mean(axis=0), X.std(axis=0), (300, 3))
+    probes = np.random.default_rng(0).normal(X.mean(axis=0), X.std(axis=0), (300, 5))
     scores = [each.decision_function(peer[0].transform(probes)) for each in peer[1].estimators_]
     assert fit.status == "optimal"
     np.testing.assert_allclose(fit.decision_function(probes), np.transpose(scores), atol=1e-4)
