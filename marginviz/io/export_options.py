@@ -17,7 +17,7 @@ _LARGEST_GIF_SIDE = 2000
 
 
 def subjects_of(scene: Scene) -> tuple[str, ...]:
-    return TEXT_SUBJECTS if scene.is_text else SUBJECTS
+    return TEXT_SUBJECTS if scene.is_text else (PLANE, *map(str.lower, scene.views))
 
 
 class Size(NamedTuple):

@@ -75,6 +75,11 @@ class Dataset:
     def class_sizes(self) -> list[int]:
         return [int(np.count_nonzero(self.labels == k)) for k in range(len(self.class_names))]
 
+    @cached_property
+    def deviations(self) -> Floats:
+        """Each dense feature's standard deviation."""
+        return np.asarray(self.X.std(axis=0))
+
     @property
     def can_be_fitted(self) -> bool:
         return min(self.class_sizes) > 0

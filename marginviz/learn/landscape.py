@@ -1,4 +1,4 @@
-"""The objective over a grid of (w₁, w₂), in the scaled problem's units."""
+"""The objective over a grid of two weights, in the scaled problem's units."""
 
 from dataclasses import dataclass, replace
 
@@ -14,6 +14,22 @@ _HALVINGS = 22
 _BLOCK_ENTRIES = 30_000
 
 
+@dataclass(frozen=True)
+class Section:
+    """The two weights that vary, and a value for every weight, at which the others are held."""
+
+    axes: tuple[int, int] = (0, 1)
+    held: tuple[float, ...] = (0.0, 0.0)
+
+    @classmethod
+    def through(cls, w: Floats, axes: tuple[int, int]) -> "Section":
+        """Equal for any two w that differ only along the axes."""
+        return cls(axes, tuple(0.0 if k in axes else each for k, each in enumerate(w.tolist())))
+
+
+_WHOLE = Section()
+
+
 @dataclass(frozen=True, eq=False)
 class Landscape:
     """Each grid has a row for every w₂ and a column for every w₁."""
@@ -24,9 +40,14 @@ class Landscape:
     objective: Floats
 
 
-def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> Landscape:
+def survey(
+    problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None, section: Section = _WHOLE
+) -> Landscape:
     """With b held at a value, or if that is None, at its best for each w."""
     problem = _sampled(problem)
+    held = np.array(section.held)
+    X, offsets = problem.X[:, list(section.axes)], problem.X @ held
+    held_penalty = problem.regulariser.value(held)
     weights = np.stack(np.meshgrid(w1, w2), axis=-1).reshape(-1, 2)
     loss, objective = np.empty((2, len(weights)))
     block = max(1, _BLOCK_ENTRIES // len(problem.y))
@@ -34,11 +55,13 @@ def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> L
         checkpoint()
         part = slice(first, first + block)
         w = weights[part]
-        bias = best_bias(problem, w) if b is None else np.full(len(w), b)
-        m = problem.y * (w @ problem.X.T + bias[:, None])
+        scores = w @ X.T + offsets
+        bias = best_bias(problem, scores) if b is None else np.full(len(w), b)
+        m = problem.y * (scores + bias[:, None])
         with np.errstate(over="ignore"):
             loss[part] = problem.charged(problem.loss.value(m)).sum(axis=1)
-        penalty = problem.penalty_weight * problem.penalty(np.column_stack([w, bias]))
+        penalty = problem.penalty(np.column_stack([w, bias])) + held_penalty
+        penalty = problem.penalty_weight * penalty
         if problem.is_hard:
             objective[part] = np.where(m.min(axis=1) >= 1 - 1e-9, penalty, np.inf)
         else:
@@ -47,9 +70,9 @@ def survey(problem: BinaryProblem, w1: Floats, w2: Floats, b: float | None) -> L
     return Landscape(w1, w2, *(grid.reshape(len(w2), len(w1)) for grid in (loss, objective)))
 
 
-def best_bias(problem: BinaryProblem, w: Floats) -> Floats:
-    """For each row of w, the b with the least objective."""
-    scores, y, signed_costs = w @ problem.X.T, problem.y, problem.charged(problem.y)
+def best_bias(problem: BinaryProblem, scores: Floats) -> Floats:
+    """For each row of the points' w·x, the b with the least objective."""
+    y, signed_costs = problem.y, problem.charged(problem.y)
     if problem.loss.scale_free:
         return _fewest_errors(scores, signed_costs)
     if problem.is_hard:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from marginviz.learn.arrays import Floats, spread
+from marginviz.learn.cancel import checkpoint
 
 #: Beyond this many features the covariance matrix is only multiplied by, and never formed.
 _MOST_FORMED = 200
@@ -22,6 +23,7 @@ def leading_axes(X: Floats, count: int, across: Floats | None = None) -> Floats:
 
     def covariance_times(V: Floats) -> Floats:
         """`away` gets the least eigenvalue of all, also among directions with no spread."""
+        checkpoint()
         along = np.multiply.outer(away, away @ V)
         product = X.T @ (X @ (V - along) - mean @ (V - along))
         return np.asarray(product - np.multiply.outer(away, away @ product) - along + V / 2)

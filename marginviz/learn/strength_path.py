@@ -12,7 +12,9 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.result import Result
+from marginviz.learn.schemes import ClassSplit
 from marginviz.learn.solvers.solution import Status
 from marginviz.learn.splits import FOLDS, folds_obstacle, stratified_folds
 from marginviz.learn.training import train
@@ -27,6 +29,7 @@ class FitSummary:
     """What a path or a table shows of one fit.
 
     Errors are fractions. None stands for no test rows, or a loss without support vectors.
+    Several classes have `parts`, which are not tested, and the narrowest of their margins.
     """
 
     model: ModelSpec
@@ -36,18 +39,23 @@ class FitSummary:
     support_vectors: int | None
     training_error: float
     test_error: float | None
+    parts: dict[ClassSplit, "FitSummary"]
 
     @classmethod
-    def of(cls, result: Result, test: Dataset) -> "FitSummary":
+    def of(cls, result: Result, test: Dataset | None = None) -> "FitSummary":
+        parts = {}
+        if isinstance(result, MulticlassResult):
+            parts = dict(zip(result.scheme.splits, map(cls.of, result.parts), strict=True))
         has_support = result.problem.loss.has_support_vectors
         return cls(
             result.model,
             result.status,
             result.classifier,
-            result.margin,
+            min((part.margin for part in parts.values()), default=result.margin),
             int(np.count_nonzero(result.support)) if has_support else None,
             result.errors / len(result.m),
-            Evaluation.of(result.classifier, test).error_rate,
+            None if test is None else Evaluation.of(result.classifier, test).error_rate,
+            parts,
         )
 
 
@@ -108,6 +116,11 @@ class StrengthPath:
     validation: CrossValidation | None = None
     obstacle: str | None = None
     progress: float = 0.0
+
+    def of_split(self, split: ClassSplit | None) -> "StrengthPath":
+        """With the fits of one binary problem. Cross-validation stays that of the whole."""
+        fits = (fit.parts.get(split, fit) if split else fit for fit in self.fits)
+        return replace(self, fits=tuple(fits))
 
     def curve(self, figure: str) -> Floats:
         """A field of `FitSummary` at each strength, or NaN where there is none (yet)."""

@@ -25,7 +25,7 @@ LAYERS = {
 }
 
 #: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.
-VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
+VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Weights")
 
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {

@@ -27,7 +27,7 @@ _ONLY_ERRORS = "the regions do not lie flat in it, so only the crosses show what
 
 def projection_of(dataset: Dataset, fit: Result | None, cut: Slice | None = None) -> Projection:
     """`fit` may be a binary part of the whole, which then gets a margin view of its own."""
-    if dataset.X.shape[1] == 2:
+    if dataset.X.shape[1] == 2 and not dataset.is_sparse:
         return ColumnProjection((dataset.feature_names[0], dataset.feature_names[1]))
     sample = _sample(dataset)
     if cut and cut.suits(dataset):

@@ -206,5 +206,5 @@ class FitState:
             _ = self.result.objective, self.result.errors, self.part and self.part.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
             _ = self.scene.dataset.far, self.fit and self.wrong
-            _ = self.scene.is_text or self.projection.places(self.scene.dataset)
+            _ = self.projection.places(self.scene.dataset)
         return self

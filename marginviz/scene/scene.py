@@ -14,7 +14,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import subscript
 from marginviz.learn.schemes import BINARY, ClassSplit
-from marginviz.scene.display import Display
+from marginviz.scene.display import VIEWS, Display
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 if TYPE_CHECKING:
@@ -102,6 +102,11 @@ class Scene:
     def is_planar(self) -> bool:
         """Whether there are just two features, so that the plane shows the data whole."""
         return not self.is_text and len(self.source.feature_names) == 2
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        """The linked views that its table calls for. Two weights need no chart of their own."""
+        return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
 
     @property
     def line_obstacle(self) -> str | None:

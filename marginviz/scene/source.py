@@ -16,6 +16,7 @@ from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.prose import isolated
 from marginviz.learn.splits import hold_out
 from marginviz.learn.strength_path import STRENGTHS, StrengthPath, trace_path
 
@@ -130,8 +131,10 @@ class Source(ABC):
         return model
 
     def weight_names(self, classifier: Classifier, chosen: Indices) -> list[str]:
-        """What a chart calls these of `Classifier.weights`."""
-        return [classifier.weight_names[k] for k in chosen]
+        """What a chart calls these of a binary `Classifier.weights`."""
+        if classifier.line is None or len(names := self.feature_names) == 2:
+            return [classifier.weight_names[k] for k in chosen]
+        return [isolated(names[k]) for k in chosen]
 
 
 @dataclass(frozen=True, eq=False)

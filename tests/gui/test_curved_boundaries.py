@@ -103,7 +103,7 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     user.keys("K")
     user.keys("L")
     assert "test error 0.0%" in user.window.readouts.confusion.errors.text()
-    for title in user.window.docks.by_title:
+    for title in user.scene.views:
         user.open_view(title)
     assert user.open_view("Path").job.latest.validation.error.min() == 0
     choose_kernel(user, "Linear")

@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
 from marginviz.gui.app.lesson_panel import unbroken
-from marginviz.gui.views.points_model import HEADERS, X1
 from marginviz.lessons.library import find_lesson
 from tests.gui.user import scene_of
 
@@ -94,7 +93,7 @@ def test_the_points_view_has_room_for_every_column_and_sorts_the_largest_first(u
     user.window.docks.fit_width()
     go_to(user, "hinge", 1)
     view = user.open_view("Points")
-    header, last = view.table.horizontalHeader(), len(HEADERS) - 1
+    header, last = view.table.horizontalHeader(), view.model.columnCount() - 1
     assert header.length() <= view.table.viewport().width()
     spot = QPoint(header.sectionViewportPosition(last) + 15, 5)
     QTest.mouseClick(header.viewport(), Qt.LeftButton, pos=spot)
@@ -104,7 +103,7 @@ def test_the_points_view_has_room_for_every_column_and_sorts_the_largest_first(u
 def test_points_far_from_the_origin_keep_the_digits_that_tell_them_apart(open_window):
     user = open_window(scene_of([(100_000.25, 0)], [(100_000.75, 1)]))
     model = user.open_view("Points").model
-    assert [model.text(line, X1) for line in (0, 1)] == ["100000.25", "100000.75"]
+    assert [model.text(line, 1) for line in (0, 1)] == ["100000.25", "100000.75"]
 
 
 def test_a_presentation_keeps_the_dictionary_that_a_task_clears(user):

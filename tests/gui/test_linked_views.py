@@ -4,11 +4,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from marginviz.gui.views.points_model import CLASS, X1
 from marginviz.scene.fit_state import NoFitReason
 from tests.gui.user import LEFT, built_in, framed, like, pixels_of, scene_of, two_points
 
-M = 4
+X1, CLASS, M = 1, 3, 4
 
 
 @pytest.fixture
@@ -215,4 +214,4 @@ def test_a_view_can_leave_the_tabs_stay_live_and_come_back(user, move):
     assert dock.isFloating() == (move == "Into its own")
     go("Into the tabs")
     user.wait_until(lambda: points.active and not loss.active)
-    assert len(user.window.tabifiedDockWidgets(dock)) == len(docks) - 1
+    assert len(user.window.tabifiedDockWidgets(dock)) == len(user.scene.views) - 1

@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from marginviz.gui.views.points_model import CLASS, X1
 from tests.gui.user import LEFT
+
+X1, CLASS = 1, 3
 
 
 @pytest.fixture

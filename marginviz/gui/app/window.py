@@ -166,5 +166,5 @@ class MainWindow(QMainWindow):
             self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize() - _FRAME))
         self.docks.arrange()
         if isinstance(arrangement, QByteArray):
-            self.restoreState(arrangement)
+            self.docks.restore(arrangement)
         self.lesson_panel.keep_place()

@@ -35,9 +35,9 @@ class ExportSubject(NamedTuple):
         if self.title == PLANE:
             return workspace, Plane(workspace, Toolbox(workspace))
         if self.title == SCORES:
-            from marginviz.gui.text.score_chart import ScoreChart
+            from marginviz.gui.text.margin_chart import MarginChart
 
-            return workspace, ScoreChart(workspace, interactive=False)
+            return workspace, MarginChart(workspace, interactive=False)
         view = make_view(self.title, workspace)
         if view.findChild(QTableView):
             return workspace, TableChart(

@@ -1,4 +1,4 @@
-"""A view's table as a picture: its headings, and as many rows as fit."""
+"""A view's table as a picture: its headings, and as many rows and columns as fit."""
 
 from itertools import accumulate
 
@@ -10,8 +10,11 @@ from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.views.view import View
+from marginviz.learn.prose import counted
 
-_GUTTER, _LARGEST_ZOOM = 18, 1.8
+_GUTTER, _LARGEST_ZOOM, _SMALLEST_ZOOM = 18, 1.8, 0.8
+#: So many are drawn however small that makes them, and no more than so many could ever fit.
+_FEWEST_COLUMNS, _MOST_COLUMNS = 8, 60
 
 
 class TableChart(Chart):
@@ -34,29 +37,35 @@ class TableChart(Chart):
         self._view.refresh()
         metrics, count = painter.fontMetrics(), self._model.rowCount()
         line = metrics.height() + 5
-        room = int(area.height // line) - 1
-        rows = self._rows(count if count <= room else room - 1)
+        room = int(area.height // line) - 2
+        rows = self._rows(min(count, room))
         widths = [
             max(map(metrics.horizontalAdvance, cells)) + _GUTTER
             for cells in zip(*rows, strict=True)
         ]
-        zoom = min(
-            _LARGEST_ZOOM, area.width / sum(widths), area.height / (line * (min(count, room) + 1))
+        fitting = sum(right * _SMALLEST_ZOOM <= area.width for right in accumulate(widths))
+        widths = widths[: max(fitting, _FEWEST_COLUMNS)]
+        left_out = (
+            (count + 1 - len(rows), "row"),
+            (self._model.columnCount() - len(widths), "column"),
         )
+        more = [counted(number, f"more {noun}") for number, noun in left_out if number]
+        height = line * (len(rows) + bool(more))
+        zoom = min(_LARGEST_ZOOM, area.width / sum(widths), area.height / height)
         painter.translate((area.width - zoom * sum(widths)) / 2, 0)
         painter.scale(zoom, zoom)
         for place, cells in enumerate(rows):
             colour = self.theme.ink if place else self.theme.muted
-            for right, text in zip(accumulate(widths), cells, strict=True):
+            for right, text in zip(accumulate(widths), cells, strict=False):
                 draw_label(painter, text, QPointF(right, (place + 0.5) * line), colour, (1, 0.5))
         painter.setPen(pen(self.theme.faint))
         painter.drawLine(QPointF(0, line), QPointF(sum(widths), line))
-        if more := count + 1 - len(rows):
+        if more:
             corner = QPointF(sum(widths), (len(rows) + 0.5) * line)
-            draw_label(painter, f"and {more:,} more rows", corner, self.theme.muted, (1, 0.5))
+            draw_label(painter, "and " + " and ".join(more), corner, self.theme.muted, (1, 0.5))
 
     def _rows(self, count: int) -> list[list[str]]:
-        model, places = self._model, range(self._model.columnCount())
+        model, places = self._model, range(self._model.columnCount())[:_MOST_COLUMNS]
         headings = [str(model.headerData(k, Qt.Orientation.Horizontal)) for k in places]
         return [
             headings,

@@ -41,8 +41,10 @@ class ViewMenu(Menu):
             "Where the lines &disagree", lambda on: set_display(ambiguities=on), "D"
         )
         self.addSeparator()
-        for number, title in enumerate(docks.by_title, 1):
-            self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+        self.views = {
+            title: self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+            for number, title in enumerate(docks.by_title, 1)
+        }
         self.add("Put the views back in tabs", docks.arrange)
         workspace.document.display_changed.connect(self._refresh)
         workspace.document.changed.connect(self._refresh)
@@ -69,6 +71,8 @@ class ViewMenu(Menu):
             action.setEnabled(not reason)
             action.setToolTip(reason)
         self.ambiguities.setChecked(display.ambiguities)
+        for title, action in self.views.items():
+            action.setVisible(title in scene.views)
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():

@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QObject, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDockWidget,
@@ -22,11 +22,11 @@ from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe
 from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
 from marginviz.gui.widgets.menu import Menu
-from marginviz.gui.widgets.theme import resized, text_width
+from marginviz.gui.widgets.theme import resized
 from marginviz.scene.display import VIEWS
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
-_TAB_PADDING = 12 * len(VIEWS) + 4
+_TAB_PADDING = 12
 _Feature = QDockWidget.DockWidgetFeature
 
 
@@ -64,6 +64,7 @@ class ViewDock(QDockWidget):
         self.visibilityChanged.connect(view.set_active)
         self._caption = caption
         self.topLevelChanged.connect(self._set_caption)
+        view.caption_changed.connect(self._set_caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -72,16 +73,18 @@ class ViewDock(QDockWidget):
                 painter.setPen(self.view.workspace.theme.muted)
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
-    def _set_caption(self, floating: bool) -> None:
+    def _set_caption(self) -> None:
         """Afloat it has no tab to name it, and the system gives it no frame."""
-        view = self.view
+        view, floating = self.view, self.isFloating()
         self._caption.setText(f"{view.title}. {view.caption}" if floating else view.caption)
 
 
 class Docks(QObject):
+    """Only the views that the scene calls for are on offer."""
+
     def __init__(self, workspace: Workspace, window: QMainWindow, readouts: Readouts) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._workspace = window, workspace
         self._put_away: QByteArray | None = None
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
@@ -100,17 +103,19 @@ class Docks(QObject):
             dock.moves.add("Below the others", partial(self.below, dock))
             dock.moves.add("Beside the others", partial(self.beside, dock))
             dock.moves.add("Into its own window", partial(self.float_out, dock))
+        workspace.changed.connect(self._offer)
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]
-        dock.show()
-        dock.raise_()
+        if dock in self._offered:
+            dock.show()
+            dock.raise_()
         return dock.view
 
     def arrange(self) -> None:
         window = self._window
-        first, *others = docks = list(self.by_title.values())
-        for dock in docks:
+        first, *others = docks = self._offered
+        for dock in self.by_title.values():
             self._remove(dock)
         window.addDockWidget(_RIGHT, self._readouts)
         window.splitDockWidget(self._readouts, first, Qt.Orientation.Vertical)
@@ -122,7 +127,7 @@ class Docks(QObject):
         self.fit_width()
 
     def into_tabs(self, dock: ViewDock) -> None:
-        docked = [d for d in self.by_title.values() if d is not dock and not d.isFloating()]
+        docked = [d for d in self._offered if d is not dock and not d.isFloating()]
         if not docked:
             self.below(dock)
             return
@@ -150,8 +155,8 @@ class Docks(QObject):
     def set_shown(self, shown: bool) -> None:
         """Put the views away for the Text page, or bring them back as they were."""
         if shown and self._put_away is not None:
-            self._window.restoreState(self._put_away)
-            self._put_away = None
+            arrangement, self._put_away = self._put_away, None
+            self.restore(arrangement)
         elif not shown and self._put_away is None:
             self._put_away = self._window.saveState()
             for dock in (self._readouts, *self.by_title.values()):
@@ -159,6 +164,10 @@ class Docks(QObject):
 
     def arrangement(self) -> QByteArray:
         return self._put_away or self._window.saveState()
+
+    def restore(self, arrangement: QByteArray) -> None:
+        self._window.restoreState(arrangement)
+        self._offer()
 
     def fit_width(self) -> None:
         """Wide enough for the tabs, unless that would take a third of the window."""
@@ -169,14 +178,39 @@ class Docks(QObject):
             if dock.isFloating():
                 dock.hide()
 
+    @property
+    def _offered(self) -> list[ViewDock]:
+        return [self.by_title[title] for title in self._workspace.scene.views]
+
+    def _offer(self) -> None:
+        """A view that comes on offer joins the tabs, behind the one that is open."""
+        for dock in self.by_title.values() if self._put_away is None else ():
+            if dock not in self._offered and not dock.isHidden():
+                self._remove(dock)
+                self._fit_tabs()
+            elif dock in self._offered and dock.isHidden():
+                in_front = [each for each in self._offered if each.view.active]
+                self.into_tabs(dock)
+                for each in in_front or self._offered[:1]:
+                    each.raise_()
+                self._fit_tabs()
+
+    def _tabs_width(self, font: QFont) -> int:
+        titles = self._workspace.scene.views
+        return (
+            QFontMetrics(font).horizontalAdvance("".join(titles)) + _TAB_PADDING * len(titles) + 4
+        )
+
     def _fit_readouts(self) -> None:
         """Qt leaves the views where they were when the readouts grow, and cuts the tabs' names."""
         dock = self._readouts
         self._window.resizeDocks([dock], [dock.sizeHint().height()], Qt.Orientation.Vertical)
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
         for share in (1, 0.92, 0.84, 0.76, 0.68):
             font = resized(QApplication.font(), share)
-            names = QFontMetrics(font).horizontalAdvance("".join(self.by_title))
-            if names + _TAB_PADDING <= dock.width():
+            if self._tabs_width(font) <= self._readouts.width():
                 break
         for bar in self._window.findChildren(QTabBar):
             if bar.parent() is self._window and bar.font() != font:
@@ -191,7 +225,7 @@ class Docks(QObject):
 
     def _set_width(self, share: float, *more: ViewDock) -> None:
         docks = [self._readouts, *more]
-        tabs = text_width("".join(self.by_title)) + _TAB_PADDING
+        tabs = self._tabs_width(QApplication.font())
         tabs = 0 if more else min(tabs, self._window.width() // 3)
         widths = [max(tabs, round(share * self._window.width()))] * len(docks)
         self._window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)

@@ -23,8 +23,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         #: The title keeps clear of this many pixels at the right end, where a control stands.
         self.reserved = 0.0
         self.logarithmic = self.whole = False
-        #: Logarithmic on both sides of 0: position ±k stands for ±10^k, and 0 for 0.
-        self.mirrored = False
+        #: Logarithmic on both sides of 0: position ±k stands for ±unit·10^k, and 0 for 0.
+        self.mirrored, self.unit = False, 1.0
         self.set_theme(theme)
         self.setStyle(tickFont=font, tickAlpha=255, maxTextLevel=0, tickTextOffset=3)
         self.setStyle(hideOverlappingLabels=False if side == "left" else 12)
@@ -36,11 +36,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(pen(theme.muted))
 
     def describe(
-        self, title: str, *, logarithmic: bool = False, whole: bool = False, mirrored: bool = False
+        self,
+        title: str,
+        *,
+        logarithmic: bool = False,
+        whole: bool = False,
+        mirrored: bool = False,
+        unit: float = 1.0,
     ) -> None:
-        described = title, logarithmic or mirrored, whole, mirrored
-        if described != (self.title, self.logarithmic, self.whole, self.mirrored):
-            self.title, self.logarithmic, self.whole, self.mirrored = described
+        described = title, logarithmic or mirrored, whole, mirrored, unit
+        if described != (self.title, self.logarithmic, self.whole, self.mirrored, self.unit):
+            self.title, self.logarithmic, self.whole, self.mirrored, self.unit = described
             self.picture = None
             self.update()
         metrics = QFontMetrics(self._font)
@@ -61,7 +67,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.mirrored:
             return [
-                _short(math.copysign(10.0 ** abs(k), k) if k else 0, 1) for k in map(round, values)
+                _short(math.copysign(self.unit * 10.0 ** abs(k), k) if k else 0, 1)
+                for k in map(round, values)
             ]
         if self.logarithmic:
             return [_short(10.0 ** round(value), 1) for value in values]

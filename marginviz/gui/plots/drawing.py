@@ -11,11 +11,13 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
+from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import printable
 
 DASHED = (4.0, 2.5)
 DOTTED = (1.0, 2.5)
+_NARROWEST_CARD, _WIDEST_CARD = 180, 380
 _MARK = secrets.token_hex(16)
 
 
@@ -97,6 +99,26 @@ def draw_label(
         text = _in_one_run(text)
     painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
     return box
+
+
+def draw_card(painter: QPainter, within: QRectF, theme: Theme, text: str, place: Floats) -> None:
+    """Plain text in a box beside a place, or where there is no room there, above or below it."""
+    flags, (across, up) = Qt.TextFlag.TextWordWrap, place
+    half = within.width() / 2 - 30
+    width = min(half, _WIDEST_CARD) if half > _NARROWEST_CARD else within.width() - 16
+    box = painter.boundingRect(QRectF(0, 0, width, within.height()), flags, text)
+    box.adjust(-7, -5, 7, 5)
+    left = across + 16 if across < within.width() / 2 else across - 16 - box.width()
+    top = up - box.height() / 2
+    if not 0 <= left <= within.width() - box.width():
+        top = up + 16 if up < within.height() / 2 else up - 12 - box.height()
+    left, top = np.minimum((left, top), np.array((within.size() - box.size()).toTuple()) - 1)
+    box.moveTopLeft(QPointF(max(left, 1), max(top, 1)))
+    painter.setPen(pen(theme.faint))
+    painter.setBrush(translucent(theme.paper, 0.96))
+    painter.drawRoundedRect(box, 6, 6)
+    painter.setPen(theme.ink)
+    painter.drawText(box.adjusted(7, 5, -6, 0), flags, text)
 
 
 def draw_along(

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 from marginviz.data.text.builtin import rare_feature
 from marginviz.explain.term_weights import TermWeights
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.text.margin_chart import MarginChart
 from marginviz.gui.text.mistakes import MistakesView
-from marginviz.gui.text.score_chart import ScoreChart
 from marginviz.gui.text.sentence_panel import SentencePanel
 from marginviz.gui.text.sidebar import TextSidebar
 from marginviz.gui.text.strength_table import StrengthTable
@@ -38,11 +38,11 @@ class TextPage(QWidget):
         self._is_rare_word = False
         self.sidebar = TextSidebar(workspace)
         self.about = label("", "note", wrap=True)
-        self.scores, self.words = ScoreChart(workspace), TopWordsPanel(workspace)
+        self.scores, self.words = MarginChart(workspace), TopWordsPanel(workspace)
         self.sentence_panel = SentencePanel(workspace)
         middle = column(self.about, self.scores, self.sentence_panel, self.words, spacing=6)
         middle.setContentsMargins(12, 8, 12, 4)
-        middle.setStretch(1, 1)
+        middle.setStretch(1, 2)
         middle.setStretch(3, 1)
         on_paper(centre := boxed(middle))
         self.figures = NumberRow(_FIGURES)
@@ -59,7 +59,7 @@ class TextPage(QWidget):
         splitter.setSizes([1300, 900])
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
-        styled(self, lambda: self.scores.setMinimumHeight(9 * line_height()))
+        styled(self, lambda: self.scores.setMinimumHeight(11 * line_height()))
         self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
         self.tabs.currentChanged.connect(self._activate_view)

@@ -15,7 +15,7 @@ _EXAMPLE = "A slow start, but I loved the wonderful ending."
 
 
 class SentencePanel(QWidget):
-    #: The sentence's score, or None if there is none.
+    #: The sentence's `ScoreBreakdown`, or None if there is none.
     scored = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -61,7 +61,7 @@ class SentencePanel(QWidget):
         self.verdict.setText(judgement.verdict if judgement else "")
         self.vector.setText(_about_vector(judgement) if judgement else "")
         self._fill(_columns(judgement) if judgement else [])
-        self.scored.emit(judgement.score if judgement else None)
+        self.scored.emit(judgement)
 
     def _fill(self, columns: list[tuple[str, str, str, float]]) -> None:
         self.table.setColumnCount(len(columns))

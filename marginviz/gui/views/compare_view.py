@@ -2,22 +2,23 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QColor
 
 from marginviz.gui.plane.layers import loss_colour
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import View
+from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import NOTHING, enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.learn.classifier import Classifier
+from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.prose import steady
 from marginviz.scene import edits
 from marginviz.scene.comparisons import MOST_SWEPT, back_to, pin_obstacle, without_pin
-from marginviz.scene.scene import Pin
+from marginviz.scene.scene import Pin, Scene
 
 PIN_EXPLANATION = "Keep this line on the plane, to compare with later ones."
 _REMOVE = "Remove the pin that you last clicked, or else the newest."
@@ -54,6 +55,7 @@ class CompareView(View):
         losses = self.workspace.comparison_fits.losses
         scene, fit = state.scene, state.fit
         made_by = "by hand" if scene.hand else scene.model.description
+        made_by += f", {scene.model.multiclass}" * (not scene.is_binary)
         self._fits = [ComparedFit(f"now: {made_by}", fit.classifier, theme.ink)] if fit else []
         self._fits += [
             ComparedFit(pin.label, pin.classifier, theme.target, pin) for pin in scene.pins
@@ -62,16 +64,20 @@ class CompareView(View):
         headings = ["fit", "margin", "errors", *["test"] * (scene.source.holdout is not None)]
         self.table.name_columns(headings)
         parts = (scene.training, scene.dataset.test)[: len(headings) - 2]
-        self.table.display([_cells(each, parts) for each in self._fits])
+        self.table.display([_cells(each, scene, parts) for each in self._fits])
         for line, each in enumerate(self._fits):
             self.table.cell(line, 0).setForeground(QColor(each.colour))
         enable(self.pin, pin_obstacle(state), PIN_EXPLANATION)
         enable(self.remove, None if scene.pins else "There are no pins.", _REMOVE)
-        self.note.setText(self._hint())
+        self.note.setText(f"{_about_classes(scene)} {self._hint()}".strip())
 
     def _hint(self) -> str:
         scene = self.workspace.state.scene
         if self.workspace.comparison_fits.losses:
+            if scene.model.scheme_type.is_joint and not scene.is_binary:
+                return "Only the hinge and the logistic loss can be fitted jointly."
+            if not scene.is_planar:
+                return "The perceptron loss has no line, and the 0-1 loss needs two features."
             limit = f", and the 0-1 loss is left out above {MOST_SWEPT} points"
             return f"The perceptron loss has no line{limit * (len(scene.training) > MOST_SWEPT)}."
         if scene.pins:
@@ -93,7 +99,24 @@ class CompareView(View):
             self.workspace.document.edit(without_pin(scene, pin), "remove the pin")
 
 
-def _cells(fit: ComparedFit, parts: tuple[Dataset, ...]) -> list[str]:
-    classifier = fit.classifier
-    errors = (f"{Evaluation.of(classifier, part).errors:,}" for part in parts)
-    return [fit.label, steady(classifier.margin) if classifier.length else NOTHING, *errors]
+def _about_classes(scene: Scene) -> str:
+    if scene.is_binary:
+        return ""
+    margin = f"that of {problem_name(scene)}" if scene.split else "the narrowest of a fit’s lines"
+    return f"The margin is {margin}, and the errors are over all classes."
+
+
+def _cells(fit: ComparedFit, scene: Scene, parts: tuple[Dataset, ...]) -> list[str]:
+    """A pin may be from before a class was added or emptied."""
+    classifier, names = fit.classifier, scene.source.class_names
+    its_names = fit.source.source.class_names if isinstance(fit.source, Pin) else names
+    if its_names == names:
+        errors = [Evaluation.of(classifier, part).errors for part in parts]
+    else:
+        labels = np.array([names.index(name) if name in names else -1 for name in its_names])
+        errors = [np.sum(labels[classifier.predict(part.X)] != part.labels) for part in parts]
+    splits = classifier.scheme.splits if isinstance(classifier, MulticlassClassifier) else (None,)
+    if scene.split and not scene.is_binary:
+        splits = (scene.split,) * (its_names == names and scene.split in splits)
+    margin = min((classifier.part(split).margin for split in splits), default=np.inf)
+    return [fit.label, steady(margin) if margin < np.inf else NOTHING, *map("{:,}".format, errors)]

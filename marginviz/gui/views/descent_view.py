@@ -6,11 +6,12 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QCheckBox
 
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.curves import CurveChart, Series
+from marginviz.gui.plots.curves import CurveChart, Series, mirrored_log
 from marginviz.gui.plots.drawing import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import View, weight_series
+from marginviz.gui.views.view import View, problem_name
+from marginviz.gui.views.weight_curves import WeightCurves
 from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
@@ -103,10 +104,27 @@ class DescentView(View):
         self.errors.plot_run(
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
-        source = self.workspace.state.scene.source
-        weights = weight_series(source, run.snapshot.classifier, curves.weights, theme)
-        weights.append(Series("b", curves.weights[:, -1], theme.third))
-        self.weights.plot_run(run, "weights", weights, log_steps, mirrored=blown_up, last=True)
+        self._plot_weights(run, log_steps, blown_up)
+
+    def _plot_weights(self, run: DescentPosition, log_steps: bool, blown_up: bool) -> None:
+        """They follow the problem that is chosen. The other charts are of the whole."""
+        scene, theme = self.workspace.state.scene, self.workspace.theme
+        curves = WeightCurves(scene.source, run.snapshot.classifier, run.curves.weights)
+        curves = curves.of_split(scene.split)
+        series, count = curves.leading(theme), curves.values.shape[1]
+        is_whole = len(curves.like.each_row) > 1
+        name = "All classes" if is_whole else problem_name(scene)
+        largest = f"The {len(series)} largest of {count:,}" * (count > len(series))
+        self.weights.set_caption(". ".join(filter(None, (name, largest))))
+        summed = (
+            "fitted jointly" if scene.model.scheme_type.is_joint else "summed over the problems"
+        )
+        self.objective.set_caption("" if scene.is_binary else f"All classes, {summed}")
+        if not (is_whole or curves.is_standardised):
+            series.append(Series("b", curves.table[:, -1], theme.third))
+        self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
+        title = "w × sd" if curves.is_standardised else "weights"
+        self.weights.plot_run(run, title, series, log_steps, mirrored=blown_up, last=True)
 
 
 class StepChart(CurveChart):
@@ -134,7 +152,7 @@ class StepChart(CurveChart):
         `logarithmic` values are logarithms already. A `mirrored` axis takes them, keeping signs.
         """
         if mirrored:
-            series = [each._replace(values=_mirrored_log(each.values)) for each in series]
+            series = [each._replace(values=mirrored_log(each.values)) for each in series]
         self._run, self._marked = run, marked
         self.up.describe(title, logarithmic=logarithmic, mirrored=mirrored)
         self.across.describe("step" if last else "", logarithmic=log_steps, whole=True)
@@ -178,9 +196,3 @@ class StepChart(CurveChart):
 
     def _place(self, steps: Floats) -> Floats:
         return np.log10(np.maximum(steps, _STEP_ZERO)) if self.across.logarithmic else steps
-
-
-def _mirrored_log(values: Floats) -> Floats:
-    """Linear between −10 and 10, and logarithmic beyond."""
-    size = np.abs(values)
-    return np.sign(values) * np.where(size < 10, size / 10, np.log10(np.maximum(size, 10)))

@@ -21,14 +21,12 @@ from marginviz.gui.plots.drawing import (
 )
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.landscape import survey
+from marginviz.learn.landscape import Section, survey
 from marginviz.learn.objective.problem import BinaryProblem
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.scene.display import ViewRange
-from marginviz.scene.fit_state import DescentPosition
 
 _CELLS, _CELLS_FOR_PLATEAUS = 72, 200
 _LEVELS, _ARROW_LENGTH = 13, 42
@@ -46,6 +44,7 @@ class ContourRequest:
     b: float | None
     loss_only: bool
     through: tuple[float, float] | None
+    section: Section
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +66,8 @@ def make_contour_map(request: ContourRequest) -> ContourMap:
     stepped = problem.loss.scale_free
     centres = (np.arange(cells := _CELLS_FOR_PLATEAUS if stepped else _CELLS) + 0.5) / cells
     across = area.left + centres * (area.right - area.left)
-    land = survey(problem, across, area.bottom + centres * (area.top - area.bottom), request.b)
+    up = area.bottom + centres * (area.top - area.bottom)
+    land = survey(problem, across, up, request.b, request.section)
     height = land.loss if request.loss_only else land.objective
     finite = np.isfinite(height)
     if not finite.any():
@@ -92,19 +92,25 @@ def make_contour_map(request: ContourRequest) -> ContourMap:
     touching = []
     if request.through:
         w1, w2 = np.array(request.through)[:, None]
-        touching = lines(float(survey(problem, w1, w2, request.b).loss[0, 0]) + 1e-9 * softness)
+        there = survey(problem, w1, w2, request.b, request.section).loss[0, 0]
+        touching = lines(float(there) + 1e-9 * softness)
     contours = [line for level in levels for line in lines(level)]
     return ContourMap(request, depth, contours, touching, lowest, highest)
 
 
 class LandscapeChart(Chart):
+    """It shows the weights `axes` of `fit`. In a descent, `trail` has their earlier values."""
+
     clicked = Signal(object)
     zoomed = Signal(object)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace.theme)
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
         self.view = ViewRange(-1, 1, -1, 1)
-        self._workspace = workspace
+        self.fit: BinaryResult | None = None
+        self.axes = [0, 1]
+        self.trail: Floats | None = None
+        self.is_solved = False
         self.contour_map: ContourMap | None = None
         self.outdated = self.loss_only = False
         self._image = QImage()
@@ -132,11 +138,11 @@ class LandscapeChart(Chart):
             self._segments = np.concatenate([np.empty((2, 0, 2)), *pairs], axis=1)
         self.redraw()
 
-    def explain(self, fit: Result | None, descending: bool) -> None:
-        theme = self.theme
+    def explain(self, names: list[str]) -> None:
+        theme, fit, descending = self.theme, self.fit, self.trail is not None
         units = "" if not fit or fit.model.scale == "none" else " (scaled features)"
-        self.across.describe(f"w₁{units}")
-        self.up.describe(f"w₂{units}")
+        for axis, name in zip((self.across, self.up), names, strict=True):
+            axis.describe(name + units)
         best = fit and (fit.optimum or fit)
         entries = [LegendEntry("optimum", self._best)] if best and best.status == "optimal" else []
         if fit and (fit.optimum or descending or not entries):
@@ -151,25 +157,23 @@ class LandscapeChart(Chart):
         self.set_legend(entries)
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
-        state, theme = self._workspace.state, self.theme
+        fit, theme = self.fit, self.theme
         if self.contour_map:
             self._draw_contours(painter, area, self.contour_map)
         painter.setPen(pen(theme.muted, 1, DOTTED))
         painter.drawLine(area.horizontal(0))
         painter.drawLine(area.vertical(0))
-        fit = state.fit
-        if fit is None or fit.classifier.line is None:
+        if fit is None:
             return
         if self.loss_only and fit.problem.is_regularised:
             self._draw_ball(painter, area, fit.optimum or fit)
-        if state.run:
-            self._draw_trail(painter, area, fit, state.run)
-        is_optimum = state.run is None and state.scene.hand is None
-        best = fit if is_optimum else fit.optimum
+        if self.trail is not None:
+            self._draw_trail(painter, area, fit, self.trail)
+        best = fit if self.is_solved else fit.optimum
         if best and best.status == "optimal":
-            stamp(painter, self._best, area.pixels(best.solution.theta[None, :2]))
-        if not (is_optimum and fit.status == "optimal"):
-            stamp(painter, self._here, area.pixels(fit.solution.theta[None, :2]))
+            stamp(painter, self._best, area.pixels(best.solution.theta[None, self.axes]))
+        if not (self.is_solved and fit.status == "optimal"):
+            stamp(painter, self._here, area.pixels(fit.solution.theta[None, self.axes]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
@@ -199,7 +203,7 @@ class LandscapeChart(Chart):
 
     def _draw_ball(self, painter: QPainter, area: PlotArea, best: Result) -> None:
         """The weights with the optimum's R: a circle for ℓ2, and a diamond for ℓ1."""
-        regulariser, w = best.setup.problem.regulariser, best.solution.theta[:2]
+        regulariser, w = best.setup.problem.regulariser, best.solution.theta[self.axes]
         angles = np.linspace(0, 2 * np.pi, 121)
         rays = np.column_stack([np.cos(angles), np.sin(angles)])
         degree = math.log2(regulariser.value(2 * rays[0]) / regulariser.value(rays[0]))
@@ -208,16 +212,13 @@ class LandscapeChart(Chart):
         painter.setBrush(translucent(self.theme.positive, 0.12))
         painter.drawPolygon(polygon(area.pixels(rays * radii[:, None])))
 
-    def _draw_trail(
-        self, painter: QPainter, area: PlotArea, fit: Result, run: DescentPosition
-    ) -> None:
+    def _draw_trail(self, painter: QPainter, area: PlotArea, fit: Result, earlier: Floats) -> None:
         theta, problem = fit.solution.theta, fit.problem
-        earlier = run.curves.weights[run.curves.step < run.step, :2] * fit.setup.scaling.unit
-        trail = area.pixels(np.vstack([earlier, theta[:2]]))
+        trail = area.pixels(np.vstack([earlier, theta[self.axes]]))
         draw_curve(painter, pen(self.theme.ink, 1.3), trail)
         stamp(painter, Glyph("circle", 4, self.theme.ink), trail[:40])
         with np.errstate(all="ignore"):
-            downhill = -problem.gradient(theta, fit.m)[:2] / area.per_pixel
+            downhill = -problem.gradient(theta, fit.m)[self.axes] / area.per_pixel
         length = math.hypot(*downhill)
         if 0 < length < math.inf and fit.status != "optimal":
             tip = trail[-1] + _ARROW_LENGTH * downhill / length

@@ -1,9 +1,10 @@
-"""The objective over (w₁, w₂). It is surveyed in the background, and never during a drag."""
+"""The objective over two weights. It is surveyed in the background, and never during a drag."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
@@ -14,16 +15,20 @@ from marginviz.gui.views.landscape_chart import (
     make_contour_map,
 )
 from marginviz.gui.views.view import BackgroundView
+from marginviz.gui.views.weight_curves import WeightCurves
 from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
-from marginviz.learn.landscape import MOST_POINTS, best_bias
-from marginviz.learn.prose import number
+from marginviz.learn.landscape import MOST_POINTS, Section, best_bias
+from marginviz.learn.prose import isolated, number
 from marginviz.learn.result import BinaryResult
+from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.display import ViewRange
-from marginviz.scene.scene import Line
+from marginviz.scene.feature_views import weightiest_features
+from marginviz.scene.fit_state import FitState
+from marginviz.scene.scene import Line, Scene
 
 _SURFACES = [
     (False, "Objective", "The loss and the penalty together."),
@@ -37,24 +42,30 @@ _BIASES = [
         "A slice at the b on show, in which the gradient crosses the contours squarely.",
     ),
 ]
+_CLICK = "Click to start a descent there."
+_KERNEL = "A kernel has many weights, and a landscape has room for two. Use the linear kernel."
+_JOINT = (
+    "A joint fit moves the weights of all the classes together, so no class or pair has an "
+    "objective of its own. Choose one against the rest, or one against one."
+)
 
 
 class LandscapeView(BackgroundView[ContourMap]):
-    caption = "Click to start a descent there."
-    needs = "A kernel has many weights, and a landscape has room for two. Use the linear kernel."
+    caption = _CLICK
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.chart = LandscapeChart(workspace)
+        self.chart = LandscapeChart(workspace.theme)
         self.surface = ComboBox("Surface", "What the contours show.", _SURFACES)
         self.bias = ComboBox("Treatment of b", "The third unknown has no axis here.", _BIASES)
-        styled(self, lambda: self.note.setFixedHeight(2 * line_height() + 4))
+        self._note_lines = 2
+        styled(self, self._size_note)
         switches = row(self.surface, self.bias)
         switches.setContentsMargins(8, 4, 8, 0)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
         self._zoom: ViewRange | None = None
-        self._source = workspace.scene.source
+        self._source, self._split = workspace.scene.source, _split_of(workspace.scene)
         self.job.finished.connect(self._receive)
         workspace.document.changed.connect(self.postpone)
         self.surface.chosen.connect(self.invalidate)
@@ -69,25 +80,32 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
-        has_two_weights = state.scene.line_obstacle is None
-        fit = state.part if has_two_weights else None
-        for control in (chart, self.surface, self.bias):
-            control.setVisible(has_two_weights)
-        chart.loss_only = self.surface.value
-        if not state.scene.source.continues(self._source):
-            self._source, self._zoom = state.scene.source, None
-            chart.set_contour_map(None)
-        if self.waiting or state.outdated is not None:
+        scene, split = state.scene, _split_of(state.scene)
+        is_joint = scene.model.scheme_type.is_joint and not scene.is_binary
+        self.needs = _JOINT if is_joint else "" if scene.model.is_linear else _KERNEL
+        fit = state.result.part(split) if state.result and not self.needs else None
+        fit = fit if fit and fit.has_fit else None
+        self._set_controls(scene)
+        if not scene.source.continues(self._source) or split != self._split:
+            self._source, self._split = scene.source, split
+            self._begin_afresh([0, 1])
+        waits = self.waiting or state.outdated is not None
+        if fit and not waits and (axes := _axes_for(state, fit)) != chart.axes:
+            self._begin_afresh(axes)
+        chart.loss_only, chart.is_solved = self.surface.value, not (state.run or scene.hand)
+        chart.fit, chart.trail = fit, _trail(state, split, chart.axes) if fit else None
+        if waits:
             chart.redraw()
             return
-        chart.explain(fit, state.run is not None)
+        chart.set_caption("" if scene.is_binary else split.title(scene.source.class_names))
+        names = [f"w of {isolated(scene.source.feature_names[k])}" for k in chart.axes]
+        chart.explain(["w₁", "w₂"] if scene.is_planar else names)
         if fit is None:
-            self.job.clear()
-            chart.set_contour_map(None)
-            self.note.setText(self.needs if state.fit else "There is no fit, and so no landscape.")
+            self._begin_afresh(chart.axes)
+            self.note.setText(self.needs or "There is no fit, and so no landscape.")
             return
-        chart.view = self._zoom or _view_for(fit, state.scene.start, chart.loss_only)
-        self._survey(fit)
+        chart.view = self._zoom or _view_for(fit, chart.axes, scene.start, chart.loss_only)
+        self._survey(fit, state.run is not None)
         chart.redraw()
 
     def show_surface(self, *, loss_alone: bool) -> None:
@@ -99,30 +117,59 @@ class LandscapeView(BackgroundView[ContourMap]):
         super().postpone()
         self.chart.outdated = True
 
-    def _survey(self, fit: BinaryResult) -> None:
-        problem = fit.problem
+    def _set_controls(self, scene: Scene) -> None:
+        for control in (self.chart, self.surface, self.bias):
+            control.setVisible(not self.needs)
+        can_start = scene.line_obstacle is None
+        self.set_caption(_CLICK if can_start else "The objective over two weights")
+        shape = Qt.CursorShape.CrossCursor if can_start else Qt.CursorShape.ArrowCursor
+        self.chart.viewport().setCursor(shape)
+        self._note_lines = 2 if can_start else 4
+        self._size_note()
+
+    def _size_note(self) -> None:
+        """Its height is fixed, because a chart of another size would be surveyed again."""
+        self.note.setFixedHeight(self._note_lines * line_height() + 4)
+
+    def _begin_afresh(self, axes: list[int]) -> None:
+        self.job.clear()
+        self.chart.axes, self._zoom = axes, None
+        self.chart.set_contour_map(None)
+
+    def _survey(self, fit: BinaryResult, descending: bool) -> None:
+        problem, (across, up) = fit.problem, self.chart.axes
         best = (fit.optimum or fit).solution.theta
+        held = fit.solution.theta if self.bias.value else best
         request = ContourRequest(
             problem,
             self.chart.area,
-            float(fit.solution.theta[2]) if self.bias.value else None,
+            float(held[-1]) if self.bias.value else None,
             self.surface.value,
-            (best[0], best[1]) if self.surface.value and problem.is_regularised else None,
+            (best[across], best[up]) if self.surface.value and problem.is_regularised else None,
+            Section.through(held[:-1], (across, up)),
         )
         if self.chart.contour_map and self.chart.contour_map.request == request:
             self.job.clear()
             self.chart.outdated = False
         else:
-            # A held b changes with every step of a descent.
-            self.job.request(
-                make_contour_map, request, patience=0 if request.b is None else math.inf
-            )
+            # What is held where it is now changes with every step of a descent.
+            moves = self.bias.value or (descending and not fit.optimum)
+            self.job.request(make_contour_map, request, patience=math.inf if moves else 0)
 
     def _receive(self) -> None:
         contour_map = self.job.latest
         self.chart.set_contour_map(contour_map)
         failure = f"The landscape could not be computed ({self.job.cause})."
-        self.note.setText(_describe(contour_map) if contour_map else failure)
+        self.note.setText(
+            _describe(contour_map) + self._about_the_rest() if contour_map else failure
+        )
+
+    def _about_the_rest(self) -> str:
+        """The weights that are held, and the problems that are not shown."""
+        scene, fit = self.workspace.state.scene, self.chart.fit
+        where = "at the optimum" if fit and fit.optimum and not self.bias.value else "as they are"
+        held = f" The other weights are held {where}." * (not scene.is_planar)
+        return held + " Choose another problem in the plane’s legend." * (scene.split is None)
 
     def _zoom_to(self, view: ViewRange) -> None:
         self._zoom = view
@@ -130,9 +177,10 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def _start_at(self, w: Floats) -> None:
         workspace, fit = self.workspace, self.workspace.state.part
-        if fit is None or fit.classifier.line is None:
+        if fit is None or workspace.state.scene.line_obstacle or workspace.scene.line_obstacle:
             return
-        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.problem, w[None])[0]
+        scores = w[None] @ fit.problem.X.T
+        b = fit.solution.theta[2] if self.bias.value else best_bias(fit.problem, scores)[0]
         line = Line.of(fit.setup.to_data_units(np.append(w, b)))
         if workspace.scene.hand:
             workspace.document.edit(replace(workspace.scene, hand=line), "set the line")
@@ -143,16 +191,37 @@ class LandscapeView(BackgroundView[ContourMap]):
             workspace.player.resume()
 
 
-def _view_for(fit: BinaryResult, start: Line | None, with_ball: bool) -> ViewRange:
+def _split_of(scene: Scene) -> ClassSplit:
+    """The problem that is chosen, or else the first."""
+    return scene.split or scene.model.scheme_type(len(scene.source.class_names)).splits[0]
+
+
+def _axes_for(state: FitState, fit: BinaryResult) -> list[int]:
+    """The slice's, or the weightiest. A descent with no optimum has none that stay so."""
+    if state.scene.is_planar:
+        return [0, 1]
+    cut = state.scene.display.slice
+    return list(cut.axes if cut else weightiest_features(fit.optimum if state.run else fit))
+
+
+def _trail(state: FitState, split: ClassSplit, axes: list[int]) -> Floats | None:
+    if (run := state.run) is None:
+        return None
+    curves = WeightCurves(state.scene.source, run.snapshot.classifier, run.curves.weights)
+    earlier = curves.of_split(split).table[:, axes][run.curves.step < run.step]
+    return np.asarray(earlier * run.latest.setup.scaling.unit[axes])
+
+
+def _view_for(fit: BinaryResult, axes: list[int], start: Line | None, with_ball: bool) -> ViewRange:
     """The origin, the optimum and the start. Its size goes in jumps, so that it seldom changes."""
     best = fit.optimum if fit.optimum and fit.optimum.status == "optimal" else None
-    places = [np.zeros(2), (best or fit).solution.theta[:2]]
+    places = [np.zeros(2), (best or fit).solution.theta[axes]]
     if with_ball and fit.problem.is_regularised:
         places.append(-0.6 * places[1])
     if start:
         places.append(fit.setup.to_solver_units(np.array(start))[:2])
     low, high = np.min(places, axis=0), np.max(places, axis=0)
-    extent = np.ptp(fit.problem.X, axis=0)
+    extent = np.ptp(fit.problem.X[:, axes], axis=0)
     # A weight of 1/extent moves f by 1 across the data, which is the scale on which it matters.
     natural = 1 / np.where(extent > 0, extent, extent.max() or 1.0)
     problem = fit.problem

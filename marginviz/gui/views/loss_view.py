@@ -1,7 +1,6 @@
 """The chosen loss against m, with every point on it, and the other losses for comparison."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -14,13 +13,16 @@ from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection, in_use_glyph
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import View
+from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.arrays import Floats
-from marginviz.learn.objective.losses import LOSSES
-from marginviz.scene.fit_state import NoFitReason
+from marginviz.learn.multiclass_result import SeparateResult
+from marginviz.learn.objective.losses import LOGISTIC, LOSSES
+from marginviz.scene.fit_state import FitState, NoFitReason
+from marginviz.scene.scene import Scene
 
 _LARGEST = 1e30
+_M = "m = y·f(x)"
 
 
 class LossView(View):
@@ -30,7 +32,7 @@ class LossView(View):
         super().__init__(workspace)
         self.chart = LossChart(workspace)
         self.setLayout(column(self.chart))
-        self._make_room({})
+        self._make_room(np.zeros(1), np.zeros(1))
 
     @property
     def charts(self) -> list[Chart]:
@@ -40,14 +42,18 @@ class LossView(View):
         state = self.workspace.state
         if state.obstacle is NoFitReason.PENDING:
             self.chart.redraw()  # The axes keep still while a slow fit is awaited.
-        else:
-            far = state.scene.dataset.far
-            self._make_room({name: far.without(each) for name, each in state.figures.items()})
+            return
+        figures = _m_and_losses(state) if state.shown else ()
+        self._make_room(*[*map(state.scene.dataset.far.without, figures)] or np.zeros((2, 1)))
+        caption, m = _caption_and_m(state.scene)
+        self.chart.set_caption(caption)
+        self.chart.across.describe(m)
 
-    def _make_room(self, figures: Mapping[str, Floats]) -> None:
-        m, losses = (figures.get(name, np.zeros(1)) for name in ("m", "loss"))
-        top = _roomy(losses.max(), 3)
-        self.chart.set_limits(-_roomy(-m.min(), 2), _roomy(m.max(), 3), -0.06 * top, top)
+    def _make_room(self, m: Floats, losses: Floats) -> None:
+        """A row that takes no part in the problem on show has NaN."""
+        left, right, top = (np.fmax.reduce(each, initial=0.0) for each in (-m, m, losses))
+        top = _roomy(top, 3)
+        self.chart.set_limits(-_roomy(left, 2), _roomy(right, 3), -0.06 * top, top)
 
 
 class LossChart(Chart):
@@ -60,7 +66,7 @@ class LossChart(Chart):
         self._backdrop.setParentItem(self.canvas)
         self._backdrop.setFlag(Canvas.GraphicsItemFlag.ItemStacksBehindParent)
         self._backdrop.setCacheMode(CACHED)
-        self.across.describe("m = y·f(x)")
+        self.across.describe(_M)
         self.up.describe("loss")
         self.setMinimumSize(220, 140)
         workspace.selection.hovered_changed.connect(self.redraw)
@@ -76,7 +82,7 @@ class LossChart(Chart):
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
         state, theme = self._workspace.state, self.theme
-        if state.fit:
+        if state.shown:
             scatter = self._scatter()
             scatter.draw(painter, theme)
             if state.point_in_use is not None:
@@ -88,7 +94,7 @@ class LossChart(Chart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         state = self._workspace.state
-        current = state.fit and self._workspace.scene.source.keeps_rows_of(state.scene.source)
+        current = state.shown and self._workspace.scene.source.keeps_rows_of(state.scene.source)
         point = self._scatter().nearest(self.pixel_of(event), 9) if current else None
         rows = state.scene.dataset.rows
         self._workspace.selection.hover(None if point is None else int(rows[point]))
@@ -119,10 +125,29 @@ class LossChart(Chart):
         state, area = self._workspace.state, self.area
         m, dataset, last = state.figures["m"], state.scene.dataset, self._last
         if last is None or last[0] is not m or last[1].area != area:
-            losses = np.minimum(state.figures["loss"], 1e200)
+            losses = np.minimum(_m_and_losses(state)[1], 1e200)
             scatter = Scatter(area, m, losses, dataset.labels, dataset.held_out, largest=9)
             self._last = last = m, scatter.clamped(dataset.far.rows)
         return last[1]
+
+
+def _m_and_losses(state: FitState) -> tuple[Floats, Floats]:
+    """Of several problems at once, a row has its least m and the loss of that one alone."""
+    m, shown = state.figures["m"], state.shown
+    if isinstance(shown, SeparateResult):
+        with np.errstate(over="ignore"):
+            return m, shown.problem.loss.value(m)
+    return m, state.figures["loss"]
+
+
+def _caption_and_m(scene: Scene) -> tuple[str, str]:
+    name, model = problem_name(scene), scene.model
+    if scene.is_binary or not model.scheme_type.is_joint:
+        return (name, _M) if scene.split else (f"{name}: each point in its worst problem", _M)
+    if scene.split:
+        return f"{name}, as if there were no other class", "m = own score − the other’s"
+    rivals = "log Σ exp(the others)" if model.loss_function is LOGISTIC else "the best other"
+    return f"{name}, fitted jointly", f"m = own score − {rivals}"
 
 
 def _roomy(value: float, least: float) -> float:

@@ -6,13 +6,15 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.curves import Series, StrengthChart
+from marginviz.gui.plots.curves import Bundle, BundleChart, Series, StrengthChart, mirrored_log
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.view import BackgroundView, weight_series
+from marginviz.gui.views.view import BackgroundView, problem_name
+from marginviz.gui.views.weight_curves import WeightCurves
 from marginviz.gui.widgets.controls import ProgressRow
-from marginviz.gui.widgets.labels import describe, enable
+from marginviz.gui.widgets.labels import describe, enable, tip
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.learn.arrays import Floats
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number
 from marginviz.learn.solvers.solver import EXACT
@@ -20,19 +22,22 @@ from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import TIE_RULE, StrengthPath
 from marginviz.scene import edits
 from marginviz.scene.fit_state import NoFitReason
+from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
+_STEEP = 8
 _CHOOSING = f"Cut the training set into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
 
 
 class PathView(BackgroundView[StrengthPath]):
     caption = "Drag in a chart to set the strength."
-    needs = "It needs two classes and a regulariser."
+    needs = "It needs points of every class, and a regulariser."
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._charts = [StrengthChart(workspace.theme) for _ in range(4)]
-        self.errors, self.weights, self.margin, self.support = self._charts
+        self.errors, self.margin, self.support = (StrengthChart(workspace.theme) for _ in range(3))
+        self.weights = BundleChart(workspace.theme)
+        self._charts = [self.errors, self.weights, self.margin, self.support]
         names = "Errors", "Weights (dots mark exact zeros)", "Margin", "Number of support vectors"
         for chart, name in zip(self._charts, names, strict=True):
             describe(chart, name, f"{name}, against the strength.")
@@ -72,7 +77,7 @@ class PathView(BackgroundView[StrengthPath]):
         model = self.workspace.scene.model
         obstacle = model.strength_obstacle
         if state.obstacle in (NoFitReason.NO_POINTS, NoFitReason.ONE_CLASS):
-            obstacle = "A path needs training points of both classes."
+            obstacle = "A path needs training points of every class."
         # The fit on show comes first.
         is_fitted = state.scene.source is source and state.obstacle is not NoFitReason.PENDING
         if is_fitted and not (obstacle or self.waiting):
@@ -98,8 +103,11 @@ class PathView(BackgroundView[StrengthPath]):
 
     def _size_charts(self) -> None:
         """Any shorter and they could not be read, so the view scrolls instead."""
-        for chart, lines in zip(self._charts, (8.5, 6, 5.5, 5.5), strict=True):
-            chart.setMinimumHeight(round(lines * line_height()))
+        scene = self.workspace.scene
+        # A legend of names takes several lines, and each chart of several classes has a caption.
+        weights = 6 if scene.is_planar and scene.is_binary else 10 if scene.is_text else 16
+        for chart, lines in zip(self._charts, (8.5, weights, 5.5, 5.5), strict=True):
+            chart.setMinimumHeight(round((lines + 1.5 * (not scene.is_binary)) * line_height()))
 
     def _current(self) -> tuple[Source, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
@@ -133,23 +141,49 @@ class PathView(BackgroundView[StrengthPath]):
             errors.insert(0, Series("cross-val. ± sd", error, theme.target, 2, spread=spread))
         if np.isfinite(test := path.curve("test_error")).any():
             errors.append(Series("test", 100 * test, theme.alert, 1.3))
-        source, like = self.workspace.scene.source, path.fits[0].classifier
-        weights = [
-            each._replace(dots=np.where(each.values == 0, 0.0, np.nan))
-            for each in weight_series(source, like, path.weights, theme)
-        ]
-        margin = np.log10(np.nan_to_num(path.curve("margin"), nan=np.nan, posinf=np.nan))
+        scene = self.workspace.scene
+        part = path.of_split(scene.split)
+        margin = np.log10(np.nan_to_num(part.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
             (self.errors, "error, %", errors),
-            (self.weights, "w", weights),
             (self.margin, "margin", [Series("", margin, theme.ink)]),
-            (self.support, "SVs", [Series("", path.curve("support_vectors"), theme.ink)]),
+            (self.support, "SVs", [Series("", part.curve("support_vectors"), theme.ink)]),
         ):
             chart.up.describe(title, logarithmic=chart is self.margin)
-            chart.across.describe(
-                model.symbol if chart is self.charts[-1] else "", logarithmic=True
-            )
             chart.plot(places, series)
+        self._plot_weights(part, scene)
+        for chart in self._charts:
+            chart.across.describe(model.symbol * (chart is self.charts[-1]), logarithmic=True)
+        name = problem_name(scene)
+        self.errors.set_caption("All classes, by the whole classifier" * bool(name))
+        self.margin.set_caption(name if scene.split else "The narrowest of all the problems")
+        self.support.set_caption(name if scene.split else "Support vectors of any problem")
+        self._size_charts()
+
+    def _plot_weights(self, path: StrengthPath, scene: Scene) -> None:
+        """Of many features, those are named that lead at the strength in use."""
+        chart, places = self.weights, np.log10(path.strengths)
+        curves = WeightCurves(scene.source, path.fits[0].classifier, path.weights)
+        strength = np.clip(scene.model.strength, min(path.strengths), max(path.strengths))
+        in_use = int(np.abs(places - np.log10(strength)).argmin())
+        leading = curves.leading(self.workspace.theme, in_use if curves.is_standardised else None)
+        # Under a weak regulariser they can grow so large that the rest of the path would lie flat.
+        is_steep = curves.is_standardised and bool(np.nanmax(np.abs(curves.values)) > _STEEP)
+
+        def heights(values: Floats) -> Floats:
+            return mirrored_log(10 * values) if is_steep else values
+
+        series = [
+            each._replace(values=heights(each.values), dots=np.where(each.values == 0, 0.0, np.nan))
+            for each in leading
+        ]
+        chart.up.describe("w × sd" if curves.is_standardised else "w", mirrored=is_steep, unit=0.1)
+        chart.plot(places, series)
+        chart.set_bundle(Bundle(heights(curves.values), curves.name))
+        unnamed = curves.values.shape[1] - len(series)
+        others = f"{unnamed:,} more in grey: point at one" * bool(unnamed)
+        chart.set_caption(". ".join(filter(None, (problem_name(scene), others))))
+        chart.setToolTip("" if unnamed else tip(f"{chart.accessibleName()}, against the strength."))
 
     def _outcome(self, path: StrengthPath | None, model: ModelSpec) -> str:
         if path and path.obstacle:

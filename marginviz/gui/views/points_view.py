@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -15,8 +15,9 @@ from marginviz.explain.arithmetic import sum_for_w
 from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.points_model import CLASS, HEADERS, ROW, X1, X2, Index, PointsModel
-from marginviz.gui.views.view import View
+from marginviz.gui.views.points_columns import about_the_whole
+from marginviz.gui.views.points_model import Index, PointsModel
+from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.theme import line_height, resized, styled, translucent
@@ -24,6 +25,9 @@ from marginviz.scene import edits
 
 #: Qt is slow on a selection in more pieces than this. The model's tint then shows it alone.
 _MOST_RUNS = 1000
+#: A column is no wider than this for the sake of a name, which is then cut short.
+_LONGEST_NAME = "mean concave points"
+_PADDING, _ICON = 9, 18
 _Feature = QStyleOptionViewItem.ViewItemFeature
 _TEXT = _Feature.HasDisplay
 _TEXT_AND_ICON = _TEXT | _Feature.HasDecoration
@@ -55,9 +59,10 @@ class PointsView(View):
         header.setResizeContentsPrecision(20)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setStretchLastSection(True)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setHighlightSections(False)
         header.setDefaultAlignment(_RIGHT)
-        header.setSortIndicator(ROW, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
         # The columns are too narrow for Qt's arrow, so the model puts one in the heading.
         header.setSortIndicatorShown(False)
@@ -65,10 +70,13 @@ class PointsView(View):
         self.sum.setContentsMargins(8, 2, 8, 4)
         self.sum.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(column(table, self.sum))
-        styled(self, self._simplify)
+        self._widths: list[int] = []
+        styled(self, self._lay_out_columns)
         self._mirroring = False
         table.entered.connect(self._hover)
         table.verticalScrollBar().valueChanged.connect(self._widen_columns)
+        table.horizontalScrollBar().valueChanged.connect(self._widen_columns)
+        self.model.modelReset.connect(self._lay_out_columns)
         table.doubleClicked.connect(self._flip)
         table.selectionModel().selectionChanged.connect(self._select)
         self.model.refused.connect(self.sum.setText)
@@ -81,34 +89,51 @@ class PointsView(View):
         self._mirror_selection()
         self._widen_columns()
         self.table.viewport().update()
-        fit = self.workspace.state.fit
-        self.sum.setText(sum_for_w(fit) if fit else "")
+        state = self.workspace.state
+        text = sum_for_w(state.part) if state.part else about_the_whole(state) * bool(state.shown)
+        self.sum.setText(": ".join(filter(None, (problem_name(state.scene), text))))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._widen_columns()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.workspace.selection.hover(None)
 
-    def _simplify(self) -> None:
-        """A presentation leaves the coordinates to the plane."""
-        for place in (X1, X2):
-            self.table.setColumnHidden(place, self.workspace.theme.zoom != 1)
+    def _lay_out_columns(self) -> None:
+        """Each is as wide as its heading. A presentation leaves two coordinates to the plane."""
+        width, workspace = self.table.fontMetrics().horizontalAdvance, self.workspace
+        hides = workspace.theme.zoom != 1 and workspace.state.scene.is_planar
+        self._widths = []
+        for place, each in enumerate(self.model.columns):
+            widest = max(
+                map(width, (f"▴{each.title}" * (len(each.title) > 5), each.typical, *each.words))
+            )
+            self._widths.append(
+                min(widest, width(_LONGEST_NAME)) + _PADDING + _ICON * each.is_class
+            )
+            self.table.setColumnWidth(place, self._widths[place])
+            self.table.setColumnHidden(place, hides and each.feature is not None)
 
     def _widen_columns(self) -> None:
-        metrics, model = self.table.fontMetrics(), self.model
-        top = self.table.verticalScrollBar().value()
-        in_sight = self.table.height() // self.table.verticalHeader().defaultSectionSize()
-        lines = range(model.rowCount())[top : top + in_sight]
-        for place in range(len(HEADERS)):
-            texts = [model.text(line, place) for line in lines]
-            typical = ["000", "0.00", "0.00", "−1000", "−0.000", "0.000", "0.000", "0.000"][place]
-            width = max(metrics.horizontalAdvance(text) for text in [typical, *texts]) + 9
-            self.table.setColumnWidth(place, width)
+        """For the numbers in sight."""
+        table, model, width = self.table, self.model, self.table.fontMetrics().horizontalAdvance
+        top = table.verticalScrollBar().value()
+        in_sight = table.height() // table.verticalHeader().defaultSectionSize()
+        lines, room = range(model.rowCount())[top : top + in_sight], self.width()
+        for place in range(max(table.columnAt(0), 0), len(self._widths)):
+            if room < 0:
+                break
+            if not model.columns[place].words:
+                needed = (width(model.text(line, place)) + _PADDING for line in lines)
+                table.setColumnWidth(place, max([self._widths[place], *needed]))
+            room -= table.columnWidth(place)
 
     def _hover(self, index: QModelIndex) -> None:
         rows = self.model.table_rows(np.array([index.row()]))
         self.workspace.selection.hover(int(rows[0]) if len(rows) else None)
 
     def _flip(self, index: QModelIndex) -> None:
-        if index.column() == CLASS:
+        if self.model.columns[index.column()].is_class:
             rows = self.model.table_rows(np.array([index.row()]))
             self.workspace.document.edit(edits.flip_points(self.workspace.scene, rows), "flip")
 
@@ -129,14 +154,14 @@ class PointsView(View):
         self.invalidate()
         lines = self.model.lines_of(self.workspace.selection.selected) if self.active else NO_ROWS
         if len(lines):
-            self.table.scrollTo(self.model.index(int(lines[0]), ROW))
+            self.table.scrollTo(self.model.index(int(lines[0]), max(self.table.columnAt(0), 0)))
 
     def _mirror_selection(self) -> None:
         lines, selection = self.model.lines_of(self.workspace.selection.selected), QItemSelection()
         breaks = np.flatnonzero(np.diff(lines) > 1) + 1
         for run in np.split(lines, breaks) if len(lines) and len(breaks) < _MOST_RUNS else []:
-            last = self.model.index(int(run[-1]), len(HEADERS) - 1)
-            selection.select(self.model.index(int(run[0]), ROW), last)
+            last = self.model.index(int(run[-1]), self.model.columnCount() - 1)
+            selection.select(self.model.index(int(run[0]), 0), last)
         self._mirroring = True
         self.table.selectionModel().select(
             selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
@@ -164,8 +189,9 @@ class PointsDelegate(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         line, column = index.row(), index.column()
         option.text, option.displayAlignment = self._model.text(line, column), _RIGHT
-        option.features = _TEXT_AND_ICON if column == CLASS else _TEXT
-        if column == CLASS:
+        option.features = _TEXT
+        if self._model.columns[column].is_class:
+            option.features = _TEXT_AND_ICON
             option.icon = self._icons[self._model.kind(line)]
         if self._model.is_marked(line):
             option.backgroundBrush = self._tint

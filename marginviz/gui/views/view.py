@@ -2,34 +2,29 @@
 
 from typing import ClassVar, Generic, TypeVar
 
-import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.curves import Series
-from marginviz.gui.plots.drawing import DASHED
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import on_paper
-from marginviz.gui.widgets.theme import Theme
-from marginviz.learn.arrays import Floats
-from marginviz.learn.classifier import Classifier
-from marginviz.scene.source import Source
+from marginviz.scene.scene import Scene
 
 #: How long the scene must have kept still before slow side work starts.
 _QUIET_MS = 150
-_MOST_WEIGHTS = 6
 _Result = TypeVar("_Result")
 
 
 class View(QWidget):
     """`refresh` is called when the fit has changed, but only while the view can be seen."""
 
-    caption: ClassVar[str]
+    caption_changed = Signal()
+
+    caption: str
     #: What it takes for there to be anything to export.
-    needs: ClassVar[str] = ""
+    needs = ""
     #: The plane gets every frame of a drag or a descent. A view rests this long between two.
     rest_ms: ClassVar[int] = 50
 
@@ -60,6 +55,11 @@ class View(QWidget):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def set_caption(self, caption: str) -> None:
+        if caption != self.caption:
+            self.caption = caption
+            self.caption_changed.emit()
 
     def set_active(self, active: bool) -> None:
         self.active = active
@@ -114,16 +114,8 @@ class BackgroundView(View, Generic[_Result]):
         self.job.clear()
 
 
-def weight_series(source: Source, like: Classifier, weights: Floats, theme: Theme) -> list[Series]:
-    """A curve for each column of `Classifier.weights` but b, or for the few that grow largest."""
-    sizes = np.nanmax(np.abs(weights[:, :-1]), axis=0)
-    chosen = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_WEIGHTS])
-    colours = (theme.negative, theme.positive, theme.ink)
-    names = source.weight_names(like, chosen)
-    # Of many, neighbours differ in dashes too, so that two equal weights can both be seen.
-    return [
-        Series(
-            name, weights[:, k], colours[n % 3], dashes=DASHED * (len(chosen) > 2 and n % 2 == 0)
-        )
-        for n, (name, k) in enumerate(zip(names, chosen, strict=True))
-    ]
+def problem_name(scene: Scene) -> str:
+    """What a view of several classes is showing. Two classes have only the one problem."""
+    if scene.is_binary:
+        return ""
+    return scene.split.title(scene.source.class_names) if scene.split else "All classes"

@@ -1,0 +1,144 @@
+"""The margin view of a corpus: every text is a point, at its distance from the boundary."""
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from marginviz.explain.term_weights import ScoreBreakdown
+from marginviz.gui.plane.level_sets import StraightLevels
+from marginviz.gui.plane.point_marks import PointMarks, cross, ring
+from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.drawing import DASHED, draw_card, pen
+from marginviz.gui.plots.glyphs import Glyph, stamp
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.scatter import Scatter, class_entries, draw_notes
+from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.widgets.theme import translucent
+from marginviz.learn.arrays import Floats
+from marginviz.learn.prose import isolated, number, quoted
+from marginviz.scene.fit_state import FitState
+
+_MOST_CHARACTERS = 300
+#: The projection's own names are too long for so low a chart.
+_AXES = "distance f/‖w‖", "leading component"
+
+
+class MarginChart(Chart):
+    """`marked` is a text to point out, and `typed` the place of the sentence being typed."""
+
+    def __init__(self, workspace: Workspace, *, interactive: bool = True) -> None:
+        super().__init__(workspace.theme)
+        self._state, self._interactive = workspace.state, interactive
+        self._scatter: Scatter | None = None
+        self.marked: int | None = None
+        self.typed: Floats | None = None
+        self.setAccessibleName("Margin view of the texts")
+        self.setMinimumSize(320, 150)
+        self.display(workspace.state)
+
+    def display(self, state: FitState) -> None:
+        self._state, self._scatter, self.marked, self.typed = state, None, None, None
+        if state.fit is None:
+            self.redraw()
+            return
+        theme, projection = self.theme, state.projection
+        places = projection.places(state.scene.dataset)
+        if state.fit.has_line:
+            # The margin lines stay in view, unless they would squeeze the texts to a streak.
+            reach = min(state.fit.margin, 3 * np.abs(places[:, 0]).max())
+            places = np.vstack([places, [-reach, places[0, 1]], [reach, places[0, 1]]])
+        low, high = places.min(axis=0), places.max(axis=0)
+        room = 0.06 * np.where(high - low > 1e-9 * np.abs(places).max(), high - low, 16.0)
+        self.set_limits(low[0] - room[0], high[0] + room[0], low[1] - room[1], high[1] + room[1])
+        across, up = projection.axis_names if not state.fit.has_line else _AXES
+        self.across.describe(across + ": point at a text to read it" * self._interactive)
+        self.up.describe(up)
+        has_support = state.fit.problem.loss.has_support_vectors
+        marks = (
+            (has_support, "on margin", ring(theme, 12, on_margin=True)),
+            (has_support, "violates it", ring(theme, 12, on_margin=False)),
+            (True, "mistake", cross(theme, 10)),
+            (self._interactive, "your sentence", self._typed_glyph(12)),
+        )
+        entries = [LegendEntry(text, symbol) for wanted, text, symbol in marks if wanted]
+        self.set_legend(class_entries(state.scene.dataset, theme) + entries)
+
+    def mark(self, index: int | None) -> None:
+        if index != self.marked:
+            self.marked = index
+            self.redraw()
+
+    def show_typed(self, sentence: ScoreBreakdown | None) -> None:
+        self.typed = None
+        if sentence:
+            x = np.zeros((1, sentence.features))
+            for entry in sentence.entries:
+                x[0, entry.feature] = entry.value
+            self.typed = self._state.projection.project(x)[0]
+        self.redraw()
+
+    def draw(self, painter: QPainter, area: PlotArea) -> None:
+        state, theme = self._state, self.theme
+        if state.fit is None:
+            return
+        scatter, on_plane = self._points(), state.projection.restrict_fit(state.fit.classifier)
+        levels = StraightLevels.of(on_plane.theta, area) if on_plane else None
+        marks = PointMarks(painter, scatter, theme, state, state.scene.display)
+        if levels:
+            levels.shade(painter, theme)
+        marks.draw_violations(None)
+        scatter.draw(painter, theme)
+        marks.draw_crosses_and_solid_rings()
+        for level, stroke, name in (
+            (-1, pen(theme.negative, 1.4, DASHED), "f = −1"),
+            (1, pen(theme.positive, 1.4, DASHED), "f = +1"),
+            (0, pen(theme.ink, 2), "f = 0"),
+        ):
+            if levels:
+                levels.draw(painter, pen(translucent(theme.paper, 0.6), stroke.widthF() + 1), level)
+                levels.draw(painter, stroke, level, name)
+        notes = ["texts drawn as a density"] * scatter.is_dense + ["w = 0: no line"] * (not levels)
+        draw_notes(painter, area, theme, marks.notes + notes)
+        if self.typed is not None:
+            place = area.pixels(self.typed[None]).clip(0, area.size)
+            stamp(painter, self._typed_glyph(18), place)
+        if self.marked is not None:
+            halo = Glyph("circle", scatter.size + 11, theme.highlight, theme.ink, opacity=0.7)
+            place = scatter.pixels(np.array([self.marked]))
+            stamp(painter, halo, place)
+            draw_card(painter, area.rect, theme, self.card, place[0])
+
+    @property
+    def card(self) -> str:
+        """What is said of the marked text."""
+        state, index = self._state, self.marked
+        if state.fit is None or index is None:
+            return ""
+        source = state.scene.corpus_source
+        text, y = " ".join(source.corpus.texts[index].split()), source.corpus.y[index]
+        facts = [
+            f"labelled {quoted(source.class_names[int(y > 0)])}",
+            f"f = {number(y * state.figures['m'][index])}",
+            *["held out"] * bool(source.held_out[index]),
+            *["support vector"] * bool(state.marks and state.marks.support[index]),
+            *["a mistake"] * bool(state.wrong[index]),
+        ]
+        ending = "…" if len(text) > _MOST_CHARACTERS else ""
+        return f"{isolated(text[:_MOST_CHARACTERS] + ending)}\n{', '.join(facts)}"
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mark(self._points().nearest(self.pixel_of(event), 9) if self._state.fit else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.mark(None)
+
+    def _points(self) -> Scatter:
+        if self._scatter is None or self._scatter.area != self.area:
+            dataset = self._state.scene.dataset
+            # The chart is low, so it is crowded sooner than the plane.
+            largest = 10 if len(dataset) <= 100 else 7 if len(dataset) <= 600 else 4
+            self._scatter = Scatter.of(dataset, self._state.projection, self.area, largest)
+        return self._scatter
+
+    def _typed_glyph(self, size: float) -> Glyph:
+        return Glyph("star", size, self.theme.highlight, self.theme.ink)

@@ -1,0 +1,108 @@
+"""The columns of the Points table: a row's class, its figures in the fit, and its features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marginviz.gui.plots.scatter import SIGNS
+from marginviz.gui.widgets.labels import NOTHING
+from marginviz.learn.prose import isolated, number
+from marginviz.scene.fit_state import FitState
+
+_DIGITS, _MOST_DIGITS = 3, 12
+_ROW = "The point's number: its row in the table, from 1."
+_TYPE = "Double-click to type another value."
+_PREDICTED = "The class that the whole fit gives it."
+_FIGURES = {
+    "m": "y·f(x): positive on the right side, and 1 on the margin line.",
+    "loss": "What this point costs, before any weighting by C.",
+    "slack": "ξ = max(0, 1 − m).",
+    "α": "For ℓ₂ hinge, the α of w = Σαyx. Otherwise the point's pull, |loss′(m)|.",
+}
+_OF_SEPARATE = "m and slack are those of a point’s worst problem. Loss and α are summed over all."
+_OF_JOINT = "m is the lead of a point’s own score. α is its push on all the others."
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """It has a value for every row of the dataset, and is at least as wide as `typical`."""
+
+    title: str
+    explanation: str
+    values: NDArray[Any]
+    typical: str = "0.000"
+    #: If there are any, the values index them.
+    words: tuple[str, ...] = ()
+    #: Which feature it is, if one.
+    feature: int | None = None
+    is_class: bool = False
+    largest_first: bool = False
+
+    def text(self, point: int) -> str:
+        value = self.values[point]
+        if self.words:
+            return self.words[int(value)]
+        return str(value) if self.values.dtype.kind == "i" else number(float(value), self._digits)
+
+    @cached_property
+    def _digits(self) -> int:
+        """More for features that lie close together far from 0. A cell's tooltip has them all."""
+        values = self.values
+        if self.feature is None or not (spread := float(np.ptp(values))):
+            return _DIGITS
+        shared = int(np.log10(max(1.0, max(values.max(), -values.min()) / spread)))
+        return min(_DIGITS + shared, _MOST_DIGITS)
+
+
+def columns_of(state: FitState) -> list[Column]:
+    """The features come last, unless there is room for everything."""
+    scene, dataset = state.scene, state.scene.dataset
+    names = [isolated(name) for name in dataset.feature_names]
+    titles = ["x₁", "x₂"] if scene.is_planar else names
+    features = [
+        Column(title, f"{name}. {_TYPE}", dataset.X[:, k], "0.00", feature=k)
+        for k, (title, name) in enumerate(zip(titles, names, strict=True))
+    ]
+    row, others = Column("#", _ROW, dataset.rows + 1, "000"), _classes(state) + _figures(state)
+    is_small = scene.is_planar and scene.is_binary
+    return [row, *features, *others] if is_small else [row, *others, *features]
+
+
+def about_the_whole(state: FitState) -> str:
+    """What the figures are, where no one problem of several classes is chosen."""
+    return _OF_JOINT if state.scene.model.scheme_type.is_joint else _OF_SEPARATE
+
+
+def _classes(state: FitState) -> list[Column]:
+    scene, dataset = state.scene, state.scene.dataset
+    if scene.is_binary:
+        explanation = "The class. Double-click to flip it."
+        return [Column("y", explanation, dataset.labels, "−1", SIGNS, is_class=True)]
+    names = tuple(map(isolated, dataset.class_names))
+    explanation = "Double-click to give it the next class."
+    own = Column("class", explanation, dataset.labels, "", names, is_class=True)
+    if scene.split:
+        explanation, words = "Its side in the problem on show.", (SIGNS[0], NOTHING, SIGNS[1])
+        return [own, Column("y", explanation, state.signs + 1, "−1", words)]
+    predicted = np.full(len(dataset), len(names))
+    if state.fit:
+        in_test = state.test.predicted if state.test else 0
+        predicted = dataset.joined(state.fit.evaluation.predicted, in_test)
+    return [own, Column("predicted", _PREDICTED, predicted, "", (*names, NOTHING))]
+
+
+def _figures(state: FitState) -> list[Column]:
+    figures = list(state.figures.values()) or [np.full(len(state.scene.dataset), np.nan)] * 4
+    return [
+        Column(
+            name,
+            explanation if state.scene.split else about_the_whole(state),
+            values,
+            "−0.000" if name == "m" else "0.000",
+            largest_first=name != "m",
+        )
+        for (name, explanation), values in zip(_FIGURES.items(), figures, strict=True)
+    ]
