@@ -17,12 +17,21 @@ def masked_class(result: SeparateResult) -> str:
     k = int(np.argmax(shares))
     errors = result.parts[k].errors
     if shares[k] < 0.4 or not (neighbours := _neighbours(result, k)):
-        return ""
+        return _without_lines(result)
     name, first, second = (quoted(dataset.class_names[each]) for each in (k, *neighbours))
     return (
         f"{name} lies between {first} and {second}, so one line cannot cut it off from the rest: "
         f"its own gets {counted(errors, 'point')} wrong. One against one needs no such line."
     )
+
+
+def _without_lines(result: SeparateResult) -> str:
+    each = zip(result.dataset.class_names, result.parts, strict=True)
+    names = [quoted(name) for name, part in each if not part.has_line]
+    if not names:
+        return ""
+    who = names[0] + f" and {counted(len(names) - 1, 'other')}" * (len(names) > 1)
+    return f"No line helps {who} against the rest, so there w = 0. Try one against one."
 
 
 def _neighbours(result: SeparateResult, k: int) -> tuple[int, int] | None:

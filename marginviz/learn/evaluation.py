@@ -14,7 +14,8 @@ from marginviz.learn.dataset import Dataset
 class Evaluation:
     """m is how far each row's own class is ahead: of two, on its side of the threshold.
 
-    A row on the boundary is wrong, and so is one that only `rounding` keeps off it.
+    A row on the boundary is wrong, and so is one that only `rounding` keeps off it. Of several
+    classes that tie for the lead, the first is the prediction.
     """
 
     labels: Labels
@@ -42,7 +43,9 @@ class Evaluation:
 
     @cached_property
     def wrong(self) -> Mask:
-        return self.m <= self.rounding
+        if self.rivals is None:
+            return self.m <= self.rounding
+        return np.asarray(~(self.m > 0) & ((self.m != 0) | (self.rivals < self.labels)))
 
     @cached_property
     def errors(self) -> int:

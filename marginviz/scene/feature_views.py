@@ -161,5 +161,6 @@ class _View:
         caption: str,
         draws_fit: bool = True,
     ) -> ScoreProjection:
-        geometry = self._centre, self._movable, classifier, mixing, matrix, on_plane
+        stride = 0.2 * float(np.linalg.norm(self._scaled.std(axis=0))) or 1.0
+        geometry = self._centre, self._movable, classifier, mixing, matrix, on_plane, stride
         return ScoreProjection(names, *geometry, caption=caption, draws_fit=draws_fit)

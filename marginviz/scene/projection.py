@@ -150,6 +150,8 @@ class ScoreProjection(_FitProjection):
     mixing: Floats
     matrix: Floats
     on_plane: Classifier
+    #: The longest step, in `units`. A longer one could leap past the points, to where f is flat.
+    stride: float
 
     def project(self, X: Floats) -> Floats:
         scores = self.classifier.scores(X).reshape(len(X), len(self.mixing))
@@ -163,7 +165,9 @@ class ScoreProjection(_FitProjection):
             misses = places - self.project(X)
             if np.abs(misses).max(initial=0) < 1e-6:
                 break
-            trial = X + damping * self._moves(self._slopes(X), misses)
+            moves = self._moves(self._slopes(X), misses)
+            lengths = np.linalg.norm(moves / self._sizes, axis=1, keepdims=True)
+            trial = X + damping * moves * self.stride / np.maximum(lengths, self.stride)
             closer = np.hypot(*(places - self.project(trial)).T) < np.hypot(*misses.T)
             X[closer] = trial[closer]
             damping = np.where(closer[:, None], np.minimum(2 * damping, 1), damping / 4)
@@ -176,14 +180,14 @@ class ScoreProjection(_FitProjection):
         return self.on_plane if self.draws_fit else None
 
     def _slopes(self, X: Floats) -> Floats:
-        steps = self._steps
+        steps = 1e-5 * self.stride * self._sizes
         nudged = (X[:, None] + np.diag(steps)).reshape(-1, X.shape[1])
         changes = self.project(nudged).reshape(*X.shape, 2) - self.project(X)[:, None]
         return np.asarray(changes / steps[:, None])
 
     @cached_property
-    def _steps(self) -> Floats:
-        return np.asarray(1e-5 * np.where(self.units > 0, self.units, 1.0))
+    def _sizes(self) -> Floats:
+        return np.where(self.units > 0, self.units, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

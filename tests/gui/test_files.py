@@ -78,7 +78,8 @@ def test_pasted_cells_are_unsaved_work_and_their_names_stay_text(user):
     user.settle()
     assert user.window.isWindowModified()
     assert user.plane.across.title == "<b>x</b>"
-    assert [a.text() for a in user.window.menus.tools.classes] == ["<i>a", "b&&c"]
+    offered = [each.text() for each in user.window.menus.tools.classes if each.isVisible()]
+    assert offered == ["<i>a", "b&&c", "New class: class 3"]
     labels = [each for each in user.window.findChildren(QLabel) if "<" in each.text()]
     assert all(each.textFormat() == Qt.PlainText for each in labels)
 

@@ -8,6 +8,7 @@ from marginviz.lessons import library
 from tests.gui.random_use import checks
 from tests.gui.random_use.commands import all_actions, name_of
 from tests.gui.random_use.random_user import RandomUser
+from tests.scenes import blobs, scene_of_labels
 
 ACTIONS = 160
 
@@ -48,6 +49,12 @@ def preparations(user):
             checks.come_to_rest(user)
             user.keys(key)
 
+    def among_many_classes():
+        on_the_plane()
+        user.workspace.document.edit(scene_of_labels(*blobs(0, classes=11, each=2)), "load")
+        checks.come_to_rest(user)
+        user.keys("N")
+
     def in_a_lesson():
         on_the_plane()
         window.lesson_controller.begin(library.built_in()[0])
@@ -62,6 +69,7 @@ def preparations(user):
         partial(on_the_plane, "Escape", "N", "Left"),
         partial(on_the_plane, "P", ".", "."),
         partial(on_the_plane, "K", "Ctrl+Z"),
+        among_many_classes,
         in_a_lesson,
         *(partial(showing, title) for title in window.docks.by_title),
     ]

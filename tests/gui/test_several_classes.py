@@ -62,9 +62,9 @@ def test_a_point_is_relabelled_by_key_and_by_menu(open_window):
     user.keys("F")
     assert user.fit.dataset.labels.tolist() == [0, 1, 2, 2]
     menu = user.window.menus.edit.relabel
-    menu.aboutToShow.emit()
-    assert [each.text() for each in menu.actions()] == ["a", "b", "c", "New class: class 4"]
-    menu.actions()[3].trigger()
+    offered = [each for each in menu.actions() if each.isVisible()]
+    assert [each.text() for each in offered] == ["a", "b", "c", "New class: class 4"]
+    user.pick(menu, offered[3])
     assert user.fit.dataset.labels.tolist() == [0, 1, 2, 3]
 
 

@@ -79,14 +79,14 @@ def test_a_slice_has_the_fits_scores_at_the_held_values(kernel, held):
         drawn_scores(state, places), state.fit.classifier.scores(rows), atol=1e-8
     )
     assert (state.projection.opacity(rows) == 1).all()
-    assert (state.projection.opacity(rows + (2, 0, 0, 0)) < 0.5).all()
+    assert (state.projection.opacity(rows + np.array([2, 0, 0, 0])) < 0.5).all()
 
 
 @pytest.mark.parametrize("classes", [(1, 2), (0, 1, 2)])
 def test_a_dragged_point_moves_in_the_plane_and_keeps_its_other_coordinates(classes):
     state = fit_state_of(iris(classes=classes, scale="standard"))
     projection, x = state.projection, state.scene.dataset.X[[7]]
-    goal = projection.project(x) + (0.7, -0.4)
+    goal = projection.project(x) + np.array([0.7, -0.4])
     moved = projection.unproject(goal, x)
     np.testing.assert_allclose(projection.project(moved), goal)
     step = (moved - x) / state.fit.setup.scaling.unit
@@ -120,7 +120,7 @@ def test_words_become_named_indicators_and_rows_with_gaps_are_left_out():
 def test_a_dragged_point_keeps_its_words_and_still_follows_the_mouse():
     state = fit_state_of(scene := with_words())
     x = scene.dataset.X[[1]]
-    goal = state.projection.project(x) + (2, 1)
+    goal = state.projection.project(x) + np.array([2, 1])
     moved = edits.move_points(scene, np.array([1]), state.projection.unproject(goal, x)).dataset.X
     assert (moved[:, 2:] == scene.dataset.X[:, 2:]).all()
     np.testing.assert_allclose(state.projection.project(moved[[1]]), goal)

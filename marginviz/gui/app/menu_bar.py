@@ -64,6 +64,7 @@ class MenuBar(QMenuBar):
         }
         self._plane_only |= {self.file.paste, *(menu.menuAction() for menu in of_the_plane)}
         self._plane_only -= {self.file.open, self.edit.undo, self.edit.redo}
+        self._plane_only -= {*self.edit.relabel.actions()}
         self._add_window_actions()
         self.toolbar = self._build_toolbar()
         pages.turned.connect(self.refresh)
@@ -73,6 +74,7 @@ class MenuBar(QMenuBar):
     def refresh(self) -> None:
         """An action that is not visible has no shortcut either."""
         on_text, presenting = self._pages.on_text, self._appearance.presenting
+        self.edit.name_classes()
         self.to_plane.setChecked(not on_text)
         self.to_text.setChecked(on_text)
         self.present.setChecked(presenting)

@@ -32,7 +32,8 @@ class EditMenu(Menu):
         self.coordinates = self.add("Edit c&oordinates…", self._edit_point, "F2")
         self.flip = self.add("&Flip the label", self._flip, "F")
         self.relabel = self.add_menu("&Relabel as")
-        self.relabel.aboutToShow.connect(self._list_classes)
+        for k in range(MOST_CLASSES):
+            self.relabel.add("", partial(self._relabel, k))
         self.oppose = self.add("Add the other class &here", self._oppose)
         self.delete = self.add("&Delete", self._delete, ["Del", "Backspace"])
         self.addSeparator()
@@ -80,13 +81,16 @@ class EditMenu(Menu):
     def _flip(self) -> None:
         self._edit(edits.flip_points, self._workspace.selection.subject, "flip")
 
-    def _list_classes(self) -> None:
-        source, rows = self._workspace.scene.table_source, self._workspace.selection.subject
+    def name_classes(self) -> None:
+        source = self._workspace.scene.table_source
         names = [*source.class_names, f"New class: {edits.new_class_name(source)}"]
-        self.relabel.clear()
-        for k, name in enumerate(names[:MOST_CLASSES]):
-            relabel = partial(edits.relabel_points, label=k)
-            self.relabel.add(literal(name), partial(self._edit, relabel, rows, "relabel"))
+        for k, action in enumerate(self.relabel.actions()):
+            action.setText(literal(names[k]) if k < len(names) else "")
+            action.setVisible(k < len(names))
+
+    def _relabel(self, label: int) -> None:
+        if len(rows := self._workspace.selection.subject):
+            self._edit(partial(edits.relabel_points, label=label), rows, "relabel")
 
     def _delete(self) -> None:
         self._edit(edits.delete_points, self._workspace.selection.subject, "delete")

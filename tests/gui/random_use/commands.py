@@ -50,7 +50,7 @@ class Commands:
 
         bar = window.menuBar()
         for title in bar.actions():
-            for route in _routes(title):
+            for route in routes_from(title):
                 if not window.appearance.presenting:
                     offer(route[-1], partial(self._through_menu_bar, route))
                 for keys in route[-1].shortcuts():
@@ -61,7 +61,7 @@ class Commands:
             if button.visibleRegion().isEmpty():
                 continue
             if menu := button.menu():
-                for _, *route in _routes(menu.menuAction()):
+                for _, *route in routes_from(menu.menuAction()):
                     offer(route[-1], partial(self._through_button, button, route))
             elif action := button.defaultAction():
                 offer(action, partial(QTest.mouseClick, button, LEFT))
@@ -112,12 +112,12 @@ def close_popups():
         popup.close()
 
 
-def _routes(action):
+def routes_from(action):
     """From this entry to each action under it."""
     if (menu := action.menu()) is None:
         if not action.isSeparator():
             yield [action]
     elif action.isVisible():
         for entry in menu.actions():
-            for route in _routes(entry):
+            for route in routes_from(entry):
                 yield [action, *route]

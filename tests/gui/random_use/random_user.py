@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.widgets.controls import ComboBox, Slider
 from marginviz.gui.widgets.number_field import NumberField
-from tests.gui.random_use.commands import Commands, close_popups, name_of
+from tests.gui.random_use.commands import Commands, close_popups, name_of, routes_from
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable_in
 from tests.gui.random_use.dice import Dice
 from tests.gui.random_use.files import CELLS, Files
@@ -98,7 +98,8 @@ class RandomUser:
     def click(self):
         self.user.click(self._place(), self.dice.pick([LEFT, LEFT, RIGHT]))
         if (menu := self.window.menus.edit.point_menu).isVisible():
-            self.commands.follow(menu, [self.dice.pick(menu.actions())])
+            routes = [route for entry in menu.actions() for route in routes_from(entry)]
+            self.commands.follow(menu, self.dice.pick([r for r in routes if r[-1].isVisible()]))
 
     def drag(self):
         button = self.dice.pick([LEFT] * 4 + [MIDDLE])
@@ -214,9 +215,10 @@ class RandomUser:
         return widget
 
     def _place(self):
-        area, points = self.user.plane.area, self.user.scene.dataset
+        area, workspace = self.user.plane.area, self.user.workspace
+        points = workspace.state.scene.dataset
         if len(points) and self.dice.chance(0.5):
-            place = self.dice.pick(points.X)
+            place = self.dice.pick(workspace.projection.current.places(points))
             if area.rect.contains(area.point(*place)):
                 return place
         return area.data(self.dice.rng.random(2) * area.size)
