@@ -62,9 +62,13 @@ marginviz.show(pandas.DataFrame({"u": [0, 3], "v": [0, 4]}), [0, 1], lam=0.01)
     assert run_watched(program, tmp_path) == ["a|b|x₁|x₂|2.00", "0|1|u|v|2.50"]
 
 
-def test_show_refuses_three_features():
-    with pytest.raises(ValueError, match="two features, but X has 3"):
-        marginviz.show([[0, 0, 0], [1, 1, 1]], [0, 1])
+@pytest.mark.parametrize(
+    ("X", "y", "limit"),
+    [([[0] * 1001, [1] * 1001], [0, 1], "1,000"), (range(13), range(13), "12")],
+)
+def test_show_refuses_more_than_the_window_takes(X, y, limit):
+    with pytest.raises(ValueError, match=f"the limit is {limit}"):
+        marginviz.show(X, y)
 
 
 @linux_only

@@ -96,8 +96,10 @@ def test_a_dragged_point_moves_in_the_plane_and_keeps_its_other_coordinates(clas
 @pytest.mark.parametrize("kernel", KERNELS[1:])
 def test_with_a_kernel_a_point_is_dragged_to_the_score_under_the_mouse(kernel):
     state = fit_state_of(iris(classes=(1, 2), scale="standard", **kernel))
-    x = state.scene.dataset.X[[7]]
-    goal = state.projection.project(x) * (-0.2, 1)
+    # At the rim of the points, an RBF score can go no further than b.
+    heights = state.projection.places(state.scene.dataset)[:, 1]
+    x = state.scene.dataset.X[[np.abs(heights).argmin()]]
+    goal = state.projection.project(x) * (-0.5, 1)
     reached = state.projection.project(state.projection.unproject(goal, x))
     np.testing.assert_allclose(reached, goal, atol=1e-5)
 
