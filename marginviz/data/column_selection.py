@@ -11,6 +11,7 @@ from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import quoted
+from marginviz.learn.weights import faulty_weight
 
 #: The most that a scene has.
 MOST_FEATURES, MOST_CLASSES = 1000, 12
@@ -53,12 +54,16 @@ class ColumnSelection:
     columns: tuple[int, ...]
     label: int
     classes: tuple[float | None, ...]
+    #: The column of the rows' weights. A row of weight 0 is left out.
+    weight: int | None = None
 
     def __post_init__(self) -> None:
         if len({*self.columns, self.label}) <= len(self.columns):
             raise InputError(
                 "One column is named twice. Give the features and the label different columns."
             )
+        if self.weight in (*self.columns, self.label):
+            raise InputError("The column of weights cannot be a feature or the label as well.")
         if len(set(self.classes)) < len(self.classes):
             raise InputError("One class is named twice. Give each class once.")
         if not self.columns or len(self.classes) < 2:
@@ -90,6 +95,22 @@ class ColumnSelection:
                 f"{cause * (sizes[widest] > 20)} Choose fewer columns."
             )
 
+    def check_weights(self, table: Table) -> None:
+        if self.weight is None:
+            return
+        column, label = table.columns[self.weight], table.columns[self.label]
+        if not column.is_numeric:
+            raise InputError(f"{quoted(column.name)} holds words, so it cannot give weights.")
+        rows = np.flatnonzero(self._wanted(label.values) & complete_rows(table, self.columns))
+        if fault := faulty_weight(column.values[rows]):
+            row = rows[fault[0]]
+            line = 0 if table.lines is None else table.lines[row]
+            place = f"line {line:,}" if line else f"row {row + 1:,}"
+            raise InputError(
+                f"The weight on {place} of {quoted(column.name)} {fault[1]}. "
+                "Mend it, or choose another column of weights."
+            )
+
     def features(self, table: Table) -> list[Feature]:
         return [
             Feature(k, level)
@@ -114,7 +135,9 @@ class ColumnSelection:
     def dataset(self, table: Table) -> Dataset:
         """The complete rows of the chosen classes."""
         label, features = table.columns[self.label].values, self.features(table)
-        rows = np.flatnonzero(self._wanted(label) & complete_rows(table, self.columns))
+        wanted = self._wanted(label) & complete_rows(table, self.columns)
+        weights = None if self.weight is None else table.columns[self.weight].values
+        rows = np.flatnonzero(wanted if weights is None else wanted & (weights > 0))
         kept = rows if len(rows) < len(label) else slice(None)
         X = np.array([feature.values(table, kept) for feature in features]).T
         cells, labels = label[kept], np.zeros(len(rows), dtype=np.uint8)
@@ -124,6 +147,7 @@ class ColumnSelection:
             frozen(X),
             frozen(labels),
             self.class_names(table),
+            weights=None if weights is None else weights[kept],
             source_rows=frozen(rows),
             feature_names=self.feature_names(table),
             indicators=tuple(k for k, each in enumerate(features) if each.level is not None),

@@ -26,7 +26,7 @@ class Dataset:
     X: Floats
     labels: Labels
     class_names: tuple[str, ...] = ("−1", "+1")
-    #: Positive factors on the rows' losses. None stands for all 1.
+    #: How many rows each counts for, above 0. None stands for all 1.
     weights: Floats | None = None
     #: The rows that are never trained on. None stands for none.
     test_mask: Mask | None = None
@@ -79,6 +79,11 @@ class Dataset:
     def deviations(self) -> Floats:
         """Each dense feature's standard deviation."""
         return np.asarray(self.X.std(axis=0))
+
+    @cached_property
+    def class_totals(self) -> Floats:
+        """The classes' sizes, with each row counted by its weight."""
+        return np.bincount(self.labels, self.weights, len(self.class_names)).astype(float)
 
     @property
     def can_be_fitted(self) -> bool:

@@ -19,6 +19,7 @@ from marginviz.learn.scaling import SCALERS
 from marginviz.learn.schemes import SCHEMES, OneVsRest, Scheme
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solver import Solver
+from marginviz.learn.weights import BALANCED, ClassWeight, checked_class_weight
 
 #: Beyond these, a strength differs from 0 or ∞ by less than floats can follow.
 WEAKEST, STRONGEST = 1e-30, 1e30
@@ -141,6 +142,7 @@ class ModelSpec:
         "How three or more classes are told apart. Two classes ignore it.",
         choices=SCHEMES,
     )
+    class_weight: ClassWeight = None
 
     def __post_init__(self) -> None:
         values = vars(self)  # They are tidied in place, before anyone has seen them.
@@ -148,6 +150,7 @@ class ModelSpec:
         if self.form not in ("C", "lambda"):
             raise InputError(f"There is no form {self.form!r}. Choose from C, lambda.")
         values["strength"] = _checked_strength(self.symbol, self.strength)
+        values["class_weight"] = checked_class_weight(self.class_weight)
         if self.hard and (obstacle := self.hard_margin_obstacle):
             raise InputError(f"C = ∞ is the hard margin. {obstacle}")
         if own_loss := self.solver_type.own_loss:
@@ -230,6 +233,8 @@ class ModelSpec:
                 "hard margin" if self.hard else f"{self.symbol} = {number(self.strength)}",
                 "b penalised" * (self.bias != "free"),
             ]
+        if self.class_weight:
+            parts.append(BALANCED if self.class_weight == BALANCED else "weighted")
         return ", ".join(filter(None, [*parts, "scaled" * (self.scale != "none")]))
 
     def obstacle(self, name: str, value: str) -> str | None:
@@ -284,7 +289,7 @@ class ModelSpec:
         return {"form": form, "strength": short if exact else strength}
 
 
-#: All but the strength, which users give as C or as λ.
+#: All but the strength, which users give as C or as λ, and the weights of their own classes.
 OPTIONS: dict[str, Option] = {
     each.name: each.metadata[Option] for each in fields(ModelSpec) if each.metadata
 }

@@ -28,6 +28,7 @@ from marginviz.learn.schemes import ClassSplit, Scheme
 from marginviz.learn.solvers.iterative.base import IterativeSolver
 from marginviz.learn.solvers.separate import LockstepSolver, SeparateSolver
 from marginviz.learn.solvers.solver import Solver
+from marginviz.learn.weights import costs_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,8 @@ class PreparedProblem(ABC):
     dataset: Dataset
     scaling: Scaling
     features: KernelFeatures
+    #: Each row's weight times its class's. None stands for all 1.
+    costs: Floats | None
 
     @cached_property
     @abstractmethod
@@ -81,7 +84,7 @@ class PreparedProblem(ABC):
             "penalty_weight": penalty_weight,
             "penalised_bias": model.bias == "penalised",
             "is_graded": self.features.triangle is not None,
-            "costs": self.dataset.weights,
+            "costs": self.costs,
         }
 
 
@@ -172,10 +175,13 @@ class PreparedMulticlass(PreparedProblem):
         return self._part(ClassSplit(None, 0))
 
     def _part(self, split: ClassSplit) -> PreparedBinary:
-        features = self.features
+        features, costs = self.features, self.costs
         if split.negative is not None:
-            features = features.of_rows(split.signs(self.dataset.labels) != 0)
-        return _binary(self.model, self.dataset.of_split(split), self.scaling, features)
+            taking_part = split.signs(self.dataset.labels) != 0
+            features = features.of_rows(taking_part)
+            costs = None if costs is None else costs[taking_part]
+        dataset = self.dataset.of_split(split)
+        return _binary_kind(self.model)(self.model, dataset, self.scaling, features, costs)
 
 
 class _PreparedSeparate(PreparedMulticlass):
@@ -216,21 +222,18 @@ def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
         and (constant := constant_features(X.min(axis=0), X.max(axis=0))).any()
     ):
         X = np.where(constant, X.min(axis=0), X)  # Or scaling would magnify the rounding.
-    scaling = SCALERS[model.scale].learn(X)
+    scaling = SCALERS[model.scale].learn(X, dataset.weights)
     if model.scale != "none" and _may_shift(model) and dataset.far:
         # A far row drags the mean along, and subtracting that would cost the others their digits.
         scaling = Scaling(dataset.far.without(X).mean(axis=0), scaling.unit)
     features = kernel.features(scaling.apply(X), **model.options_of(kernel))
-    if dataset.is_binary:
-        return _binary(model, dataset, scaling, features)
-    return (_PreparedJoint if is_joint else _PreparedSeparate)(model, dataset, scaling, features)
+    of_several = _PreparedJoint if is_joint else _PreparedSeparate
+    kind: type[PreparedProblem] = _binary_kind(model) if dataset.is_binary else of_several
+    return kind(model, dataset, scaling, features, costs_of(model.class_weight, dataset))
 
 
-def _binary(
-    model: ModelSpec, dataset: Dataset, scaling: Scaling, features: KernelFeatures
-) -> PreparedBinary:
-    kind = PreparedBinary if model.is_linear else _PreparedKernelBinary
-    return kind(model, dataset, scaling, features)
+def _binary_kind(model: ModelSpec) -> type[PreparedBinary]:
+    return PreparedBinary if model.is_linear else _PreparedKernelBinary
 
 
 def _may_shift(model: ModelSpec) -> bool:

@@ -38,7 +38,8 @@ class Scaling:
 @dataclass(frozen=True)
 class Scaler:
     title: str
-    learn: Callable[[Floats], Scaling]
+    #: From the rows, and how many each counts for.
+    learn: Callable[[Floats, Floats | None], Scaling]
     description: str = ""
 
 
@@ -48,20 +49,21 @@ def constant_features(low: Floats, high: Floats) -> Mask:
     return np.asarray(high - low <= 16 * EPSILON * np.maximum(high, -low) * ~are_counts)
 
 
-def _unscaled(X: Floats) -> Scaling:
+def _unscaled(X: Floats, weights: Floats | None = None) -> Scaling:
     return Scaling(np.zeros(X.shape[1]), np.ones(X.shape[1]))
 
 
-def _standard(X: Floats) -> Scaling:
+def _standard(X: Floats, weights: Floats | None = None) -> Scaling:
     # Measuring from the first row makes a constant column exactly zero, not rounding noise.
     offsets = X - X[0]
     # Scaling by a power of two changes no digit, and keeps tiny squares from vanishing.
     exponent = np.frexp(np.maximum(offsets.max(axis=0), -offsets.min(axis=0)))[1]
-    spread = np.ldexp(np.ldexp(offsets, -exponent).std(axis=0), exponent)
-    return Scaling(X[0] + offsets.mean(axis=0), _unit(spread))
+    shrunk = np.ldexp(offsets, -exponent)
+    variance = np.average((shrunk - np.average(shrunk, 0, weights)) ** 2, 0, weights)
+    return Scaling(X[0] + np.average(offsets, 0, weights), _unit(np.ldexp(variance**0.5, exponent)))
 
 
-def _range(X: Floats) -> Scaling:
+def _range(X: Floats, weights: Floats | None = None) -> Scaling:
     low, high = X.min(axis=0), X.max(axis=0)
     return Scaling((low + high) / 2, _unit((high - low) / 2))
 

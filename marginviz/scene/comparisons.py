@@ -52,7 +52,9 @@ def without_pin(scene: Scene, pin: Pin) -> Scene:
 def back_to(scene: Scene, pin: Pin) -> Scene:
     """The points and the model as they were. The pins stay."""
     hand, start = pin.line if pin.by_hand else None, pin.line and scene.start
-    return replace(scene, source=pin.source, model=pin.model, hand=hand, start=start)
+    threshold = scene.threshold if len(pin.source.class_names) == 2 else 0.0
+    restored = replace(scene, source=pin.source, model=pin.model, threshold=threshold)
+    return replace(restored, hand=hand, start=start)
 
 
 def all_losses(source: Source, model: ModelSpec) -> dict[str, Classifier]:

@@ -81,10 +81,14 @@ class Display:
     slice: Slice | None = None
     #: Whether to mark where the binary problems of several classes disagree.
     ambiguities: bool = False
+    #: Whether the logistic loss has its lines f = ±1 too, which mean nothing there.
+    logistic_margins: bool = False
+    #: The features of an unlabelled point that the fit is asked about.
+    case: tuple[float, ...] | None = None
 
     def with_view_of(self, other: "Display") -> "Display":
         """With all that is particular to the other's data."""
-        return replace(self, view=other.view, split=other.split, slice=other.slice)
+        return replace(self, view=other.view, split=other.split, slice=other.slice, case=other.case)
 
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden

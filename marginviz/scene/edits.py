@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.table import Column
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
@@ -27,6 +28,8 @@ def add_points(scene: Scene, X: Floats, label: int) -> Scene:
     scene, cell = _with_class(scene, label)
     cells = _feature_cells(scene.table_source, X)
     cells[scene.table_source.columns.label] = np.full(len(X), cell)
+    if (weight := scene.table_source.columns.weight) is not None:
+        cells[weight] = np.ones(len(X))
 
     def extended(index: int, values: Floats) -> Floats:
         return np.append(values, cells.get(index, np.full(len(X), np.nan)))
@@ -61,6 +64,27 @@ def flip_points(scene: Scene, rows: Indices) -> Scene:
     return _without_empty_classes(_with_cells(scene, rows, {source.columns.label: following}))
 
 
+def weigh_points(scene: Scene, rows: Indices, weight: float) -> Scene:
+    """If the rows have no weights yet, the table gets a column for them."""
+    source = scene.table_source
+    if (index := source.columns.weight) is None:
+        table, index = source.table, len(source.table.columns)
+        names = ("weight", *(f"weight {k}" for k in range(2, index + 3)))
+        name = next(name for name in names if all(name != each.name for each in table.columns))
+        table = replace(table, columns=(*table.columns, Column(name, np.ones(len(table)))))
+        scene = with_weight_column(replace(scene, source=replace(source, table=table)), index)
+    return _with_cells(scene, rows, {index: np.full(len(rows), weight)})
+
+
+def with_weight_column(scene: Scene, index: int | None) -> Scene:
+    """Unlike other columns, these leave the points where they are, and the pins with them."""
+    source = scene.table_source
+    if index == source.columns.weight:
+        return scene
+    choice, as_chosen = replace(source.columns, weight=index), source.as_chosen or source.columns
+    return replace(scene, source=replace(source, columns=choice, as_chosen=as_chosen))
+
+
 def new_class_name(source: TableSource) -> str:
     """What the class would be called that the next new point begins."""
     column = source.table.columns[source.columns.label]
@@ -74,7 +98,9 @@ def with_source(scene: Scene, source: TableSource) -> Scene:
     """Other data. A line, pin or view that was set for the old data means nothing for the new."""
     if (holdout := scene.source.holdout) and source.holdout in (None, holdout):
         source = source.with_holdout(holdout.share, holdout.seed)
-    return Scene(source, scene.model, display=scene.display.with_view_of(Display()))
+    return Scene(
+        source, _for_classes(scene.model, source), display=scene.display.with_view_of(Display())
+    )
 
 
 def with_choice(scene: Scene, choice: ColumnSelection) -> Scene:
@@ -159,7 +185,16 @@ def _with_classes(scene: Scene, classes: tuple[float | None, ...]) -> Scene:
     source = scene.table_source
     choice, as_chosen = replace(source.columns, classes=classes), source.as_chosen or source.columns
     source = replace(source, columns=choice, as_chosen=as_chosen)
-    return replace(scene, source=source, hand=None, start=None)
+    model = _for_classes(scene.model, source)
+    return replace(scene, source=source, model=model, hand=None, start=None, threshold=0.0)
+
+
+def _for_classes(model: ModelSpec, source: TableSource) -> ModelSpec:
+    """Without the weights of classes that are not there."""
+    if not isinstance(model.class_weight, tuple):
+        return model
+    kept = tuple(each for each in model.class_weight if each[0] in source.class_names)
+    return model if kept == model.class_weight else replace(model, class_weight=kept or None)
 
 
 def _with_two_words(scene: Scene) -> Scene:

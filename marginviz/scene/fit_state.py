@@ -1,6 +1,6 @@
 """A scene together with its fit: all that a view needs in order to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -114,12 +114,20 @@ class FitState:
         return optimum.classifier if optimum and optimum.status is Status.OPTIMAL else None
 
     @cached_property
+    def training(self) -> Evaluation | None:
+        """On the training rows. Like `test`, it decides by the scene's threshold."""
+        fit, threshold = self.fit, self.scene.threshold
+        if fit is None or not threshold:
+            return fit.evaluation if fit else None
+        return replace(fit.evaluation, m=fit.evaluation.m - fit.dataset.y * threshold)
+
+    @cached_property
     def test(self) -> Evaluation | None:
         """On the held-out rows, if there is a test set."""
         dataset = self.scene.dataset
         if self.fit is None or dataset.test_mask is None:
             return None
-        return Evaluation.of(self.fit.classifier, dataset.test)
+        return Evaluation.of(self.fit.classifier, dataset.test, self.scene.threshold)
 
     @cached_property
     def figures(self) -> dict[str, Floats]:
@@ -161,9 +169,9 @@ class FitState:
     @cached_property
     def wrong(self) -> Mask:
         """For every row of the dataset, whether the whole fit gets it wrong."""
-        assert self.fit is not None
+        assert self.training is not None
         in_test = self.test.wrong if self.test else False
-        return self.scene.dataset.joined(self.fit.evaluation.wrong, in_test)
+        return self.scene.dataset.joined(self.training.wrong, in_test)
 
     @cached_property
     def marks(self) -> RowMarks | None:

@@ -163,6 +163,7 @@ def _change(before: ModelSpec, after: ModelSpec) -> str:
         "learning_rate": rate,
         "bias": f"{after.bias} bias",
         "scale": f"scaling: {after.scale}",
+        "class_weight": "class weights",
     }
     changed = (labels[name] for name in labels if getattr(before, name) != getattr(after, name))
     return next(changed, "points edited")

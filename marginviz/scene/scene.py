@@ -1,5 +1,6 @@
 """A scene: everything needed to show the same picture again."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -11,6 +12,7 @@ from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, LinearClassifier
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import subscript
 from marginviz.learn.schemes import BINARY, ClassSplit
@@ -65,9 +67,15 @@ class Scene:
     start: Line | None = None
     display: Display = field(default_factory=Display)
     pins: tuple[Pin, ...] = ()
+    #: Of two classes, the score above which a row is called positive. It changes no fit.
+    threshold: float = 0.0
 
     def __post_init__(self) -> None:
         self.source.model_to_train(self.model)  # It refuses a model that cannot suit the source.
+        if not math.isfinite(self.threshold):
+            raise InputError(f"The threshold must be a finite score, not {self.threshold}.")
+        if self.threshold and not self.is_binary:
+            raise InputError("A threshold needs two classes. Of more, the best score wins.")
 
     @property
     def is_text(self) -> bool:

@@ -144,11 +144,12 @@ class TableSource(Source):
     table: Table
     columns: ColumnSelection
     recipe: Recipe | None = None
-    #: The columns as the user chose them, if edits have since added a class or emptied one.
+    #: The columns as the user chose them, if edits have since changed the classes or weights.
     as_chosen: ColumnSelection | None = None
 
     def __post_init__(self) -> None:
         self.columns.check_size(self.table)
+        self.columns.check_weights(self.table)
 
     @property
     def contents(self) -> Table:

@@ -1,7 +1,7 @@
 """The perceptron algorithm: visit the points in turn, and add y·(x, 1) for each with m ≤ 0.
 
 On a joint problem it adds (x, 1) to the true class's row, and takes it from the best wrong one's.
-It seeks a line with no loss at all, so the rows' costs make no difference to it.
+A row's cost multiplies its step.
 """
 
 import itertools
@@ -36,6 +36,7 @@ class PerceptronAlgorithm(IterativeSolver):
                 yield Ending(Status.OPTIMAL, Remark.CLEAN_PASS)
                 return
             row, (_, point) = mistake, self.problem.tangent(theta, mistake)
+            point = point if self.problem.costs is None else self.problem.costs[row] * point
             before, theta = theta, theta + point
             yield Iterate(step, theta, 1.0, -point, before, row)
 
