@@ -1,11 +1,43 @@
-"""What to say of a fit to several classes, beyond what its binary problems say of themselves."""
+"""What to say of a class that a fit treats badly: a rare one, or one that lies between others."""
 
 from itertools import combinations
 
 import numpy as np
 
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import SeparateResult
-from marginviz.learn.prose import counted, quoted
+from marginviz.learn.prose import counted, percent, quoted
+from marginviz.learn.result import Result
+from marginviz.learn.solvers.solution import Remark, Status
+
+#: Fewer rows than this say too little about which class is rare.
+_FEWEST_ROWS = 20
+
+
+def ignored_class(result: Result, evaluation: Evaluation | None = None) -> int | None:
+    """A rare class of which an optimal fit without class weights finds under a fifth."""
+    dataset, totals = result.dataset, result.dataset.class_totals
+    if result.status is not Status.OPTIMAL or result.model.class_weight:
+        return None
+    is_rare = totals < 0.8 * totals.mean()
+    weighs = result.problem.loss_weight and result.solution.remark is not Remark.TRIVIAL
+    if len(dataset) < _FEWEST_ROWS or not (is_rare.any() and weighs):
+        return None
+    found = (evaluation or result.evaluation).confusion.diagonal() / dataset.class_sizes
+    rarest = int(np.where(is_rare & (found < 0.2), totals, np.inf).argmin())
+    return rarest if is_rare[rarest] and found[rarest] < 0.2 else None
+
+
+def about_ignored_class(result: Result, evaluation: Evaluation | None = None) -> str:
+    if (k := ignored_class(result, evaluation)) is None:
+        return ""
+    dataset, found = result.dataset, (evaluation or result.evaluation).confusion[k, k]
+    share = percent(dataset.class_totals[k] / dataset.class_totals.sum())
+    return (
+        f"The fit ignores {quoted(dataset.class_names[k])}, which is only {share} of the "
+        f"{dataset.noun}s: it finds {found:,} of {dataset.class_sizes[k]:,}. "
+        "Use balanced class weights."
+    )
 
 
 def masked_class(result: SeparateResult) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from marginviz.explain.classes import ignored_class
 from marginviz.learn.kernels import LINEAR
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.schemes import OneVsRest
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
 from marginviz.learn.solvers.solution import Remark, Status
+from marginviz.learn.weights import BALANCED
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
@@ -70,6 +72,11 @@ _NOT_JOINT = Advice(
     "Fit one against the rest",
     lambda scene: edits.with_model(scene, multiclass=OneVsRest.name),
 )
+_IGNORED = Advice(
+    "This fit ignores the rare class.",
+    "Balance the classes",
+    lambda scene: edits.with_model(scene, class_weight=BALANCED),
+)
 _NO_LINE = Advice("w = 0: every point gets the same score, so there is no line.")
 
 
@@ -103,4 +110,6 @@ def advise(state: FitState) -> Advice | None:
         if cause in known:
             return known[cause]
     under_way = state.run is not None and not state.run.at_end
+    if result and not state.scene.hand and ignored_class(result, state.training) is not None:
+        return _IGNORED
     return _NO_LINE if result and not result.has_line and not under_way else None

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
-from marginviz.learn.prose import counted, isolated, number
+from marginviz.learn.probabilities import probabilities, probability_obstacle
+from marginviz.learn.prose import counted, isolated, number, percent, signed
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.fit_state import FitState
 
@@ -24,6 +26,11 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
         rows = _features(state, index)
     else:
         rows = [(f"value → what it adds to {title}", ""), *_contributions(state, index, score)]
+    if dataset.weights is not None:
+        rows.append(("weight", number(dataset.weights[index], 4)))
+    if state.fit and not probability_obstacle(scene.model):
+        own = probabilities(state.fit.classifier, dataset.X[[index]])[0, dataset.labels[index]]
+        rows.append(("probability of its class", percent(own, 3)))
     if state.fit and not scene.is_binary:
         predicted = state.fit.classifier.predict(dataset.X[[index]])[0]
         rows.append(("predicted", isolated(dataset.class_names[predicted])))
@@ -32,6 +39,15 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
         figures = zip(names, state.figures.values(), strict=True)
         rows += [(name, number(values[index], 4)) for name, values in figures]
     return heading, rows
+
+
+def describe_probabilities(state: FitState, x: Floats) -> str:
+    """Those of one row, the largest first. It is empty where the loss gives none."""
+    if state.fit is None or probability_obstacle(state.scene.model):
+        return ""
+    shares, names = probabilities(state.fit.classifier, x[None])[0], state.scene.source.class_names
+    listed = [1] if state.scene.is_binary else np.argsort(-shares, kind="stable")[:3].tolist()
+    return "here " + ", ".join(f"p({isolated(names[k])}) = {shares[k]:.3f}" for k in listed)
 
 
 def _deciding_score(state: FitState, index: int) -> tuple[str, Classifier | None]:
@@ -62,13 +78,9 @@ def _contributions(state: FitState, index: int, score: Classifier) -> Figures:
     order = np.argsort(-np.abs(terms), kind="stable")
     listed, others = order[:_MOST_LISTED], order[_MOST_LISTED:]
     rows = [
-        (isolated(dataset.feature_names[k]), f"{number(x[k], 6)} → {_signed(terms[k])}")
+        (isolated(dataset.feature_names[k]), f"{number(x[k], 6)} → {signed(terms[k])}")
         for k in listed
     ]
     if len(others):
-        rows.append((counted(len(others), "other feature"), _signed(terms[others].sum())))
-    return [*rows, ("b", _signed(score.b)), ("score", number(terms.sum() + score.b, 4))]
-
-
-def _signed(value: float) -> str:
-    return "+" * bool(value > 0) + number(value, 4)
+        rows.append((counted(len(others), "other feature"), signed(terms[others].sum())))
+    return [*rows, ("b", signed(score.b)), ("score", number(terms.sum() + score.b, 4))]

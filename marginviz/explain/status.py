@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from marginviz.explain.classes import masked_class
+from marginviz.explain.classes import about_ignored_class, masked_class
 from marginviz.explain.diagnostics import diagnose
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
 from marginviz.learn.prose import counted, number, percent, points_that, quoted, steady
 from marginviz.learn.result import Result
@@ -111,16 +112,25 @@ def explained(state: FitState) -> FitState:
     elif run and not run.at_end:
         message = " ".join([_progress(result, run.latest), *_diagnosis(run.latest)])
     else:
-        message = explain(result, scene.split)
+        message = explain(result, scene.split, state.training)
+    if scene.threshold and state.training:
+        wrong = points_that(state.training.errors, "is", "are", scene.dataset.noun)
+        at_zero = f"{message[0].lower()}{message[1:]}"
+        message = f"With the threshold at {number(scene.threshold)}, {wrong} wrong. At 0: {at_zero}"
     return replace(state, message=message).precomputed()
 
 
-def explain(result: Result, split: ClassSplit | None = None) -> str:
-    """The verdict, followed by anything odd about the data."""
+def explain(
+    result: Result, split: ClassSplit | None = None, decisions: Evaluation | None = None
+) -> str:
+    """The verdict, and anything odd about the data. `decisions` may be by another threshold."""
     sentence = (
         _on_classes(result, split) if isinstance(result, MulticlassResult) else verdict(result)
     )
-    return " ".join([sentence, *diagnose(result.setup)])
+    ignored = about_ignored_class(result, decisions)
+    if ignored and not result.has_line:
+        sentence = "Optimal at w = 0, so there is no line."
+    return " ".join(filter(None, [sentence, ignored, *diagnose(result.setup)]))
 
 
 def _on_classes(result: MulticlassResult, split: ClassSplit | None) -> str:

@@ -47,8 +47,12 @@ def subscript(count: int) -> str:
     return str(count).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
-def percent(share: float) -> str:
-    return f"{number(100 * share, 2)}%"
+def percent(share: float, digits: int = 2) -> str:
+    return f"{number(100 * share, digits)}%"
+
+
+def signed(value: float) -> str:
+    return "+" * bool(value > 0) + number(value, 4)
 
 
 def printable(text: str) -> str:

@@ -14,6 +14,7 @@ from marginviz.learn.classifier import Classifier, LinearClassifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.losses import LOGISTIC
 from marginviz.learn.prose import subscript
 from marginviz.learn.schemes import BINARY, ClassSplit
 from marginviz.scene.display import VIEWS, Display
@@ -136,6 +137,16 @@ class Scene:
         if not (self.is_planar or self.display.slice):
             return "That cannot be drawn exactly in the class view. Take a slice."
         return None
+
+    @property
+    def has_optional_margins(self) -> bool:
+        """The logistic loss sets no store by f = ±1. By hand, those lines are handles."""
+        return self.model.loss == LOGISTIC.name and self.hand is None
+
+    @property
+    def shows_margins(self) -> bool:
+        display = self.display
+        return display.logistic_margins if self.has_optional_margins else display.shows("margins")
 
     @property
     def split(self) -> ClassSplit | None:

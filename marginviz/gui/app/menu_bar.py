@@ -53,7 +53,7 @@ class MenuBar(QMenuBar):
         for name, data_set in DATA_SETS.items():
             data.add(data_set.title, partial(load_built_in, workspace, name))
         self.tools = ToolsMenu(workspace, toolbox, window)
-        self.what_if = WhatIfMenu(workspace, window)
+        self.what_if = WhatIfMenu(workspace, toolbox, window)
         self.view = ViewMenu(workspace, plane, docks)
         self.help = HelpMenu(self)
         of_the_plane = data, self.tools, plane_panel.timeline.menu, self.what_if

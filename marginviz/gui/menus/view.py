@@ -51,6 +51,9 @@ class ViewMenu(Menu):
         self._refresh()
 
     def _show(self, layer: str, shown: bool) -> None:
+        if layer == "margins" and self._workspace.scene.has_optional_margins:
+            self._workspace.document.set_display(logistic_margins=shown)
+            return
         hidden = self._workspace.scene.display.hidden
         self._workspace.document.set_display(hidden=hidden - {layer} if shown else hidden | {layer})
 
@@ -76,7 +79,7 @@ class ViewMenu(Menu):
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():
-            action.setChecked(display.shows(name))
+            action.setChecked(scene.shows_margins if name == "margins" else display.shows(name))
             reason = _ONLY_STRAIGHT.get(name, "") if not self._workspace.model.is_linear else ""
             action.setEnabled(not reason)
             action.setToolTip(reason)

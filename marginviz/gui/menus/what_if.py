@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from marginviz.gui.plane.point_dialog import CaseDialog
+from marginviz.gui.plane.tools import ADD, ASK, Toolbox
 from marginviz.gui.state.sweep import Sweep
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.compare_view import PIN_EXPLANATION
@@ -13,6 +15,7 @@ from marginviz.gui.widgets.menu import Menu
 from marginviz.scene import edits
 from marginviz.scene.comparisons import pin_obstacle
 from marginviz.scene.display import COMPARISONS
+from marginviz.scene.feature_views import typical_row
 
 _COMPARING = {
     "losses": ("L", "Fit every loss to the same points, with the same regulariser."),
@@ -23,6 +26,7 @@ _COMPARING = {
     "without": ("W", "Show where the line would be without the point under the mouse."),
 }
 _KEEP = "Delete every other training point. The line does not move."
+_TYPE = "Type the features of an unlabelled point, to see what the fit says of it."
 _SWEEP = "Watch the line as C goes from 0.01 to 1,000."
 
 
@@ -30,9 +34,10 @@ class WhatIfMenu(Menu):
     #: There is something new in the Compare view.
     compared = Signal()
 
-    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
         super().__init__("&What if", window, toolTipsVisible=True)
         self._workspace, self.sweeper = workspace, Sweep(workspace)
+        self._toolbox = toolbox
         self.pin = self.add("&Pin this fit", self._pin, "K")
         self.comparisons = {
             name: self.add_toggle(title, partial(self._compare, name), *_COMPARING[name])
@@ -41,7 +46,11 @@ class WhatIfMenu(Menu):
         self.addSeparator()
         self.keep = self.add("&Keep only the support vectors", self._keep_support, "Shift+K")
         self.sweep = self.add_toggle("&Sweep C", self.sweeper.set_running, "C")
+        self.addSeparator()
+        self.ask = self.add_toggle("&Ask about a new case", self._ask, ASK.key, ASK.hint)
+        self.type_case = self.add("&Type a new case…", self._type_case, "Shift+Q", _TYPE)
         for signal in (
+            toolbox.changed,
             workspace.live.changed,
             workspace.document.display_changed,
             self.sweeper.changed,
@@ -67,9 +76,24 @@ class WhatIfMenu(Menu):
         ):
             action.setEnabled(obstacle is None)
             action.setToolTip(tip(obstacle or explanation))
+        self.ask.setChecked(self._toolbox.tool is ASK)
         self.sweep.setChecked(self.sweeper.running)
         for name, action in self.comparisons.items():
             action.setChecked(name in scene.display.comparisons)
+
+    def _ask(self, asking: bool) -> None:
+        """Another tool leaves the case where it is, to be watched while the points are edited."""
+        workspace = self._workspace
+        self._toolbox.set_tool(ASK if asking else ADD)
+        if not asking:
+            workspace.document.set_display(case=None)
+        elif workspace.scene.display.case is None:
+            workspace.ask_about(typical_row(workspace.scene.dataset))
+
+    def _type_case(self) -> None:
+        dialog = CaseDialog(self._workspace, self.parentWidget())
+        dialog.accepted.connect(lambda: self._toolbox.set_tool(ASK))
+        dialog.open()
 
     def _pin(self) -> None:
         self._workspace.pin_fit()

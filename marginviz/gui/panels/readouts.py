@@ -56,7 +56,7 @@ class Readouts(QWidget):
     def _refresh(self) -> None:
         state = self._workspace.state
         fit = state.shown
-        self._figures.display(_figures(fit) if fit else None)
+        self._figures.display(_figures(state, fit) if fit else None)
         texts = _lines(fit) if fit else [f"f(x) = {NOTHING}", "", ""]
         for widget, text in zip((self.equation, self.weights, self.closest), texts, strict=True):
             widget.setText(text)
@@ -70,9 +70,10 @@ def _line(role: str, name: str, explanation: str) -> QLabel:
     return widget
 
 
-def _figures(fit: Result) -> list[str | None]:
+def _figures(state: FitState, fit: Result) -> list[str | None]:
     has_support = fit.problem.loss.has_support_vectors
-    errors, count = fit.errors, len(fit.m)
+    errors = state.training.errors if state.training and fit is state.fit else fit.errors
+    count = len(fit.m)
     return [
         steady(fit.margin) if fit.has_line and isinstance(fit, BinaryResult) else None,
         f"{np.count_nonzero(fit.support):,}" if has_support else None,
@@ -139,7 +140,7 @@ class ConfusionTable(QWidget):
         self.show_matrix(self._wanted)
 
     def display(self, state: FitState) -> None:
-        source, fit = state.scene.source, state.fit
+        source = state.scene.source
         matrix = state.test.confusion if state.test else None
         self.setVisible(source.holdout is not None)
         if source.holdout is None:
@@ -154,11 +155,11 @@ class ConfusionTable(QWidget):
             self._verdicts[k].setText(f"says {name}")
             for place, cell in enumerate(self.cells[k]):
                 cell.setText(NOTHING if matrix is None else f"{matrix[k, place]:,}")
-        if fit is None or matrix is None or not matrix.any():
+        if state.training is None or matrix is None or not matrix.any():
             self.errors.setText(f"test error {NOTHING}")
             return
         count, wrong = matrix.sum(), matrix.sum() - matrix.trace()
         self.errors.setText(
-            f"training error {fit.errors / len(fit.m):.1%}, "
+            f"training error {state.training.error_rate:.1%}, "
             f"test error {wrong / count:.1%} ({wrong:,} / {count:,})"
         )

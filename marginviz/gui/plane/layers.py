@@ -1,11 +1,18 @@
 """Painting a fit on the plane, one layer at a time."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
-from marginviz.gui.plane.level_sets import ContourLevels, LevelSets, StraightLevels
+from marginviz.gui.plane.level_sets import (
+    BY_PROBABILITY,
+    ContourLevels,
+    LevelSets,
+    Shading,
+    StraightLevels,
+)
 from marginviz.gui.plane.point_marks import PointMarks
 from marginviz.gui.plane.regions import Regions
 from marginviz.gui.plots.drawing import (
@@ -25,12 +32,14 @@ from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.prose import counted
+from marginviz.learn.probabilities import probability_obstacle
+from marginviz.learn.prose import counted, number
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.projection import Projection, SliceProjection
 
 _ONLY_CUTS = "other fits are drawn where they cut this plane, and may put a point on either side"
 _NO_OTHERS = "other fits cannot be drawn in this view: take a slice"
+_PROBABILITIES = 0.01, 0.1, 0.25, 0.75, 0.9, 0.99
 _LONGEST_NAME = 40
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
@@ -47,6 +56,8 @@ class Layers:
         self._sides = self._theme.for_split(self._split)
         #: In a slice, neither w nor a point's slack lies in the plane.
         self._is_sliced = isinstance(self._projection, SliceProjection)
+        self._has_probabilities = not probability_obstacle(self._state.scene.model)
+        self._has_margins = workspace.scene.shows_margins
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
@@ -60,7 +71,10 @@ class Layers:
         line = None if self._is_sliced else line
         marks = PointMarks(painter, scatter, theme, state, self._display)
         if levels and self._display.shows("shading"):
-            levels.shade(painter, self._sides)
+            shading = Shading.about(state.scene.threshold)
+            levels.shade(
+                painter, self._sides, BY_PROBABILITY if self._has_probabilities else shading
+            )
         if (
             isinstance(levels, Regions)
             and self._display.ambiguities
@@ -131,19 +145,43 @@ class Layers:
 
     def _draw_fit(self, levels: LevelSets) -> None:
         theme, shows = self._sides, self._display.shows
-        for layer, level, stroke, name in (
-            ("margins", -1, pen(theme.negative, 1.4, DASHED), "f = −1"),
-            ("margins", 1, pen(theme.positive, 1.4, DASHED), "f = +1"),
-            ("boundary", 0, pen(theme.ink, 2.4), "f = 0"),
-        ):
-            if not shows(layer):
+        threshold, has_probabilities = self._state.scene.threshold, self._has_probabilities
+        if has_probabilities and shows("shading") and self._split:
+            self._draw_probabilities(levels)
+        lines: list[tuple[bool, float, QPen, str]] = [
+            (self._has_margins, -1, pen(theme.negative, 1.4, DASHED), "f = −1"),
+            (self._has_margins, 1, pen(theme.positive, 1.4, DASHED), "f = +1"),
+            (
+                shows("boundary"),
+                0,
+                pen(theme.ink, 2.4),
+                "p = 0.5" if has_probabilities else "f = 0",
+            ),
+        ]
+        if threshold:
+            lines[-1] = shows("boundary"), 0, pen(theme.muted, 1.2), ""
+            name = f"threshold {number(threshold)}"
+            lines.append((shows("boundary"), threshold, pen(theme.ink, 2.4), name))
+        for shown, level, stroke, name in lines:
+            if not shown:
                 continue
             if self._scatter.is_crowded:  # A line would be lost among its own colour.
                 outline = pen(translucent(theme.paper, 0.75), stroke.widthF() + 2)
                 levels.draw(self._painter, outline, level)
             levels.draw(self._painter, stroke, level, name)
-        if shows("boundary") and not levels.paths():
+        if shows("boundary") and not levels.paths(threshold):
             self.notes.append("the boundary is out of view")
+
+    def _draw_probabilities(self, levels: LevelSets) -> None:
+        """Contours of the positive side's. Those that would crowd the boundary are left out."""
+        taken = self._area.pixels(self._projection.places(self._state.scene.dataset)[:500])
+        for share in _PROBABILITIES:
+            level = math.log(share / (1 - share))
+            if isinstance(levels, StraightLevels) and abs(level) < 16 * levels.steepness:
+                continue
+            stroke = pen(self._sides.of_score(level), 1)
+            levels.draw(self._painter, stroke, level)
+            taken = self._write_on(levels, f"p = {share:g}", stroke, taken, level)
 
     def _draw_comparisons(self) -> None:
         """Resamples, pins, other losses, and the fit without some points."""
@@ -173,10 +211,12 @@ class Layers:
             if levels:
                 taken = self._write_on(levels, name[:_LONGEST_NAME], stroke, taken)
 
-    def _write_on(self, levels: LevelSets, name: str, stroke: QPen, taken: Floats) -> Floats:
+    def _write_on(
+        self, levels: LevelSets, name: str, stroke: QPen, taken: Floats, level: float = 0
+    ) -> Floats:
         """On the longest path, where it is straight and uncrowded. Returns the pixels now taken."""
         span = int(self._painter.fontMetrics().horizontalAdvance(name) + 8) // _SPACING + 1
-        path = evenly(max(levels.paths(), key=len, default=np.zeros((1, 2))), _SPACING)
+        path = evenly(max(levels.paths(level), key=len, default=np.zeros((1, 2))), _SPACING)
         if len(path) < span + 6:
             return taken
         starts = np.unique(np.linspace(2, len(path) - span - 3, _MOST_TRIED).astype(int))

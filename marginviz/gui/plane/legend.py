@@ -11,6 +11,8 @@ from marginviz.gui.plots.drawing import DASHED, pen
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.scatter import class_entries, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
+from marginviz.learn.probabilities import probability_obstacle
+from marginviz.learn.prose import isolated
 from marginviz.learn.schemes import ClassSplit
 
 _HATCHES = "falling hatch", "rising hatch"
@@ -52,13 +54,24 @@ class PlaneLegend:
         curved = has_margins and not scene.model.is_linear and (scene.is_planar or is_sliced)
         has_slack = has_support and scene.model.is_linear and not is_sliced
         has_point = solver and solver.uses_one_point and scene.is_binary
+        is_logistic, positive = (
+            not probability_obstacle(scene.model),
+            theme.for_split(scene.split).positive,
+        )
+        name = scene.source.class_names[scene.split.positive] if scene.split else ""
+        probability = f"p({isolated(name)})"
         candidates: list[tuple[object, str, Glyph | QPen]] = [
             # Curves have no end at which to carry their names.
-            (curved and shows("boundary"), "f = 0", pen(theme.ink, 2.4)),
-            (curved and shows("margins"), "f = ±1", pen(theme.muted, 1.4, DASHED)),
+            (
+                curved and shows("boundary"),
+                "threshold" if scene.threshold else "f = 0",
+                pen(theme.ink, 2.4),
+            ),
+            (curved and scene.shows_margins, "f = ±1", pen(theme.muted, 1.4, DASHED)),
             (has_support and shows("support"), "on margin", ring(theme, 12, on_margin=True)),
             (has_support and shows("support"), "violates it", ring(theme, 12, on_margin=False)),
             (has_slack and shows("slack"), "slack", slack_pen(theme)),
+            (has_margins and is_logistic and shows("shading"), probability, pen(positive, 1)),
             (shows("mistakes"), "mistake", cross(theme, 10)),
             (has_target and shows("target"), "optimum", target_pen(theme)),
             (solver and shows("boundary"), "previous", before_pen(theme)),

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,31 @@ if TYPE_CHECKING:
 
 ARROW_LENGTH = 62
 _FULL_SHADE = 0.15
+_MOST_SHARE = 2
 _CELL = 3
 _SHADES, _VECTOR_SHADES = 64, 8
+
+
+class Shading(NamedTuple):
+    """At these rising scores, how much of the positive colour, or below 0 of the negative one."""
+
+    scores: tuple[float, ...]
+    shares: tuple[float, ...]
+
+    @classmethod
+    def about(cls, threshold: float) -> "Shading":
+        """Full colour beyond the margin lines, fading to none at the boundary."""
+        return cls((threshold - 1, threshold, threshold + 1), (-1, 0, 1))
+
+    def share(self, f: Floats | float) -> Floats:
+        return np.asarray(np.interp(f, self.scores, self.shares))
+
+
+#: The share is 2p − 1, in a stronger colour so that the steps between probabilities can be seen.
+BY_PROBABILITY = Shading(
+    tuple(np.linspace(-6, 6, 25).tolist()),
+    tuple((_MOST_SHARE * np.tanh(np.linspace(-3, 3, 25))).tolist()),
+)
 
 
 class LevelSets(ABC):
@@ -53,8 +76,7 @@ class LevelSets(ABC):
         """The name is written where the line has an end to carry it."""
 
     @abstractmethod
-    def shade(self, painter: QPainter, theme: Theme) -> None:
-        """Full colour beyond f = ±1, fading to none at the boundary."""
+    def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,15 +142,15 @@ class StraightLevels(LevelSets):
             if name and length > 140 and not crowded:
                 draw_along(painter, name, end - 64 * along, along, stroke.color().name())
 
-    def shade(self, painter: QPainter, theme: Theme) -> None:
+    def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         normal, middle = self.normal if self.steepness else np.array([1.0, 0.0]), self.area.middle
         reach = normal * (np.abs(normal) @ middle)
         start, end = middle - reach, middle + reach
         low, high = float(self.at(start)), float(self.at(end))
         gradient = QLinearGradient(QPointF(*start), QPointF(*end))
-        stops = [((f - low) / (high - low), f) for f in (-1, 0, 1) if low < f < high]
+        stops = [((f - low) / (high - low), f) for f in shading.scores if low < f < high]
         for place, f in [(0.0, low), *stops, (1.0, high)]:
-            gradient.setColorAt(place, _shade_of(theme, f))
+            gradient.setColorAt(place, _shade_of(theme, float(shading.share(f))))
         painter.fillRect(self.area.rect, gradient)
 
     def draw_w(self, painter: QPainter, theme: Theme, foot: Floats) -> None:
@@ -161,14 +183,15 @@ class ContourLevels(LevelSets):
         for path in self.paths(level):
             painter.drawPolyline(polygon(path))
 
-    def shade(self, painter: QPainter, theme: Theme) -> None:
+    def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         if is_vector(painter):
             for k in range(1, _VECTOR_SHADES + 1):
-                f, level = k / _VECTOR_SHADES, (k - 0.5) / _VECTOR_SHADES
-                painter.fillPath(filled_path(self._tracer, -np.inf, -level), _shade_of(theme, -f))
-                painter.fillPath(filled_path(self._tracer, level, np.inf), _shade_of(theme, f))
+                share, edge = np.array([k, k - 0.5]) * shading.shares[-1] / _VECTOR_SHADES
+                low, high = np.interp([-edge, edge], shading.shares, shading.scores)
+                painter.fillPath(filled_path(self._tracer, -np.inf, low), _shade_of(theme, -share))
+                painter.fillPath(filled_path(self._tracer, high, np.inf), _shade_of(theme, share))
             return
-        shades = np.rint((np.clip(self._scores, -1, 1) + 1) * _SHADES).astype(np.intp)
+        shades = np.rint((shading.share(self._scores) + _MOST_SHARE) * _SHADES).astype(np.intp)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(self._rect, image_of(_palette(theme)[shades]))
@@ -198,11 +221,11 @@ def filled_path(tracer: "ContourGenerator", low: float, high: float) -> QPainter
     return path
 
 
-def _shade_of(theme: Theme, f: float) -> QColor:
-    return theme.tint(theme.of_score(f), _FULL_SHADE * min(abs(f), 1))
+def _shade_of(theme: Theme, share: float) -> QColor:
+    return theme.tint(theme.of_score(share), _FULL_SHADE * abs(share))
 
 
 @lru_cache(maxsize=4)
 def _palette(theme: Theme) -> NDArray[np.uint32]:
-    scores = np.linspace(-1, 1, 2 * _SHADES + 1).tolist()
-    return np.array([_shade_of(theme, f).rgb() for f in scores], np.uint32)
+    shares = np.linspace(-_MOST_SHARE, _MOST_SHARE, 2 * _MOST_SHARE * _SHADES + 1).tolist()
+    return np.array([_shade_of(theme, share).rgb() for share in shares], np.uint32)

@@ -7,11 +7,13 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QCheckBox
 
+from marginviz.explain.points import describe_point, describe_probabilities
 from marginviz.gui.plane.advice_banner import AdviceBanner
 from marginviz.gui.plane.keyboard import KeyboardEditor
 from marginviz.gui.plane.layers import Layers
 from marginviz.gui.plane.legend import PlaneLegend
 from marginviz.gui.plane.line_handles import LineHandles
+from marginviz.gui.plane.new_case import draw_new_case
 from marginviz.gui.plane.point_tooltip import draw_tooltip
 from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
 from marginviz.gui.plots.chart import Chart
@@ -22,6 +24,7 @@ from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
 from marginviz.learn.arrays import Floats
+from marginviz.learn.probabilities import probability_obstacle
 from marginviz.scene.display import ViewRange
 from marginviz.scene.projection import BlendedProjection, Projection
 from marginviz.scene.scene import Scene
@@ -102,7 +105,8 @@ class Plane(Chart):
         stretched = [_STRETCHED] * (area.stretched and not projection.current.caption)
         held = [_HELD] * (projection.is_held and projection.current.follows_fit)
         hint = [self.legend.hint] if self.legend.hint and self.isActiveWindow() else []
-        self.notes = stretched + held + layers.notes + hint
+        self.notes = stretched + held + layers.notes + hint + self._under_pointer(area)
+        self.notes += draw_new_case(painter, area, workspace)
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
         draw_notes(painter, area, self.theme, self.notes, left=left)
         self._draw_pointer(painter, scatter)
@@ -140,7 +144,8 @@ class Plane(Chart):
             self._gesture.move(pixel)
         else:
             self._point_at(pixel)
-        if self._toolbox.tool.radius or isinstance(self._gesture, SelectBox):
+        has_readout = not probability_obstacle(self._workspace.model)
+        if self._toolbox.tool.radius or isinstance(self._gesture, SelectBox) or has_readout:
             self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -218,7 +223,7 @@ class Plane(Chart):
         return LineHandles(hand, self.area, self._pivot) if hand else None
 
     def _row_at(self, pixel: Floats) -> int | None:
-        if self._toolbox.tool.radius or not self._workspace.shows_its_data:
+        if not (self._toolbox.tool.picks_up and self._workspace.shows_its_data):
             return None
         scene = self._workspace.scene
         scatter = self._scatter_of(scene, self.area)
@@ -251,6 +256,16 @@ class Plane(Chart):
             shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
 
+    def _under_pointer(self, area: PlotArea) -> list[str]:
+        workspace, mouse = self._workspace, self._mouse
+        projection = workspace.projection.current
+        if mouse is None or probability_obstacle(workspace.model) or not area.rect.contains(*mouse):
+            return []
+        if not projection.draws_fit or workspace.projection.is_gliding:
+            return []
+        x = projection.unproject(area.data(mouse)[None])[0]
+        return [text] if (text := describe_probabilities(workspace.state, x)) else []
+
     def _draw_pointer(self, painter: QPainter, scatter: Scatter) -> None:
         state, radius, area = self._workspace.state, self._toolbox.tool.radius, scatter.area
         self.keyboard.draw(painter, area)
@@ -262,7 +277,7 @@ class Plane(Chart):
         if not (self._gesture and self._gesture.dragging):
             hovered = indices_of(self._workspace.selection.hovered, state.scene.dataset)
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
-                draw_tooltip(painter, area, self.theme, state, index, place)
+                draw_tooltip(painter, area, self.theme, *describe_point(state, index), place)
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene

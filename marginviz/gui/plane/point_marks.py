@@ -106,7 +106,10 @@ class PointMarks:
 
     def _draw_rings(self, points: Indices, *, on_margin: bool) -> None:
         size, alpha = self._scatter.size, self._state.figures["alpha"]
-        diameters = np.full(len(points), size + 10 if size > 8 else size + 6)
+        sizes = self._scatter.sizes(points)
+        diameters = np.where(
+            sizes > 11, np.round(1.35 * sizes + 6), sizes + (10 if size > 8 else 6)
+        )
         if self._display.rings_by_alpha and alpha.any():
             share = np.sqrt(alpha[points] / alpha.max())
             diameters = np.round(size + 4 + 1.8 * size * share)

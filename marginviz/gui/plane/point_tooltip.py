@@ -1,22 +1,28 @@
-"""The tooltip that describes the point under the mouse."""
+"""The tooltip that describes a point."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from marginviz.explain.points import describe_point
+from marginviz.explain.points import Figures
 from marginviz.gui.plots.drawing import pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, resized, translucent
 from marginviz.learn.arrays import Floats
-from marginviz.scene.fit_state import FitState
 
 _PADDING, _GUTTER, _DISTANCE, _WIDEST = 8, 14, 18, 190
 
 
 def draw_tooltip(
-    painter: QPainter, area: PlotArea, theme: Theme, state: FitState, index: int, place: Floats
+    painter: QPainter,
+    area: PlotArea,
+    theme: Theme,
+    heading: str,
+    rows: Figures,
+    place: Floats,
+    away: Floats | None = None,
 ) -> None:
-    heading, rows = describe_point(state, index)
+    """Beside this place, and where there is room, on the side that `away` points to."""
     plain, bold = painter.font(), resized(painter.font(), 1, bold=True)
     metrics, elide = painter.fontMetrics(), Qt.TextElideMode.ElideRight
     rows = [
@@ -31,12 +37,11 @@ def draw_tooltip(
     )
     line = metrics.height() + 1
     box = QRectF(0, 0, width + 2 * _PADDING, line * (len(rows) + 1) + 1.5 * _PADDING)
-    across, up = place + _DISTANCE
-    if across + box.width() > area.width:
-        across -= box.width() + 2 * _DISTANCE
-    if up + box.height() > area.height:
-        up -= box.height() + 2 * _DISTANCE
-    box.moveTopLeft(QPointF(max(across, 1), max(up, 1)))
+    size = np.array([box.width(), box.height()])
+    after, before = place + _DISTANCE, place - _DISTANCE - size
+    prefers_before = (before > 0) & (False if away is None else away < 0)
+    corner = np.where(prefers_before | (after + size > area.size), before, after)
+    box.moveTopLeft(QPointF(*np.maximum(corner, 1)))
     painter.setPen(pen(theme.faint))
     painter.setBrush(translucent(theme.paper, 0.95))
     painter.drawRoundedRect(box, 6, 6)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from marginviz.gui.plane.level_sets import LevelSets, filled_path, score_grid, tracer_of
+from marginviz.gui.plane.level_sets import LevelSets, Shading, filled_path, score_grid, tracer_of
 from marginviz.gui.plots.drawing import draw_segments, pen, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, translucent
@@ -35,7 +35,7 @@ class Regions(LevelSets):
         for path in self.paths(level):
             painter.drawPolyline(polygon(path))
 
-    def shade(self, painter: QPainter, theme: Theme) -> None:
+    def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         for colour, (_, region) in zip(theme.classes, self._outlines, strict=False):
             painter.fillPath(region, theme.tint(colour, _SHADE))
 

@@ -135,6 +135,23 @@ class SelectBox(Gesture):
         painter.drawRect(QRectF(QPointF(*self.press.pixel), QPointF(*self._corner)).normalized())
 
 
+class PlaceCase(Gesture):
+    """The new case goes to the mouse, and keeps the features that the plane does not show."""
+
+    def __init__(self, press: MousePress) -> None:
+        super().__init__(press)
+        self._before = self.workspace.scene.display.case
+        self.drag(press.pixel)
+
+    def drag(self, pixel: Floats) -> None:
+        before = np.array([self._before]) if self._before else None
+        place = self.rounded(self.area.data(pixel[None]))
+        self.workspace.ask_about(self.workspace.projection.current.unproject(place, before)[0])
+
+    def cancel(self) -> None:
+        self.workspace.document.set_display(case=self._before)
+
+
 class Stroke(Gesture):
     """Acts at even spacing along the mouse's path, however fast it moves."""
 
@@ -193,6 +210,10 @@ class Tool:
     radius: float = 0
     adds: bool = False
 
+    @property
+    def picks_up(self) -> bool:
+        return not self.radius and self.gesture is not PlaceCase
+
 
 ADD = Tool(
     "Add",
@@ -217,6 +238,13 @@ BRUSH = Tool(
     adds=True,
 )
 ERASE = Tool("Erase", "E", "Drag over points to delete them.", Erase, _ERASER_RADIUS)
+ASK = Tool(
+    "Ask",
+    "Q",
+    "Place an unlabelled point, to see its class and the least change that would flip it.",
+    PlaceCase,
+)
+#: Those with a button. The What if menu has the other.
 TOOLS = (ADD, SELECT, BRUSH, ERASE)
 
 

@@ -31,6 +31,8 @@ _CROWDED = 5
 _OVERHANG = 8
 #: A far point stands this many pixels inside the edge, which leaves room for its arrow.
 _INSET = 28
+#: A weight can shrink or swell a marker this far.
+_SIZE_FACTORS = 0.5, 3.0
 _MOST_AT_EDGE, _MOST_HALOS = 200, 5000
 #: The y of each of two classes.
 SIGNS = "−1", "+1"
@@ -55,6 +57,8 @@ class Scatter:
     headings: Floats = field(default_factory=lambda: np.empty((0, 2)))
     #: For each point, if some are drawn faded.
     opacity: Floats | None = None
+    #: For each point, if their markers' areas are to follow them.
+    weights: Floats | None = None
     _images: dict[tuple[str, ...], QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -63,6 +67,8 @@ class Scatter:
     ) -> "Scatter":
         across, up = projection.places(dataset).T
         scatter = cls(area, across, up, dataset.labels, dataset.held_out, largest)
+        if dataset.weights is not None and len(dataset):
+            scatter = replace(scatter, weights=dataset.weights / np.median(dataset.weights[:_FEW]))
         return scatter.clamped(dataset.far.rows)
 
     @classmethod
@@ -90,6 +96,7 @@ class Scatter:
         """These points, with markers of the size that they have among the rest."""
         names = "across", "up", "labels", "held_out"
         kept = {name: getattr(self, name)[points] for name in names}
+        kept["weights"] = None if self.weights is None else self.weights[points]
         kept["largest"] = kept["smallest"] = self.size
         return replace(self, **kept, at_edge=self.at_edge[:0], opacity=None)
 
@@ -136,6 +143,13 @@ class Scatter:
         size = 5 if crowding > 15 else 8 if crowding > 1 or count > 400 else 11
         return max(self.smallest, min(self.largest, size))
 
+    def sizes(self, points: Indices) -> Floats:
+        """Those of these points' markers, in whole pixels."""
+        if self.weights is None:
+            return np.full(len(points), self.size)
+        factors: Floats = np.sqrt(self.weights[points]).clip(*_SIZE_FACTORS)
+        return np.round(self.size * factors)
+
     @property
     def is_crowded(self) -> bool:
         return self._crowding > _CROWDED
@@ -167,11 +181,19 @@ class Scatter:
                 self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
             return
         points = np.flatnonzero(self.in_view)
-        classes = range(self.class_count)
+        sizes, ranks = (
+            np.unique(self.sizes(points), return_inverse=True)
+            if self.weights is not None
+            else (np.array([self.size]), 0)
+        )
         glyphs = tuple(
-            marker(theme, k, self.size, hollow) for k in classes for hollow in (True, False)
+            marker(theme, k, size, hollow)
+            for size in sizes.tolist()[::-1]  # The small ones stay on top.
+            for k in range(self.class_count)
+            for hollow in (True, False)
         )
         kinds = 2 * self.labels[points].astype(np.intp) + ~self.held_out[points]
+        kinds += 2 * self.class_count * (len(sizes) - 1 - ranks)
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
         turns = points % _TURNS if self.is_crowded else 0
         order = (turns * len(glyphs) + kinds).astype(np.uint16).argsort(kind="stable")
@@ -205,10 +227,10 @@ class Scatter:
 
 def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) -> None:
     """A halo round each selected or hovered point, which is then drawn again."""
-    theme, selection, size = workspace.theme, workspace.selection, scatter.size
+    theme, selection = workspace.theme, workspace.selection
     for rows, halo in (
-        (selection.selected, Glyph("circle", size + 10, theme.highlight, opacity=0.75)),
-        (selection.hovered, Glyph("circle", size + 13, theme.highlight, theme.ink, opacity=0.6)),
+        (selection.selected, Glyph("circle", 10, theme.highlight, opacity=0.75)),
+        (selection.hovered, Glyph("circle", 13, theme.highlight, theme.ink, opacity=0.6)),
     ):
         if not len(rows):
             continue
@@ -218,7 +240,10 @@ def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) ->
             marked.draw_density(painter, (theme.highlight,) * marked.class_count)
             painter.setOpacity(1.0)
         else:
-            stamp(painter, halo, marked.pixels(np.flatnonzero(marked.in_view)))
+            points = np.flatnonzero(marked.in_view)
+            for size in np.unique(sizes := marked.sizes(points)).tolist():
+                pixels = marked.pixels(points[sizes == size])
+                stamp(painter, replace(halo, size=size + halo.size), pixels)
             marked.draw(painter, theme)
 
 

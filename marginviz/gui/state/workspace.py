@@ -10,6 +10,7 @@ from marginviz.gui.state.live_projection import LiveProjection
 from marginviz.gui.state.player import Player
 from marginviz.gui.state.selection import Selection
 from marginviz.gui.widgets.theme import LIGHT
+from marginviz.learn.arrays import LARGEST_VALUE, Floats
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
@@ -85,6 +86,16 @@ class Workspace(QObject):
         display = self.scene.display
         same_axes = cut and display.slice and cut.axes == display.slice.axes
         self.document.set_display(slice=cut, view=display.view if same_axes else None)
+
+    def ask_about(self, x: Floats) -> None:
+        """Make this row of features the new case, with each word wholly on or off."""
+        source = self.scene.table_source
+        cells = dict(
+            source.columns.cells(source.table, x[None].clip(-LARGEST_VALUE, LARGEST_VALUE))
+        )
+        features = source.columns.features(source.table)
+        case = (cells[k][0] if level is None else cells[k][0] == level for k, level in features)
+        self.document.set_display(case=tuple(map(float, case)))
 
     def pin_fit(self) -> None:
         if not pin_obstacle(self.state):

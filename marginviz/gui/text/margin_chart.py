@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.explain.term_weights import ScoreBreakdown
-from marginviz.gui.plane.level_sets import StraightLevels
+from marginviz.gui.plane.level_sets import Shading, StraightLevels
 from marginviz.gui.plane.point_marks import PointMarks, cross, ring
 from marginviz.gui.plots.chart import Chart, LegendEntry
 from marginviz.gui.plots.drawing import DASHED, draw_card, pen
@@ -85,7 +85,7 @@ class MarginChart(Chart):
         levels = StraightLevels.of(on_plane.theta, area) if on_plane else None
         marks = PointMarks(painter, scatter, theme, state, state.scene.display)
         if levels:
-            levels.shade(painter, theme)
+            levels.shade(painter, theme, Shading.about(0))
         marks.draw_violations(None)
         scatter.draw(painter, theme)
         marks.draw_crosses_and_solid_rings()
