@@ -69,7 +69,7 @@ def _guess_with_words(table: Table, label: int | None) -> ColumnSelection | None
         label = _Roles(table, set(), axes_needed=0).ranked_labels()[0] if label is None else label
         choice = _with_largest_classes(table, all_features(table, label), label)
         choice.check_size(table)
-        return choice if len(choice.columns) >= 2 else None
+        return choice if len(choice.columns) >= 2 and has_few_values(table.columns[label]) else None
     return None
 
 

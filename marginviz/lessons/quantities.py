@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from marginviz.learn.arrays import Floats
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.solvers.solution import Status
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.scene.fit_state import FitState
@@ -60,18 +61,27 @@ def _gap(fit: Result) -> float | None:
 
 
 def _line(state: FitState) -> Result | None:
-    return state.fit if state.fit and state.fit.has_line else None
+    return state.fit if isinstance(state.fit, BinaryResult) and state.fit.has_line else None
+
+
+def _w(fit: Result) -> Floats:
+    """A row for each score."""
+    return fit.coefficients[:, :-1]
 
 
 def _weight(fit: Result, feature: int) -> float | None:
     line = fit.classifier.line
-    return None if line is None else float(line[feature])
+    return None if line is None or feature >= len(line) - 1 else float(line[feature])
 
 
 def _support_vectors(fit: Result) -> int | None:
     if fit.dataset.is_sparse and not fit.problem.loss.has_support_vectors:
         return None
     return int(np.count_nonzero(fit.support))
+
+
+def _columns(state: FitState) -> int | None:
+    return None if state.scene.is_text else len(state.scene.table_source.columns.columns)
 
 
 _STATUSES = tuple(map(str, Status))
@@ -86,10 +96,10 @@ _OF_MODEL = {
     "learning_rate": Quantity(lambda model: None if model.solver == EXACT else model.learning_rate),
 }
 _OF_FIT = {
-    "b": Quantity(lambda fit: fit.b),
-    "length": Quantity(lambda fit: math.hypot(*fit.w)),
-    "nonzero_weights": Quantity(lambda fit: int(np.count_nonzero(fit.w))),
-    "features": Quantity(lambda fit: len(fit.w)),
+    "b": Quantity(lambda fit: fit.b if isinstance(fit, BinaryResult) else None),
+    "length": Quantity(lambda fit: math.hypot(*_w(fit).ravel())),
+    "nonzero_weights": Quantity(lambda fit: int(np.count_nonzero(_w(fit)))),
+    "features": Quantity(lambda fit: _w(fit).shape[1]),
     "w1": Quantity(lambda fit: _weight(fit, 0)),
     "w2": Quantity(lambda fit: _weight(fit, 1)),
     "errors": Quantity(lambda fit: fit.errors),
@@ -110,7 +120,7 @@ _OF_LINE = {
 }
 
 #: A step about texts cannot ask for these.
-PLANE_ONLY = ("w1", "w2", "by_hand", "pins")
+PLANE_ONLY = ("w1", "w2", "by_hand", "pins", "columns", "classes")
 QUANTITIES: dict[str, Quantity] = {
     **_through(lambda state: state.scene.model, _OF_MODEL),
     **_through(lambda state: state.fit, _OF_FIT),
@@ -119,6 +129,8 @@ QUANTITIES: dict[str, Quantity] = {
     "by_hand": Quantity(lambda state: "yes" if state.scene.hand else "no", ("yes", "no")),
     "step": Quantity(lambda state: state.run and state.run.step),
     "points": Quantity(lambda state: state.scene.source.training_size),
+    "columns": Quantity(_columns),
+    "classes": Quantity(lambda state: len(state.scene.source.class_names)),
     "pins": Quantity(lambda state: len(state.scene.pins)),
     **_through(lambda state: state.test if state.test and len(state.test.m) else None, _OF_TEST),
 }

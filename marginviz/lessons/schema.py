@@ -3,7 +3,7 @@
 These defaults say what an absent key means, so they never change, even if the app's do.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct, field
 
@@ -35,6 +35,8 @@ class StoredData(Stored):
     label: str | None = None
     positive: str | None = None
     negative: str | None = None
+    features: Literal["all"] | tuple[str, ...] | None = None
+    classes: Literal["all"] | tuple[str, ...] | None = None
 
 
 class StoredPoints(Stored):
@@ -82,6 +84,14 @@ class StoredLine(Stored):
     b: Number
 
 
+class StoredSlice(Stored):
+    """Features by name. Those that are not `held` at a value are held at their medians."""
+
+    x: str
+    y: str
+    held: dict[str, Number] | None = None
+
+
 class StoredPin(Stored):
     label: Name | None = None
     model: StoredOptions = field(default_factory=StoredOptions)
@@ -109,6 +119,9 @@ class StoredStep(Stored, kw_only=True):
     comparisons: tuple[str, ...] | None = None
     rings_by_alpha: bool | None = None
     snap: bool | None = None
+    split: str | tuple[str, str] | None = None
+    slice: StoredSlice | None = None
+    ambiguities: bool | None = None
     frame: StoredView | None = None
     pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
 
@@ -118,7 +131,7 @@ SOURCES = ("data", "points", "scene", "texts")
 #: These mean nothing for texts.
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
-    *("rings_by_alpha", "snap", "frame", "pins"),
+    *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins"),
 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import asdict, astuple
 
 from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
-from marginviz.data.column_lookup import ColumnNames, rename_choice
+from marginviz.data.column_lookup import ALL, ColumnNames, rename_choice
 from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
 from marginviz.io.unpacking import DamagedSceneError, at, check_names
@@ -15,11 +15,13 @@ from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import LINEAR
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.schemes import ClassSplit
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.lessons import schema
 from marginviz.lessons.schema import StoredOptions
 from marginviz.scene import edits
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, ViewRange
+from marginviz.scene.display import COMPARISONS, LAYERS, Display, Slice, ViewRange
+from marginviz.scene.feature_views import typical_row
 from marginviz.scene.model_edits import with_option
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Source, TableSource, built_in_source
@@ -35,12 +37,20 @@ def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
             scene = _held_out(scene, step.test)
     with at("model"):
         scene = replace(scene, model=with_options(scene.model, step.model))
+    for key in ("hand", "start"):
+        if getattr(step, key):
+            with at(key):
+                _check_line(scene)
     scene = replace(
         scene,
         hand=Line(*astuple(step.hand)) if step.hand else scene.hand,
         start=Line(*astuple(step.start)) if step.start else scene.start,
         display=_display(scene.display, step),
     )
+    if step.split is not None:
+        scene = edits.with_display(scene, split=_split(scene, step.split))
+    if step.slice is not None:
+        scene = edits.with_display(scene, slice=_slice(scene, step.slice))
     if step.pins is None:
         return scene
     return replace(scene, pins=tuple(_pin(scene, *each) for each in enumerate(step.pins)))
@@ -85,8 +95,9 @@ def _listed(stored: schema.StoredPoints) -> TableSource:
 def _built_in(data: schema.StoredData) -> TableSource:
     check_names("data", [data.name], DATA_SETS)
     source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
-    names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative)
+    lists = (ALL if each == "all" else each for each in (data.features, data.classes))
     try:
+        names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative, *lists)
         choice = rename_choice(source.table, source.columns, names)
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.
@@ -129,6 +140,8 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
         display = replace(display, rings_by_alpha=step.rings_by_alpha)
     if step.snap is not None:
         display = replace(display, snap=step.snap)
+    if step.ambiguities is not None:
+        display = replace(display, ambiguities=step.ambiguities)
     if step.frame is not None:
         view = ViewRange(*astuple(step.frame))
         if not view.is_usable:
@@ -137,12 +150,41 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
     return display
 
 
+def _split(scene: Scene, named: str | tuple[str, str]) -> ClassSplit:
+    classes, names = scene.source.class_names, [named] if isinstance(named, str) else named
+    check_names("split", names, classes)
+    *negative, positive = sorted(map(classes.index, names))
+    split = ClassSplit(negative[0] if negative else None, positive)
+    if scene.is_binary or split not in scene.model.scheme_type(len(classes)).splits:
+        raise DamagedSceneError(
+            "At split: It needs three classes or more. "
+            "Name one of them for one-vs-rest, and otherwise a list of two."
+        )
+    return split
+
+
+def _slice(scene: Scene, stored: schema.StoredSlice) -> Slice:
+    features, given = scene.source.feature_names, stored.held or {}
+    check_names("slice", [stored.x, stored.y, *given], features)
+    if len(features) < 3 or stored.x == stored.y:
+        raise DamagedSceneError("At slice: It needs two different features, of three or more.")
+    medians = zip(features, typical_row(scene.dataset).tolist(), strict=True)
+    held = tuple(given.get(name, median) for name, median in medians)
+    return Slice((features.index(stored.x), features.index(stored.y)), held if given else None)
+
+
+def _check_line(scene: Scene) -> None:
+    if not (scene.is_planar and scene.is_binary):
+        raise InputError("A line needs two features and two classes.")
+
+
 def _pin(scene: Scene, index: int, stored: schema.StoredPin) -> Pin:
     """A given line, or else the optimum of the step's model with the pin's options."""
     with at(f"pins[{index}]"):
         model = with_options(scene.model, stored.model)
         line: Classifier
         if stored.line:
+            _check_line(scene)
             model = replace(model, kernel=LINEAR)
             line, made_by = Line(*astuple(stored.line)).classifier, "by hand"
         else:

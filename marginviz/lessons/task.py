@@ -4,10 +4,13 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from marginviz.learn.arrays import Mask
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.lessons.quantities import PLANE_ONLY, QUANTITIES, Quantity, Value
@@ -108,20 +111,34 @@ class Task:
         if self._scene.is_text or state.scene.is_text:  # Texts are never edited one by one.
             return 0 if now.contents is before.contents else len(before.contents)
         if self._counted[0] is not now:
-            self._counted = now, _count_missing(before.dataset, now.dataset)
+            self._counted = now, _count_missing(before.dataset, self._as_chosen(state.scene))
         return self._counted[1]
+
+    def _as_chosen(self, scene: Scene) -> Dataset:
+        """A task that asks for other `columns` or `classes` is judged on the step's own."""
+        own, now = self._scene.table_source, scene.table_source
+        free = {"columns", "classes"} & {each.name for each in self.conditions}
+        same_table = now.table.name == own.table.name and now.columns.label == own.columns.label
+        if not (free and same_table):
+            return now.dataset
+        choice = replace(now.columns, **{name: getattr(own.columns, name) for name in free})
+        return choice.dataset(now.table)
 
 
 def _count_missing(before: Dataset, now: Dataset) -> int:
     """How many of the earlier points no longer have one of their class in their place."""
+    if before.X.shape[1] != now.X.shape[1]:
+        return len(before)
     # A drag leaves the order alone, so only the few rows that differ need looking for.
     shared = min(len(before), len(now))
     same = np.zeros(len(before), dtype=bool)
     same[:shared] = (before.X[:shared] == now.X[:shared]).all(axis=1)
-    same[:shared] &= before.y[:shared] == now.y[:shared]
-    missing = 0
-    for sign in (-1, 1):
-        sought, present = before.X[~same & (before.y == sign)], now.X[now.y == sign]
-        found = np.isin(sought[:, 0] + 1j * sought[:, 1], present[:, 0] + 1j * present[:, 1])
-        missing += int(np.count_nonzero(~found))
-    return missing
+    same[:shared] &= before.labels[:shared] == now.labels[:shared]
+    sought, present = _points(before, ~same), _points(now, np.isin(now.X[:, 0], before.X[~same, 0]))
+    return int(np.count_nonzero(~np.isin(sought, present)))
+
+
+def _points(dataset: Dataset, chosen: Mask) -> NDArray[np.void]:
+    """Each of these rows, with its class, as one value. Adding 0 makes −0 the same as 0."""
+    rows = np.ascontiguousarray(np.column_stack([dataset.X[chosen], dataset.labels[chosen]]) + 0.0)
+    return rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()

@@ -10,17 +10,20 @@ import msgspec
 import pytest
 
 from marginviz.data.builtin import Recipe
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.text.dictionary import FeatureOptions
 from marginviz.io.unpacking import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.schemes import ClassSplit
 from marginviz.lessons import quantities, schema
 from marginviz.lessons.library import MOST_BYTES, load_lesson
 from marginviz.lessons.unpacking import unpack
-from marginviz.scene.display import Display, ViewRange
+from marginviz.scene.display import Display, Slice, ViewRange
 
 FIXTURE = Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.toml"
 SOURCE = FIXTURE.read_text(encoding="utf-8")
+WHOLE_TABLES = FIXTURE.parents[2] / "whole-tables.toml"
 GUIDE = (Path(__file__).parents[2] / "docs/lesson-format.md").read_text(encoding="utf-8")
 KEYS = {
     field.encode_name
@@ -106,8 +109,17 @@ def test_version_1_keeps_its_meaning():
     assert (source.name, source.holdout.share, source.seed) == ("reviews", 0.5, 2)
 
 
-def test_the_fixture_uses_every_key():
-    assert {key for _, key in slots(tomllib.loads(SOURCE)) if isinstance(key, str)} == KEYS
+def test_the_keys_for_more_features_and_classes_keep_their_meaning():
+    scene = load_lesson(WHOLE_TABLES).steps[0].scene()
+    assert scene.source.columns == ColumnSelection((0, 3, 2), 4, (0, 1, 2))
+    assert (scene.model.multiclass, scene.split) == ("one-vs-one", ClassSplit(0, 2))
+    assert (scene.display.slice, scene.display.ambiguities) == (Slice((2, 0), (5.8, 2, 4.35)), True)
+    assert scene.pins[0].classifier.scheme.is_joint
+
+
+def test_the_fixtures_use_every_key():
+    lessons = [tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES)]
+    assert {key for _, key in slots(lessons)} >= KEYS
 
 
 def test_the_guide_names_every_key_and_quantity():
@@ -165,6 +177,11 @@ def test_a_file_from_notepad_opens(path, encoding):
         ('texts = "reviews"\nsnap = true', "at snap: It is for the plane"),
         ('texts = "reviews"\nmodel.loss = "zero-one"', "at model: The zero-one loss cannot"),
         ('texts = "reviews"\ntask = "w1 > 0"', "There is no 'w1'"),
+        ('data = "wine"\nsplit = "merlot"', "at split: There is no 'merlot'"),
+        ('data = "wine"\nsplit = ["cultivar 1", "cultivar 2"]', "Name one of them for one-vs-rest"),
+        ('data = "wine"\nslice = { x = "ash", y = "ash" }', "at slice: It needs two different"),
+        ('data = "wine"\nhand = { w1 = 1, w2 = 1, b = 0 }', "at hand: A line needs two features"),
+        ('data = { name = "iris", x = "1", features = "all" }', "features takes the place of x"),
         ("data = iris", r"not valid TOML: Invalid value \(at line 7"),
         pytest.param("data = " + "[" * 5000, "nested far deeper|not valid TOML", id="deep"),
         pytest.param("a." * 20_000 + "a = 1", "Line 7 joins names", id="dotted key"),

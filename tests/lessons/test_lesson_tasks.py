@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from marginviz.data.builtin import Recipe
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.text.builtin import reviews
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.lessons.quantities import QUANTITIES
-from marginviz.lessons.task import Condition
+from marginviz.lessons.task import Condition, Task
 from marginviz.scene import edits
 from marginviz.scene.corpus_edits import with_corpus
 from marginviz.scene.fit_state import FitState, NoFitReason
@@ -56,6 +57,7 @@ def test_the_quantities_of_a_line_worked_by_hand():
     expected |= {"support_vectors": 2, "total_loss": 2, "objective": 29, "status": "step_limit"}
     expected |= {"gap": 29 / state.fit.optimum.objective - 1, "by_hand": "yes"}
     expected |= {"kernel": "linear", "degree": 2, "gamma": 1}
+    expected |= {"multiclass": "one-vs-rest", "columns": 2, "classes": 2}
     expected |= {"features": 2, "points": 4, "pins": 0, "test_errors": None, "test_error": None}
     assert readings(QUANTITIES, state) == pytest.approx(expected)
 
@@ -131,3 +133,18 @@ def test_a_task_holds_only_for_its_own_page_and_texts(written):
     )
     found = readings(QUANTITIES, fit)
     assert (found["features"], found["errors"], found["test_error"]) == (3, 1, None)
+
+
+def test_several_classes_have_no_one_line_to_ask_about():
+    found = readings(QUANTITIES, fit_state_of(Scene(built_in_source(Recipe("wine")))))
+    assert [found[name] for name in ("b", "w1", "margin", "closest")] == [None] * 4
+    assert (found["features"], found["classes"], found["nonzero_weights"]) == (13, 3, 39)
+
+
+def test_only_a_task_that_names_them_lets_the_columns_and_classes_change():
+    scene = Scene(built_in_source(Recipe("iris")))
+    whole = edits.with_choice(scene, ColumnSelection((0, 1, 2, 3), 4, (0.0, 1.0, 2.0)))
+    task = Task(["columns = 4", "classes = 3"], scene)
+    assert task.is_met(fit_state_of(whole))
+    assert not task.is_met(fit_state_of(edits.delete_points(whole, np.array([41]))))
+    assert Task(["errors < 50"], scene).is_spoilt(fit_state_of(whole))

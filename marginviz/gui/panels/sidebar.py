@@ -16,6 +16,7 @@ class Sidebar(SettingsColumn):
         self.model = ModelPanel(workspace)
         self.holdout = HoldoutPanel(workspace)
         self.fill(self.data, self.model, self.holdout)
+        self._wants_columns = False
         styled(self, self._simplify)
         workspace.live.changed.connect(self._follow_run)
 
@@ -27,7 +28,11 @@ class Sidebar(SettingsColumn):
         self.holdout.fold.toggle.setChecked(scene.source.holdout is not None)
         curving = not scene.model.is_linear or "kernel" in wanted
         self.model.kernel.toggle.setChecked(curving)
-        if curving:
+        self._wants_columns = bool(wanted & {"columns", "classes"})
+        self._simplify()
+        if self._wants_columns:
+            self.scroll_to(self.data)
+        elif curving:
             self.scroll_to(self.model.kernel)
         elif rare:
             self.scroll_to(more if "scale" in wanted else self.model.controls["bias"])
@@ -39,8 +44,8 @@ class Sidebar(SettingsColumn):
             self.scroll_to(self.model.strength)
 
     def _simplify(self) -> None:
-        """A presentation does without the choice of columns and of a generator's settings."""
-        self.data.details.setVisible(self._workspace.theme.zoom == 1)
+        """A presentation does without the choice of columns and a generator, unless a task asks."""
+        self.data.details.setVisible(self._workspace.theme.zoom == 1 or self._wants_columns)
 
     def _follow_run(self) -> None:
         if run := self._workspace.state.run:
