@@ -75,10 +75,10 @@ def test_bias_and_scaling_are_one_click_away(user):
 def test_every_data_set_opens_with_all_its_points_in_view(user):
     for name, data_set in DATA_SETS.items():
         user.choose(user.window.sidebar.data.data_set, data_set.title)
-        user.settle()
+        user.wait_until(lambda: user.workspace.settled)
         assert user.workspace.state.scene.source.recipe.name == name
         area = user.plane.area
-        pixels = area.pixels(user.scene.training.X)
+        pixels = area.pixels(user.workspace.state.projection.places(user.scene.dataset))
         assert np.all((pixels > 0) & (pixels < area.size)), name
 
 

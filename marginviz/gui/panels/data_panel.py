@@ -17,6 +17,8 @@ from marginviz.learn.prose import counted
 from marginviz.scene import edits
 from marginviz.scene.source import TableSource, built_in_source
 
+#: For the loss of only this many, the columns to blame are named in the tooltip alone.
+_FEW_ROWS = 2
 _SIZES = [4, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000, 1_000_000]
 
 
@@ -87,7 +89,8 @@ class DataPanel(QWidget):
             self.size_slider.display(sum(size < recipe.size for size in _SIZES))
             self.noise_slider.display(round(20 * recipe.noise))
         skipped = len(source.skipped)
-        self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out. {source.gaps_note}")
+        blame = f". {source.gaps_note}" if skipped > _FEW_ROWS else ""
+        self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out{blame}")
         self.skipped.setToolTip(tip(source.skipped_note))
         self.skipped.setVisible(skipped > 0)
 
