@@ -41,9 +41,7 @@ def written_step(state: FitState) -> tuple[str, str]:
         return (f"{when}{units}:", f"{names}{f' of {owner}' * bool(owner)} = {theta}")
     heading = f"The {boundary} is from after update {iterate.step:,}"
     if owner:
-        heading = (
-            f"{owner}, after update {iterate.step:,}{', its last' * (iterate.step < run.step)}"
-        )
+        heading = f"{owner}: update {iterate.step:,}{', its last' * (iterate.step < run.step)}"
     before, direction = _vector(iterate.before[entries]), iterate.direction[entries]
     if iterate.row is not None:
         m = float(setup.problem.tangent(iterate.before, iterate.row)[0])

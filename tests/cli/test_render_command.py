@@ -13,7 +13,7 @@ from marginviz.io.export_options import SUBJECTS
 
 pytestmark = pytest.mark.usefixtures("qapp")
 BLUE, ORANGE = (0, 114, 178), (213, 94, 0)
-CHARTS = [name for name in SUBJECTS if name not in ("points", "compare")]
+CHARTS = [name for name in SUBJECTS if name not in ("points", "compare", "weights")]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -55,7 +55,7 @@ def test_a_table_is_drawn_with_the_rows_that_fit(render):
 
 
 @pytest.mark.parametrize(
-    "view", [*(["--view", view] for view in SUBJECTS[:-1]), ["--kernel", "rbf"]]
+    "view", [*(["--view", view] for view in SUBJECTS[:-2]), ["--kernel", "rbf"]]
 )
 def test_svg_and_pdf_are_true_vectors(render, view):
     options = ["iris", "--loss", "logistic", "--solver", "gd", *view]

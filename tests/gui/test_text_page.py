@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from sklearn.decomposition import PCA
 from sklearn.svm import SVC
 
 from marginviz.data.text.download import RemoteCorpus
@@ -12,7 +13,7 @@ from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.scene import fitter
 from tests.gui.dialogs import answering, choosing, pressing, reading
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, like, pixels_of
 
 
 @pytest.fixture
@@ -91,11 +92,12 @@ def test_rare_words_gain_weight_with_c_and_l1_drops_them(user, page):
     assert cells(page.words.tables[1], 0) == [word.term for word in weights.strongest(1)]
 
 
-def test_a_text_stands_at_its_score_and_can_be_read(user, page):
+def test_a_text_stands_at_its_distance_and_can_be_read(user, page):
     m, corpus = page.workspace.state.figures["m"], page.workspace.scene.source.corpus
     mistakes, chart = np.argsort(m, kind="stable")[: (m <= 0).sum()], page.scores
     worst = int(mistakes[0])
-    user.hover((corpus.y[worst] * m[worst], chart.places[worst, 1]), chart)
+    distance = corpus.y[worst] * m[worst] / np.linalg.norm(page.workspace.state.fit.w)
+    user.hover((distance, chart.places[worst, 1]), chart)
     assert chart.card.startswith(corpus.texts[worst])
     assert "a mistake" in chart.card
     page.show_view("Mistakes")
@@ -193,3 +195,25 @@ def test_the_window_answers_and_closes_during_an_endless_fit(user, monkeypatch):
     user.type(user.window.pages.text.sidebar.model.strength.field, "9")
     assert (user.window.pages.text.workspace.model.C, user.window.status.text) == (9, "Solving…")
     assert user.window.close()
+
+
+def test_the_texts_rise_along_the_leading_component_of_what_w_leaves(user, page):
+    state, chart = page.workspace.state, page.scores
+    bags, w = state.scene.dataset.X.toarray(), state.fit.w / np.linalg.norm(state.fit.w)
+    component = PCA(1, svd_solver="full").fit_transform(bags - np.outer(bags @ w, w))[:, 0]
+    heights = chart.places[:, 1] - chart.places[:, 1].mean()
+    assert heights == pytest.approx(component * np.sign(heights @ component), abs=1e-4)
+    assert user.sees(page.workspace.theme.ink, (0, chart.area.bottom + 0.02), chart=chart)
+    user.type(page.sentence_panel.sentence, state.scene.source.corpus.texts[5])
+    assert chart.typed == pytest.approx(chart.places[5])
+
+
+@pytest.mark.parametrize("words", ["awful", "awful wonderful", "unheard"])
+def test_a_dictionary_of_a_word_or_two_still_has_a_picture(user, page, words):
+    user.type(page.sidebar.typed, words)
+    state, chart = settled(user).workspace.state, page.scores
+    distances = state.fit.classifier.scores(state.scene.dataset.X) / (
+        state.fit.classifier.length or np.inf
+    )
+    assert chart.places[:, 0] == pytest.approx(distances)
+    assert like(pixels_of(chart), page.workspace.theme.positive).any()

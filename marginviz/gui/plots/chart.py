@@ -53,7 +53,10 @@ class Legend:
         row_height, across, row = metrics.height() + 4, 0.0, 0
         for entry in entries:
             # A class's sign comes after its name, and must not be cut off.
-            text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, _LONGEST_TEXT)
+            room = int(width) - _SYMBOL_WIDTH - 4 if isinstance(entry.symbol, QPen) else 0
+            text = metrics.elidedText(
+                entry.text, Qt.TextElideMode.ElideMiddle, max(room, _LONGEST_TEXT)
+            )
             needed = _SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 4
             needed += 4 * (entry.key is not None)
             if across and across + needed > width:

@@ -38,6 +38,9 @@ class Bundle(NamedTuple):
     name: Callable[[int], str]
 
 
+_NO_BUNDLE = Bundle(np.empty((0, 0)), str)
+
+
 def mirrored_log(values: Floats) -> Floats:
     """Linear between −10 and 10, and logarithmic beyond."""
     size = np.abs(values)
@@ -110,6 +113,10 @@ class StrengthChart(CurveChart):
         self._drag = object()
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
+    def clear(self) -> None:
+        self.set_caption("")
+        self.plot(self.places, [])
+
     def mark(self, current: float | None, chosen: float | None) -> None:
         """The strength in use, and the one that cross-validation chose."""
         self.current, self.chosen = current, chosen
@@ -140,10 +147,14 @@ class BundleChart(StrengthChart):
     """Behind its series lies a bundle that includes them. The curve under the mouse is named."""
 
     def __init__(self, theme: Theme) -> None:
-        self._bundle = Bundle(np.empty((0, 0)), str)
+        self._bundle = _NO_BUNDLE
         self._mouse: Floats | None = None
         self._stretches: tuple[PlotArea, Floats, Floats] | None = None
         super().__init__(theme)
+
+    def clear(self) -> None:
+        self._bundle = _NO_BUNDLE
+        super().clear()
 
     def set_bundle(self, bundle: Bundle) -> None:
         """After `plot`, with a row for each of its places."""

@@ -1,24 +1,26 @@
 """The margin view of a corpus: every text is a point, at its distance from the boundary."""
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from marginviz.explain.term_weights import ScoreBreakdown
 from marginviz.gui.plane.level_sets import StraightLevels
 from marginviz.gui.plane.point_marks import PointMarks, cross, ring
 from marginviz.gui.plots.chart import Chart, LegendEntry
-from marginviz.gui.plots.drawing import DASHED, draw_card, pen
+from marginviz.gui.plots.drawing import DASHED, draw_card, draw_label, pen
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.scatter import Scatter, class_entries, draw_notes
+from marginviz.gui.plots.scatter import Scatter, class_entries
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.theme import translucent
 from marginviz.learn.arrays import Floats
-from marginviz.learn.prose import isolated, number, quoted
+from marginviz.learn.prose import counted, isolated, number, quoted
+from marginviz.scene.display import Display
 from marginviz.scene.fit_state import FitState
 
 _MOST_CHARACTERS = 300
+#: A few very long texts are drawn at the edge, rather than flattening all the others.
+_SHARE_AT_EDGE = 0.005
 #: The projection's own names are too long for so low a chart.
 _AXES = "distance f/‖w‖", "leading component"
 
@@ -30,6 +32,8 @@ class MarginChart(Chart):
         super().__init__(workspace.theme)
         self._state, self._interactive = workspace.state, interactive
         self._scatter: Scatter | None = None
+        self.places: Floats = np.empty((0, 2))
+        self._at_edge = 0
         self.marked: int | None = None
         self.typed: Floats | None = None
         self.setAccessibleName("Margin view of the texts")
@@ -42,14 +46,7 @@ class MarginChart(Chart):
             self.redraw()
             return
         theme, projection = self.theme, state.projection
-        places = projection.places(state.scene.dataset)
-        if state.fit.has_line:
-            # The margin lines stay in view, unless they would squeeze the texts to a streak.
-            reach = min(state.fit.margin, 3 * np.abs(places[:, 0]).max())
-            places = np.vstack([places, [-reach, places[0, 1]], [reach, places[0, 1]]])
-        low, high = places.min(axis=0), places.max(axis=0)
-        room = 0.06 * np.where(high - low > 1e-9 * np.abs(places).max(), high - low, 16.0)
-        self.set_limits(low[0] - room[0], high[0] + room[0], low[1] - room[1], high[1] + room[1])
+        self._frame(projection.places(state.scene.dataset), state.fit.margin)
         across, up = projection.axis_names if not state.fit.has_line else _AXES
         self.across.describe(across + ": point at a text to read it" * self._interactive)
         self.up.describe(up)
@@ -83,22 +80,23 @@ class MarginChart(Chart):
             return
         scatter, on_plane = self._points(), state.projection.restrict_fit(state.fit.classifier)
         levels = StraightLevels.of(on_plane.theta, area) if on_plane else None
-        marks = PointMarks(painter, scatter, theme, state, state.scene.display)
+        # Hundreds of texts can lie on a margin line, and their rings would bury them.
+        rings, crosses = (
+            PointMarks(painter, scatter, theme, state, Display(hidden=frozenset({layer})))
+            for layer in ("mistakes", "support")
+        )
         if levels:
             levels.shade(painter, theme)
-        marks.draw_violations(None)
+        rings.draw_violations(None)
+        rings.draw_crosses_and_solid_rings()
         scatter.draw(painter, theme)
-        marks.draw_crosses_and_solid_rings()
-        for level, stroke, name in (
-            (-1, pen(theme.negative, 1.4, DASHED), "f = −1"),
-            (1, pen(theme.positive, 1.4, DASHED), "f = +1"),
-            (0, pen(theme.ink, 2), "f = 0"),
-        ):
-            if levels:
-                levels.draw(painter, pen(translucent(theme.paper, 0.6), stroke.widthF() + 1), level)
-                levels.draw(painter, stroke, level, name)
+        crosses.draw_crosses_and_solid_rings()
+        if levels:
+            self._draw_lines(painter, levels)
         notes = ["texts drawn as a density"] * scatter.is_dense + ["w = 0: no line"] * (not levels)
-        draw_notes(painter, area, theme, marks.notes + notes)
+        notes += [f"{counted(self._at_edge, 'text')} at the edge"] * bool(self._at_edge)
+        note = "; ".join(rings.notes + crosses.notes + notes)
+        draw_label(painter, note, QPointF(area.width, 0), theme.muted, (1, 0))
         if self.typed is not None:
             place = area.pixels(self.typed[None]).clip(0, area.size)
             stamp(painter, self._typed_glyph(18), place)
@@ -132,12 +130,44 @@ class MarginChart(Chart):
     def leaveEvent(self, event: QEvent) -> None:
         self.mark(None)
 
+    def _frame(self, places: Floats, margin: float) -> None:
+        """Every distance is shown as it is, and the margin lines unless they are far off."""
+        across, up = places.T
+        reach = min(margin, 3 * np.abs(across).max())
+        bottom, top = np.quantile(up, (_SHARE_AT_EDGE, 1 - _SHARE_AT_EDGE))
+        if 1.5 * (top - bottom) >= np.ptp(up) or top == bottom:
+            bottom, top = up.min(), up.max()
+        self.places = np.column_stack([across, up.clip(bottom, top)])
+        self._at_edge = int(np.count_nonzero(self.places[:, 1] != up))
+        left, right = min(across.min(), -reach), max(across.max(), reach)
+        side, room = (
+            0.05 * (right - left) or 1.0,
+            max(0.07 * (top - bottom), 1e-6 * (right - left)) or 1.0,
+        )
+        # The lines' names stand above the texts.
+        self.set_limits(left - side, right + side, bottom - room, top + 2.5 * room)
+
+    def _draw_lines(self, painter: QPainter, levels: StraightLevels) -> None:
+        theme = self.theme
+        for level, stroke, name in (
+            (-1, pen(theme.negative, 1.4, DASHED), "f = −1"),
+            (1, pen(theme.positive, 1.4, DASHED), "f = +1"),
+            (0, pen(theme.ink, 2), "f = 0"),
+        ):
+            levels.draw(painter, stroke, level)
+            for start, _ in levels.paths(level) if level or levels.steepness < 1 / 45 else ():
+                place, side = QPointF(start[0], 0), (float(level < 0), 0.0)
+                draw_label(painter, name, place, stroke.color().name(), side)
+
     def _points(self) -> Scatter:
         if self._scatter is None or self._scatter.area != self.area:
             dataset = self._state.scene.dataset
             # The chart is low, so it is crowded sooner than the plane.
             largest = 10 if len(dataset) <= 100 else 7 if len(dataset) <= 600 else 4
-            self._scatter = Scatter.of(dataset, self._state.projection, self.area, largest)
+            across, up = self.places.T
+            self._scatter = Scatter(
+                self.area, across, up, dataset.labels, dataset.held_out, largest
+            )
         return self._scatter
 
     def _typed_glyph(self, size: float) -> Glyph:

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from marginviz.data.text.builtin import rare_feature
 from marginviz.explain.term_weights import TermWeights
@@ -42,8 +42,8 @@ class TextPage(QWidget):
         self.sentence_panel = SentencePanel(workspace)
         middle = column(self.about, self.scores, self.sentence_panel, self.words, spacing=6)
         middle.setContentsMargins(12, 8, 12, 4)
-        middle.setStretch(1, 2)
-        middle.setStretch(3, 1)
+        middle.setStretch(1, 3)
+        middle.setStretch(3, 2)
         on_paper(centre := boxed(middle))
         self.figures = NumberRow(_FIGURES)
         self.path, self.descent = PathView(workspace), DescentView(workspace)
@@ -59,7 +59,10 @@ class TextPage(QWidget):
         splitter.setSizes([1300, 900])
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
-        styled(self, lambda: self.scores.setMinimumHeight(11 * line_height()))
+        styled(self, lambda: self.scores.setMinimumHeight(10 * line_height()))
+        # The chart has more use for height than the lists, which scroll.
+        self.words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        styled(self, lambda: self.words.setMinimumHeight(7 * line_height()))
         self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
         self.tabs.currentChanged.connect(self._activate_view)

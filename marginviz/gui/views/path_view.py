@@ -53,6 +53,7 @@ class PathView(BackgroundView[StrengthPath]):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
         self._choosing = self._has_table = False
+        self._plotted = workspace.scene.source
         for chart in self._charts:
             chart.dragged.connect(self.set_strength)
         self.job.changed.connect(self.invalidate)
@@ -93,6 +94,9 @@ class PathView(BackgroundView[StrengthPath]):
         )
         if path:
             self._plot(path, model)
+        elif not source.continues(self._plotted):
+            for chart in self._charts:
+                chart.clear()
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         enable(self.progress.start, obstacle or (path.obstacle if path else None), _CHOOSING)
         self.progress.display((path.progress if path else 0) if self.job.running else None)
@@ -105,7 +109,7 @@ class PathView(BackgroundView[StrengthPath]):
         """Any shorter and they could not be read, so the view scrolls instead."""
         scene = self.workspace.scene
         # A legend of names takes several lines, and each chart of several classes has a caption.
-        weights = 6 if scene.is_planar and scene.is_binary else 10 if scene.is_text else 16
+        weights = 6 if scene.is_planar and scene.is_binary else 12 if scene.is_text else 16
         for chart, lines in zip(self._charts, (8.5, weights, 5.5, 5.5), strict=True):
             chart.setMinimumHeight(round((lines + 1.5 * (not scene.is_binary)) * line_height()))
 
@@ -142,7 +146,7 @@ class PathView(BackgroundView[StrengthPath]):
         if np.isfinite(test := path.curve("test_error")).any():
             errors.append(Series("test", 100 * test, theme.alert, 1.3))
         scene = self.workspace.scene
-        part = path.of_split(scene.split)
+        part, self._plotted = path.of_split(scene.split), scene.source
         margin = np.log10(np.nan_to_num(part.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
             (self.errors, "error, %", errors),

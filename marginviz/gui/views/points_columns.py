@@ -63,7 +63,13 @@ def columns_of(state: FitState) -> list[Column]:
     names = [isolated(name) for name in dataset.feature_names]
     titles = ["x₁", "x₂"] if scene.is_planar else names
     features = [
-        Column(title, f"{name}. {_TYPE}", dataset.X[:, k], "0.00", feature=k)
+        Column(
+            title,
+            f"{name}. {_TYPE}",
+            dataset.X[:, k],
+            "0.00" if scene.is_planar else f"▴{name}",
+            feature=k,
+        )
         for k, (title, name) in enumerate(zip(titles, names, strict=True))
     ]
     row, others = Column("#", _ROW, dataset.rows + 1, "000"), _classes(state) + _figures(state)
@@ -83,7 +89,7 @@ def _classes(state: FitState) -> list[Column]:
         return [Column("y", explanation, dataset.labels, "−1", SIGNS, is_class=True)]
     names = tuple(map(isolated, dataset.class_names))
     explanation = "Double-click to give it the next class."
-    own = Column("class", explanation, dataset.labels, "", names, is_class=True)
+    own = Column("class", explanation, dataset.labels, "class", names, is_class=True)
     if scene.split:
         explanation, words = "Its side in the problem on show.", (SIGNS[0], NOTHING, SIGNS[1])
         return [own, Column("y", explanation, state.signs + 1, "−1", words)]
@@ -91,7 +97,7 @@ def _classes(state: FitState) -> list[Column]:
     if state.fit:
         in_test = state.test.predicted if state.test else 0
         predicted = dataset.joined(state.fit.evaluation.predicted, in_test)
-    return [own, Column("predicted", _PREDICTED, predicted, "", (*names, NOTHING))]
+    return [own, Column("predicted", _PREDICTED, predicted, "▴predicted", (*names, NOTHING))]
 
 
 def _figures(state: FitState) -> list[Column]:

@@ -100,14 +100,12 @@ class PointsView(View):
         self.workspace.selection.hover(None)
 
     def _lay_out_columns(self) -> None:
-        """Each is as wide as its heading. A presentation leaves two coordinates to the plane."""
+        """A presentation leaves two coordinates to the plane."""
         width, workspace = self.table.fontMetrics().horizontalAdvance, self.workspace
         hides = workspace.theme.zoom != 1 and workspace.state.scene.is_planar
         self._widths = []
         for place, each in enumerate(self.model.columns):
-            widest = max(
-                map(width, (f"▴{each.title}" * (len(each.title) > 5), each.typical, *each.words))
-            )
+            widest = max(map(width, (each.typical, *each.words)))
             self._widths.append(
                 min(widest, width(_LONGEST_NAME)) + _PADDING + _ICON * each.is_class
             )
