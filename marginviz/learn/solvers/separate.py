@@ -43,7 +43,7 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
         return Iterate(0, np.concatenate([part.origin().theta for part in self.parts]))
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
-        current, last = self._parts_of(start), start
+        current, last = self.parts_of(start), start
         runs = {k: part.iterates(current[k]) for k, part in enumerate(self.parts)}
         while True:
             for k, run in list(runs.items()):
@@ -65,7 +65,7 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
     def solution_at(self, iterate: Iterate, ending: Ending | None) -> Solution:
         """A run may have ended before the others. Given an `ending`, all have."""
         solutions = []
-        for part, own in zip(self.parts, self._parts_of(iterate), strict=True):
+        for part, own in zip(self.parts, self.parts_of(iterate), strict=True):
             own_ending = part.run(own, 0)[1] or (ending and part.out_of_steps())
             solutions.append(own.solution(own_ending))
         return Solution.of_parts(solutions)
@@ -83,6 +83,6 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
     def schedule(self) -> str:
         return f"Each problem has a run of its own. {self.parts[0].schedule}"
 
-    def _parts_of(self, iterate: Iterate) -> list[Iterate]:
+    def parts_of(self, iterate: Iterate) -> list[Iterate]:
         thetas = iterate.theta.reshape(len(self.parts), -1)
         return list(iterate.parts) or [Iterate(iterate.step, theta) for theta in thetas]
