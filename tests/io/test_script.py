@@ -222,7 +222,7 @@ def test_a_long_list_of_rates_is_cut_to_the_last(monkeypatch):
 
 
 def test_many_points_go_in_as_text(monkeypatch):
-    monkeypatch.setattr("marginviz.io.script.MOST_LITERAL_POINTS", 20)
+    monkeypatch.setattr("marginviz.io.script.MOST_LITERAL_NUMBERS", 60)
     scene = scene_of()
     script = agreeing_script(fit_state_of(scene))
     assert "loadtxt" in script

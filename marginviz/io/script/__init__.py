@@ -1,36 +1,42 @@
 """A Python script that holds the points and arrives at the line on show.
 
 A script is the data and settings, then a method that finds w and b (`optimum`, by `estimators` or
-CVXPY, or `descent`), and then lines that measure and print them. See docs/exports.md.
+CVXPY, or `descent`), and then lines that measure and print them. Of several binary problems, the
+method is a function, which `schemes` calls for each. See docs/exports.md.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from marginviz.io.script.descent import for_descent
 from marginviz.io.script.estimators import by_kernel_svc
-from marginviz.io.script.optimum import copied, for_optimum
+from marginviz.io.script.kernels import kernel_lines
+from marginviz.io.script.optimum import copied, for_optima, why_copied
+from marginviz.io.script.report import measuring, printing
+from marginviz.io.script.schemes import for_each_problem, scheme_code
 from marginviz.io.script.snippets import (
-    LOSS_FORMULAS,
     SolverCode,
+    array,
     bracketed,
-    kernel_lines,
+    is_plain,
+    listed,
     literal,
-    numpy_penalty,
     strength_name,
-    vector,
-    weighted_sum,
 )
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
-from marginviz.learn.prepared_problem import PreparedBinary
+from marginviz.learn.multiclass_result import SeparateResult
+from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted
-from marginviz.learn.result import BinaryResult
+from marginviz.learn.result import Result
 from marginviz.learn.scaling import SCALERS, constant_features
+from marginviz.learn.training import result_of
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.source import Source
 
-#: Python needs about a kilobyte a number to compile a list, so more points than this go in as text.
-MOST_LITERAL_POINTS = 10_000
+#: Python needs about a kilobyte a number to compile a list, so more than this go in as text.
+MOST_LITERAL_NUMBERS = 30_000
 
 _SCALING_FORMULAS = {
     "standard": "X.mean(axis=0), X.std(axis=0)",
@@ -40,72 +46,88 @@ _SCALING_FORMULAS = {
 
 def python_script(state: FitState) -> str:
     """The script's text, to be saved as UTF-8."""
-    result, method = _result_and_method(state)
-    svc = by_kernel_svc(result)
-    method = svc or method
+    result = _result(state)
+    parts = result.parts if isinstance(result, SeparateResult) else [result]
+    if svc := by_kernel_svc(parts):
+        method = for_each_problem([svc] * len(parts), ("model", "b", "penalty"))
+    else:
+        method = for_each_problem(_methods(state, result, parts), ("w", "b") * result.has_fit)
     paragraphs = [
         _heading(result, method),
         _data(state.scene.source, result.setup),
         _settings(result),
         kernel_lines(result.setup, features=svc is None),
+        [] if result.dataset.is_binary else scheme_code(result.model).posing,
         method.lines,
-        _measuring(result) if result.has_fit and not svc else [],
-        _printing(result, objective=svc is None) if result.has_fit else [],
     ]
+    if result.has_fit:
+        paragraphs += [*measuring(result, by_svc=bool(svc)), printing(result, by_svc=bool(svc))]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _result_and_method(state: FitState) -> tuple[BinaryResult, SolverCode]:
-    result, run = state.result, state.run
-    if result is None:
+def _result(state: FitState) -> Result:
+    if state.result is None:
         raise InputError(f"There is no fit to write a script for. {state.message}")
-    if not (isinstance(result, BinaryResult) and state.scene.is_planar):
-        raise InputError("A script is written for two features and two classes.")
-    if run:
-        # A step from before an edit belongs to the points and model of that time.
-        segment, iterate = run.snapshot
-        assert isinstance(segment.setup, PreparedBinary)
-        then = BinaryResult(segment.setup, iterate.solution())
-        return then, for_descent(run, state.scene.start)
-    if state.scene.hand:
-        return result, copied(result, "This line was set by hand.")
-    return result, for_optimum(result)
+    if state.run is None:
+        return state.result
+    # A step from before an edit belongs to the points and model of that time.
+    segment, iterate = state.run.snapshot
+    return result_of(segment.setup, segment.solver, segment.solver.solution_at(iterate, None))
 
 
-def _heading(result: BinaryResult, method: SolverCode) -> list[str]:
+def _methods(state: FitState, result: Result, parts: Sequence[Result]) -> list[SolverCode]:
+    if state.run:
+        return for_descent(state.run, state.scene.start)
+    reason = "This line was set by hand." if state.scene.hand else why_copied(parts)
+    return [copied(result, reason)] if reason else for_optima(parts)
+
+
+def _heading(result: Result, method: SolverCode) -> list[str]:
     model, problem = result.model, result.problem
     terms = ["hard margin" if model.hard else f"{model.loss} loss"]
     if problem.is_regularised:
         terms += [f"{problem.regulariser.title} regulariser", f"{model.bias} bias"]
     terms += [f"{model.kernel} kernel"] * (not model.is_linear)
     lines = [f'"""A linear classifier from marginviz: {", ".join(terms)}.', ""]
+    if not result.dataset.is_binary:
+        lines.append(f"{len(result.dataset.class_names)} classes, {model.multiclass}.")
     if result.steps is not None:
         lines.append(f"{model.solver_type.title}, after {counted(result.steps, 'step')}.")
     lines += [f"To run it: pip install numpy {method.package}".rstrip(), '"""', ""]
     return [*lines, "import numpy as np", *method.imports]
 
 
-def _data(source: Source, setup: PreparedBinary) -> list[str]:
-    negative, positive = source.class_names
-    lines = [
-        f"axes = {source.feature_names!r}",
-        f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
-        "# Each point's two coordinates, and its class.",
-    ]
-    table = np.column_stack([setup.dataset.X, setup.problem.y])
-    if len(table) <= MOST_LITERAL_POINTS:
-        points = (f"({x1!r}, {x2!r}, {y:.0f})" for x1, x2, y in table.tolist())
+def _data(source: Source, setup: PreparedProblem) -> list[str]:
+    dataset, names = setup.dataset, source.class_names
+    if dataset.is_binary:
+        classes, last = f"{{-1: {names[0]!r}, 1: {names[1]!r}}}", dataset.y
+        unpacking = "X, y = points[:, :-1], points[:, -1]"
+    else:
+        classes, last = listed(map(repr, names)), dataset.labels.astype(float)
+        unpacking = "X, labels = points[:, :-1], points[:, -1].astype(int)"
+    features, what = f"features = {listed(map(repr, source.feature_names))}", "features"
+    if is_plain(setup):
+        features, what = f"axes = {source.feature_names!r}", "two coordinates"
+        unpacking = unpacking.replace("-1", "2")
+    lines = [features, f"classes = {classes}", f"# Each point's {what}, and its class."]
+    table = np.column_stack([dataset.X, last])
+    if table.size <= MOST_LITERAL_NUMBERS:
+        points = (f"({_point(row, ', ')})" for row in table.tolist())
         lines += bracketed("points = np.array([", points, "])")
     else:
         lines.append('points = np.loadtxt("""')
-        for batch in np.array_split(table, len(table) // MOST_LITERAL_POINTS):
+        for batch in np.array_split(table, table.size // MOST_LITERAL_NUMBERS):
             checkpoint()
-            lines += [f"{x1!r} {x2!r} {y:.0f}" for x1, x2, y in batch.tolist()]
+            lines += [_point(row, " ") for row in batch.tolist()]
         lines.append('""".splitlines())')
-    return [*lines, "X, y = points[:, :2], points[:, 2]"]
+    return [*lines, unpacking]
 
 
-def _settings(result: BinaryResult) -> list[str]:
+def _point(row: list[float], separator: str) -> str:
+    return separator.join([*map(repr, row[:-1]), f"{row[-1]:.0f}"])
+
+
+def _settings(result: Result) -> list[str]:
     """Lines that set the features Z, and C or lam."""
     setup, model = result.setup, result.model
     strength = [] if model.hard else [f"{strength_name(setup)} = {literal(model.strength)}"]
@@ -118,38 +140,5 @@ def _settings(result: BinaryResult) -> list[str]:
         lines.append(f"shift, unit = {_SCALING_FORMULAS[model.scale]}")
     else:
         scaling = setup.scaling
-        lines += [f"shift = {vector(scaling.shift)}", f"unit = {vector(scaling.unit)}"]
+        lines += [f"shift = {array(scaling.shift, setup)}", f"unit = {array(scaling.unit, setup)}"]
     return [*lines, "Z = (X - shift) / unit", *strength]
-
-
-def _measuring(result: BinaryResult) -> list[str]:
-    setup = result.setup
-    penalty = numpy_penalty(setup.problem)
-    lines = ["m = y * (Z @ w + b)"]
-    if setup.model.hard:
-        lines.append(f"objective = {penalty or 0.0}  # as long as every m ≥ 1")
-    else:
-        lines.append(f"loss = np.sum({LOSS_FORMULAS[setup.model.loss].numpy})")
-        lines.append(f"objective = {weighted_sum(setup, 'loss', penalty)}")
-    if not setup.model.is_linear:
-        lines.append("f = Z @ w + b")
-    elif setup.model.scale != "none":
-        lines.append("w, b = w / unit, b - (w / unit) @ shift  # in the data's units")
-    return lines
-
-
-def _printing(result: BinaryResult, *, objective: bool) -> list[str]:
-    if result.model.is_linear:
-        what, values = '"w =", w', result.w
-    else:
-        what, values = '"f at the first points =", f[:3]', (result.problem.y * result.m)[:3]
-    lines = [
-        "# Beside each is what marginviz shows.",
-        f"print({what})  # [{' '.join(f'{value + 0.0:.6g}' for value in values)}]",
-        f'print("b =", b)  # {result.b + 0.0:.6g}',
-    ]
-    if objective:
-        lines.append(f'print("objective =", objective)  # {result.objective:.6g}')
-    if result.model.hard:
-        lines.append(f'print("least m =", m.min())  # {result.m.min():.6g}')
-    return lines

@@ -1,11 +1,12 @@
 """The optimum by scikit-learn, where it has the model and its solver can be trusted."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from marginviz.io.script.snippets import WIDTH, SolverCode, comment, version_check
+from marginviz.io.script.snippets import WIDTH, SolverCode, comment, is_plain, version_check
 from marginviz.learn.arrays import Floats
-from marginviz.learn.result import BinaryResult
+from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
 from marginviz.learn.solvers.solution import Status
 
@@ -82,41 +83,61 @@ ESTIMATORS = {
     ("squared", "l1", "free"): _LASSO,
     ("squared", "l1", "penalised"): _LASSO,
 }
+#: Before 1.6, newton-cholesky fits one class against the rest.
+_RIDGE_SOFTMAX = _RIDGE_LOGISTIC._replace(oldest=(1, 6))
+_JOINT_ESTIMATORS = {
+    ("logistic", "none", "free"): _PLAIN_LOGISTIC._replace(oldest=(1, 6)),
+    ("logistic", "l2", "free"): _RIDGE_SOFTMAX,
+    ("logistic", "l2", "penalised"): _RIDGE_SOFTMAX,
+    ("logistic", "l1", "free"): ESTIMATORS["logistic", "l1", "free"],
+    ("logistic", "l1", "penalised"): ESTIMATORS["logistic", "l1", "free"],
+}
+#: Past this many weights, newton-cholesky's Hessian is slow to build, and may not fit in memory.
+_MOST_FOR_CHOLESKY = 2000
 _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gamma"}
 #: Up to this `_stiffness`, no solver minds how far the points are from the origin.
 _WORTH_CENTRING = 100
 
 
-def by_scikit_learn(result: BinaryResult) -> SolverCode | None:
+def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
+    """For problems of one model, if it suits them all."""
+    result = results[0]
     estimator = _estimator(result)
-    if estimator is None:
+    if estimator is None or not all(each.has_fit for each in results):
         return None
-    Z, C = result.problem.X, _our_c(result)
-    penalised = _is_penalised(result)
-    if len(Z) > estimator.most_points or (estimator.needs_line and not result.has_line):
-        return None
-    if _stiffness(Z if penalised else Z - Z.mean(axis=0), C) > estimator.stiffest:
-        return None
+    C, penalised = max(map(_our_c, results)), _is_penalised(result)
+    for each in results:
+        Z = each.problem.X
+        if len(Z) > estimator.most_points or (estimator.needs_line and not each.has_line):
+            return None
+        if _stiffness(Z if penalised else Z - Z.mean(axis=0), C) > estimator.stiffest:
+            return None
     module, name = estimator.path.split(".")
     arguments = [estimator.strength.argument, estimator.options]
+    if result.problem.unknowns > _MOST_FOR_CHOLESKY:
+        arguments[1] = arguments[1].replace("newton-cholesky", "newton-cg")
+    y, w, b, every_row = "y", "np.ravel(model.coef_)", "model.intercept_.item()", ""
+    if not result.dataset.is_binary:
+        y, w, b, every_row = "labels", "model.coef_", "model.intercept_", ":, "
     if penalised and not estimator.penalises_bias:
         arguments.append("fit_intercept=False")
+        width = result.problem.X.shape[1]
         fitting = [
             "# A column of ones makes b one more weight, penalised like the others.",
-            "model.fit(np.column_stack([Z, np.ones(len(Z))]), y)",
-            "w, b = np.ravel(model.coef_)[:2], np.ravel(model.coef_)[2]",
+            f"model.fit(np.column_stack([Z, np.ones(len(Z))]), {y})",
+            f"w, b = {w}[{every_row}:{width}], {w}[{every_row}{width}]",
         ]
-    elif not penalised and _stiffness(Z, C) > _WORTH_CENTRING:
+    elif not penalised and any(_stiffness(each.problem.X, C) > _WORTH_CENTRING for each in results):
         fitting = [
             "# With a free bias, centring leaves the line as it is, and helps the solver.",
-            "model.fit(Z - Z.mean(axis=0), y)",
-            "w = np.ravel(model.coef_)",
-            "b = model.intercept_.item() - w @ Z.mean(axis=0)",
+            f"model.fit(Z - Z.mean(axis=0), {y})",
+            f"w = {w}",
+            f"b = {b} - w @ Z.mean(axis=0)",
         ]
     else:
-        fitting = ["model.fit(Z, y)", "w, b = np.ravel(model.coef_), model.intercept_.item()"]
+        fitting = [f"model.fit(Z, {y})", f"w, b = {w}, {b}"]
     lines = [
-        *_strength_lines(result, estimator.strength),
+        *_strength_lines(result, estimator.strength, C),
         *comment("Its solver counts b among the weights." if estimator.penalises_bias else ""),
         *_call(f"model = {name}(", ", ".join(filter(None, arguments))),
         *fitting,
@@ -127,25 +148,29 @@ def by_scikit_learn(result: BinaryResult) -> SolverCode | None:
     return SolverCode(lines, "scikit-learn", imports)
 
 
-def by_kernel_svc(result: BinaryResult) -> SolverCode | None:
-    """For the soft SVM with a free bias, if it is within libsvm's reach."""
-    model, problem = result.model, result.problem
-    usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
-    solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
-    if not (usual and solved and model.kernel in _SVC_KERNELS):
-        return None
-    if model.C * problem.point_sizes.mean() > _SVC.stiffest:
-        return None
+def by_kernel_svc(results: Sequence[Result]) -> SolverCode | None:
+    """For the soft SVM with a free bias, if every problem is within libsvm's reach."""
+    model = results[0].model
+    for result in results:
+        problem = result.problem
+        usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
+        solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
+        if not (usual and solved and result.dataset.is_binary and model.kernel in _SVC_KERNELS):
+            return None
+        if model.C * problem.point_sizes.mean() > _SVC.stiffest:
+            return None
     lines = [
-        *_strength_lines(result, _HALF),
+        *_strength_lines(results[0], _HALF, model.C),
         f'model = SVC(C=C / 2, kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}, tol=1e-8)',
         "model.fit(Z, y)",
         "b, f = model.intercept_.item(), model.decision_function(Z)",
     ]
+    if len(results) > 1 or not is_plain(results[0].setup):
+        lines.append("penalty = model.dual_coef_[0] @ (f[model.support_] - b)  # ‖w‖²")
     return SolverCode(lines, "scikit-learn", ["from sklearn.svm import SVC"])
 
 
-def why_not_scikit_learn(result: BinaryResult) -> str:
+def why_not_scikit_learn(result: Result) -> str:
     estimator, setup = _estimator(result), result.setup
     if estimator is None:
         return "scikit-learn has no such model."
@@ -157,20 +182,21 @@ def why_not_scikit_learn(result: BinaryResult) -> str:
     )
 
 
-def _estimator(result: BinaryResult) -> Estimator | None:
+def _estimator(result: Result) -> Estimator | None:
     problem = result.problem
     if not result.has_fit:
         return None
     regulariser = problem.regulariser.name if problem.is_regularised else "none"
     bias = "penalised" if _is_penalised(result) else "free"
-    return ESTIMATORS.get((problem.loss.name, regulariser, bias))
+    estimators = ESTIMATORS if result.dataset.is_binary else _JOINT_ESTIMATORS
+    return estimators.get((problem.loss.name, regulariser, bias))
 
 
-def _is_penalised(result: BinaryResult) -> bool:
+def _is_penalised(result: Result) -> bool:
     return result.problem.penalised_bias and result.problem.is_regularised
 
 
-def _our_c(result: BinaryResult) -> float:
+def _our_c(result: Result) -> float:
     """For a hard margin, a round C at which no α comes near its bound of C/2."""
     model = result.model
     if model.hard:
@@ -183,12 +209,12 @@ def _stiffness(Z: Floats, C: float) -> float:
     return C * float((Z**2).sum(axis=1).mean())
 
 
-def _strength_lines(result: BinaryResult, strength: Strength) -> list[str]:
+def _strength_lines(result: Result, strength: Strength, C: float) -> list[str]:
     model = result.model
     if model.hard:
         lines = [
             *comment("scikit-learn has no hard margin, but from this C up the soft one equals it."),
-            f"C = {_our_c(result):g}",
+            f"C = {C:g}",
         ]
     elif model.form == "C":
         lines = ["lam = 1 / C"] if strength.argument.startswith("alpha") else []

@@ -1,18 +1,21 @@
 """How a script arrives at the exact solver's line, and what it says where that is one of many."""
 
+from collections.abc import Sequence
+
 from marginviz.io.script.estimators import by_scikit_learn, why_not_scikit_learn
 from marginviz.io.script.snippets import (
     LOSS_FORMULAS,
     SolverCode,
+    array,
     comment,
     cvxpy_penalty,
     literal,
-    vector,
     version_check,
     weighted_sum,
 )
+from marginviz.learn.objective.losses import LOGISTIC
 from marginviz.learn.objective.regularisers import L2
-from marginviz.learn.result import BinaryResult
+from marginviz.learn.result import Result
 from marginviz.learn.solvers.solution import Remark, Status
 
 #: Where no solver would single out the line on show.
@@ -34,77 +37,138 @@ _CAVEATS: dict[Remark | None, str] = {
 #: The first to come with Clarabel, and to solve every one of these problems with it.
 _OLDEST_CVXPY = (1, 4)
 _HARD_MARGIN = "problem = cp.Problem(cp.Minimize({}), [m >= 1])"
-_SOLUTION = "w, b = w.value, float(b.value)"
+_BINARY_MARGINS = [
+    "w, b = cp.Variable(Z.shape[1]), cp.Variable()",
+    "m = cp.multiply(y, Z @ w + b)",
+]
+_JOINT_SCORES = [
+    "w, b = cp.Variable((len(classes), Z.shape[1])), cp.Variable((len(classes), 1))",
+    "f = w @ Z.T + b @ np.ones((1, len(Z)))",
+    "# Each point's score for its own class, and for each of the others.",
+    "own, *rivals = (",
+    "    f[(labels + k) % len(classes), np.arange(len(Z))] for k in range(len(classes))",
+    ")",
+]
+_BEST_RIVAL = "m = own - cp.max(cp.vstack(rivals), axis=0)"
+_SOFTMAX = "cp.sum(cp.log_sum_exp(f, axis=0) - own) / np.log(2)"
 _INFEASIBLE = 'print(problem.status)  # "infeasible": no line separates the classes'
+_EVEN_CLASSES = (
+    "With ℓ₁ and an even number of classes, one feature's weights can often all be shifted alike "
+    "at no cost. If so, only the objective and the predictions will agree."
+)
+_INTERVAL = "# A whole interval of b is optimal. Take its midpoint, as marginviz does."
+_SOME_INTERVALS = "# Where a whole interval of b is optimal, marginviz takes its midpoint."
 _MIDPOINT = [
-    "# A whole interval of b is optimal. Take its midpoint, as marginviz does.",
     "positives = np.count_nonzero(y > 0)",
     "b = np.sort(y - Z @ w)[positives - 1 : positives + 1].mean()",
 ]
 
 
-def for_optimum(result: BinaryResult) -> SolverCode:
-    problem, remark = result.problem, result.solution.remark
-    if remark in _NOT_COMPUTED:
-        return copied(result, _NOT_COMPUTED[remark])
-    if problem.loss_weight == 0:
-        return copied(result, _NO_LOSS)
-    if result.status is Status.NO_MINIMUM:
-        return _widest_margin("There is no minimum: the loss keeps falling as ‖w‖ grows.")
-    if remark is Remark.ZERO_LOSS:
-        return _widest_margin("Without a regulariser, many lines have zero loss.")
-    # scikit-learn's linear solvers crawl on a kernel's nearly dependent features.
-    method = (None if not result.model.is_linear else by_scikit_learn(result)) or _by_cvxpy(result)
-    lines = comment(_CAVEATS.get(remark, "")) + method.lines
-    if remark is Remark.BIAS_INTERVAL:
-        lines += _MIDPOINT
-        if problem.regulariser is not L2 or not problem.is_regularised:
-            lines += comment("Several w may be optimal too. If so, only the objective will agree.")
-    return method._replace(lines=lines)
+def why_copied(results: Sequence[Result]) -> str | None:
+    """Where no solver would find the line of one of these problems."""
+    for result in results:
+        if (remark := result.solution.remark) in _NOT_COMPUTED:
+            return _NOT_COMPUTED[remark]
+    return _NO_LOSS if results[0].problem.loss_weight == 0 else None
 
 
-def copied(result: BinaryResult, reason: str) -> SolverCode:
+def copied(result: Result, reason: str) -> SolverCode:
     """The line on show as it stands, for the rest of the script to measure."""
-    lines = [
-        *comment(reason),
-        "# The line is copied from marginviz, and only measured here.",
-        f"w, b = {vector(result.w)}, {literal(result.b)}",
-    ]
+    rows, setup = result.coefficients, result.setup
+    if result.dataset.is_binary:
+        values = [f"w, b = {array(rows[0, :-1], setup)}, {literal(rows[0, -1])}"]
+    else:
+        values = [f"w = {array(rows[:, :-1], setup)}", f"b = {array(rows[:, -1], setup)}"]
+    what = "The line is" if len(rows) == 1 else "The lines are"
+    lines = [*comment(reason), f"# {what} copied from marginviz, and only measured here.", *values]
     if result.model.scale != "none" and result.model.is_linear:
         lines.append("w, b = w * unit, b + w @ shift  # in scaled units")
     return SolverCode(lines)
 
 
-def _widest_margin(reason: str) -> SolverCode:
-    note = comment(reason, "marginviz shows the line with the widest margin, which this finds.")
-    return _cvxpy(note, [_HARD_MARGIN.format("cp.sum_squares(w)")], _SOLUTION)
+def for_optima(results: Sequence[Result]) -> list[SolverCode]:
+    """A method for each problem. All those that have a minimum share one."""
+    have_fits = all(result.has_fit for result in results)
+    widest = [_widest_margin(result) if have_fits else None for result in results]
+    others = [result for result, method in zip(results, widest, strict=True) if not method]
+    shared = [_minimising(others)] if others else []
+    methods = [method or shared[0] for method in widest]
+    return methods if results[0].dataset.is_binary else [_centred(results[0], methods[0])]
 
 
-def _by_cvxpy(result: BinaryResult) -> SolverCode:
-    setup = result.setup
-    penalty = cvxpy_penalty(setup.problem)
-    if setup.model.hard:
-        problem = [_HARD_MARGIN.format(penalty or 0)]
+def _minimising(results: Sequence[Result]) -> SolverCode:
+    problem, remarks = results[0].problem, {result.solution.remark for result in results}
+    # scikit-learn's linear solvers crawl on a kernel's nearly dependent features.
+    method = (results[0].model.is_linear and by_scikit_learn(results)) or _by_cvxpy(results)
+    lines = comment(*(_CAVEATS[each] for each in _CAVEATS if each in remarks)) + method.lines
+    if Remark.BIAS_INTERVAL in remarks:
+        lines += [_INTERVAL if len(results) == 1 else _SOME_INTERVALS, *_MIDPOINT]
+        if problem.regulariser is not L2 or not problem.is_regularised:
+            lines += comment("Several w may be optimal too. If so, only the objective will agree.")
+    return method._replace(lines=lines)
+
+
+def _centred(result: Result, method: SolverCode) -> SolverCode:
+    """Adding the same to every class's score changes no prediction, and no loss."""
+    problem = result.problem
+    if not result.has_fit:
+        return method
+    lines = []
+    if not problem.is_regularised:
+        lines.append("w = w - w.mean(axis=0)  # Only the differences between classes count.")
+    if not (problem.is_regularised and problem.penalised_bias):
+        lines.append("b = b - b.mean()  # marginviz makes free biases sum to 0.")
+    if (
+        problem.is_regularised
+        and problem.regulariser.has_kinks
+        and len(result.coefficients) % 2 == 0
+    ):
+        lines += comment(_EVEN_CLASSES)
+    return method._replace(lines=method.lines + lines)
+
+
+def _widest_margin(result: Result) -> SolverCode | None:
+    if result.status is Status.NO_MINIMUM:
+        reason = "There is no minimum: the loss keeps falling as ‖w‖ grows."
+    elif result.solution.remark is Remark.ZERO_LOSS:
+        reason = "Without a regulariser, many lines have zero loss."
     else:
-        loss = f"cp.sum({LOSS_FORMULAS[setup.model.loss].cvxpy})"
-        problem = [
-            f"cost = {weighted_sum(setup, loss, penalty)}",
-            "problem = cp.Problem(cp.Minimize(cost))",
-        ]
-    ending = _SOLUTION if result.has_fit else _INFEASIBLE
-    return _cvxpy(
-        [] if not setup.model.is_linear else comment(why_not_scikit_learn(result)), problem, ending
-    )
+        return None
+    note = comment(reason, "marginviz shows the line with the widest margin, which this finds.")
+    method = _cvxpy([result], note, _hard_margin(result, "cp.sum_squares(w)"))
+    return method._replace(name="widest_margin")
 
 
-def _cvxpy(note: list[str], problem: list[str], ending: str) -> SolverCode:
+def _hard_margin(result: Result, penalty: str) -> list[str]:
+    return [*[_BEST_RIVAL] * (not result.dataset.is_binary), _HARD_MARGIN.format(penalty)]
+
+
+def _by_cvxpy(results: Sequence[Result]) -> SolverCode:
+    result = min(results, key=lambda each: each.has_fit)
+    setup, is_joint = result.setup, not result.dataset.is_binary
+    penalty = cvxpy_penalty(setup.problem)
+    note = comment(why_not_scikit_learn(result)) if setup.model.is_linear else []
+    if setup.model.hard:
+        return _cvxpy(results, note, _hard_margin(result, penalty or "0"))
+    is_softmax = is_joint and setup.problem.loss is LOGISTIC
+    loss = _SOFTMAX if is_softmax else f"cp.sum({LOSS_FORMULAS[setup.model.loss].cvxpy})"
+    problem = [
+        *[_BEST_RIVAL] * (is_joint and not is_softmax),
+        f"cost = {weighted_sum(setup, loss, penalty)}",
+        "problem = cp.Problem(cp.Minimize(cost))",
+    ]
+    return _cvxpy(results, note, problem)
+
+
+def _cvxpy(results: Sequence[Result], note: list[str], problem: list[str]) -> SolverCode:
+    is_binary = results[0].dataset.is_binary
+    solution = f"w, b = w.value, {'float(b.value)' if is_binary else 'b.value.ravel()'}"
     lines = [
         *note,
-        "w, b = cp.Variable(Z.shape[1]), cp.Variable()",
-        "m = cp.multiply(y, Z @ w + b)",
+        *(_BINARY_MARGINS if is_binary else _JOINT_SCORES),
         *problem,
         'problem.solve(solver="CLARABEL", tol_gap_abs=1e-9, tol_gap_rel=1e-9)',
-        ending,
+        solution if all(result.has_fit for result in results) else _INFEASIBLE,
     ]
     imports = ["import cvxpy as cp", *version_check("cvxpy", "cp", _OLDEST_CVXPY)]
     return SolverCode(lines, "cvxpy", imports)

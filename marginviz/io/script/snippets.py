@@ -1,12 +1,11 @@
-"""Pieces of a script: its layout, and how NumPy and CVXPY spell losses, penalties and kernels."""
+"""Pieces of a script: its layout, and how NumPy and CVXPY spell losses and penalties."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from marginviz.learn.arrays import Floats
-from marginviz.learn.errors import InputError
-from marginviz.learn.objective.problem import BinaryProblem
+from marginviz.learn.objective.problem import Problem
 from marginviz.learn.prepared_problem import PreparedProblem
 
 WIDTH = 88
@@ -14,11 +13,26 @@ _INDENT = "    "
 
 
 class SolverCode(NamedTuple):
-    """Lines that set w and b for the features Z and labels y, and the imports that they need."""
+    """Lines that set w and b for the features Z and labels y, and the imports that they need.
+
+    Of several binary problems, they are the body of the function `name`.
+    """
 
     lines: list[str]
     package: str = ""
     imports: Sequence[str] = ()
+    name: str = "fit"
+    #: By name, the values that differ between the problems, and so are the function's arguments.
+    arguments: Mapping[str, str] = {}
+
+
+def is_plain(setup: PreparedProblem) -> bool:
+    """Two features and two classes, for which a script is spelt more simply."""
+    return setup.dataset.is_binary and setup.dataset.X.shape[1] == 2
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [textwrap.indent(line, _INDENT) for line in lines]
 
 
 def version_check(package: str, module: str, oldest: tuple[int, int]) -> list[str]:
@@ -44,8 +58,23 @@ def literal(value: float) -> str:
     return repr(float(value) + 0.0)
 
 
-def vector(values: Floats) -> str:
-    return f"np.array([{', '.join(map(literal, values))}])"
+def array(values: Floats, setup: PreparedProblem) -> str:
+    """A vector or a matrix, which may take several lines."""
+    if is_plain(setup):
+        return f"np.array([{', '.join(map(literal, values))}])"
+    if not values.any():
+        return f"np.zeros({values.shape if values.ndim > 1 else len(values)})"
+    if values.ndim == 1:
+        return f"np.array({listed(map(literal, values))})"
+    rows = indented(f"{listed(map(literal, row))}," for row in values)
+    return "\n".join(["np.array([", *rows, "])"])
+
+
+def listed(items: Iterable[str]) -> str:
+    """A list, on one line if it is short."""
+    lines = bracketed("[", items, "]")
+    is_short = len(lines) == 3 and len(lines[1]) < WIDTH - 20
+    return f"[{lines[1].strip()[:-1]}]" if is_short else "\n".join(lines)
 
 
 def bracketed(opening: str, items: Iterable[str], closing: str) -> list[str]:
@@ -103,66 +132,22 @@ def weighted_sum(setup: PreparedProblem, loss: str, penalty: str) -> str:
     return f"{loss} + lam * {penalty}" if penalty else loss
 
 
-def numpy_penalty(problem: BinaryProblem) -> str:
+def numpy_penalty(problem: Problem) -> str:
     weights = "np.append(w, b)" if problem.penalised_bias else "w"
     return _penalty(problem).numpy.format(weights)
 
 
-def cvxpy_penalty(problem: BinaryProblem) -> str:
+def cvxpy_penalty(problem: Problem) -> str:
     weights = "cp.hstack([w, b])" if problem.penalised_bias else "w"
     return _penalty(problem).cvxpy.format(weights)
 
 
-def penalty_slope(problem: BinaryProblem) -> str:
+def penalty_slope(problem: Problem) -> str:
     """The gradient of R by θ = (w, b)."""
     slope = _penalty(problem).slope.format("theta")
     unbiased = "[1, 1, 0]" if problem.X.shape[1] == 2 else "np.append(np.ones(Z.shape[1]), 0)"
     return f"{slope} * {unbiased}" if slope and not problem.penalised_bias else slope
 
 
-def _penalty(problem: BinaryProblem) -> Formula:
+def _penalty(problem: Problem) -> Formula:
     return PENALTY_FORMULAS[problem.regulariser.name] if problem.is_regularised else Formula("", "")
-
-
-_MONOMIALS = [
-    "# The kernel (γ·x·z + 1)^degree, multiplied out: a feature for each monomial.",
-    "from math import comb",
-    "",
-    "u, v = np.sqrt(gamma) * Z.T",
-    "Z = np.column_stack([",
-    "    np.sqrt(comb(degree, k) * comb(k, j)) * u ** (k - j) * v**j",
-    "    for k in range(degree + 1)",
-    "    for j in range(k + 1)",
-    "])",
-]
-_CHOLESKY = [
-    "K = np.exp(-gamma * ((Z[:, None] - Z[centres]) ** 2).sum(axis=2))",
-    "Z = np.linalg.solve(np.linalg.cholesky(K[centres]), K.T).T",
-]
-
-
-def kernel_lines(setup: PreparedProblem, *, features: bool) -> list[str]:
-    """The kernel's options, and its features as marginviz has them, so that w agrees too."""
-    model = setup.model
-    if model.kernel not in _FEATURES:
-        raise InputError(f"The {model.kernel} kernel has no script. Export the points instead.")
-    options = [f"{name} = {value!r}" for name, value in model.options_of(model.kernel_type).items()]
-    return options + (_FEATURES[model.kernel](setup) if features else [])
-
-
-def _bumps(setup: PreparedProblem) -> list[str]:
-    points = setup.scaling.apply(setup.dataset.X).tolist()
-    row_of = {tuple(point): k for k, point in enumerate(points)}
-    rows = (str(row_of[tuple(centre)]) for centre in setup.features.kernel.centres.tolist())
-    note = comment(
-        "The kernel exp(−γ‖x − z‖²) as features: a Cholesky factor of its matrix.",
-        "The bumps at these rows span all the others.",
-    )
-    return [*note, *bracketed("centres = [", rows, "]"), *_CHOLESKY]
-
-
-_FEATURES: dict[str, Callable[[PreparedProblem], list[str]]] = {
-    "linear": lambda _: [],
-    "poly": lambda _: _MONOMIALS,
-    "rbf": _bumps,
-}
