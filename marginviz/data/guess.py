@@ -13,7 +13,7 @@ from marginviz.data.column_lookup import (
     listing,
 )
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.readers.exported import holds_exported_points
+from marginviz.data.readers.exported import exported_choice, holds_exported_points
 from marginviz.data.table import MOST_NUMBERED_CLASSES, Column, Table
 from marginviz.learn.arrays import Indices
 from marginviz.learn.errors import InputError
@@ -43,6 +43,8 @@ _SERIES = 10
 
 def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
+    if (exported := exported_choice(table)) and label in (None, exported.label):
+        return exported
     roles = _Roles(table, set())
     label = roles.ranked_labels()[0] if label is None else label
     axes = roles.likely_axes(label, 2)
@@ -65,6 +67,8 @@ def doubtful_labels(table: Table) -> list[int]:
 
 def choose(table: Table, names: ColumnNames) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
+    if names == ColumnNames() and (exported := exported_choice(table)):
+        return exported
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     named = {k for k in (x, y) if k is not None}
     roles = _Roles(table, named)

@@ -6,49 +6,71 @@ Encode them as `utf-8-sig`: without the mark, Excel garbles names such as x₁.
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.readers.exported import CLASS, HELD_OUT, SIGN, defused, holds_exported_points
-from marginviz.data.table import Table
-from marginviz.learn.arrays import frozen
+from marginviz.data.column_selection import ColumnSelection, Feature, indicated_levels
+from marginviz.data.readers.cell_parsing import lacks_value, unit_of
+from marginviz.data.readers.exported import (
+    CLASS,
+    HELD_OUT,
+    INDEX,
+    SIGN,
+    defused,
+    holds_exported_points,
+)
+from marginviz.data.table import Column, Table
+from marginviz.learn.arrays import Indices, frozen
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.dataset import Dataset
+from marginviz.learn.dataset import Dataset, label_order
 from marginviz.learn.errors import InputError
+from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState
+from marginviz.scene.scene import Scene
 from marginviz.scene.source import Holdout, TableSource
 
-_BATCH = 10_000
+_CELLS_AT_ONCE = 100_000
 #: What a text file cannot hold. No name from a table has these.
 _UNWRITABLE = re.compile(r"[\0\ufeff\ud800-\udfff]")
 
 
 def points_csv(state: FitState) -> str:
-    source, points = state.scene.source, state.scene.dataset
-    figures = {CLASS: _classes(points), **_figures(state), SIGN: points.y.astype(int)}
-    return _written([*map(_cell, source.feature_names), *figures], [*points.X.T, *figures.values()])
+    """Of the whole fit, whichever of its problems is on show."""
+    state = replace(state, scene=edits.with_display(state.scene, split=None))
+    scene, points = state.scene, state.scene.dataset
+    order = (SIGN, points.y.astype(int)) if scene.is_binary else (INDEX, points.labels)
+    names, columns = zip(
+        *_features(scene.table_source),
+        (CLASS, _class_names(points)[points.labels]),
+        *([] if scene.is_binary and scene.is_planar else _verdicts(state)),
+        *_figures(state).items(),
+        order,
+        strict=True,
+    )
+    return _written(names, [*columns])
 
 
 def texts_csv(state: FitState) -> str:
     texts, dataset = state.scene.corpus_source.corpus.texts, state.scene.dataset
     scores = {"score": dataset.y * state.figures["m"] + 0.0} if state.fit else {}
-    columns = {"text": _cells(texts), "label": _classes(dataset), **scores, **_figures(state)}
+    labels = _class_names(dataset)[dataset.labels]
+    columns = {"text": _cells(texts), "label": labels, **scores, **_figures(state)}
     return _written(columns, [*columns.values()])
 
 
 def weights_csv(state: FitState) -> str:
-    """A row for each feature, and last of all one for b."""
+    """A row for each feature, and last of all one for b. Each row of w has a column."""
     if obstacle := weights_obstacle(state):
         raise InputError(obstacle)
     assert state.fit is not None
     scene = state.scene
     columns = {
         "term" if scene.is_text else "feature": _cells([*scene.source.feature_names, "(bias b)"]),
-        "weight": state.fit.theta + 0.0,
+        **dict(zip(_headings("weight", scene), state.fit.coefficients + 0.0, strict=True)),
     }
     if scene.is_text:
         occurrences = scene.corpus_source.dictionary.occurrences.sum(axis=0)
@@ -64,13 +86,59 @@ def weights_obstacle(state: FitState) -> str | None:
 
 def source_of(table: Table, choice: ColumnSelection) -> TableSource:
     """A table that has just been read. Exported points get their test set back."""
-    if holds_exported_points(table):
-        for column in table.columns[3:]:
+    if holds_exported_points(table) or table.columns[-1].name in (SIGN, INDEX):
+        for column in table.columns[choice.label + 1 :]:
             if column.name == HELD_OUT and 0 < (rows := column.values == 1).sum() < len(rows):
                 return TableSource(
                     table, choice, holdout=Holdout(float(rows.mean()), 0, frozen(rows))
                 )
     return TableSource(table, choice)
+
+
+def _features(source: TableSource) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The chosen columns. Words that would be read as other features give way to indicators."""
+    table, rows = source.table, source.dataset.rows
+    for k in source.columns.columns:
+        column = table.columns[k]
+        if _reads_back_as_words(column, rows):
+            yield _cell(column.name), _cells(column.levels)[column.values[rows].astype(int)]
+            continue
+        for feature in (Feature(k, level) for level in indicated_levels(column) or [None]):
+            yield _cell(feature.name(table)), feature.values(table, rows)
+
+
+def _reads_back_as_words(column: Column, rows: Indices) -> bool:
+    """Every word must occur, keep its spelling and its place, and not pass for a number."""
+    words = list(column.levels)
+    if all(map(lacks_value, words)) or len(np.unique(column.values[rows])) < len(words):
+        return False
+    are_plain = all(word and _line(word) == word and unit_of(word) is None for word in words)
+    return are_plain and words == sorted(set(words), key=label_order)
+
+
+def _verdicts(state: FitState) -> list[tuple[str, NDArray[Any]]]:
+    """A row on a boundary is an error, so it is given to the other side."""
+    fit, points = state.fit, state.scene.dataset
+    if fit is None:
+        return []
+    predicted = points.joined(fit.evaluation.predicted, state.test.predicted if state.test else 0)
+    scores = fit.classifier.scores(points.X).reshape(len(points), -1).T + 0.0
+    headings = _headings("score", state.scene)
+    return [("predicted", _class_names(points)[predicted]), *zip(headings, scores, strict=True)]
+
+
+def _headings(figure: str, scene: Scene) -> list[str]:
+    """One for each row of w."""
+    if scene.is_binary:
+        return [figure]
+    names = _class_names(scene.dataset)
+    scheme = scene.model.scheme_type(len(names))
+    rows = (
+        names
+        if scheme.largest_wins
+        else [f"{names[j]} against {names[i]}" for i, j in scheme.splits]
+    )
+    return [f"{figure}: {row}" for row in rows]
 
 
 def _figures(state: FitState) -> dict[str, NDArray[Any]]:
@@ -84,11 +152,13 @@ def _figures(state: FitState) -> dict[str, NDArray[Any]]:
     return figures
 
 
-def _classes(dataset: Dataset) -> NDArray[Any]:
-    negative, positive = map(_cell, dataset.class_names)
-    if negative == positive or not (negative and positive):
-        negative, positive = f"{negative} (−1)".strip(), f"{positive} (+1)".strip()
-    return np.array([negative, positive], dtype=object)[dataset.labels]
+def _class_names(dataset: Dataset) -> NDArray[Any]:
+    """Where some are blank or alike, each gets its sign or index."""
+    names = [*map(_cell, dataset.class_names)]
+    if len(set(names) - {""}) < len(names):
+        marks = ("−1", "+1") if dataset.is_binary else range(len(names))
+        names = [f"{name} ({mark})".strip() for name, mark in zip(names, marks, strict=True)]
+    return np.array(names, dtype=object)
 
 
 def _cells(names: Iterable[str]) -> NDArray[Any]:
@@ -96,15 +166,20 @@ def _cells(names: Iterable[str]) -> NDArray[Any]:
 
 
 def _cell(name: str) -> str:
-    return defused(" ".join(_UNWRITABLE.sub(" ", name).split()))
+    return defused(_line(name))
+
+
+def _line(name: str) -> str:
+    return " ".join(_UNWRITABLE.sub(" ", name).split())
 
 
 def _written(header: Iterable[str], columns: list[NDArray[Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(header)
-    for first in range(0, len(columns[0]), _BATCH):
+    size = _CELLS_AT_ONCE // len(columns)
+    for first in range(0, len(columns[0]), size):
         checkpoint()
-        batch = (column[first : first + _BATCH].tolist() for column in columns)
+        batch = (column[first : first + size].tolist() for column in columns)
         writer.writerows(zip(*batch, strict=True))
     return text.getvalue()

@@ -41,7 +41,7 @@ def opened(data, folder):
 def read_back(scene, folder):
     source = opened(DOCUMENT_FORMATS[".csv"](fit_state_of(scene)), folder)
     assert np.array_equal(source.dataset.X, scene.dataset.X)
-    assert np.array_equal(source.dataset.y, scene.dataset.y)
+    assert np.array_equal(source.dataset.labels, scene.dataset.labels)
     assert np.array_equal(source.dataset.held_out, scene.dataset.held_out)
     return source
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.readers.columns import typed_columns
 from marginviz.data.readers.context import Progress, ReadContext
 from marginviz.data.readers.delimited import Dialect, split_text
@@ -14,9 +15,10 @@ from marginviz.data.readers.text import Text
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 
-CLASS, HELD_OUT, SIGN = "class", "held_out", "class_sign"
+CLASS, HELD_OUT, SIGN, INDEX = "class", "held_out", "class_sign", "class_index"
 _FIGURES = ["m", "loss", "slack", "alpha", "support_vector"]
-_HEADER = re.compile(rf'(("([^"]|"")*"|[^",]*),){{2}}"?{CLASS}"?,("?\w+"?,){{0,6}}"?{SIGN}"?\n?')
+_CELL = r'(?:"(?:[^"]|"")*"|[^",]*),'
+_HEADER = re.compile(rf'(?=({_CELL})+?"?{CLASS}"?,)({_CELL})+"?({SIGN}|{INDEX})"?\n?')
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 #: Where a formula would begin. In much of Europe a spreadsheet splits cells at semicolons.
 _CELL_START, _FORMULA = "(?:^|(?<=;))", r"""(?=[\x00-\x20"']*[-+=@－＋＝＠])"""
@@ -40,6 +42,17 @@ def holds_exported_points(table: Table) -> bool:
     return across.is_numeric and up.is_numeric and len(label.classes) >= 2
 
 
+def exported_choice(table: Table) -> ColumnSelection | None:
+    """The features and classes of a file that has more than two axes and two signs to give."""
+    names = [column.name for column in table.columns]
+    if names[-1] not in (SIGN, INDEX) or CLASS not in names[1:]:
+        return None
+    label = _label_place(names)
+    if label == 2 and names[-1] == SIGN and holds_exported_points(table):
+        return None
+    return ColumnSelection((*range(label),), label, (*table.columns[label].classes.tolist(),))
+
+
 def read_exported(name: str, text: Text, context: ReadContext) -> Table:
     line, header = next(Dialect().rows(text.lines(Progress()), text.first_line))
     body, layout = replace(text, first_line=line + 1), Layout(header, line + 1, ",")
@@ -49,8 +62,17 @@ def read_exported(name: str, text: Text, context: ReadContext) -> Table:
         columns = typed_columns(Grid(names, [*cells], lines), ",", context.judging)
     else:
         columns = [Column(each, np.empty(0)) for each in names]
-    columns[2] = _classes(cells[2], columns[-1].values)
-    return Table(name, tuple(columns), lines, 2, context.finished())
+    label = _label_place(names)
+    for k in range(label):
+        if not columns[k].is_numeric:
+            columns[k] = Column.of_words(names[k], map(_restored, cells[k]))
+    columns[label] = _classes(cells[label], columns[-1].values)
+    return Table(name, tuple(columns), lines, label, context.finished())
+
+
+def _label_place(names: list[str]) -> int:
+    """A feature may be called `class` too, but no figure is."""
+    return len(names) - 1 - names[::-1].index(CLASS)
 
 
 def _restored(cell: str) -> str:
@@ -58,11 +80,11 @@ def _restored(cell: str) -> str:
 
 
 def _classes(cells: TextColumn, signs: Floats) -> Column:
-    """The negative class comes first. One that has no points gets a plain name."""
+    """In the order of their signs or indices. Of two, one without points gets a plain name."""
     written = Column.of_words(CLASS, map(str.strip, cells))
     known, levels = ~np.isnan(written.values), [_restored(level) for level in written.levels]
     codes = written.values[known].astype(int)
-    votes = np.bincount(codes, np.nan_to_num(signs[known]), len(levels)).tolist()
+    votes = (np.bincount(codes, np.nan_to_num(signs[known])) / np.bincount(codes)).tolist()
     for name, sign in (("negative", -1), ("positive", 1)):
         if len(levels) < 2 and not any(sign * vote > 0 for vote in votes):
             levels.append(f"not {name}" if name in levels else name)
