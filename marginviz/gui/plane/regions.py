@@ -54,6 +54,8 @@ class Regions(LevelSets):
             ends = np.add(tops, ((1 - slant) * height, height))
             draw_segments(painter, pen(translucent(theme.ink, 0.3)), starts, ends)
             painter.restore()
+        # In an SVG the last clip outlives `restore`, and would hide all that follows.
+        painter.setClipRect(self._area.rect, Qt.ClipOperation.IntersectClip)
 
     @cached_property
     def _grid(self) -> tuple[Floats, Floats, Floats]:
