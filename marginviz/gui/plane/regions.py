@@ -10,12 +10,13 @@ from marginviz.gui.plane.level_sets import LevelSets, filled_path, score_grid, t
 from marginviz.gui.plots.drawing import draw_segments, pen, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, translucent
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import Floats, Mask
 from marginviz.learn.classifier import MulticlassClassifier
 from marginviz.learn.hulls import clipped
 
 _SHADE = 0.13
 _HATCH_SPACING = 7
+_BISECTIONS = 6
 
 
 class Regions(LevelSets):
@@ -108,5 +109,24 @@ class Regions(LevelSets):
                 # A border that was drawn from both sides would lose its dashes.
                 changes = np.flatnonzero(np.diff(latest[row, column] > k, prepend=0, append=0))
                 borders += [path[start : end + 1] for start, end in changes.reshape(-1, 2)]
+            if self._classifier.rows[0].line is not None:
+                borders = [self._straightened(border, k) for border in borders]
             outlines.append((borders, filled_path(tracer, 0.0, np.inf)))
         return outlines
+
+    def _straightened(self, border: Floats, label: int) -> Floats:
+        """Other pairs' lines bend a contour, so each corner is sought along its cell's edge."""
+        across, up = self._grid[:2]
+        origin, cell = np.array([across[0], up[0]]), across[1] - across[0]
+        steps = np.round((border - origin) / cell, 9)
+        low, high = origin + cell * np.floor(steps), origin + cell * np.ceil(steps)
+
+        def inside(pixels: Floats) -> Mask:
+            return np.asarray(self._classifier.predict(self._area.data(pixels)) == label)
+
+        at_low = inside(low)
+        for _ in range(_BISECTIONS):
+            middle = (low + high) / 2
+            alike = (inside(middle) == at_low)[:, None]
+            low, high = np.where(alike, middle, low), np.where(alike, high, middle)
+        return np.asarray((low + high) / 2)
