@@ -78,6 +78,8 @@ class FitState:
     run: DescentPosition | None = None
     #: While a slow fit is pending: the last one, to be drawn as out of date.
     outdated: Classifier | None = None
+    #: In an animation: the plane that its frames share, in place of this fit's own.
+    shared_projection: Projection | None = None
 
     @property
     def fit(self) -> Result | None:
@@ -105,7 +107,8 @@ class FitState:
     @cached_property
     def projection(self) -> Projection:
         """The plane that suits this fit. In mid-drag the window keeps an earlier one."""
-        return projection_of(self.scene.dataset, self.shown, self.scene.display.slice)
+        dataset, cut = self.scene.dataset, self.scene.display.slice
+        return self.shared_projection or projection_of(dataset, self.shown, cut)
 
     @cached_property
     def target(self) -> Classifier | None:
