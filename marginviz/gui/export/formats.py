@@ -3,6 +3,7 @@
 import io
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +14,11 @@ from PySide6.QtSvg import QSvgGenerator
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.jobs.modal_job import ModalJob
 from marginviz.gui.plots.drawing import spelt_out
+from marginviz.gui.plots.plot_area import fitted_view
 from marginviz.io.animation import Still
 from marginviz.io.export_options import Size
 from marginviz.learn.cancel import checkpoint
+from marginviz.scene import edits
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -133,8 +136,13 @@ def render_frames(
     stills: Iterator[Still], size: Size, modal_job: ModalJob | None = None
 ) -> list[QImage]:
     first, images = next(stills), []
-    with Figure(ExportSubject(first.state), size, modal_job, captioned=True) as figure:
-        for state, caption, _ in itertools.chain([first], stills):
-            figure.show(state, caption)
+    scene = first.state.scene
+    # A range that the user chose on the axes of one fit means nothing on those of another.
+    if first.framing.follows_fit:
+        scene = edits.with_display(scene, view=fitted_view(scene, first.framing))
+    subject = ExportSubject(replace(first.state, scene=scene))
+    with Figure(subject, size, modal_job, captioned=True) as figure:
+        for still in itertools.chain([first], stills):
+            figure.show(still.state, still.caption)
             images.append(to_image(figure))
     return images
