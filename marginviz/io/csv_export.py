@@ -86,8 +86,8 @@ def weights_obstacle(state: FitState) -> str | None:
 
 def source_of(table: Table, choice: ColumnSelection) -> TableSource:
     """A table that has just been read. Exported points get their test set back."""
-    if holds_exported_points(table) or table.columns[-1].name in (SIGN, INDEX):
-        for column in table.columns[choice.label + 1 :]:
+    if holds_exported_points(table):
+        for column in table.columns[(table.declared_label or 2) + 1 :]:
             if column.name == HELD_OUT and 0 < (rows := column.values == 1).sum() < len(rows):
                 return TableSource(
                     table, choice, holdout=Holdout(float(rows.mean()), 0, frozen(rows))

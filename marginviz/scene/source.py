@@ -10,12 +10,13 @@ import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.guess import describe_skipped
+from marginviz.data.left_out import describe_gaps, describe_skipped
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.prose import isolated
 from marginviz.learn.splits import hold_out
 from marginviz.learn.strength_path import STRENGTHS, StrengthPath, trace_path
 
@@ -130,8 +131,10 @@ class Source(ABC):
         return model
 
     def weight_names(self, classifier: Classifier, chosen: Indices) -> list[str]:
-        """What a chart calls these of `Classifier.weights`."""
-        return [classifier.weight_names[k] for k in chosen]
+        """What a chart calls these of a binary `Classifier.weights`."""
+        if classifier.line is None or len(names := self.feature_names) == 2:
+            return [classifier.weight_names[k] for k in chosen]
+        return [isolated(names[k]) for k in chosen]
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +186,11 @@ class TableSource(Source):
 
     @property
     def skipped_note(self) -> str:
-        return describe_skipped(self.table, self.skipped)
+        return f"{describe_skipped(self.table, self.skipped)} {self.gaps_note}".strip()
+
+    @property
+    def gaps_note(self) -> str:
+        return describe_gaps(self.table, self.columns, self.skipped)
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""

@@ -34,22 +34,24 @@ def is_exported(text: Text) -> bool:
 
 
 def holds_exported_points(table: Table) -> bool:
-    """Also true of such a table once it is saved in another format, or without its signs."""
+    names = [column.name for column in table.columns]
+    return (names[-1] in (SIGN, INDEX) and CLASS in names[1:]) or holds_exported_plane(table)
+
+
+def holds_exported_plane(table: Table) -> bool:
+    """Two axes and two classes, also once they are saved in another format, or without signs."""
     names = [column.name for column in table.columns[2:]]
-    if names[:1] != [CLASS] or not (names[1:6] == _FIGURES or names[-1] == SIGN):
+    if names[:1] != [CLASS] or names[1:6] not in (_FIGURES, [SIGN], [HELD_OUT, SIGN]):
         return False
     across, up, label = table.columns[:3]
     return across.is_numeric and up.is_numeric and len(label.classes) >= 2
 
 
 def exported_choice(table: Table) -> ColumnSelection | None:
-    """The features and classes of a file that has more than two axes and two signs to give."""
-    names = [column.name for column in table.columns]
-    if names[-1] not in (SIGN, INDEX) or CLASS not in names[1:]:
+    """The features and classes of exported points, unless they are those of a plain plane."""
+    if not holds_exported_points(table) or holds_exported_plane(table):
         return None
-    label = _label_place(names)
-    if label == 2 and names[-1] == SIGN and holds_exported_points(table):
-        return None
+    label = _label_place([column.name for column in table.columns])
     return ColumnSelection((*range(label),), label, (*table.columns[label].classes.tolist(),))
 
 
