@@ -12,6 +12,7 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, LinearClassifier, MulticlassClassifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.principal_axes import leading_axes, oriented
+from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
 from marginviz.scene.display import Slice
 from marginviz.scene.projection import (
@@ -87,7 +88,7 @@ class _View:
         self._scaled = sample if (self._unit == 1).all() else sample / self._unit
         self._movable = self._unit.copy()
         self._movable[list(dataset.indicators)] = 0.0
-        self._of = f"of {len(self._centre):,} features"
+        self._of = f"of {counted(len(self._centre), 'feature')}"
         self._in = ", scaled" * bool(fit and fit.model.scale != "none")
 
     def of_spread(self) -> Projection:

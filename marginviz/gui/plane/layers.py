@@ -30,7 +30,7 @@ from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.projection import Projection, SliceProjection
 
 _ONLY_CUTS = "other fits are drawn where they cut this plane, and may put a point on either side"
-_NO_OTHERS = "other fits cannot be drawn in this view: take a slice"
+_NO_OTHERS = "other fits can be drawn only on a slice"
 _LONGEST_NAME = 40
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
@@ -99,7 +99,9 @@ class Layers:
         if levels:
             levels.draw(self._painter, stroke, name=name)
         note = _ONLY_CUTS if levels else _NO_OTHERS
-        if self._projection.follows_fit and note not in self.notes and not self._is_held:
+        # While the axes are held, for a drag or an animation, the plane says so itself.
+        is_said = self._is_held or note in self.notes or (levels and self._state.shared_projection)
+        if self._projection.follows_fit and not is_said:
             self.notes.append(note)
         return levels
 
