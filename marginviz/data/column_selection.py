@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ class ColumnSelection:
             self.class_names(table),
             source_rows=frozen(rows),
             feature_names=self.feature_names(table),
-            indicators=tuple(k for k, each in enumerate(features) if each.level is not None),
+            indicator_groups=_indicator_groups(features),
         )
 
     def cells(self, table: Table, X: Floats) -> Iterator[tuple[int, Floats]]:
@@ -161,3 +162,8 @@ class ColumnSelection:
         if self.classes[0] is None:
             return ~np.isnan(label)
         return np.asarray(np.logical_or.reduce([label == cell for cell in self.classes]))
+
+
+def _indicator_groups(features: list[Feature]) -> tuple[tuple[int, ...], ...]:
+    words = (k for k, feature in enumerate(features) if feature.level is not None)
+    return tuple(tuple(group) for _, group in groupby(words, lambda k: features[k].column))

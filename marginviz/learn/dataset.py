@@ -34,8 +34,8 @@ class Dataset:
     source_rows: Indices | None = None
     #: Empty where the features have no names.
     feature_names: tuple[str, ...] = ()
-    #: The features that stand for a word, and are only ever 0 or 1.
-    indicators: tuple[int, ...] = ()
+    #: For each column of words, the features that stand for them, and are only ever 0 or 1.
+    indicator_groups: tuple[tuple[int, ...], ...] = ()
 
     @classmethod
     def of_signs(cls, X: Matrix, y: Floats, **fields: Any) -> "Dataset":
@@ -52,6 +52,10 @@ class Dataset:
     @property
     def is_binary(self) -> bool:
         return len(self.class_names) == 2
+
+    @property
+    def indicators(self) -> list[int]:
+        return [feature for group in self.indicator_groups for feature in group]
 
     @property
     def noun(self) -> str:

@@ -44,8 +44,8 @@ def projection_of(dataset: Dataset, fit: Result | None, cut: Slice | None = None
 
 
 def typical_row(dataset: Dataset) -> Floats:
-    """Each feature's median."""
-    return _medians(_sample(dataset))
+    """Each feature's median, and of each column of words the commonest."""
+    return _medians(dataset, _sample(dataset))
 
 
 def weightiest_features(fit: Result | None) -> tuple[int, int]:
@@ -63,14 +63,18 @@ def _sample(dataset: Dataset) -> Floats:
     return X if X.shape[0] <= wanted else X[np.linspace(0, len(X) - 1, wanted).astype(np.intp)]
 
 
-def _medians(sample: Floats) -> Floats:
-    if not (isinstance(sample, np.ndarray) and len(sample)):
+def _medians(dataset: Dataset, sample: Floats) -> Floats:
+    if dataset.is_sparse or not len(sample):
         return np.zeros(sample.shape[1])
-    return np.asarray(np.median(sample, axis=0))
+    row: Floats = np.median(sample, axis=0)
+    for group in map(list, dataset.indicator_groups):
+        shares = sample[:, group].mean(axis=0)
+        row[group] = np.arange(len(group)) == shares.argmax() if len(group) > 1 else shares > 0.5
+    return row
 
 
 def _slice(dataset: Dataset, sample: Floats, cut: Slice) -> SliceProjection:
-    held = _medians(sample) if cut.held is None else np.array(cut.held)
+    held = _medians(dataset, sample) if cut.held is None else np.array(cut.held)
     spread = sample.std(axis=0) if len(sample) else np.ones(len(held))
     across, up = (dataset.feature_names[k] for k in cut.axes)
     where = "their medians" if cut.held is None else "the values chosen"
@@ -83,11 +87,11 @@ class _View:
     """Directions are unit vectors among the scaled features."""
 
     def __init__(self, dataset: Dataset, sample: Floats, fit: Result | None) -> None:
-        self._sample, self._centre = sample, _medians(sample)
+        self._sample, self._centre = sample, _medians(dataset, sample)
         self._unit = fit.setup.scaling.unit if fit else np.ones(len(self._centre))
         self._scaled = sample if (self._unit == 1).all() else sample / self._unit
         self._movable = self._unit.copy()
-        self._movable[list(dataset.indicators)] = 0.0
+        self._movable[dataset.indicators] = 0.0
         self._of = f"of {counted(len(self._centre), 'feature')}"
         self._in = ", scaled" * bool(fit and fit.model.scale != "none")
 

@@ -13,6 +13,7 @@ from marginviz.learn.principal_axes import leading_axes
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.display import Slice
+from marginviz.scene.feature_views import typical_row
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 from tests.scenes import blobs, iris, scene_of_labels
@@ -117,6 +118,10 @@ def test_words_become_named_indicators_and_rows_with_gaps_are_left_out():
     assert dataset.feature_names == ("age", "fare", "port = C", "port = Q", "port = S", "sex = m")
     assert dataset.X[:4, 2:].tolist() == [[1, 0, 0, 0], [0, 1, 0, 1], [0, 0, 1, 0], [1, 0, 0, 0]]
     assert with_words().source.skipped.tolist() == [3, 7, 11, 15, 19, 23]
+
+
+def test_a_typical_row_has_one_word_of_each_column():
+    assert typical_row(with_words().dataset)[2:].tolist() == [1, 0, 0, 0]
 
 
 def test_a_dragged_point_keeps_its_words_and_still_follows_the_mouse():

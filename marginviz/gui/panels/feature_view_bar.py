@@ -99,9 +99,12 @@ class FeatureViewBar(QWidget):
 
     def _slide(self, tick: int) -> None:
         held, (low, high) = self._held_row(), self._range()
-        value = low + (high - low) * tick / _TICKS
-        is_indicator = self.held.value in self._workspace.scene.dataset.indicators
-        held[self.held.value] = round(value) if is_indicator else value
+        feature, value = self.held.value, low + (high - low) * tick / _TICKS
+        for group in self._workspace.scene.dataset.indicator_groups:
+            if feature in group:
+                value = float(tick > _TICKS / 2)
+                held[list(group)] *= 1 - value  # A row has only one of a column's words.
+        held[feature] = value
         self._hold(held)
 
     def _hold_at_selection(self) -> None:
