@@ -14,6 +14,7 @@ from marginviz.data.column_lookup import (
     find_column,
     find_features,
     listing,
+    rename_choice,
 )
 from marginviz.data.column_selection import ColumnSelection, complete_rows
 from marginviz.data.column_traits import (
@@ -27,7 +28,7 @@ from marginviz.data.column_traits import (
     plain_name,
 )
 from marginviz.data.left_out import all_features
-from marginviz.data.readers.exported import holds_exported_points
+from marginviz.data.readers.exported import exported_choice, holds_exported_plane
 from marginviz.data.table import Table
 from marginviz.learn.errors import InputError
 
@@ -46,6 +47,8 @@ class _NoPlaneError(InputError):
 
 def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
+    if (exported := exported_choice(table)) and label in (None, exported.label):
+        return exported
     try:
         return guess_plane(table, label)
     except _NoPlaneError:
@@ -69,7 +72,7 @@ def _guess_with_words(table: Table, label: int | None) -> ColumnSelection | None
         label = _Roles(table, set(), axes_needed=0).ranked_labels()[0] if label is None else label
         choice = _with_largest_classes(table, all_features(table, label), label)
         choice.check_size(table)
-        return choice if len(choice.columns) >= 2 else None
+        return choice if len(choice.columns) >= 2 and has_few_values(table.columns[label]) else None
     return None
 
 
@@ -90,6 +93,8 @@ def doubtful_labels(table: Table) -> list[int]:
 
 def choose(table: Table, names: ColumnNames) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
+    if exported := exported_choice(table):
+        return rename_choice(table, exported, names)
     if names.features is not None:
         return _choose_features(table, names, names.features)
     try:
@@ -143,7 +148,7 @@ class _Roles:
         ]
         self._axes = {k for k in self._free if table.columns[k].is_numeric}
         self._declared = table.declared_label
-        self._exported = holds_exported_points(table) and taken <= {0, 1}
+        self._exported = holds_exported_plane(table) and taken <= {0, 1}
 
     def plausible_labels(self) -> list[int]:
         return [k for k in self._labels() if has_few_values(self._columns[k])]
