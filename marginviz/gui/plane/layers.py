@@ -128,7 +128,7 @@ class Layers:
             self._draw_fit(levels)
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
-            if line and shows("arrow") and state.scene.hand is None:
+            if line and shows("arrow") and state.scene.hand is None and state.scene.is_planar:
                 line.draw_w(self._painter, theme, start + 0.14 * (end - start))
 
     def _draw_fit(self, levels: LevelSets) -> None:
