@@ -115,8 +115,7 @@ def explained(state: FitState) -> FitState:
         message = explain(result, scene.split, state.training)
     if scene.threshold and state.training:
         wrong = points_that(state.training.errors, "is", "are", scene.dataset.noun)
-        at_zero = f"{message[0].lower()}{message[1:]}"
-        message = f"With the threshold at {number(scene.threshold)}, {wrong} wrong. At 0: {at_zero}"
+        message += f" With the threshold at {number(scene.threshold)} and not 0, {wrong} wrong."
     return replace(state, message=message).precomputed()
 
 

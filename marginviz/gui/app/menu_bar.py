@@ -68,6 +68,7 @@ class MenuBar(QMenuBar):
         self._add_window_actions()
         self.toolbar = self._build_toolbar()
         pages.turned.connect(self.refresh)
+        self.what_if.ask.toggled.connect(self.refresh)
         self.tools.classes_changed.connect(self.refresh)
         self.refresh()
 
@@ -83,6 +84,8 @@ class MenuBar(QMenuBar):
         for action in self._plane_only:
             action.setVisible(not on_text and action not in self.tools.unused)
         hidden: set[QAction | QMenu] = {*self.tools.unbuttoned}
+        if not self.what_if.ask.isChecked():
+            hidden.add(self.what_if.ask)
         if on_text:
             hidden |= {*self._plane_only, self.what_if}
         hidden |= {self.view.snap, self.file.open, self.export} if presenting else {self.lessons}
@@ -120,7 +123,8 @@ class MenuBar(QMenuBar):
         bar.add_gap()
         bar.add(*self.tools.classes, role="class")
         bar.add_gap()
-        bar.add(*self.tools.tools.values())
+        self.what_if.ask.setIconText("Ask")
+        bar.add(*self.tools.tools.values(), self.what_if.ask)
         bar.add_gap()
         bar.add(self.view.snap, expendable=5)
         bar.add(self.view.fit, expendable=2)

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
 from marginviz.gui.plane.level_sets import (
+    ARROW_LENGTH,
     BY_PROBABILITY,
     ContourLevels,
     LevelSets,
@@ -40,6 +41,8 @@ from marginviz.scene.projection import Projection, SliceProjection
 _ONLY_CUTS = "other fits are drawn where they cut this plane, and may put a point on either side"
 _PROBABILITIES = 0.01, 0.1, 0.25, 0.75, 0.9, 0.99
 _NO_OTHERS = "other fits can be drawn only on a slice"
+#: How far along the boundary w stands.
+_ARROW_PLACE = 0.14
 _LONGEST_NAME = 40
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
@@ -143,7 +146,7 @@ class Layers:
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
             if line and shows("arrow") and state.scene.hand is None and state.scene.is_planar:
-                line.draw_w(self._painter, theme, start + 0.14 * (end - start))
+                line.draw_w(self._painter, theme, start + _ARROW_PLACE * (end - start))
 
     def _draw_fit(self, levels: LevelSets) -> None:
         theme, shows = self._sides, self._display.shows
@@ -177,6 +180,10 @@ class Layers:
     def _draw_probabilities(self, levels: LevelSets) -> None:
         """Contours of the positive side's. Those that would crowd the boundary are left out."""
         taken = self._area.pixels(self._projection.places(self._state.scene.dataset)[:500])
+        if isinstance(levels, StraightLevels) and levels.paths():
+            start, end = levels.paths()[0]
+            foot = start + _ARROW_PLACE * (end - start)
+            taken = np.vstack([taken, np.linspace(foot, foot + ARROW_LENGTH * levels.normal, 4)])
         for share in _PROBABILITIES:
             level = math.log(share / (1 - share))
             if isinstance(levels, StraightLevels) and abs(level) < 16 * levels.steepness:

@@ -27,6 +27,7 @@ def draw_new_case(painter: QPainter, area: PlotArea, workspace: Workspace) -> li
     painter.setFont(resized(painter.font(), 1.1, bold=True))
     draw_label(painter, "?", QPointF(*place), theme.target)
     painter.restore()
-    corner = np.clip(place, 0, area.size)
-    draw_tooltip(painter, area, theme, found.heading, found.rows, corner, away=place - tip)
+    points = area.pixels(workspace.projection.current.places(state.scene.dataset)[:500])
+    avoided = np.vstack([points, np.linspace(place, tip, 100), np.tile(place, (500, 1))])
+    draw_tooltip(painter, area, theme, found.heading, found.rows, place, avoided)
     return [] if area.rect.contains(*place) else ["the new case is out of view"]

@@ -20,9 +20,9 @@ def draw_tooltip(
     heading: str,
     rows: Figures,
     place: Floats,
-    away: Floats | None = None,
+    avoided: Floats | None = None,
 ) -> None:
-    """Beside this place, and where there is room, on the side that `away` points to."""
+    """Beside this place, or else in the corner that hides fewest of the `avoided` pixels."""
     plain, bold = painter.font(), resized(painter.font(), 1, bold=True)
     metrics, elide = painter.fontMetrics(), Qt.TextElideMode.ElideRight
     rows = [
@@ -39,8 +39,12 @@ def draw_tooltip(
     box = QRectF(0, 0, width + 2 * _PADDING, line * (len(rows) + 1) + 1.5 * _PADDING)
     size = np.array([box.width(), box.height()])
     after, before = place + _DISTANCE, place - _DISTANCE - size
-    prefers_before = (before > 0) & (False if away is None else away < 0)
-    corner = np.where(prefers_before | (after + size > area.size), before, after)
+    corner = np.where(after + size > area.size, before, after)
+    if avoided is not None:
+        # The notes stand along the bottom.
+        corners = 6 + np.array([(1, 0), (0, 0), (1, 1), (0, 1)]) * (area.size - size - (12, 50))
+        hidden = ((avoided > corners[:, None]) & (avoided < corners[:, None] + size)).all(axis=2)
+        corner = corners[hidden.sum(axis=1).argmin()]
     box.moveTopLeft(QPointF(*np.maximum(corner, 1)))
     painter.setPen(pen(theme.faint))
     painter.setBrush(translucent(theme.paper, 0.95))

@@ -26,7 +26,7 @@ from tests.gui.user import LEFT, MIDDLE, RIGHT
 
 #: The plane's own keys, and the shortcuts that are used more than the other commands.
 KEYS = [
-    *"1233]ASBEHFKPPRN,..",
+    *"1233]ASBEHFKPPQRN,..",
     *("Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Escape", "Shift+N"),
     *("Left", "Up", "Shift+Right", "Ctrl+Down", "Return", "Shift+Return", "Space"),
 ]
