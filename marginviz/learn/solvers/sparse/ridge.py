@@ -9,6 +9,7 @@ rounded part enter Newton's equations.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.objective.losses import SmoothLoss
@@ -30,6 +31,8 @@ _STAGE, _STAGE_AIM = 0.1, 1e-2
 _FORCING = 0.1
 #: A sharper rounding takes fewer rounds but harder ones, so it is kept for when they are slow.
 _SLOW, _SHARPEN = 0.3, 2.0
+#: Up to this many rows, the digits that a gap cannot see are cheap, and are found too.
+_MOST_FINISHED = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,15 +90,23 @@ def _by_newton(
         newton, stage = start_newton(problem), np.inf
     while (stage := min(stage, problem.mean_cost) * _STAGE) > lam:
         _minimise(problem, newton, loss, stage, _STAGE_AIM)
-    return _minimise(problem, newton, loss, lam, _SMOOTH_AIM)
+    found = _minimise(problem, newton, loss, lam, _SMOOTH_AIM)
+    if len(problem.y) > _MOST_FINISHED:
+        return found
+    return _minimise(problem, newton, loss, lam, _SMOOTH_AIM, forcing=1e-6)
 
 
 def _minimise(
-    problem: SparseProblem, newton: Newton, loss: SmoothLoss, lam: float, aim: float
+    problem: SparseProblem,
+    newton: Newton,
+    loss: SmoothLoss,
+    lam: float,
+    aim: float,
+    forcing: float = _FORCING,
 ) -> Certificate:
     ridge = Quadratic(2 * lam * problem.penalised)
     for _ in range(_MOST_STEPS):
-        step = newton.advance(loss, ridge, newton.gradient(loss, ridge), _FORCING, longest=64)
+        step = newton.advance(loss, ridge, newton.gradient(loss, ridge), forcing, longest=64)
         found = certify(problem, lam, newton.theta, -loss.slope(newton.m))
         if found.gap <= aim or step.fall <= EPSILON * found.objective:
             break
@@ -119,10 +130,28 @@ def _by_multipliers(problem: SparseProblem, lam: float) -> Certificate:
                 problem, lam, _without_idle_weights(problem, newton.theta, alpha), alpha
             )
             if found.gap <= AIM:
-                return found
+                return _finished(problem, lam, found, alpha)
         if settled and miss > _SLOW * previous:
             sigma *= _SHARPEN
     return certify(problem, lam, newton.theta, alpha)
+
+
+def _finished(problem: SparseProblem, lam: float, found: Certificate, alpha: Floats) -> Certificate:
+    """Solve for the α and b that put the points at their kink exactly on m = 1."""
+    kinked = np.flatnonzero((alpha > 0) & (alpha < 1))
+    if len(alpha) > _MOST_FINISHED or not len(kinked):
+        return found
+    points, reach = problem.points, problem.penalised / (2 * lam)
+    rows, free = points[kinked], 1 - problem.penalised
+    side, pull = np.asarray(rows @ free), problem.charged(alpha).copy()
+    force = points.T @ pull
+    gram = sparse.csr_array(rows.multiply(reach) @ rows.T).toarray()
+    misses = np.append(1 - np.asarray(rows @ (reach * force + free * found.theta)), -force @ free)
+    change = np.linalg.lstsq(np.block([[gram, side[:, None]], [side, 0]]), misses)[0]
+    pull[kinked] += change[:-1]
+    theta = reach * (points.T @ pull) + free * (found.theta + change[-1])
+    exact = certify(problem, lam, theta, np.clip(pull * problem.per_cost(1.0), 0, 1))
+    return exact if exact.gap <= found.gap else found
 
 
 def _minimise_roughly(
