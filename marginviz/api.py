@@ -2,6 +2,8 @@
 
 import inspect
 import textwrap
+import warnings
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +12,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from marginviz.explain.status import explain
 from marginviz.learn.arrays import Floats, Indices
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
-from marginviz.learn.inputs import as_dataset, as_features
+from marginviz.learn.frames import Columns, columns_of
+from marginviz.learn.inputs import as_dataset, as_features, named_class_weight
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
+from marginviz.learn.probabilities import probabilities, probability_obstacle
 from marginviz.learn.result import Result
 from marginviz.learn.training import train
+from marginviz.scene.scene import scene_of_dataset
+
+#: The most weights that a repr lists.
+_MOST_LISTED = 5
 
 
 class Fit:
@@ -25,8 +34,12 @@ class Fit:
     b and the margin have an entry for each row of w, and α, slack and f(x) a column.
     """
 
-    def __init__(self, result: Result, classes: NDArray[Any]) -> None:
-        self._result, self._classes = result, classes
+    def __init__(
+        self, result: Result, dataset: Dataset, classes: NDArray[Any], columns: Columns = ()
+    ) -> None:
+        """The dataset has all the caller's rows, and holds out those of weight 0."""
+        self._result, self._dataset, self._classes = result, dataset, classes
+        self._columns = columns
 
     @property
     def classes(self) -> NDArray[Any]:
@@ -66,43 +79,86 @@ class Fit:
     @cached_property
     def support(self) -> Indices:
         """The rows with m ≤ 1 in any problem, for the hinge and the squared hinge."""
-        return np.flatnonzero(self._result.support)
+        return self._dataset.places[0][self._result.support]
 
     @property
     def alpha(self) -> Floats:
         """For ℓ2 hinge the α of w = Σαyx. Otherwise each row's pull, |loss′(m)|."""
         result = self._result
-        return result.alphas if isinstance(result, MulticlassResult) else result.alpha
+        alpha = result.alphas if isinstance(result, MulticlassResult) else result.alpha
+        return self._dataset.joined(alpha, 0.0)
 
     @property
     def slack(self) -> Floats:
         """max(0, 1 − m) for each row. A joint fit has one m a row."""
         result = self._result
-        return result.by_problem("slack") if isinstance(result, SeparateResult) else result.slack
+        slack = result.by_problem("slack") if isinstance(result, SeparateResult) else result.slack
+        if self._dataset.test_mask is None:
+            return slack
+        return self._dataset.joined(slack, np.maximum(0.0, 1 - self._margins(self._dataset.test)))
 
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: Any) -> Floats:
         """f(x) for each row."""
         return self._result.classifier.scores(self._features(X))
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: Any) -> NDArray[Any]:
         """The label of each row. Of two classes, it is the later one where f(x) > 0."""
         return self._classes.take(self._result.classifier.predict(self._features(X)))
 
-    def __repr__(self) -> str:
-        if len(self._classes) > 2:
-            scheme, (rows, features) = self._result.model.multiclass, self.w.shape
-            shape = f"w of {rows} × {features}"
-            return f"Fit({len(self._classes)} classes, {scheme}, {shape}, {self.status})"
-        return f"Fit(w={np.array2string(self.w, separator=', ')}, b={self.b:.8g}, {self.status})"
+    def predict_proba(self, X: Any) -> Floats:
+        """For the logistic loss, each row's probabilities, with a column for each of `classes`."""
+        if obstacle := probability_obstacle(self._result.model):
+            raise InputError(obstacle)
+        return probabilities(self._result.classifier, self._features(X))
 
-    def _features(self, X: ArrayLike) -> Floats:
-        features = as_features(X)
-        columns = self._result.dataset.X.shape[1]
-        if features.shape[1] != columns:
+    def __repr__(self) -> str:
+        model, w = self._result.model, self.w
+        parts = [] if model.is_linear else [f"{model.kernel} kernel"]
+        if w.ndim > 1:
+            parts += [f"{len(self._classes)} classes", model.multiclass]
+        if w.ndim > 1 or not model.is_linear or len(w) > _MOST_LISTED:
+            parts.append(f"w of {' × '.join(f'{size:,}' for size in w.shape)}")
+        else:
+            parts.append(f"w=[{', '.join(f'{weight + 0.0:.6g}' for weight in w)}]")
+        if w.ndim == 1:
+            parts.append(f"b={self.b + 0.0:.6g}")
+        return f"Fit({', '.join(parts)}, {self.status})"
+
+    def _repr_png_(self) -> bytes | None:
+        """The window's picture, for a notebook. None for more than the window takes."""
+        from marginviz.gui.app.preflight import CannotStart
+        from marginviz.gui.launch import notebook_picture
+
+        result = self._result
+        try:
+            scene = scene_of_dataset(result.dataset, [*map(str, self._columns)], result.model)
+            return notebook_picture(scene, result)
+        except InputError:
+            return None
+        except CannotStart as cause:
+            warnings.warn(f"The fit cannot be drawn. {cause}", RuntimeWarning, stacklevel=2)
+            return None
+
+    def _features(self, X: Any) -> Floats:
+        features, width = as_features(X, self._columns), self._dataset.X.shape[1]
+        if features.shape[1] != width:
             raise InputError(
-                f"X must have {columns} columns, as in the fit, but its shape is {np.shape(X)}."
+                f"X must have {width} columns, as in the fit, but its shape is {np.shape(X)}."
             )
+        if not (isinstance(features, np.ndarray) or self._result.model.is_linear):
+            raise InputError("A kernel cannot score a sparse X. Pass X.toarray().")
         return features
+
+    def _margins(self, rows: Dataset) -> Floats:
+        """Laid out as `slack` is, and infinite in a problem in which a row takes no part."""
+        result = self._result
+        scores = result.classifier.scores(rows.X)
+        if isinstance(result, SeparateResult):
+            y = np.column_stack([split.signs(rows.labels) for split in result.scheme.splits])
+            return np.where(y == 0, np.inf, y * scores)
+        if isinstance(result, MulticlassResult):
+            return result.margins_and_losses(scores, rows.labels)[0]
+        return rows.y * scores
 
 
 def _one_or_many(values: ArrayLike) -> float | Floats:
@@ -111,13 +167,15 @@ def _one_or_many(values: ArrayLike) -> float | Floats:
 
 
 def fit(
-    X: ArrayLike,
+    X: Any,
     y: ArrayLike,
     loss: str = "hinge",
     regulariser: str = "l2",
     C: float | None = None,
     *,
     lam: float | None = None,
+    class_weight: str | Mapping[Any, float] | None = None,
+    sample_weight: ArrayLike | None = None,
     **options: Any,
 ) -> Fit:
     """Minimise R(w) + C·Σ loss(m), or Σ loss(m) + lam·R(w), where m = y·(w·x + b).
@@ -126,32 +184,55 @@ def fit(
 
     Parameters
     ----------
-    X : array-like of n rows and d columns
-        The points. A flat list is one feature.
+    X : array-like, data frame or sparse matrix of n rows and d columns
+        The points. A flat list is one feature. A frame's columns are remembered by name.
     y : array-like of n labels
         From 2 to 100 different ones. Of two, the later in sorted order is +1.
     C : a number, default 1 unless lam is given
         The weight of the losses. inf is the hard margin. scikit-learn's C for the SVM is half.
     lam : a number, in place of C
         The weight of the regulariser, which is 1/C.
+    class_weight : "balanced" or {label: weight}, default None
+        What each class's losses are multiplied by. "balanced" makes the classes count equally.
+    sample_weight : array-like of n numbers, default None
+        How many rows each row counts for. 0 leaves it out.
     """
+    dataset, classes = as_dataset(X, y, sample_weight)
+    model = specified(classes, class_weight, C, lam, loss=loss, regulariser=regulariser, **options)
+    return Fit(train(model, dataset), dataset, classes, columns_of(X))
+
+
+def show(
+    X: Any,
+    y: ArrayLike,
+    loss: str = "hinge",
+    regulariser: str = "l2",
+    C: float | None = None,
+    *,
+    lam: float | None = None,
+    class_weight: str | Mapping[Any, float] | None = None,
+    sample_weight: ArrayLike | None = None,
+    **options: Any,
+) -> None:
+    """Open the window on these points. The arguments are those of `fit`.
+
+    It returns when the window is closed, or at once in a notebook or under Qt's event loop.
+    """
+    from marginviz.gui.launch import open_from_python
+
+    dataset, classes = as_dataset(X, y, sample_weight)
+    model = specified(classes, class_weight, C, lam, loss=loss, regulariser=regulariser, **options)
+    open_from_python(scene_of_dataset(dataset, [*map(str, columns_of(X))], model))
+
+
+def specified(
+    classes: NDArray[Any], class_weight: Any, C: float | None, lam: float | None, **options: Any
+) -> ModelSpec:
+    """The model that `fit`'s options ask for, on these classes."""
     if unknown := options.keys() - OPTIONS.keys():
-        raise TypeError(f"fit() got an unexpected keyword argument {unknown.pop()!r}")
-    model = ModelSpec().with_options(C, lam, loss=loss, regulariser=regulariser, **options)
-    dataset, classes = as_dataset(X, y)
-    return Fit(train(model, dataset), classes)
-
-
-def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
-    """Open the window on these points. The options are those of `fit`.
-
-    It returns when the window is closed, or at once if Qt's event loop is already running.
-    """
-    from marginviz.gui.launch import open_window
-    from marginviz.scene.scene import scene_of_dataset
-
-    model, names = ModelSpec().with_options(**options), getattr(X, "columns", ())
-    open_window(scene_of_dataset(as_dataset(X, y)[0], [str(name) for name in names], model))
+        raise TypeError(f"Got an unexpected keyword argument {unknown.pop()!r}")
+    weights = named_class_weight(class_weight, classes)
+    return ModelSpec().with_options(C, lam, class_weight=weights, **options)
 
 
 def _describe_options(function: Any) -> None:
@@ -168,3 +249,4 @@ def _describe_options(function: Any) -> None:
 
 
 _describe_options(fit)
+_describe_options(show)

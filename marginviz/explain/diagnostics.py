@@ -43,8 +43,8 @@ def diagnose(setup: PreparedProblem) -> list[str]:
 def _about_far_rows(setup: PreparedProblem) -> str:
     far = setup.dataset.far
     listed = far.rows[:_MOST_NAMED]
-    if setup.dataset.source_rows is None:
-        names = [f"X[{row}]" for row in listed]
+    if not setup.dataset.feature_names:  # They are a caller's array, and not a table.
+        names = [f"X[{row}]" for row in setup.dataset.rows[listed]]
     else:
         names = [f"{row + 1:,}" for row in setup.dataset.rows[listed]]
         names[0] = f"{'Row' if len(names) == 1 else 'Rows'} {names[0]}"

@@ -79,13 +79,13 @@ _JOINTLY: _Sentences = {
     ),
 }
 _ENDLESS_WEIGHTS = (
-    "No minimum: some weights can grow for ever, each step lowering the loss. A word that "
+    "No minimum: some weights can grow for ever, each step lowering the loss. A {feature} that "
     "only one class uses is enough for that. Add a regulariser."
 )
-_ON_TEXTS: _Sentences = {
+_ON_SPARSE: _Sentences = {
     **_FIXED,
     Status.NOT_SEPARABLE: (
-        "No weights separate these texts, as when both classes have the same bag of words. "
+        "No weights separate these {row}s, as when both classes have the same {values}. "
         "A hard margin is impossible: use a soft one."
     ),
     Status.NO_MINIMUM: _ENDLESS_WEIGHTS,
@@ -155,13 +155,16 @@ def _on_classes(result: MulticlassResult, split: ClassSplit | None) -> str:
 
 
 def verdict(result: Result) -> str:
-    is_text, is_linear = result.dataset.is_sparse, result.model.is_linear
-    fixed = _ON_TEXTS if is_text else _FIXED if is_linear else _WITH_A_KERNEL
+    dataset, is_linear = result.dataset, result.model.is_linear
+    is_sparse = dataset.is_sparse
+    fixed = _ON_SPARSE if is_sparse else _FIXED if is_linear else _WITH_A_KERNEL
     fixed = fixed | _JOINTLY if isinstance(result, MulticlassResult) else fixed
-    line, lines = ("line", "lines") if is_linear and not is_text else ("boundary", "boundaries")
-    remedy = "use the exact solver" if is_text else "switch on feature scaling"
-    row = result.dataset.noun
-    return _verdict(result, fixed).format(line=line, lines=lines, row=row, remedy=remedy)
+    line, lines = ("line", "lines") if is_linear and not is_sparse else ("boundary", "boundaries")
+    remedy = "use the exact solver" if is_sparse else "switch on feature scaling"
+    feature, values = ("word", "bag of words") if dataset.is_text else ("feature", "row")
+    return _verdict(result, fixed).format(
+        line=line, lines=lines, row=dataset.noun, remedy=remedy, feature=feature, values=values
+    )
 
 
 def _verdict(result: Result, fixed: _Sentences) -> str:
@@ -235,7 +238,7 @@ def _without_line(result: Result) -> str:
         )
     return (
         "Optimal at w = 0, so there is no {line}: under this loss none beats giving every {row} "
-        f"the same score. {'Use other words' if problem.is_sparse else 'Move some points'}, "
+        f"the same score. {'Use other {feature}s' if problem.is_sparse else 'Move some points'}, "
         "or try another loss."
     )
 
@@ -244,7 +247,7 @@ def _sparsity(result: Result) -> str:
     w = result.theta[:-1]
     return (
         f"Optimal, with a weight for {np.count_nonzero(w):,} of "
-        f"{counted(len(w), 'feature')}, and {counted(result.errors, 'training text')} wrong."
+        f"{counted(len(w), 'feature')}, and {counted(result.errors, 'training {row}')} wrong."
     )
 
 

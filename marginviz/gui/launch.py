@@ -1,13 +1,20 @@
 """The ways into the GUI package. Each imports Qt only once the system is known to have it."""
 
+import sys
+
+from marginviz.explain.status import explained, fit_state_of
+from marginviz.gui.app import other_process
 from marginviz.gui.app.preflight import check_system
 from marginviz.io.animation import descent_frames, sweep_frames
-from marginviz.io.export_options import NO_ANIMATION, Size
+from marginviz.io.export_options import NO_ANIMATION, PLANE, Size
 from marginviz.io.scene_file import SceneFile
 from marginviz.learn.errors import InputError
+from marginviz.learn.result import Result
 from marginviz.lessons.lesson import Lesson
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
+
+_NOTEBOOK_SIZE = Size(720, 480)
 
 
 def open_window(
@@ -16,15 +23,36 @@ def open_window(
     lesson: Lesson | None = None,
     *,
     present: bool = False,
+    wait: bool = True,
 ) -> None:
     """Returns when the window is closed, or at once if Qt's event loop is already running.
 
-    `file` is the one in which this very scene is saved.
+    `file` is the one in which this very scene is saved. Without `wait`, the caller runs that loop.
     """
     check_system()
     from marginviz.gui.app.application import run_window
 
-    run_window(scene, file, lesson, present)
+    run_window(scene, file, lesson, present, wait)
+
+
+def open_from_python(scene: Scene) -> None:
+    """A notebook's kernel must stay free, so unless it runs Qt's loop, another process does."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    loop = getattr(shell, "active_eventloop", None) or ""
+    # `%gui qt` may have chosen PyQt, beside which our Qt cannot be loaded.
+    is_hosted = loop.startswith("qt") and not {"PyQt5", "PyQt6"} & sys.modules.keys()
+    if is_hosted or not (loop or hasattr(shell, "kernel")):
+        open_window(scene, wait=not is_hosted)
+    else:
+        check_system()
+        other_process.ask(_serve_window, scene)
+
+
+def notebook_picture(scene: Scene, result: Result) -> bytes:
+    """A PNG, drawn in another process: once Qt has started off screen, it can open no window."""
+    check_system(needs_display=False)
+    return bytes(other_process.ask(_serve_picture, scene, result))
 
 
 def render_picture(state: FitState, title: str, size: Size, suffix: str) -> bytes:
@@ -45,6 +73,20 @@ def render_animation(scene: Scene, size: Size) -> bytes:
     return to_gif(
         render_frames((descent_frames if scene.is_descent else sweep_frames)(scene), size)
     )
+
+
+def _serve_window(scene: Scene) -> None:
+    from marginviz.gui.app.application import follow_caller
+
+    follow_caller()
+    open_window(scene)
+
+
+def _serve_picture(scene: Scene, result: Result) -> None:
+    """A single feature has been given a second, for which the result has no weight."""
+    is_padded = result.dataset.X.shape != scene.dataset.X.shape
+    state = fit_state_of(scene) if is_padded else explained(FitState(scene, result=result))
+    other_process.reply(render_picture(state, PLANE, _NOTEBOOK_SIZE, ".png"))
 
 
 def _start_without_display() -> None:

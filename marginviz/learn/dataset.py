@@ -26,7 +26,7 @@ class Dataset:
     X: Floats
     labels: Labels
     class_names: tuple[str, ...] = ("−1", "+1")
-    #: How many rows each counts for, above 0. None stands for all 1.
+    #: How many rows each counts for, above 0 unless it is held out. None stands for all 1.
     weights: Floats | None = None
     #: The rows that are never trained on. None stands for none.
     test_mask: Mask | None = None
@@ -36,6 +36,8 @@ class Dataset:
     feature_names: tuple[str, ...] = ()
     #: For each column of words, the features that stand for them, and are only ever 0 or 1.
     indicator_groups: tuple[tuple[int, ...], ...] = ()
+    #: Whether the rows are bags of words.
+    is_text: bool = False
 
     @classmethod
     def of_signs(cls, X: Matrix, y: Floats, **fields: Any) -> "Dataset":
@@ -60,7 +62,7 @@ class Dataset:
     @property
     def noun(self) -> str:
         """What a row is called."""
-        return "text" if self.is_sparse else "point"
+        return "text" if self.is_text else "point"
 
     @cached_property
     def y(self) -> Floats:
@@ -133,7 +135,7 @@ class Dataset:
         """A value for every row, from those of the two parts."""
         if self.test_mask is None:
             return of_training
-        values = np.empty(len(self), dtype=of_training.dtype)
+        values = np.empty((len(self), *of_training.shape[1:]), dtype=of_training.dtype)
         values[self.places[0]], values[self.places[1]] = of_training, of_test
         return values
 

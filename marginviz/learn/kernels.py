@@ -84,7 +84,9 @@ class KernelFeatures:
     triangle: Floats | None = None
 
     def of_rows(self, chosen: Mask) -> "KernelFeatures":
-        return replace(self, values=np.asfortranarray(self.values[chosen]))
+        values = self.values[chosen]
+        is_dense = isinstance(values, np.ndarray)
+        return replace(self, values=np.asfortranarray(values) if is_dense else values)
 
     def coefficients(self, w: Floats) -> Floats:
         """The weights of the kernel's terms, for these weights of the features."""

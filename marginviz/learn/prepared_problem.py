@@ -214,7 +214,7 @@ def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
     if is_joint and (obstacle := model.joint_obstacle):
         raise InputError(obstacle)
     if dataset.is_sparse:
-        check_sparse_model(model)
+        _check_sparse(model, is_joint)
     # Every pass runs along a column.
     X = dataset.X if dataset.is_sparse else np.asfortranarray(dataset.X)
     if (
@@ -248,11 +248,16 @@ def _sparse_kind() -> type[BinaryProblem]:
     return SparseProblem
 
 
-def check_sparse_model(model: ModelSpec) -> None:
+def _check_sparse(model: ModelSpec, is_joint: bool) -> None:
     if not model.is_linear:
-        raise InputError("A bag of words has features enough. Use the linear kernel.")
+        raise InputError("A sparse X takes only the linear kernel. For another, pass X.toarray().")
     if model.scale != "none":
         raise InputError(
-            "Feature scaling would fill in every zero of a bag of words. "
-            "Switch it off; tf-idf features are scaled already."
+            "Feature scaling would fill in every zero of a sparse X. "
+            "Scale its columns beforehand, or pass X.toarray()."
+        )
+    if is_joint:
+        raise InputError(
+            "The classes of a sparse X cannot be fitted jointly. "
+            "Use one-vs-rest or one-vs-one, or pass X.toarray()."
         )

@@ -14,7 +14,6 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.prepared_problem import check_sparse_model
 from marginviz.learn.prose import isolated
 from marginviz.learn.splits import hold_out
 from marginviz.scene.source import Source
@@ -98,7 +97,13 @@ class CorpusSource(Source):
         return PATH_C if model.form == "C" else tuple(map(reciprocal, PATH_C))
 
     def model_to_train(self, model: ModelSpec) -> ModelSpec:
-        check_sparse_model(model)
+        if not model.is_linear:
+            raise InputError("A bag of words has features enough. Use the linear kernel.")
+        if model.scale != "none":
+            raise InputError(
+                "Feature scaling would fill in every zero of a bag of words. "
+                "Switch it off; tf-idf features are scaled already."
+            )
         if model.loss not in TEXT_LOSSES:
             raise InputError(
                 f"The {model.loss} loss cannot be minimised over a bag of words. "
@@ -121,4 +126,4 @@ class CorpusSource(Source):
 
     def _bags(self, dictionary: Dictionary, rows: Indices) -> Dataset:
         X = dictionary.features(dictionary.term_counts.counts[rows])
-        return Dataset.of_signs(X, self.corpus.y[rows], class_names=self.class_names)
+        return Dataset.of_signs(X, self.corpus.y[rows], class_names=self.class_names, is_text=True)

@@ -1,15 +1,15 @@
 """A scene: everything needed to show the same picture again."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
 from marginviz.data.builtin import Recipe
-from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.column_selection import MOST_FEATURES, ColumnSelection
 from marginviz.data.table import Column, Table
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import Floats, Sparse
 from marginviz.learn.classifier import Classifier, LinearClassifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from marginviz.scene.corpus_source import CorpusSource
 
 MOST_PINS = 8
+#: A table is dense, so a sparse X is shown only if it has at most this many cells.
+_MOST_FILLED_IN = 20_000_000
 
 
 class Line(NamedTuple):
@@ -167,10 +169,21 @@ def opening_scene() -> Scene:
 
 
 def scene_of_dataset(dataset: Dataset, names: list[str], model: ModelSpec) -> Scene:
-    """A single feature is laid along the first axis."""
-    X = np.pad(dataset.X, ((0, 0), (0, max(0, 2 - dataset.X.shape[1]))))
+    """A single feature is laid along the first axis. Weights become a column."""
+    count, width = dataset.X.shape
+    if dataset.is_sparse and (width > MOST_FEATURES or count * width > _MOST_FILLED_IN):
+        raise InputError(
+            f"This sparse X is {count:,} × {width:,}. In the window the limit is "
+            f"{MOST_FEATURES:,} features, and {_MOST_FILLED_IN:,} values in all."
+        )
+    X = cast(Sparse, dataset.X).toarray() if dataset.is_sparse else dataset.X
+    X = np.pad(X, ((0, 0), (0, max(0, 2 - width))))
     names = [*names, *(f"x{subscript(k + 1)}" for k in range(len(names), X.shape[1]))]
     columns = [Column(name, values.copy()) for name, values in zip(names, X.T, strict=True)]
     label = Column("class", dataset.labels.astype(float), dataset.class_names)
     choice = ColumnSelection((*range(len(columns)),), len(columns), (*label.classes.tolist(),))
-    return Scene(TableSource(Table("Your points", (*columns, label)), choice), model)
+    columns.append(label)
+    if dataset.weights is not None:
+        choice = replace(choice, weight=len(columns))
+        columns.append(Column("row weight", dataset.weights.copy()))
+    return Scene(TableSource(Table("Your points", tuple(columns)), choice), model)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from marginviz.data.bundled import bundled
+from marginviz.gui.app import other_process
 from marginviz.gui.app.window import MainWindow
 from marginviz.gui.jobs.job import wait_for_stopped_jobs
 from marginviz.io.scene_file import SceneFile
@@ -36,7 +37,18 @@ def application(*, needs_display: bool = True) -> QApplication:
     return app
 
 
-def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool) -> None:
+def follow_caller() -> None:
+    """In a process of our own: reply once the event loop runs, and leave it if the caller ends."""
+    app, caller = application(), other_process.watch_caller()
+    QTimer.singleShot(0, app, lambda: other_process.reply(None))
+    timer = QTimer(app, interval=200)
+    timer.timeout.connect(lambda: caller.is_alive() or app.exit())
+    timer.start()
+
+
+def run_window(
+    scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool, wait: bool
+) -> None:
     app = application()
     window = MainWindow(scene, file)
     app.aboutToQuit.connect(window.stop)
@@ -45,7 +57,7 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
         window.lesson_controller.begin(lesson)
     window.appearance.set_presenting(present)
     QTimer.singleShot(0, window, window.save_controller.offer_recovery)
-    if QThread.currentThread().loopLevel():
+    if not wait or QThread.currentThread().loopLevel():
         _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
         return
     loop = QEventLoop()

@@ -36,6 +36,10 @@ class Loss(ABC):
     def slope(self, m: Floats) -> Floats:
         """The derivative by m. At a kink, the one that descent uses."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Losses are compared by identity, so a pickle must give back the registry's own."""
+        return _named, (self.name,)
+
 
 class ConvexLoss(Loss):
     """A convex loss with a minimum worth finding, which a duality gap can certify."""
@@ -229,3 +233,7 @@ LOSSES: dict[str, Loss] = {
         Squared(),
     )
 }
+
+
+def _named(name: str) -> Loss:
+    return LOSSES[name]

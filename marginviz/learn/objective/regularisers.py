@@ -24,6 +24,10 @@ class Regulariser(ABC):
     @abstractmethod
     def gradient(self, w: Floats) -> Floats: ...
 
+    def __reduce__(self) -> str:
+        """They are compared by identity, so a pickle refers to this module's own."""
+        return self.name.upper()
+
 
 class NoRegulariser(Regulariser):
     """0."""

@@ -25,8 +25,7 @@ def solve_fewest_errors(problem: BinaryProblem) -> Solution:
     count, features = problem.X.shape
     if problem.is_sparse:
         raise InputError(
-            "The fewest errors can be found for two features only, not for a bag of words. "
-            "Use a convex loss, such as the hinge."
+            "The 0-1 loss cannot be minimised for a sparse X. Use a convex loss, such as the hinge."
         )
     if features > 2:
         raise InputError(

@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import marginviz
+from tests.scenes import blobs
 
 X = [[0.0, 0.0], [1.0, 2.0]]
 
@@ -46,7 +48,6 @@ def test_the_callers_arrays_and_the_fit_leave_each_other_alone():
     [
         ([], [], {}, "no points"),
         (X, [1, 1], {}, "only one class"),
-        ([0, 1, 2], ["a", "b", "c"], {}, "3 classes"),
         (X, [0, 1, 1], {}, "one label for each"),
         (X, [0, np.nan], {}, r"y\[1\] is missing"),
         (X, ["a", None], {}, r"y\[1\] is missing"),
@@ -98,3 +99,33 @@ def test_the_docstring_describes_every_parameter():
 def test_an_unknown_option_is_a_type_error():
     with pytest.raises(TypeError, match="strength"):
         marginviz.fit([0, 1], [0, 1], strength=2)
+
+
+def test_show_takes_all_that_fit_takes():
+    shown, fitted = map(inspect.signature, (marginviz.show, marginviz.fit))
+    assert shown.parameters == fitted.parameters
+
+
+@pytest.mark.parametrize(
+    ("features", "options", "text"),
+    [
+        ([[0, 0], [1, 2]], {}, "Fit(w=[0.4, 0.8], b=-1, optimal)"),
+        (np.outer([0, 1], np.ones(1000)), {}, "Fit(w of 1,000, b=-1, optimal)"),
+        ([0, 1], {"kernel": "poly"}, "Fit(poly kernel, w of 3, b=-1, optimal)"),
+    ],
+)
+def test_the_repr_is_one_short_line(features, options, text):
+    assert repr(marginviz.fit(features, [0, 1], C=100, **options)) == text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"regulariser": "none"}, {"kernel": "rbf"}, {"multiclass": "joint"}, {"solver": "sgd"}],
+)
+def test_a_pickled_fit_gives_the_same_figures(options):
+    points, labels = blobs(0, classes=3, each=8, spread=2)
+    fit = marginviz.fit(points, labels, C=3, steps=50, sample_weight=np.arange(24) % 4, **options)
+    copy = pickle.loads(pickle.dumps(fit))
+    for figure in ("w", "b", "alpha", "slack", "support", "objective", "message"):
+        np.testing.assert_array_equal(getattr(copy, figure), getattr(fit, figure))
+    np.testing.assert_array_equal(copy.decision_function(points), fit.decision_function(points))
