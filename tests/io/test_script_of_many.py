@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -106,6 +107,22 @@ def test_a_midpoint_is_taken_where_only_some_problems_have_an_interval():
     state = fit_state_of(all_of_iris(multiclass="one-vs-one", strength=0.1))
     assert {part.solution.remark for part in state.fit.parts} == {None, Remark.BIAS_INTERVAL}
     assert "midpoint" in agreeing_script(state)
+
+
+@pytest.mark.parametrize(("classes", "scheme"), TASKS)
+def test_features_that_repeat_one_another_are_said_to_leave_w_open(classes, scheme):
+    scene = blobs(classes, scheme, gap=0.3, loss="logistic", regulariser="none")
+    first, second, _, label = (table := scene.source.table).columns
+    table = replace(table, columns=(first, second, replace(first, name="again"), label))
+    state = fit_state_of(replace(scene, source=replace(scene.source, table=table)))
+    script = python_script(state)
+    assert "not unique" in script
+    assert run(script)["objective"] == pytest.approx(state.fit.objective)
+
+
+def test_points_on_a_boundary_are_said_to_be_left_to_rounding():
+    assert "Rounding decides" in python_script(fit_state_of(blobs(3, "joint", strength=0)))
+    assert "Rounding decides" not in python_script(fit_state_of(all_of_iris()))
 
 
 def test_the_softmax_falls_back_on_cvxpy():

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from marginviz.io.script.snippets import WIDTH, SolverCode, comment, is_plain, version_check
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
@@ -99,6 +101,15 @@ _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gam
 _WORTH_CENTRING = 100
 
 
+def has_spare_weights(result: Result) -> bool:
+    """Whether some features add up to others or to a constant, with no regulariser to choose."""
+    if result.problem.is_regularised or is_plain(result.setup):
+        return False
+    Z = result.problem.X - result.problem.X.mean(axis=0)
+    sizes = np.linalg.norm(Z, axis=0)
+    return bool(np.linalg.matrix_rank(Z / np.where(sizes, sizes, 1), tol=1e-9) < Z.shape[1])
+
+
 def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
     """For problems of one model, if it suits them all."""
     result = results[0]
@@ -114,7 +125,7 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
             return None
     module, name = estimator.path.split(".")
     arguments = [estimator.strength.argument, estimator.options]
-    if result.problem.unknowns > _MOST_FOR_CHOLESKY:
+    if result.problem.unknowns > _MOST_FOR_CHOLESKY or any(map(has_spare_weights, results)):
         arguments[1] = arguments[1].replace("newton-cholesky", "newton-cg")
     y, w, b, every_row = "y", "np.ravel(model.coef_)", "model.intercept_.item()", ""
     if not result.dataset.is_binary:

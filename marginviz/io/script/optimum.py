@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from marginviz.io.script.estimators import by_scikit_learn, why_not_scikit_learn
+from marginviz.io.script.estimators import by_scikit_learn, has_spare_weights, why_not_scikit_learn
 from marginviz.io.script.snippets import (
     LOSS_FORMULAS,
     SolverCode,
@@ -98,6 +98,8 @@ def for_optima(results: Sequence[Result]) -> list[SolverCode]:
 
 def _minimising(results: Sequence[Result]) -> SolverCode:
     problem, remarks = results[0].problem, {result.solution.remark for result in results}
+    if any(map(has_spare_weights, results)):
+        remarks.add(Remark.MANY_MINIMISERS)
     # scikit-learn's linear solvers crawl on a kernel's nearly dependent features.
     method = (results[0].model.is_linear and by_scikit_learn(results)) or _by_cvxpy(results)
     lines = comment(*(_CAVEATS[each] for each in _CAVEATS if each in remarks)) + method.lines

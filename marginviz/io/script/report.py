@@ -6,6 +6,9 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 
 _MOST_QUOTED = 6
+#: Nearer to a boundary than this, a point is within the tolerance of a script's solver.
+_TIED = 1e-6
+_TIES = "# Some points lie on a boundary. Rounding decides those, so this count may differ."
 
 
 def measuring(result: Result, *, by_svc: bool) -> list[list[str]]:
@@ -52,6 +55,7 @@ def printing(result: Result, *, by_svc: bool) -> list[str]:
     if not (by_svc and is_plain(result.setup)):
         lines.append(f'print("objective =", objective)  # {result.objective:.6g}')
     if not is_plain(result.setup):
+        lines += [_TIES] * bool(result.steps is None and abs(result.evaluation.m).min() < _TIED)
         lines.append(f'print("errors =", np.count_nonzero(wrong))  # {result.errors}')
     if result.model.hard:
         lines.append(f'print("least m =", m.min())  # {result.m.min():.6g}')

@@ -63,9 +63,8 @@ _SOFTMAX = [
 _BEST_RIVAL = ["    return -best, own - np.eye(len(f))[:, rivals.argmax(axis=0)]", ""]
 
 COUNTING_ERRORS = [
-    "predicted = standings.argmax(axis=1)",
-    "own = standings[np.arange(len(labels)), labels]",
-    "wrong = (standings >= own[:, None]).sum(axis=1) > 1  # A tie is an error.",
+    "predicted = standings.argmax(axis=1)  # Of classes that tie, the first.",
+    "wrong = predicted != labels",
 ]
 
 
