@@ -117,7 +117,7 @@ def _reads_back_as_words(column: Column, rows: Indices) -> bool:
 
 
 def _verdicts(state: FitState) -> list[tuple[str, NDArray[Any]]]:
-    """A row on a boundary is an error, so it is given to the other side."""
+    """The predictions are those that the errors are counted by."""
     fit, points = state.fit, state.scene.dataset
     if fit is None:
         return []

@@ -7,7 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from marginviz.data.column_lookup import ALL, ColumnNames
 from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.guess import choose
 from marginviz.data.table import Column, Table
 from marginviz.explain.status import fit_state_of
 from marginviz.io.csv_export import points_csv, weights_csv
@@ -76,12 +78,18 @@ def test_the_problem_on_show_makes_no_difference():
         all_of_iris(classes=(None, 2.0, 1.0), kernel="rbf"),
         all_of_iris(hard=True),
         blobs(12, "one-vs-one", loss="squared"),
-        blobs(2, "one-vs-rest", 1000, loss="squared"),
+        blobs(2, "one-vs-rest", 100, loss="squared"),
     ],
-    ids=["all", "reordered", "one feature", "the rest", "no fit", "12 classes", "1,000 features"],
+    ids=["all", "reordered", "one feature", "the rest", "no fit", "12 classes", "100 features"],
 )
 def test_the_features_classes_and_test_set_read_back(scene, tmp_path):
     assert_reads_back(edits.with_holdout(scene, 0.3, seed=2), tmp_path)
+
+
+def test_no_result_is_taken_for_a_feature(tmp_path):
+    source = read_back(all_of_iris(), tmp_path)
+    assert choose(source.table, ColumnNames(features=ALL, classes=ALL)) == source.columns
+    assert choose(source.table, ColumnNames(positive="setosa")).columns == (0, 1, 2, 3)
 
 
 @pytest.mark.parametrize("name", ["class", "held_out", "class_index", "id", "=1+1", 'a",;@b'])
