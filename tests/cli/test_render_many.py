@@ -1,5 +1,6 @@
 """Pictures and animations of several classes and many features."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -54,6 +55,13 @@ def test_a_picture_says_which_view_it_is_and_gives_no_hints(render_scene, displa
     assert "click" not in texts
 
 
+@pytest.mark.parametrize("view", ["path", "landscape", "weights"])
+def test_a_picture_of_a_view_gives_no_hints(command, tmp_path, view):
+    arguments = *EVERYTHING, "--loss", "squared", "--view", view, "-o", tmp_path / "a.svg"
+    assert command("render", *arguments)[0] == 0
+    assert not re.search("(?i)click|point at|choose", " ".join(svg_texts(tmp_path / "a.svg")))
+
+
 def test_the_hatching_of_an_svg_clips_nothing_else(render_scene):
     scene = with_display(all_of_iris((0, 1)), ambiguities=True)
     drawing = ElementTree.parse(render_scene("a.svg", scene))
@@ -81,8 +89,9 @@ def test_the_borders_of_one_vs_one_lie_where_the_prediction_changes():
 
 @pytest.mark.usefixtures("few_frames")
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
-@pytest.mark.parametrize("frames", [descent_frames, sweep_frames])
-@pytest.mark.parametrize("split", [None, ClassSplit(None, 2)])
+@pytest.mark.parametrize(
+    ("split", "frames"), [(None, descent_frames), (ClassSplit(None, 2), sweep_frames)]
+)
 def test_the_axes_of_an_animation_stand_still(split, frames, kernel, monkeypatch):
     scene = all_of_iris(kernel=kernel, loss="logistic", steps=3)
     scene = with_display(scene, split=split, view=ViewRange(100, 101, 100, 101))

@@ -101,7 +101,8 @@ class Plane(Chart):
         projection = workspace.projection
         stretched = [_STRETCHED] * (area.stretched and not projection.current.caption)
         held = [_HELD] * (projection.is_held and projection.current.follows_fit)
-        hint = [self.legend.hint] if self.legend.hint and self.isActiveWindow() else []
+        is_heeded = workspace.gives_hints and self.isActiveWindow()
+        hint = [self.legend.hint] if self.legend.hint and is_heeded else []
         self.notes = stretched + held + layers.notes + hint
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
         draw_notes(painter, area, self.theme, self.notes, left=left)

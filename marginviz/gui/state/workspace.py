@@ -31,6 +31,8 @@ class Workspace(QObject):
         """A workspace for exports fits nothing, and is handed each `still` to show."""
         super().__init__(parent)
         self.theme = LIGHT
+        #: Whether a picture may tell its viewer where to point or click.
+        self.gives_hints = still is None
         self.document = Document(scene, self)
         self.selection = Selection(self.document)
         self.live = LiveFit(self.document, still)

@@ -169,7 +169,8 @@ class LandscapeView(BackgroundView[ContourMap]):
         scene, fit = self.workspace.state.scene, self.chart.fit
         where = "at the optimum" if fit and fit.optimum and not self.bias.value else "as they are"
         held = f" The other weights are held {where}." * (not scene.is_planar)
-        return held + " Choose another problem in the plane’s legend." * (scene.split is None)
+        has_others = scene.split is None and self.workspace.gives_hints
+        return held + " Choose another problem in the plane’s legend." * has_others
 
     def _zoom_to(self, view: ViewRange) -> None:
         self._zoom = view

@@ -185,7 +185,8 @@ class PathView(BackgroundView[StrengthPath]):
         chart.plot(places, series)
         chart.set_bundle(Bundle(heights(curves.values), curves.name))
         unnamed = curves.values.shape[1] - len(series)
-        others = f"{unnamed:,} more in grey: point at one" * bool(unnamed)
+        hint = ": point at one" * self.workspace.gives_hints
+        others = f"{unnamed:,} more in grey{hint}" * bool(unnamed)
         chart.set_caption(". ".join(filter(None, (problem_name(scene), others))))
         chart.setToolTip("" if unnamed else tip(f"{chart.accessibleName()}, against the strength."))
 
