@@ -77,7 +77,7 @@ def test_the_problem_on_show_makes_no_difference():
         all_of_iris((2,), (2.0, 1.0)),
         all_of_iris(classes=(None, 2.0, 1.0), kernel="rbf"),
         all_of_iris(hard=True),
-        blobs(12, "one-vs-one", loss="squared"),
+        blobs(12, "one-vs-rest", loss="squared"),
         blobs(2, "one-vs-rest", 100, loss="squared"),
     ],
     ids=["all", "reordered", "one feature", "the rest", "no fit", "12 classes", "100 features"],

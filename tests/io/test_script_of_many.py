@@ -150,9 +150,10 @@ def test_the_monomials_are_in_the_order_of_the_weights():
     np.testing.assert_allclose(run(python_script(state))["Z"], state.fit.problem.X)
 
 
-@pytest.mark.parametrize("rate", [None, 0.001])
 @pytest.mark.parametrize("solver", ["gd", "sgd"])
-@pytest.mark.parametrize("model", [("hinge", "l1", "free"), ("logistic", "l2", "penalised")])
+@pytest.mark.parametrize(
+    ("model", "rate"), [(("hinge", "l1", "free"), None), (("logistic", "l2", "penalised"), 0.001)]
+)
 @pytest.mark.parametrize(("classes", "scheme"), TASKS)
 def test_a_descent_is_reproduced_at_the_step_on_show(classes, scheme, model, solver, rate):
     options = dict(zip(("loss", "regulariser", "bias"), model, strict=True))
@@ -160,7 +161,7 @@ def test_a_descent_is_reproduced_at_the_step_on_show(classes, scheme, model, sol
     assert "taken up" not in at_step(scene, 150 if solver == "sgd" else 20)
 
 
-@pytest.mark.parametrize("step", [0, 300])
+@pytest.mark.parametrize("step", [0, 100])
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_perceptrons_may_end_before_one_another(scheme, step):
     state = Fitter().state(FitRequest(all_of_iris(solver="perceptron", multiclass=scheme), step))

@@ -24,9 +24,10 @@ class Estimator(NamedTuple):
     path: str
     strength: Strength = Strength()
     options: str = ""
-    #: Past this `_stiffness`, or this many points, it takes minutes or misses the optimum.
+    #: Past this `_stiffness`, or this many points or weights, it takes minutes or misses the optimum.
     stiffest: float = math.inf
     most_points: float = math.inf
+    most_weights: float = math.inf
     #: Where w = 0, saga stops before it has found b, and libsvm takes very long to stop.
     needs_line: bool = False
     #: liblinear counts the bias among the weights by itself. The others need a column of ones.
@@ -74,7 +75,7 @@ ESTIMATORS = {
     ("logistic", "l2", "free"): _RIDGE_LOGISTIC,
     ("logistic", "l2", "penalised"): _RIDGE_LOGISTIC,
     ("logistic", "l1", "free"): _LASSO_LOGISTIC._replace(
-        options=f'l1_ratio=1, solver="saga", {_PATIENT}', needs_line=True
+        options=f'l1_ratio=1, solver="saga", {_PATIENT}', most_weights=20, needs_line=True
     ),
     ("logistic", "l1", "penalised"): _LASSO_LOGISTIC._replace(
         options=f'l1_ratio=1, solver="liblinear", {_PATIENT}', penalises_bias=True
@@ -115,6 +116,8 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
     result = results[0]
     estimator = _estimator(result)
     if estimator is None or not all(each.has_fit for each in results):
+        return None
+    if result.problem.unknowns > estimator.most_weights:
         return None
     C, penalised = max(map(_our_c, results)), _is_penalised(result)
     for each in results:
