@@ -16,9 +16,11 @@ from marginviz.data.builtin import Recipe
 from marginviz.gui.app.application import application, window_first
 from marginviz.gui.app.window import MainWindow
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.scene.scene import Scene
+from marginviz.learn.schemes import SCHEMES
+from marginviz.scene.scene import Scene, opening_scene
 from marginviz.scene.source import built_in_source
 from tests.benchmarks.measuring import heading, milliseconds, row, times
+from tests.scenes import iris
 
 MOVES = 200
 VIEWS = ("Loss", "Landscape", "Points")
@@ -69,7 +71,8 @@ def drag(window, widget, button, start, moves, stride=1):
 def drag_point(window, moves=MOVES):
     """The leftmost point, which has a marker of its own in any crowd, towards the other class."""
     plane, scene = window.plane, window.workspace.scene
-    leftmost = scene.training.X[scene.training.X[:, 0].argmin()]
+    places = window.workspace.projection.current.places(scene.dataset)
+    leftmost = places[places[:, 0].argmin()]
     start = (plane.area.point(*leftmost) + plane.canvas.pos()).toPoint()
     durations = drag(window, plane.viewport(), LEFT, start, moves, stride=2)
     assert window.workspace.scene.source is not scene.source
@@ -118,6 +121,19 @@ def dragging():
         peer = bare_times(scene, window.size(), set_data=count > 2000)
         ratios = np.percentile(runs[0], [50, 95]) / np.percentile(peer, [50, 95])
         row(f"{count:,}", *map(cell, runs), cell(peer), " / ".join(map(times, ratios)))
+
+
+def all_of_iris():
+    heading("Iris", "Move to picture", "÷ the first")
+    scenes = {"2 features, 2 classes": opening_scene()}
+    scenes |= {f"All, {scheme}": iris(strength=2.0, multiclass=scheme) for scheme in SCHEMES}
+    scenes["All, joint logistic"] = iris(strength=2.0, multiclass="joint", loss="logistic")
+    first = None
+    for name, scene in scenes.items():
+        with opened(scene, "Loss") as window:
+            figures = np.percentile(durations := drag_point(window), [50, 95])
+        first = figures if first is None else first
+        row(name, cell(durations), " / ".join(map(times, figures / first)))
 
 
 def pan(window):
@@ -183,7 +199,7 @@ def curves():
         row(f"{kernel}, γ = {gamma:g}", cell(ours), cell(theirs))
 
 
-def main(parts=(dragging, a_million, curves)):
+def main(parts=(dragging, all_of_iris, a_million, curves)):
     with tempfile.TemporaryDirectory() as folder, window_first():
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
         application()
