@@ -24,7 +24,7 @@ class Estimator(NamedTuple):
     path: str
     strength: Strength = Strength()
     options: str = ""
-    #: Past this `_stiffness`, or this many points or weights, it takes minutes or misses the optimum.
+    #: Past this `_stiffness`, or so many points or weights, it takes minutes or misses the optimum.
     stiffest: float = math.inf
     most_points: float = math.inf
     most_weights: float = math.inf
