@@ -47,20 +47,18 @@ class _NoPlaneError(InputError):
 def guess_choice(table: Table, label: int | None = None) -> ColumnSelection:
     """The likeliest choice, for a preview in which the user can change it."""
     try:
-        return guess_plane(table, label)
+        guessed = _Roles(table, set()).ranked_labels()[0] if label is None else label
+        return _with_largest_classes(table, guess_axes(table, guessed), guessed)
     except _NoPlaneError:
         if (choice := _guess_with_words(table, label)) is None:
             raise
         return choice
 
 
-def guess_plane(table: Table, label: int | None = None) -> ColumnSelection:
-    """Two columns of numbers, and the two largest classes."""
-    roles = _Roles(table, set())
-    label = roles.ranked_labels()[0] if label is None else label
-    axes = roles.likely_axes(label, 2)
+def guess_axes(table: Table, label: int) -> tuple[int, ...]:
+    axes = _Roles(table, set()).likely_axes(label, 2)
     best = sorted(axes, key=lambda k: drawbacks(table.columns[k]))[:2]
-    return _with_largest_classes(table, tuple(k for k in axes if k in best), label)
+    return tuple(k for k in axes if k in best)
 
 
 def _guess_with_words(table: Table, label: int | None) -> ColumnSelection | None:

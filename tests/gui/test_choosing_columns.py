@@ -147,3 +147,13 @@ def test_a_table_with_one_column_of_numbers_opens_with_its_words(user, tmp_path)
     with answering(user, pressing("Use these points")):
         user.window.menus.file.open_path(path)
     assert shape(user) == (4, 2)
+
+
+def test_the_keyboard_ticks_and_one_feature_is_enough(user):
+    def reply(dialog):
+        for key in (Qt.Key_Home, Qt.Key_Down, Qt.Key_Space, Qt.Key_Return):
+            QTest.keyClick(dialog.features.items, key)
+
+    with answering(user, reply):
+        user.choose(user.window.sidebar.data.picker.up, "More features")
+    assert (shape(user), user.fit.errors) == ((1, 2), 0)

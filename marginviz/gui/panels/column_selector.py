@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.column_lookup import carried_choice, listing
 from marginviz.data.column_selection import MOST_CLASSES, ColumnSelection
-from marginviz.data.guess import guess_plane
+from marginviz.data.guess import guess_axes
 from marginviz.data.left_out import all_features, classes_with_points, describe_unfit
 from marginviz.data.table import Table
 from marginviz.gui.panels.selection_dialog import SelectionDialog
@@ -75,6 +75,11 @@ class ColumnSelector(QWidget):
             control.setVisible(shown)
             self._captions.get(control, control).setVisible(shown)
 
+    def follow(self, table: Table) -> None:
+        """Take in edits to the rows, without the cost of looking over every column again."""
+        assert self._shown
+        self._shown = table, self._shown[1]
+
     def _lay_out(self) -> None:
         grid = QGridLayout()
         grid.setSpacing(4)
@@ -135,7 +140,7 @@ class ColumnSelector(QWidget):
         gains = [counted(count, "feature")] * (columns != choice.columns)
         gains += [f"{len(classes):,} classes"] * (classes != choice.classes)
         self.widen.setText(f"All {', '.join(gains)}")
-        unfit = describe_unfit(table, choice.label) if columns != choice.columns else ""
+        unfit = describe_unfit(table, choice.label) if len(columns) + 1 < len(table.columns) else ""
         describe(self.widen, self.widen.text(), f"Fit the whole table. {unfit}".strip())
         self.widen.setVisible(bool(gains))
         plane = self._plane()
@@ -152,7 +157,7 @@ class ColumnSelector(QWidget):
         plane = replace(choice, classes=choice.classes[:2])
         if not choice.has_axes(table):
             with suppress(InputError):
-                plane = replace(plane, columns=guess_plane(table, choice.label).columns)
+                plane = replace(plane, columns=guess_axes(table, choice.label))
         names, last = self._last_plane or ([], choice)
         if names == [each.name for each in table.columns] and last.label == choice.label:
             if not choice.has_axes(table) and last.has_axes(table):

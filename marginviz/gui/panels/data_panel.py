@@ -67,17 +67,23 @@ class DataPanel(QWidget):
     def _refresh(self) -> None:
         old, source = self._shown, self._workspace.scene.table_source
         self._shown = source
-        if old and source.keeps_rows_of(old) and source.columns == old.columns:
-            return
+        if old and source.continues(old) and source.columns == old.columns:
+            self.picker.follow(source.table)
+        else:
+            self._show_choices(old, source)
+        if not (old and source.keeps_rows_of(old)):
+            self._show_skipped(source)
+
+    def _show_choices(self, old: TableSource | None, source: TableSource) -> None:
         recipe, table = source.recipe, source.table
         own = [] if recipe else [(None, table.name, table.name)]
         self.data_set.set_options(
             [*own, *((k, d.title, d.description) for k, d in DATA_SETS.items())]
         )
         self.data_set.display(recipe and recipe.name)
-        is_new = not (old and old.recipe == recipe)
-        if recipe and is_new and len(table.columns) > DATA_SETS[recipe.name].choice.label:
-            self.picker.remember(table, DATA_SETS[recipe.name].choice)
+        if recipe and not (old and old.recipe == recipe):
+            usual = built_in_source(replace(recipe, size=4))  # Only its columns matter.
+            self.picker.remember(usual.table, usual.columns)
         with_axes = recipe is None or len(table.columns) > 3
         self.picker.display(table, source.columns, with_axes=with_axes)
         several = not self._workspace.scene.is_binary
@@ -88,6 +94,8 @@ class DataPanel(QWidget):
             self._noise.setText(f"noise {recipe.noise:g}")
             self.size_slider.display(sum(size < recipe.size for size in _SIZES))
             self.noise_slider.display(round(20 * recipe.noise))
+
+    def _show_skipped(self, source: TableSource) -> None:
         skipped = len(source.skipped)
         blame = f". {source.gaps_note}" if skipped > _FEW_ROWS else ""
         self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out{blame}")

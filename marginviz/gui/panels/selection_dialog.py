@@ -50,6 +50,9 @@ class SelectionDialog(QDialog):
         for ticks in (self.features, self.classes):
             ticks.changed.connect(self._review)
         self._review()
+        (
+            self.features.items if self.features.filter.isHidden() else self.features.filter
+        ).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a filter does not close the dialog."""

@@ -129,6 +129,7 @@ class TablePreview(QDialog):
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(lambda: self.progress.setValue(round(100 * self._share)))
         self._show(first)
+        self.picker.across.setFocus()
         if not first.reading.is_complete:
             self.job.start(self._attempts, ReadOptions(), False)
         self._follow_job()
