@@ -13,6 +13,7 @@ from marginviz.learn.principal_axes import leading_axes
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.display import Slice
+from marginviz.scene.feature_views import typical_row
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 from tests.scenes import blobs, iris, scene_of_labels
@@ -96,8 +97,10 @@ def test_a_dragged_point_moves_in_the_plane_and_keeps_its_other_coordinates(clas
 @pytest.mark.parametrize("kernel", KERNELS[1:])
 def test_with_a_kernel_a_point_is_dragged_to_the_score_under_the_mouse(kernel):
     state = fit_state_of(iris(classes=(1, 2), scale="standard", **kernel))
-    x = state.scene.dataset.X[[7]]
-    goal = state.projection.project(x) * (-0.2, 1)
+    # At the rim of the points, an RBF score can go no further than b.
+    heights = state.projection.places(state.scene.dataset)[:, 1]
+    x = state.scene.dataset.X[[np.abs(heights).argmin()]]
+    goal = state.projection.project(x) * (-0.5, 1)
     reached = state.projection.project(state.projection.unproject(goal, x))
     np.testing.assert_allclose(reached, goal, atol=1e-5)
 
@@ -115,6 +118,10 @@ def test_words_become_named_indicators_and_rows_with_gaps_are_left_out():
     assert dataset.feature_names == ("age", "fare", "port = C", "port = Q", "port = S", "sex = m")
     assert dataset.X[:4, 2:].tolist() == [[1, 0, 0, 0], [0, 1, 0, 1], [0, 0, 1, 0], [1, 0, 0, 0]]
     assert with_words().source.skipped.tolist() == [3, 7, 11, 15, 19, 23]
+
+
+def test_a_typical_row_has_one_word_of_each_column():
+    assert typical_row(with_words().dataset)[2:].tolist() == [1, 0, 0, 0]
 
 
 def test_a_dragged_point_keeps_its_words_and_still_follows_the_mouse():
