@@ -104,7 +104,8 @@ class Plane(Chart):
         projection = workspace.projection
         stretched = [_STRETCHED] * (area.stretched and not projection.current.caption)
         held = [_HELD] * (projection.is_held and projection.current.follows_fit)
-        hint = [self.legend.hint] if self.legend.hint and self.isActiveWindow() else []
+        is_heeded = workspace.gives_hints and self.isActiveWindow()
+        hint = [self.legend.hint] if self.legend.hint and is_heeded else []
         self.notes = stretched + held + layers.notes + hint + self._under_pointer(area)
         self.notes += draw_new_case(painter, area, workspace)
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
