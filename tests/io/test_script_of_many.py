@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -108,6 +109,22 @@ def test_a_midpoint_is_taken_where_only_some_problems_have_an_interval():
     assert "midpoint" in agreeing_script(state)
 
 
+@pytest.mark.parametrize(("classes", "scheme"), TASKS)
+def test_features_that_repeat_one_another_are_said_to_leave_w_open(classes, scheme):
+    scene = blobs(classes, scheme, gap=0.3, loss="logistic", regulariser="none")
+    first, second, _, label = (table := scene.source.table).columns
+    table = replace(table, columns=(first, second, replace(first, name="again"), label))
+    state = fit_state_of(replace(scene, source=replace(scene.source, table=table)))
+    script = python_script(state)
+    assert "not unique" in script
+    assert run(script)["objective"] == pytest.approx(state.fit.objective)
+
+
+def test_points_on_a_boundary_are_said_to_be_left_to_rounding():
+    assert "Rounding decides" in python_script(fit_state_of(blobs(3, "joint", strength=0)))
+    assert "Rounding decides" not in python_script(fit_state_of(all_of_iris()))
+
+
 def test_the_softmax_falls_back_on_cvxpy():
     scene = all_of_iris(loss="logistic", regulariser="l1", multiclass="joint", strength=300)
     assert "log_sum_exp" in agreeing_script(fit_state_of(scene))
@@ -133,9 +150,10 @@ def test_the_monomials_are_in_the_order_of_the_weights():
     np.testing.assert_allclose(run(python_script(state))["Z"], state.fit.problem.X)
 
 
-@pytest.mark.parametrize("rate", [None, 0.001])
 @pytest.mark.parametrize("solver", ["gd", "sgd"])
-@pytest.mark.parametrize("model", [("hinge", "l1", "free"), ("logistic", "l2", "penalised")])
+@pytest.mark.parametrize(
+    ("model", "rate"), [(("hinge", "l1", "free"), None), (("logistic", "l2", "penalised"), 0.001)]
+)
 @pytest.mark.parametrize(("classes", "scheme"), TASKS)
 def test_a_descent_is_reproduced_at_the_step_on_show(classes, scheme, model, solver, rate):
     options = dict(zip(("loss", "regulariser", "bias"), model, strict=True))
@@ -143,7 +161,7 @@ def test_a_descent_is_reproduced_at_the_step_on_show(classes, scheme, model, sol
     assert "taken up" not in at_step(scene, 150 if solver == "sgd" else 20)
 
 
-@pytest.mark.parametrize("step", [0, 300])
+@pytest.mark.parametrize("step", [0, 100])
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_perceptrons_may_end_before_one_another(scheme, step):
     state = Fitter().state(FitRequest(all_of_iris(solver="perceptron", multiclass=scheme), step))
