@@ -35,7 +35,11 @@ def matched(X: Any, wanted: Columns) -> Any:
             f"Columns cannot be matched by name where several share one: {_listed(twins)}. "
             "Rename them, or give the fit's own columns in its order."
         )
-    return X.select(list(wanted)) if hasattr(type(X), "column_names") else X[list(wanted)]
+    place_of = {name: k for k, name in enumerate(given)}
+    places = [place_of[name] for name in wanted]
+    return (
+        X.select(places) if hasattr(type(X), "column_names") else getattr(X, "iloc", X)[:, places]
+    )
 
 
 def _are_default(columns: Columns) -> bool:

@@ -63,7 +63,7 @@ def as_features(X: Any, columns: Columns = ()) -> Floats:
     if not (names := columns_of(chosen)):
         raise _bad_cell(f"X[{row}, {column}] is {cell!r:.40}")
     place = column if chosen is X else columns_of(X).index(names[column])
-    what = "missing" if _is_missing(cell) else f"{cell!r:.40}"
+    what = "missing" if _is_missing(cell) and not isinstance(cell, np.ndarray) else f"{cell!r:.40}"
     raise _bad_cell(f"X[{row}, {place}], in the column {names[column]!r}, is {what}")
 
 

@@ -40,6 +40,11 @@ def test_default_names_that_have_been_shuffled_still_match():
     np.testing.assert_array_equal(fit.decision_function(pd.DataFrame(X)[[2, 0, 1]]), SCORES)
 
 
+def test_columns_named_true_and_false_are_not_taken_for_a_mask():
+    frame = pd.get_dummies([False, True])
+    assert marginviz.fit(frame, [0, 1]).predict(frame.iloc[:, ::-1]).tolist() == [0, 1]
+
+
 def test_a_repeated_name_matches_only_in_the_same_order():
     fit = marginviz.fit(frame := pd.DataFrame(X, columns=list("aab")), Y, "logistic")
     np.testing.assert_array_equal(fit.decision_function(frame), SCORES)
