@@ -77,6 +77,11 @@ class ColumnSelection:
         """Two axes and two classes."""
         return cls((x, y), label, (negative, positive))
 
+    @property
+    def named_classes(self) -> tuple[float, ...]:
+        """All but “the rest”."""
+        return tuple(cell for cell in self.classes if cell is not None)
+
     def has_axes(self, table: Table) -> bool:
         """Whether the features are two columns of numbers."""
         return len(self.columns) == 2 and all(table.columns[k].is_numeric for k in self.columns)
@@ -102,14 +107,14 @@ class ColumnSelection:
         return tuple(feature.name(table) for feature in self.features(table))
 
     def class_names(self, table: Table) -> tuple[str, ...]:
-        names = [table.columns[self.label].text(cell) for cell in self.classes if cell is not None]
+        names = [table.columns[self.label].text(cell) for cell in self.named_classes]
         rest = f"not {names[0]}" if len(names) == 1 else "the rest"
         return (*[rest] * (self.classes[0] is None), *names)
 
     def class_sizes(self, table: Table) -> list[int]:
         """As in the dataset, without the cost of making that."""
         cells = table.columns[self.label].values[complete_rows(table, (*self.columns, self.label))]
-        named = [int(np.count_nonzero(cells == cell)) for cell in self.classes if cell is not None]
+        named = [int(np.count_nonzero(cells == cell)) for cell in self.named_classes]
         return [len(cells) - sum(named)] * (self.classes[0] is None) + named
 
     def dataset(self, table: Table) -> Dataset:

@@ -125,7 +125,7 @@ class ColumnSelector(QWidget):
             describe(self.classes, "Classes", f"{listing(names)}. Click to tick others.")
             return
         labels, (negative, positive) = table.columns[choice.label], choice.classes
-        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.classes} - {None})
+        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.named_classes})
         classes: list[Option] = [(cell, labels.text(cell), "") for cell in cells]
         rest = [(None, "all the rest", "")] * (len(cells) > 2 or negative is None)
         more = [(_MORE, "More classes…", "Tick any of the classes.")] * (len(cells) > 2)
@@ -209,7 +209,8 @@ class ColumnSelector(QWidget):
         pair[place] = value
         if pair[1] is None:
             pair[1] = next(v for v in table.columns[choice.label].classes if v != value)
-        self.chosen.emit(replace(choice, **{field: tuple(pair)}))
+        changes: dict[str, Any] = {field: tuple(pair)}
+        self.chosen.emit(replace(choice, **changes))
 
     def _pick_label(self, index: int) -> None:
         """Of several classes, the new column's are all taken, if they can be."""

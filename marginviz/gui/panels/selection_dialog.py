@@ -94,7 +94,7 @@ def _columns(table: Table, label_index: int) -> list[Entry]:
 
 def _classes(table: Table, choice: ColumnSelection) -> list[Entry]:
     labels = table.columns[choice.label]
-    cells = sorted({*labels.classes[:_MOST_LISTED].tolist(), *choice.classes} - {None})
+    cells = sorted({*labels.classes[:_MOST_LISTED].tolist(), *choice.named_classes})
     sizes = dict(zip(*np.unique(labels.values, return_counts=True), strict=True))
     entries = [
         Entry(cell, labels.text(cell), counted(sizes.get(cell, 0), "row"), cell not in sizes)

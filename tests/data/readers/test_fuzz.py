@@ -63,7 +63,7 @@ def test_a_damaged_file_gives_a_sound_table_or_an_input_error(read, kind):
         for pick in (guess_choice, lambda table: choose(table, ColumnNames())):
             with suppress(InputError):
                 choice = pick(table)
-                assert len({*choice.columns, choice.label}) == 3, content
+                assert len({*choice.columns, choice.label}) == len(choice.columns) + 1 >= 3, content
                 assert len(choice.dataset(table)) <= len(table), content
                 skipped = choice.incomplete_rows(table)
                 assert bool(describe_skipped(table, skipped)) == bool(len(skipped)), content
