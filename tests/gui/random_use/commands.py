@@ -117,7 +117,7 @@ def routes_from(action):
     if (menu := action.menu()) is None:
         if not action.isSeparator():
             yield [action]
-    elif action.isVisible():
+    elif action.isVisible() and action.isEnabled():
         for entry in menu.actions():
             for route in routes_from(entry):
                 yield [action, *route]
