@@ -162,7 +162,7 @@ class TableSource(Source):
     def label_name(self) -> str:
         return self.table.columns[self.columns.label].name
 
-    @property
+    @cached_property
     def feature_names(self) -> tuple[str, ...]:
         return self.columns.feature_names(self.table)
 

@@ -4,13 +4,16 @@ from functools import partial
 
 import pytest
 
+from marginviz.data.column_selection import ColumnSelection
 from marginviz.lessons import library
+from marginviz.scene import edits
 from tests.gui.random_use import checks
 from tests.gui.random_use.commands import all_actions, name_of
 from tests.gui.random_use.random_user import RandomUser
 from tests.scenes import blobs, scene_of_labels
 
 ACTIONS = 160
+ALL_OF_IRIS = ColumnSelection((0, 1, 2, 3), 4, (0.0, 1.0, 2.0))
 
 
 @pytest.fixture
@@ -61,6 +64,8 @@ def preparations(user):
 
     def showing(title):
         on_the_plane()
+        if title not in first.views:
+            user.workspace.document.edit(edits.with_choice(first, ALL_OF_IRIS), "tick")
         window.docks.arrange()
         window.docks.show(title)
 

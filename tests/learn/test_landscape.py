@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from marginviz.learn.dataset import Dataset
-from marginviz.learn.landscape import MOST_POINTS, survey
+from marginviz.learn.landscape import MOST_POINTS, Section, survey
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.prepared_problem import prepare
@@ -44,6 +44,15 @@ def test_the_heights_are_those_of_brute_force(loss, regulariser, bias):
     )
     assert np.all(best <= tried + 1e-4)
     assert best == pytest.approx(tried, abs=5e-3)
+
+
+def test_a_section_of_many_weights_counts_the_loss_and_penalty_of_those_held():
+    X, y = np.random.default_rng(2).normal(size=(12, 4)), np.resize([-1.0, 1.0], 12)
+    problem = prepare(ModelSpec(strength=0.7, regulariser="l1"), Dataset.of_signs(X, y)).problem
+    section = Section.through(np.array([0.3, 9.0, -0.8, 9.0]), (3, 1))
+    w = np.array([[(0.3, up, -0.8, across) for across in W1] for up in W2])
+    expected = np.abs(w).sum(axis=2) + 0.7 * np.maximum(0, 1 - y * (w @ X.T + 0.4)).sum(axis=2)
+    assert survey(problem, W1, W2, 0.4, section).objective == pytest.approx(expected)
 
 
 def test_weights_that_break_a_hard_margin_are_infinitely_high():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QLineEdit,
+    QScrollBar,
     QTabBar,
     QTableView,
     QToolButton,
@@ -53,6 +54,7 @@ class RandomUser:
             self.use_chart: 5,
             self.use_table: 5,
             self.turn_tab: 4,
+            self.scroll: 1,
             self.drop: 0.5,
             self.resize: 0.3,
             self.wait: 1,
@@ -155,6 +157,8 @@ class RandomUser:
             QTest.mousePress(viewport, LEFT, pos=first)
             QTest.mouseMove(viewport, last)
             QTest.mouseRelease(viewport, LEFT, pos=last)
+            if self.dice.chance(0.5):  # It takes two bars to make a slice.
+                QTest.mouseClick(viewport, LEFT, pos=last)
 
     def use_table(self):
         if not (table := self._control(QTableView)):
@@ -174,6 +178,10 @@ class RandomUser:
         if self.dice.chance(0.3):
             keys = [Qt.Key_Down, Qt.Key_End, Qt.Key_Return, Qt.Key_Delete]
             QTest.keyClick(table, self.dice.pick(keys))
+
+    def scroll(self):
+        if bar := self._control(QScrollBar):
+            QTest.mouseClick(bar, LEFT, pos=spot_in(bar, self.dice))
 
     def turn_tab(self):
         if bar := self._control(QTabBar, QTabBar.count):
