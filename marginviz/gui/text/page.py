@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from marginviz.data.text.builtin import rare_feature
 from marginviz.explain.term_weights import TermWeights
@@ -60,9 +60,6 @@ class TextPage(QWidget):
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
         styled(self, lambda: self.scores.setMinimumHeight(10 * line_height()))
-        # The chart has more use for height than the lists, which scroll.
-        self.words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        styled(self, lambda: self.words.setMinimumHeight(7 * line_height()))
         self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
         self.tabs.currentChanged.connect(self._activate_view)

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from marginviz.explain.term_weights import TermWeights, Word
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.gui.widgets.theme import text_width, translucent
+from marginviz.gui.widgets.theme import line_height, styled, text_width, translucent
 from marginviz.learn.prose import counted, steady
 
 #: A word that occurs this often or less is called rare.
@@ -27,6 +27,9 @@ class TopWordsPanel(QWidget):
         }
         for sign, table in self.tables.items():
             table.setItemDelegateForColumn(0, _Bars(workspace, sign, table))
+            # They scroll, so the chart above has more use for the height that they would ask for.
+            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        styled(self, lambda: self.setMinimumHeight(7 * line_height()))
         self.note = label("", "note", wrap=True)
         self.setLayout(column(row(*self.tables.values(), spacing=14), self.note))
 

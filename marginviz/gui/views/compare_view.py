@@ -103,7 +103,7 @@ def _about_classes(scene: Scene) -> str:
     if scene.is_binary:
         return ""
     margin = f"that of {problem_name(scene)}" if scene.split else "the narrowest of a fit’s lines"
-    return f"The margin is {margin}, and the errors are over all classes."
+    return f"Errors are over all classes, but the margin is {margin}."
 
 
 def _cells(fit: ComparedFit, scene: Scene, parts: tuple[Dataset, ...]) -> list[str]:

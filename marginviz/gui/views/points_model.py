@@ -45,8 +45,8 @@ class PointsModel(QAbstractTableModel):
         # Keeping equal values in row order takes several times longer, unless they are in order.
         order = np.argsort(keys, stable=not column or len(keys) <= _MOST_IN_ROW_ORDER)
         same_order = np.array_equal(order, self._order)
-        same_titles = [each.title for each in columns] == [each.title for each in self.columns]
-        if len(order) != len(self._order) or not same_titles:
+        old, new = ([(c.title, c.words) for c in each] for each in (self.columns, columns))
+        if len(order) != len(self._order) or old != new:
             self.beginResetModel()
             self.columns, self._order = columns, order
             self.endResetModel()

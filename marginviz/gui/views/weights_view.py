@@ -23,11 +23,12 @@ _KERNEL = (
     "A kernel’s weights belong to its own features φ(x), and none to a column. "
     "Use the linear kernel to see a bar for each."
 )
+_CLICK = "Click two bars to slice on them."
 _MEANING = "A bar is what one standard deviation of its feature adds to the score."
 
 
 class WeightsView(View):
-    caption = "Click two bars to slice on them."
+    caption = _CLICK
     needs = "It needs a fit with the linear kernel."
     rest_ms = 150  # The standard deviations take a pass over all the data.
 
@@ -62,8 +63,10 @@ class WeightsView(View):
             self._source, self._first = scene.source, None
         if state.outdated is not None:
             return
-        self._plot.setVisible(fit is not None and scene.model.is_linear)
-        if fit is None or not scene.model.is_linear:
+        has_bars = fit is not None and scene.model.is_linear
+        self._plot.setVisible(has_bars)
+        self.set_caption(_CLICK if has_bars else "What each feature counts for")
+        if fit is None or not has_bars:
             is_awaited = state.obstacle is NoFitReason.PENDING
             reason = "Updating…" if is_awaited else f"There are no weights. {state.message}"
             self.note.setText(reason if scene.model.is_linear else _KERNEL)
