@@ -7,7 +7,8 @@ import numpy as np
 
 from marginviz.data.readers.columns import typed_columns
 from marginviz.data.readers.context import Progress, ReadContext
-from marginviz.data.readers.delimited import Dialect, split_text
+from marginviz.data.readers.delimited import split_text
+from marginviz.data.readers.dialect import Dialect
 from marginviz.data.readers.grid import Grid, TextColumn, gathered
 from marginviz.data.readers.layout import Layout
 from marginviz.data.readers.text import Text

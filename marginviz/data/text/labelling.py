@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from marginviz.data.column_lookup import listing
 from marginviz.data.readers.cell_parsing import lacks_value, word_key
-from marginviz.data.readers.delimited import Dialect
+from marginviz.data.readers.dialect import Dialect
 from marginviz.data.readers.grid import Row
 from marginviz.data.table import ReadOptions
 from marginviz.data.text.corpus import class_count_error

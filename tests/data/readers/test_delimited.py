@@ -4,6 +4,7 @@ import pytest
 
 from marginviz.data.readers import ReadOptions, delimited, read_pasted
 from marginviz.data.readers import text as text_module
+from marginviz.data.readers.dialect import Dialect
 from marginviz.learn.errors import InputError
 
 CLEAN = "größe,weight,state\n1.5,-2.25,café\n3,4.5,thé\n-0.5,6,café\n7.25,8.5,thé\n"
@@ -254,7 +255,7 @@ def test_pyarrow_and_csv_split_every_block_alike(read, contents, monkeypatch, se
     monkeypatch.setattr(delimited, "_BLOCKS_PER_CALL", 3)
     compiled = read(content)
     monkeypatch.undo()
-    monkeypatch.setattr(delimited.Dialect, "columns", lambda *_: None)
+    monkeypatch.setattr(Dialect, "columns", lambda *_: None)
     assert contents(compiled) == contents(read(content))
     assert compiled.lines.tolist() == read(content).lines.tolist()
 
