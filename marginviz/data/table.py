@@ -1,6 +1,6 @@
 """An immutable table of named columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +22,7 @@ class Column:
 
     name: str
     values: Floats
-    levels: tuple[str, ...] = ()
+    levels: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         frozen(self.values)

@@ -1,6 +1,6 @@
 """Users' files and pasted cells, read into a `Table`. The rules are in docs/tables.md.
 
-`files` chooses a reader. Each gives a `Grid` of cells, and `columns` makes numbers or words of
+`dispatch` chooses a reader. Each gives a `Grid` of cells, and `columns` makes numbers or words of
 them. `layout` finds the header and the data in delimited text and in workbooks.
 """
 

@@ -16,7 +16,7 @@ _SPREADSHEET_ERRORS = (
 NEVER_A_CLASS = {"", "?", "nan", "<na>", "\\n", *_SPREADSHEET_ERRORS.split()}
 PERHAPS_A_CLASS = {"na", "n/a", "n.a", "null", "-", "--", "–", "—", "~"}
 _NOT_A_NUMBER = {"none", "missing", "inf", "+inf", "-inf", "infinity", "-infinity", "∞", "-∞"}
-_NO_VALUE = NEVER_A_CLASS | PERHAPS_A_CLASS | _NOT_A_NUMBER
+NO_VALUE = NEVER_A_CLASS | PERHAPS_A_CLASS | _NOT_A_NUMBER
 
 _DASHES_AND_APOSTROPHES = str.maketrans("−–‐’", "---'")
 _NUMERAL = re.compile(
@@ -111,4 +111,4 @@ def word_key(cell: str) -> str:
 @lru_cache(4096)
 def lacks_value(cell: str) -> bool:
     """Whether this, among numbers, is a usual way to say that one is missing or not finite."""
-    return cell.strip().casefold().removesuffix(".").replace("−", "-") in _NO_VALUE
+    return cell.strip().casefold().removesuffix(".").replace("−", "-") in NO_VALUE

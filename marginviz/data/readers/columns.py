@@ -6,9 +6,10 @@ Plainly written cells are converted in bulk. Only the rest are looked at one by 
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from marginviz.learn.errors import InputError
 _SAMPLE = 200
 _WITNESSES = 20
 _ROWS_SEARCHED = 2_000
+_FEW_LEVELS = 50_000
 #: The decimal mark that goes without saying, by the separator of cells and the mark in doubt.
 #: A table with semicolons may well have decimal points, so there 1.234 has no default.
 _CUSTOM = {",": {".": ".", ",": "."}, ";": {",": ","}}
@@ -43,8 +45,8 @@ _UNUSUAL_WORD = r"[^ -~]|  |\.$|^[-+.,'_ \deE]+$"
 def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list[Column]:
     """Judge each column. The grid is emptied on the way, to free its memory."""
     texts = {k: cells for k, cells in enumerate(grid.columns) if isinstance(cells, TextColumn)}
-    units = {k: _unit(texts[k]) for k in texts if k not in grid.nominal}
-    proven = {k: _proven_marks(texts[k]) for k, unit in units.items() if unit is not None}
+    units = {k: common_unit(texts[k]) for k in texts if k not in grid.nominal}
+    proven = {k: proven_marks(texts[k]) for k, unit in units.items() if unit is not None}
     proven_in_table = set[str]().union(*proven.values())
     texts.clear()
     columns = []
@@ -61,7 +63,7 @@ def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list
     return columns
 
 
-def _unit(cells: TextColumn) -> str | None:
+def common_unit(cells: TextColumn) -> str | None:
     """The unit that most cells of a sample have, or None if most are words."""
     sample = cells[np.arange(0, len(cells), len(cells) // _SAMPLE + 1)]
     units = Counter[str | None]()
@@ -71,7 +73,7 @@ def _unit(cells: TextColumn) -> str | None:
     return units.most_common(1)[0][0] if units else ""
 
 
-def _proven_marks(cells: TextColumn) -> set[str]:
+def proven_marks(cells: TextColumn) -> set[str]:
     """The decimal marks shown by numbers with only one reading, such as 0,125 or 2.5."""
     numerals = filter(None, (parse_numeral(cell) for _, cell in _marked(cells, telling=True)))
     return set(islice((each.marks for each in numerals if len(each.marks) == 1), _WITNESSES))
@@ -175,21 +177,39 @@ def _are_classes(strays: Counter[str], numbers: Floats) -> bool:
 def _word_column(name: str, cells: TextColumn, declared: list[str] | None) -> Column:
     """Each class under its commonest spelling. Classes that are `declared` apart stay apart."""
     written, spelling_of_row = cells.distinct()
-    uses = np.bincount(spelling_of_row)
     spellings, keys, ranks = _normal_forms(written, declared or [])
     order = sort_order(*ranks)
     if keys != written:  # Several spellings may then be one class.
         keys, class_of_spelling = keys.distinct()
-        by_use = np.lexsort((-uses, class_of_spelling))
+    if len(keys) < len(written):
+        by_use = np.lexsort((-np.bincount(spelling_of_row), class_of_spelling))
         commonest = by_use[np.diff(class_of_spelling[by_use], prepend=-1) > 0]
         order = class_of_spelling[order[np.isin(order, commonest, kind="table")]]
         spellings, spelling_of_row = spellings[commonest], class_of_spelling[spelling_of_row]
-        uses = np.bincount(spelling_of_row)
-    missing = _missing(keys, uses, spellings) if declared is None else keys.among(["", "?"])
+    is_declared = declared is not None
+    missing = keys.among(["", "?"]) if is_declared else _missing(keys, spelling_of_row, spellings)
     order = order[~missing[order]]
     codes = np.full(len(keys), math.nan)
     codes[order] = np.arange(len(order))
-    return Column(name, codes[spelling_of_row], tuple(spellings[order]))
+    levels = _ManyLevels(spellings[order]) if len(order) > _FEW_LEVELS else tuple(spellings[order])
+    return Column(name, codes[spelling_of_row], levels)
+
+
+class _ManyLevels(Sequence[str]):
+    """Words such as a name for each row, which become Python's strings only when asked for."""
+
+    def __init__(self, words: TextColumn) -> None:
+        self._words = words
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._words.array[index]
+        return tuple(found.to_pylist()) if isinstance(index, slice) else found.as_py()
 
 
 def _normal_forms(
@@ -212,12 +232,13 @@ def _normal_forms(
     return tidy, lowered.replaced(unusual, keys), [numbers, lowered.replaced(unusual, folded), tidy]
 
 
-def _missing(keys: TextColumn, counts: Indices, spellings: TextColumn) -> Mask:
+def _missing(keys: TextColumn, key_of_row: Indices, spellings: TextColumn) -> Mask:
     """NA and its like are a class where they are needed as one, or look like the other classes."""
     never, doubtful = keys.among(NEVER_A_CLASS), keys.among(PERHAPS_A_CLASS)
     others = ~(never | doubtful)
     if others.sum() < 2 or not doubtful.any():
         return never | doubtful if np.sum(~never) < 2 else never
+    counts = np.bincount(key_of_row)
     missing = doubtful & (counts < max(2, counts[others].mean() / 2))
     if np.sum(others & spellings.matches("^[A-Z]{2}$")) >= 2:
         missing &= ~keys.among(["na"])  # Among EU and AS, it is North America.

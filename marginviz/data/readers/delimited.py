@@ -1,7 +1,8 @@
 """Text with commas, semicolons, tabs, bars or spaces between its cells.
 
-The first rows show the layout. pyarrow then splits the text a block at a time. It cannot say on
-which line a row was, so a block that is not one full row to a line is split by `csv` instead.
+The first rows show the layout. Unless `bulk` can read the rest, pyarrow splits it into text a block
+at a time. It cannot say on which line a row was, so a block that is not one full row to a line is
+split by `csv` instead.
 """
 
 import io
@@ -12,6 +13,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from marginviz.data.readers.bulk import read_in_bulk
 from marginviz.data.readers.context import Progress, ReadContext
 from marginviz.data.readers.dialect import Dialect, find_dialect
 from marginviz.data.readers.grid import Batch, Grid, Row, batches_of
@@ -28,7 +30,8 @@ def read_delimited(text: Text, separators: str, context: ReadContext) -> Grid:
     context.record(separator=dialect.separator)
     layout = find_layout(head_of(dialect.rows(text.lines(Progress()), text.first_line)), context)
     body = replace(text, first_line=layout.first_line)
-    return layout.grid(split_text(body, dialect, layout, context.splitting))
+    grid = read_in_bulk(body, dialect, layout, context.splitting)
+    return grid or layout.grid(split_text(body, dialect, layout, context.splitting))
 
 
 def split_text(text: Text, dialect: Dialect, layout: Layout, progress: Progress) -> Iterator[Batch]:

@@ -1,8 +1,9 @@
 """How a text's cells are separated and quoted, and its lines split by `csv` or by pyarrow."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from marginviz.data.readers.cell_parsing import unit_of
 from marginviz.data.readers.grid import Row, TextColumn
@@ -14,6 +15,10 @@ class Dialect:
     separator: str = ","
     quote: str | None = '"'
     escape: str | None = None
+
+    @property
+    def suits_pyarrow(self) -> bool:
+        return not self.escape and self.separator.isascii()
 
     def rows(self, lines: Iterable[str], first_line: int, strict: bool = False) -> Iterator[Row]:
         """Each row with the line on which it begins: a quoted cell can run over several.
@@ -48,17 +53,30 @@ class Dialect:
 
     def columns(self, block: str, width: int) -> list[TextColumn] | None:
         """The cells by column, if every line is a row of `width` cells."""
-        import pyarrow.csv
+        import pyarrow
 
         if self.separator == " ":
             block = single_spaced(block)
         # Unlike `csv`, pyarrow takes a quote after a space for part of the cell.
         padded = self.quote and self.quote in block and f"{self.separator} {self.quote}" in block
-        if padded or self.escape or not self.separator.isascii() or block.startswith(" "):
+        if padded or not self.suits_pyarrow or block.startswith(" "):
             return None
-        data, names = block.encode(errors="replace"), list(map(str, range(width)))
+        data = block.encode(errors="replace")
+        table = self.table(data, [pyarrow.string()] * width, check_utf8=False)
+        if table is None:
+            return None
+        columns = [TextColumn(column.chunk(0)) for column in table.combine_chunks().columns]
+        if self.quote and self.quote in block and any(cells.has(b"\n") for cells in columns):
+            return None
+        return [cells.trimmed() for cells in columns] if " " in block or "\t" in block else columns
+
+    def table(self, data: bytes | memoryview, types: Sequence[Any], **conversion: object) -> Any:
+        """A pyarrow table, or None unless every row has a cell of each type."""
+        import pyarrow.csv
+
+        names = list(map(str, range(len(types))))
         try:
-            table = pyarrow.csv.read_csv(
+            return pyarrow.csv.read_csv(
                 pyarrow.py_buffer(data),
                 pyarrow.csv.ReadOptions(
                     use_threads=False, block_size=len(data) + 1, column_names=names
@@ -69,17 +87,11 @@ class Dialect:
                     ignore_empty_lines=False,
                 ),
                 pyarrow.csv.ConvertOptions(
-                    check_utf8=False, column_types=dict.fromkeys(names, pyarrow.string())
+                    column_types=dict(zip(names, types, strict=True)), **conversion
                 ),
             )
         except pyarrow.ArrowInvalid:
             return None
-        columns = [
-            TextColumn.joined(list(map(TextColumn, column.chunks))) for column in table.columns
-        ]
-        if self.quote and self.quote in block and any(cells.has(b"\n") for cells in columns):
-            return None
-        return [cells.trimmed() for cells in columns] if " " in block or "\t" in block else columns
 
     def _holds_rows(self, cell: str) -> bool:
         """Whether a cell has swallowed lines with a point's two numbers in them."""

@@ -26,7 +26,11 @@ _ROWS_PER_BATCH = 500
 
 @dataclass(frozen=True)
 class TextColumn:
-    """One column's text: a pyarrow string array without nulls."""
+    """One column's text: a pyarrow string array without nulls.
+
+    A column of words may be coded, as a dictionary array. It must be `decoded` to be searched
+    for characters or patterns, or changed.
+    """
 
     array: Any
 
@@ -59,6 +63,13 @@ class TextColumn:
         for start in range(0, len(self), size):
             checkpoint()
             yield start, self[start : start + size]
+
+    def spellings(self) -> "TextColumn":
+        """Every cell at least once."""
+        return TextColumn(getattr(self.array, "dictionary", self.array))
+
+    def decoded(self) -> "TextColumn":
+        return TextColumn(self.array.cast("string"))
 
     def has(self, characters: bytes) -> bool:
         """Whether any cell has any of these."""
@@ -149,7 +160,7 @@ def _to_arrow(values: NDArray[Any]) -> Any:
 
 @dataclass
 class Grid:
-    """What a reader found. A column is text, unless the format holds true numbers.
+    """What a reader found. A column is text, unless its numbers are beyond doubt.
 
     `nominal` has the columns that are declared to be words, with any classes that they list.
     """

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice, pairwise
 from statistics import median_low
@@ -13,6 +13,7 @@ from marginviz.data.readers.cell_parsing import bare_value, lacks_value, unit_of
 from marginviz.data.readers.context import ReadContext
 from marginviz.data.readers.grid import Batch, Grid, Row, TextColumn, gathered
 from marginviz.data.readers.limits import check_shape
+from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
@@ -67,14 +68,23 @@ class Layout:
             else:
                 yield line, _fitted((line, cells), width, self.separator or "")
 
-    def may_hold_filler(self, columns: list[TextColumn]) -> bool:
+    def may_hold_filler(self, columns: Sequence[TextColumn | Floats]) -> bool:
         """Whether `even_rows` might pass over any of these rows."""
-        first = columns[0]
-        return (
-            (first.has(b"#%`") and bool(first.matches("^([#%]( |$)|```)").any()))
-            or _has_row(columns, [""] * len(columns))
-            or (any(self.names[1:]) and _has_row(columns[1:], self.names[1:]))
+        if isinstance(columns[0], TextColumn):
+            first = columns[0].spellings()
+            if first.has(b"#%`") and first.matches("^([#%]( |$)|```)").any():
+                return True
+        return _may_have_row(columns, [""] * len(columns)) or (
+            any(self.names[1:]) and _may_have_row(columns[1:], self.names[1:])
         )
+
+    def may_end_in_footer(self, columns: Sequence[TextColumn | Floats]) -> bool:
+        """Whether `grid` might empty the last of these rows."""
+        last = [
+            each[-1:] if isinstance(each, TextColumn) else ["" if np.isnan(each[-1]) else "0"]
+            for each in columns
+        ]
+        return _count_footer_rows(last) > 0
 
     def grid(self, batches: Iterable[Batch]) -> Grid:
         lines, columns = gathered(batches, len(self.names))
@@ -349,16 +359,23 @@ def _fitted(row: Row, width: int, separator: str) -> list[str]:
     )
 
 
-def _has_row(columns: list[TextColumn], cells: list[str]) -> bool:
-    rows = columns[0].rows_with(cells[0])
-    for column, cell in zip(columns, cells, strict=True):
-        if not len(rows):
-            break
-        rows = rows[column[rows].rows_with(cell)]
-    return bool(len(rows))
+def _may_have_row(columns: Sequence[TextColumn | Floats], cells: list[str]) -> bool:
+    """Among converted numbers, any gap may have been any word."""
+    rows = None
+    pairs = zip(columns, cells, strict=True)
+    for column, cell in sorted(pairs, key=lambda pair: isinstance(pair[0], TextColumn)):
+        left = column if rows is None else column[rows]
+        if isinstance(left, TextColumn):
+            found = left.rows_with(cell)
+        else:
+            value = bare_value(cell.replace(",", "."))
+            found = np.flatnonzero(np.isnan(left) if np.isnan(value) else left == value)
+        if not len(rows := found if rows is None else rows[found]):
+            return False
+    return True
 
 
-def _count_footer_rows(columns: list[TextColumn]) -> int:
+def _count_footer_rows(columns: Sequence[TextColumn | list[str]]) -> int:
     """The totals and notes below the data."""
     rows = [list(cells) for cells in zip(*(each[-_HEAD_ROWS:] for each in columns), strict=True)]
     openers = [next((cell for cell in cells if cell.strip()), "") for cells in rows]

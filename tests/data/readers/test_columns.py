@@ -123,3 +123,11 @@ def test_a_class_that_sounds_missing_is_kept(column, cells):
 @pytest.mark.parametrize("classes", [["male", "female"], ["YES", "NO"], ["0", "1"]])
 def test_a_rare_na_beside_two_classes_is_missing(column, classes, cell):
     assert column([*classes * 5, cell])[-1] is None
+
+
+def test_a_name_for_every_row_is_a_sequence_in_label_order(read):
+    names = [f"{'nN'[k % 2]}ame {k}" for k in range(60_000)]
+    column = read("name,x,y\n" + "".join(f"{name},1.5,2\n" for name in names)).columns[0]
+    assert list(column.levels) == sorted(names, key=str.casefold)
+    assert (column.levels[:2], column.levels[-1]) == (("name 0", "Name 1"), "Name 9999")
+    assert (column.text(column.values[777]), len(column.classes)) == ("Name 777", 60_000)

@@ -16,6 +16,7 @@ from marginviz.learn.errors import InputError
 
 LONG = {
     "delimited": "x,y,c\n" + "1.25,2.5,a\n3.75,4.5,b\n" * 15_000,
+    "in bulk": "x,y,c\n" + f"1.25,2.5,{'a' * 400}\n3.75,4.5,{'b' * 400}\n" * 15_000,
     "arff": "@relation r\n@attribute x real\n@attribute c {a}\n@data\n" + "1.2500,a\n" * 30_000,
     "libsvm": "1 1:1.25 2:2.5\n-1 2:4.5\n" * 15_000,
 }
@@ -115,8 +116,9 @@ def test_importing_the_readers_imports_none_of_their_libraries():
     assert not {"chardet", "clevercsv", "pyarrow", "python_calamine"} & set(modules)
 
 
-def test_a_load_does_not_import_pandas(tmp_path):
-    (path := tmp_path / "table.csv").write_text("x,y,c\n1,n/a,a\n\n2,3.5,B.\n", encoding="utf-8")
+@pytest.mark.parametrize("content", ["x,y,c\n1,n/a,a\n\n2,3.5,B.\n", LONG["in bulk"]], ids=range(2))
+def test_a_load_does_not_import_pandas(tmp_path, content):
+    (path := tmp_path / "table.csv").write_text(content, encoding="utf-8")
     code = (
         "import sys, pathlib, marginviz.data.readers as readers;"
         "readers.read_table(pathlib.Path(sys.argv[1])); print(*sys.modules)"
