@@ -22,8 +22,8 @@ _OPENING_CHARACTERS = 2**15
 #: Lines that may hold titles, comments or declarations in a file with the most rows allowed.
 _SPARE_LINES = 20_000
 _LINES_ABOVE = rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?>\r\n?|\n)){%d}"
-#: Among digits, a Western £, ° or µ is taken for one of these. See docs/tables.md.
-_MISTAKEN_ENCODINGS = ("cp874", "tis-620", "big5hkscs", "cp949")
+#: Among digits, a Western £, ° or µ is taken for Thai. See docs/tables.md.
+_MISTAKEN_ENCODINGS = ("cp874", "tis-620")
 
 
 @dataclass(frozen=True)

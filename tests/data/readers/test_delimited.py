@@ -223,6 +223,20 @@ def test_western_symbols_among_digits_keep_their_numbers(read, cell):
     assert read(f"Age,Size,Bought\n{rows}".encode("cp1252")).numeric == [0, 1]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("big5", "身高 體重 類別 男性 女性"),
+        ("big5hkscs", "身高 體重 地區 深水埗 鰂魚涌"),
+        ("cp949", "나이 몸무게 음식 똠양꿍 비빔밥"),
+    ],
+)
+def test_east_asian_code_pages_are_recognised(read, contents, encoding, words):
+    x, y, label, *classes = words.split()
+    rows = "".join(f"{k},{k}.5,{classes[k % 2]}\n" for k in range(20))
+    assert contents(read(f"{x},{y},{label}\n{rows}".encode(encoding)))[label] == classes * 10
+
+
 def test_a_table_may_begin_like_a_bitmap(read):
     assert len(read("BMI,age,ill\n21.5,30,no\n31.5,50,yes\n")) == 2
 
