@@ -30,7 +30,7 @@ _Part: TypeAlias = tuple[Floats, list[TextColumn]]
 _LEAST_BYTES = 2**20
 _SAMPLE_BYTES = 2**15
 #: The text of one call to pyarrow, at the least. Wide tables need more.
-_PIECE_BYTES, _PIECE_BYTES_PER_COLUMN = 2**20, 2**13
+_PIECE_BYTES, _PIECE_BYTES_PER_COLUMN = 1_000_000, 8_000
 _THREADS = 3
 _GAPS = ["NaN", *{case(gap) for gap in NO_VALUE for case in (str.lower, str.upper, str.title)}]
 
