@@ -128,10 +128,10 @@ def main():
             write(warm_up, kind, WARM_UP_ROWS)
             # A child inherits its parent's peak, so the parent stays small.
             in_fresh_process(write, path, kind, size)
-            ours, theirs = (
-                min(in_fresh_process(measure, load, warm_up, path, kind) for _ in range(REPEATS))
-                for load in (marginviz_rows, pandas_rows)
-            )
+            # By turns, so that neither alone runs while the new file is being written out.
+            loads = (marginviz_rows, pandas_rows) * REPEATS
+            runs = [in_fresh_process(measure, load, warm_up, path, kind) for load in loads]
+            ours, theirs = min(runs[::2]), min(runs[1::2])
             assert ours.rows == theirs.rows == size
             row(
                 kind,
