@@ -20,11 +20,11 @@ class JointBasis:
             np.ones(count),
             problem.loss,
             problem.regulariser,
-            problem.loss_weight,
-            problem.penalty_weight,
-            problem.penalised_bias,
-            problem.is_graded,
-            problem.costs,
+            # The preconditioner needs uncorrelated features, whatever λ is. So ask as for a tiny one.
+            penalty_weight=min(lam, 1e-100),
+            penalised_bias=problem.penalised_bias,
+            is_graded=problem.is_graded,
+            costs=problem.costs,
         )
         if problem.is_regularised and problem.regulariser.has_kinks:
             self._basis, lasso, stretch = _scaled_axes(unsigned)

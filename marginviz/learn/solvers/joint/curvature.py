@@ -4,7 +4,7 @@ Each point has a weight d for each class. Its curvature by the scores is diag(d)
 """
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -70,22 +70,32 @@ def hessian(rows: Floats, curvature: Curvature, free: Mask) -> Floats:
     """The points' curvature by the `free` entries of u."""
     classes, columns = np.nonzero(free)
     check_size(len(classes))
-    coupling, diagonal = curvature.shares * np.sqrt(curvature.total), curvature.diagonal()
+    coupling = curvature.shares * np.sqrt(curvature.total)
+    if len(classes) == free.size and len(free) ** 2 <= 4 * len(rows):
+        return _hessian_by_pairs(rows, coupling)
     matrix, stride = np.zeros((len(classes), len(classes))), max(_BLOCK, len(classes) // 2)
-    whole = len(classes) == free.size
     for start in range(0, rows.shape[1], stride):
         checkpoint()
-        part = slice(start, start + stride)
-        if whole:
-            spread = (coupling[:, None, part] * rows[:, part]).reshape(free.size, -1)
-        else:
-            spread = coupling[classes, part] * rows[columns, part]
+        spread = coupling[classes, start : start + stride] * rows[columns, start : start + stride]
         matrix -= spread @ spread.T
     edges = pairwise([0, *np.cumsum(free.sum(axis=1))])
-    for (first, last), chosen, root in zip(edges, free, np.sqrt(diagonal), strict=True):
-        scaled = (rows if whole else rows[chosen]) * root
+    for (first, last), chosen, root in zip(edges, free, np.sqrt(curvature.diagonal()), strict=True):
+        scaled = rows[chosen] * root
         matrix[first:last, first:last] = scaled @ scaled.T
     return matrix
+
+
+def _hessian_by_pairs(rows: Floats, coupling: Floats) -> Floats:
+    """Quicker for few classes. Each pair is tied by a spring, whose matrix is symmetric."""
+    blocks, roots = np.zeros(2 * (len(coupling), len(rows))), np.sqrt(coupling)
+    for one, other in combinations(range(len(coupling)), 2):
+        checkpoint()
+        scaled = rows * (roots[one] * roots[other])
+        spring = scaled @ scaled.T
+        blocks[one, :, other] = blocks[other, :, one] = -spring
+        blocks[one, :, one] += spring
+        blocks[other, :, other] += spring
+    return blocks.reshape(len(coupling) * len(rows), -1)
 
 
 def pin_shifts(matrix: Floats, program: JointProgram, free: Mask) -> Floats:
@@ -131,7 +141,7 @@ def cholesky_solver(matrix: Floats) -> tuple[Solver, float]:
     while nudge < 1:
         matrix.flat[:: len(scale) + 1] = 1 + nudge
         try:
-            upper = np.linalg.cholesky(matrix).T
+            upper = np.linalg.cholesky(matrix.T).T
         except np.linalg.LinAlgError:
             nudge *= 30
         else:

@@ -10,6 +10,9 @@ import numpy as np
 from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entries_at
 
+#: The relative gap at which the search ends.
+FINISHED = 1e-13
+_MOST_ROUNDS = 4
 #: Beyond this many multiplications, a few more interior-point steps are the quicker way.
 _AFFORDABLE = 5e8
 
@@ -75,6 +78,30 @@ def finish(
         exact_alpha += led * (program.costs - exact_alpha.sum(axis=0))
         found = certify(program, free, exact_u, exact_alpha)
         yield found._replace(several=along.shape[1] > len(curvature))
+
+
+def finish_from_guess(program: JointProgram, guess: Floats) -> Candidate | None:
+    """The optimum, if it is the only one, and has nearly the same ties as the guess.
+
+    That is usual in a drag. Each round drops the ties whose α is negative, and adds new leaders.
+    """
+    free, zeros = np.ones(guess.shape, dtype=bool), (guess == 0) & ~program.shiftable
+    values = program.values(guess)
+    ties = values >= values.max(axis=0) - 1e-9
+    u, alpha = guess, ties * program.costs / ties.sum(axis=0)
+    for _ in range(_MOST_ROUNDS):
+        found = next(finish(program, free, u, alpha, ties, zeros), None)
+        if found is None or not found.objective < np.inf:
+            break
+        pulling = found.alpha > 1e-9 * program.costs
+        if found.within(FINISHED):
+            # A tie or a zero that is about to give way could hide other optima.
+            firm = np.abs(program.force(found.alpha)) < (1 - 1e-9) * program.lasso
+            is_alone = np.array_equal(pulling, ties) and firm[zeros].all() and not found.several
+            return found if is_alone else None
+        values = program.values(found.u)
+        ties, alpha = pulling | (values == values.max(axis=0)), found.alpha
+    return None
 
 
 def _pseudo_inverse(normals: Floats) -> tuple[Floats, Floats]:

@@ -15,12 +15,12 @@ import numpy as np
 from marginviz.learn.arrays import Floats, Mask
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.joint.curvature import Curvature, Solver, newton_solver
-from marginviz.learn.solvers.joint.finish import certify, finish
+from marginviz.learn.solvers.joint.finish import FINISHED, certify, finish
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 
 _MOST_ITERATIONS = 200
-#: Relative gaps: small enough to tell which values tie, and to stop at.
-_FINISH_FROM, _FINISHED = 1e-6, 1e-13
+#: Relative gaps. From the first, ties that last for two steps are tried, and from the second any.
+_SETTLING, _SETTLED = 1e-4, 1e-9
 #: Past this, rounding error outweighs what another iteration gains.
 _EXHAUSTED = 1e-17
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
@@ -33,24 +33,22 @@ def solve_interior(
 
     The search ends early once the objective is down to `floor`.
     """
-    path, candidates, last_ties = _CentralPath(program, free, guess), [], -1
+    path, candidates, ties = _CentralPath(program, free, guess), [], np.empty(0, dtype=bool)
     for barrier in path.follow():
-        objective = path.objective()
+        objective, alpha = path.objective(), path.points.alpha
         if objective <= floor:
-            return certify(program, free, path.u, path.points.alpha)
-        if barrier > _FINISH_FROM * objective:
+            return certify(program, free, path.u, alpha)
+        earlier, ties = ties, path.points.ties()
+        if barrier > (_SETTLING if np.array_equal(earlier, ties) else _SETTLED) * objective:
             continue
-        ties, zeros = path.points.ties(), path.zeros()
-        candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), path.points.alpha))
-        kinks = int(np.count_nonzero(ties)) - ties.shape[1]
-        settled, last_ties = kinks <= np.count_nonzero(~zeros) or kinks == last_ties, kinks
-        if settled or barrier < 1e-11 * objective:
-            for finished in finish(program, free, path.u, path.points.alpha, ties, zeros):
-                if finished.within(_FINISHED):
-                    return finished
-                candidates.append(finished)
-        if candidates[-1].within(_FINISHED):
-            return candidates[-1]
+        zeros = path.zeros()
+        for found in finish(program, free, path.u, alpha, ties, zeros):
+            if found.within(FINISHED):
+                return found
+            candidates.append(found)
+        candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), alpha))
+        if candidates[-1].within(FINISHED):
+            break
         if barrier < _EXHAUSTED * objective:
             break
     return best_of(candidates[::-1] or [certify(program, free, path.u, path.points.alpha)])

@@ -27,6 +27,10 @@ def solve_joint(problem: JointProblem, guess: Floats | None = None) -> Solution:
         return Solution(np.zeros(problem.unknowns), Status.OPTIMAL, remark=Remark.TRIVIAL)
     if problem.loss_weight == 0:
         return _solve_without_loss(problem)
+    # Conjugate gradients serve the softmax under ℓ2, and ℓ1 needs only the weights that it uses.
+    is_lasso = problem.regulariser.has_kinks and not problem.is_hard
+    if not (problem.is_regularised and (is_lasso or problem.loss is not HINGE)):
+        check_size(problem.class_count * min(len(problem.X), problem.X.shape[1] + 1))
     if problem.is_hard:
         return _solve_hard_margin(problem)
     basis = JointBasis(problem)
@@ -109,7 +113,6 @@ def _solve_plain_softmax(
 ) -> Solution:
     """With no minimum, give a θ on the way to infinity: the widest margin, or a lightly held fit."""
     program, floor = basis.program, problem.least_cost / 2
-    check_size(program.shape[0] * program.shape[1])
     found = solve_softmax(program, start, floor)
     if found.objective <= floor:  # A point with m ≤ 0 would cost more.
         hard = _solve_hard_margin(problem)

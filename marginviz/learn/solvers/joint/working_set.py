@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats, Indices, Mask
+from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask
 from marginviz.learn.solvers.dense.program import CERTIFIED
-from marginviz.learn.solvers.joint.curvature import check_size
-from marginviz.learn.solvers.joint.finish import certify
+from marginviz.learn.solvers.joint.finish import certify, finish_from_guess
 from marginviz.learn.solvers.joint.interior_point import leeway, solve_interior
 from marginviz.learn.solvers.joint.lasso_step import hardest_pulled
 from marginviz.learn.solvers.joint.newton import solve_softmax
@@ -20,7 +19,7 @@ from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entri
 #: Up to this many weights or points, one solve on all of them is quicker than a guess and a few.
 _FEW_WEIGHTS, _FEW_POINTS = 200, 1000
 _TEMPERATURES = 0.5, 0.12, 0.03, 0.008, 0.002
-#: A point whose leeway is over this many temperatures is expected to keep its leader.
+#: A point whose leeway is this many temperatures over theirs that hold u should keep its leader.
 _NEAR = 5
 _MOST_ROUNDS = 50
 
@@ -30,16 +29,14 @@ def solve_hinge(
 ) -> Candidate:
     """The optimum. The search ends early once the objective is down to `floor`."""
     everything = np.ones(program.shape, dtype=bool)
-    has_many_zeros = everything.size > _FEW_WEIGHTS and program.lasso.any()
-    if not program.lasso.any():
-        check_size(everything.size)
-    if len(program.costs) <= _FEW_POINTS and not has_many_zeros:
-        return solve_interior(program, everything, floor=floor)
+    if len(program.costs) <= _FEW_POINTS and everything.size <= _FEW_WEIGHTS:
+        found = None if guess is None else finish_from_guess(program, guess)
+        return found or solve_interior(program, everything, floor=floor)
     guess, doubt = _cooled_softmax(program, guess, floor)
     found = certify(program, everything, guess, np.ones(program.target.shape))
     if found.objective <= floor:
         return found
-    if has_many_zeros:
+    if program.lasso.any() and everything.size > _FEW_WEIGHTS:
         return _solve_on_weights(program, guess, doubt, floor)
     return _solve_on_points(program, everything, guess, doubt, floor)
 
@@ -74,8 +71,14 @@ def _cooled_softmax(program: JointProgram, u: Floats | None, floor: float) -> tu
             target=program.target / temperature,
             costs=program.costs * temperature * math.log(2),
         )
-        u, doubt = solve_softmax(smoothed, u, floor, rough=True).u, _NEAR * temperature
-        if np.count_nonzero(leeway(program.values(u)) < doubt) <= _FEW_POINTS:
+        u = solve_softmax(smoothed, u, floor, rough=True).u
+        leeways = leeway(program.values(u))
+        # The points that hold u have the more leeway, the more lightly they pull.
+        holding = np.exp((leeways.min() - leeways) / temperature)
+        doubt = float(holding @ leeways / holding.sum()) + _NEAR * temperature
+        near = np.count_nonzero(leeways < doubt)
+        # Where the points are few beside the features, each one spared also spares unknowns.
+        if near <= _FEW_POINTS and (near > 5 * len(program.rows) or temperature < 0.1):
             break
     assert u is not None
     return u, doubt
@@ -112,10 +115,9 @@ def _solve_on_points(
     values = program.values(guess)
     leaders, leeways = values.argmax(axis=0), leeway(values)
     near, nearest_first = leeways < doubt, np.argsort(leeways)
-    near[nearest_first[: 2 * free.sum() // (len(free) - 1)]] = True
     while near.mean() < 0.7:
         small, places = _merged(program, near, leaders)
-        found = solve_interior(small, free, guess, floor=floor)
+        found = _solve_in_span(small, free, guess, floor)
         if not (found.objective <= floor or found.within(CERTIFIED)):
             break
         moved = program.values(found.u)
@@ -126,8 +128,30 @@ def _solve_on_points(
             return whole._replace(several=found.several)
         if crossed.sum() <= near.sum():
             near |= crossed
-        near[nearest_first[: 3 * near.sum() // 2]] = True
+        near[nearest_first[: 3 * near.sum() // 2 + 10]] = True
     return solve_interior(program, free, floor=floor)
+
+
+def _solve_in_span(program: JointProgram, free: Mask, guess: Floats, floor: float) -> Candidate:
+    """Under ℓ2 the weights lie in the span of the points, which may have fewer dimensions."""
+    curved = program.quadratic > 0
+    if len(program.costs) > 0.8 * curved.sum() or not free.all():
+        return solve_interior(program, free, guess, floor=floor)
+    unit = np.sqrt(program.quadratic[curved])
+    axes, spreads, rows = np.linalg.svd(program.rows[curved] / unit[:, None], full_matrices=False)
+    rank, size = np.count_nonzero(spreads > EPSILON * spreads[0]), math.sqrt(len(program.costs))
+    axes, spreads, flat = axes[:, :rank], spreads[:rank] / size, program.rows[~curved]
+    narrow = replace(
+        program,
+        rows=np.vstack([size * rows[:rank], flat]),
+        quadratic=np.append(spreads**-2.0, np.zeros(len(flat))),
+        lasso=np.zeros(rank + len(flat)),
+    )
+    start = np.hstack([guess[:, curved] * unit @ axes * spreads, guess[:, ~curved]])
+    found = solve_interior(narrow, np.ones(start.shape, dtype=bool), start, floor=floor)
+    u = np.empty(guess.shape)
+    u[:, curved], u[:, ~curved] = found.u[:, :rank] / spreads @ axes.T / unit, found.u[:, rank:]
+    return certify(program, free, u, found.alpha)._replace(several=found.several)
 
 
 def _merged(program: JointProgram, near: Mask, leaders: Indices) -> tuple[JointProgram, Indices]:
