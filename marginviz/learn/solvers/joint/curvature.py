@@ -3,8 +3,10 @@
 Each point has a weight d for each class. Its curvature by the scores is diag(d) − ddᵀ/Σd.
 """
 
+import math
 from collections.abc import Callable
-from itertools import combinations, pairwise
+from functools import cached_property
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
@@ -49,6 +51,7 @@ class Curvature:
         relative -= np.einsum("ki,ki->i", self.shares, relative)
         return relative
 
+    @cached_property
     def diagonal(self) -> Floats:
         others, lighter = 1 - self.shares, self.shares.copy()
         lighter.put(self._heaviest, 0.0)
@@ -66,64 +69,74 @@ class Curvature:
         )
 
 
+def without_shifts(program: JointProgram, curvature: Curvature, free: Mask) -> Mask:
+    """Leads depend only on differences, so one class may stand still: the one held most firmly."""
+    moving = free.copy()
+    moving[curvature.diagonal.sum(axis=1).argmax(), program.shiftable] = False
+    return moving
+
+
 def hessian(rows: Floats, curvature: Curvature, free: Mask) -> Floats:
     """The points' curvature by the `free` entries of u."""
     classes, columns = np.nonzero(free)
     check_size(len(classes))
-    coupling = curvature.shares * np.sqrt(curvature.total)
-    if len(classes) == free.size and len(free) ** 2 <= 4 * len(rows):
-        return _hessian_by_pairs(rows, coupling)
+    coupling, whole = curvature.shares * np.sqrt(curvature.total), free.all(axis=1)
+    # Pair by pair takes fewer multiplications, but more calls.
+    is_quicker = len(free) ** 2 <= 4 * len(rows) and rows.size > 4 * _BLOCK
+    if is_quicker and len(classes) == whole.sum() * len(rows):
+        return _hessian_by_pairs(rows, coupling, whole)
     matrix, stride = np.zeros((len(classes), len(classes))), max(_BLOCK, len(classes) // 2)
     for start in range(0, rows.shape[1], stride):
         checkpoint()
         spread = coupling[classes, start : start + stride] * rows[columns, start : start + stride]
         matrix -= spread @ spread.T
     edges = pairwise([0, *np.cumsum(free.sum(axis=1))])
-    for (first, last), chosen, root in zip(edges, free, np.sqrt(curvature.diagonal()), strict=True):
+    for (first, last), chosen, root in zip(edges, free, np.sqrt(curvature.diagonal), strict=True):
         scaled = rows[chosen] * root
         matrix[first:last, first:last] = scaled @ scaled.T
     return matrix
 
 
-def _hessian_by_pairs(rows: Floats, coupling: Floats) -> Floats:
-    """Quicker for few classes. Each pair is tied by a spring, whose matrix is symmetric."""
-    blocks, roots = np.zeros(2 * (len(coupling), len(rows))), np.sqrt(coupling)
-    for one, other in combinations(range(len(coupling)), 2):
+def _hessian_by_pairs(rows: Floats, coupling: Floats, moving: Mask) -> Floats:
+    """Each pair of classes is tied by a spring, whose matrix is symmetric."""
+    count, places, roots = int(moving.sum()), np.cumsum(moving) - 1, np.sqrt(coupling)
+    blocks = np.zeros(2 * (count, len(rows)))
+    for pair in combinations(range(len(moving)), 2):
         checkpoint()
-        scaled = rows * (roots[one] * roots[other])
+        scaled = rows * (roots[pair[0]] * roots[pair[1]])
         spring = scaled @ scaled.T
-        blocks[one, :, other] = blocks[other, :, one] = -spring
-        blocks[one, :, one] += spring
-        blocks[other, :, other] += spring
-    return blocks.reshape(len(coupling) * len(rows), -1)
-
-
-def pin_shifts(matrix: Floats, program: JointProgram, free: Mask) -> Floats:
-    """Add curvature where all classes move together. Returns the places and roots of its terms.
-
-    No step has a part along those directions, so this changes nothing but the condition number.
-    """
-    places = (np.cumsum(free).reshape(free.shape) - 1)[:, program.shiftable].T
-    stiffness = matrix.diagonal()[places].sum(axis=1) / len(free) ** 2
-    matrix[places[:, :, None], places[:, None]] += stiffness[:, None, None]
-    return np.asarray(stiffness)
+        for one, other in product([places[end] for end in pair if moving[end]], repeat=2):
+            blocks[one, :, other] += spring if one == other else -spring
+    return blocks.reshape(count * len(rows), count * len(rows))
 
 
 def newton_solver(
     program: JointProgram, curvature: Curvature, diagonal: Floats, free: Mask
 ) -> Solver:
-    """Solves (the points' curvature + diagonal)·x = b, in the `free` entries of u."""
-    matrix, added = hessian(program.rows, curvature, free), diagonal[free]
-    matrix.flat[:: len(added) + 1] += added
-    stiffness, sizes = pin_shifts(matrix, program, free), matrix.diagonal().copy()
+    """Solves (the points' curvature + diagonal)·x = b, in the `free` entries of u.
+
+    In a shiftable column, b and x sum to 0 and the diagonal is the same for all classes.
+    """
+    moving = without_shifts(program, curvature, free)
+    matrix = hessian(program.rows, curvature, moving)
+    matrix.flat[:: len(matrix) + 1] += diagonal[moving]
+    # The diagonal acts on what is left of a shiftable column once its mean is taken off.
+    entries = np.nonzero(moving)[1].argsort(kind="stable")
+    entries = entries[program.shiftable.repeat(moving.sum(axis=0))].reshape(-1, len(free) - 1)
+    means = diagonal[0, program.shiftable] / len(free)
+    matrix[entries[:, :, None], entries[:, None]] -= means[:, None, None]
+    floor = 1e-29 * matrix.diagonal() + 1e-150
     solve, condition = cholesky_solver(matrix)
     if condition > _ILL_CONDITIONED and curvature.weights.size * matrix.size < _AFFORDABLE:
-        floor = added + 1e-29 * sizes + 1e-150
-        solve = _solver_from_roots(program, curvature, free, stiffness, floor)
+        root = np.diag(np.sqrt(diagonal[moving] + floor))
+        root[entries[:, :, None], entries[:, None]] -= np.sqrt(means)[:, None, None] / (
+            1 + math.sqrt(len(free))
+        )
+        solve = _solver_from_roots(program.rows, curvature, moving, root)
 
     def solve_free(b: Floats) -> Floats:
         x = np.zeros(free.shape)
-        x[free] = solve(b[free])
+        x[moving] = solve(b[moving])
         return program.centred(x)
 
     return solve_free
@@ -149,19 +162,17 @@ def cholesky_solver(matrix: Floats) -> tuple[Solver, float]:
     return (lambda b: b * np.nan), np.inf
 
 
-def _solver_from_roots(
-    program: JointProgram, curvature: Curvature, free: Mask, stiffness: Floats, diagonal: Floats
-) -> Solver:
-    """A QR factorisation of the matrix's square root, which loses half as many digits."""
-    classes, columns = np.nonzero(free)
-    of_shifts = (np.flatnonzero(program.shiftable)[:, None] == columns) * stiffness[:, None] ** 0.5
-    roots = curvature.roots()
-    upper = np.vstack([np.diag(np.sqrt(diagonal)), of_shifts])
+def _solver_from_roots(rows: Floats, curvature: Curvature, free: Mask, upper: Floats) -> Solver:
+    """By a QR factorisation of the matrix's square root, which loses half as many digits.
+
+    `upper` starts as the root of all that is not the points' curvature.
+    """
+    (classes, columns), roots = np.nonzero(free), curvature.roots()
     stride = max(_BLOCK, 4 * len(classes) // len(free))
     for start in range(0, roots.shape[2], stride):
         checkpoint()
         part = slice(start, start + stride)
-        of_points = roots[:, classes, part] * program.rows[columns, part]
+        of_points = roots[:, classes, part] * rows[columns, part]
         stacked = np.vstack([of_points.transpose(0, 2, 1).reshape(-1, len(classes)), upper])
         upper = np.linalg.qr(stacked, mode="r")
     return _triangular_solver(np.asfortranarray(upper), np.ones(len(upper)))

@@ -162,7 +162,7 @@ class _CentralPath:
         program, terms = self.program, self._terms
         diagonal = program.quadratic + np.zeros(program.shape)
         for norm in terms[1:]:
-            diagonal[self._charged] += 4 * norm.curvature.diagonal()[0]
+            diagonal[self._charged] += 4 * norm.curvature.diagonal[0]
         solve = newton_solver(program, self.points.curvature, diagonal, self.free)
 
         for each in terms:

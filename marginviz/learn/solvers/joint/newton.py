@@ -8,7 +8,12 @@ import numpy as np
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.joint.conjugate_gradients import InexactSteps
-from marginviz.learn.solvers.joint.curvature import Curvature, hessian, newton_solver, pin_shifts
+from marginviz.learn.solvers.joint.curvature import (
+    Curvature,
+    hessian,
+    newton_solver,
+    without_shifts,
+)
 from marginviz.learn.solvers.joint.lasso_step import hardest_pulled, lasso_step
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 from marginviz.learn.solvers.newton_step import line_search
@@ -87,15 +92,15 @@ def has_minimum_near(program: JointProgram, u: Floats) -> bool:
     Over a distance t its curvature falls by at most e^(Rt), if no point's scores move apart
     faster than R. So a slope g turns upwards in every direction whose curvature exceeds R·‖g‖.
     """
-    here, free = _Expansion(program, u, program.values(u)), np.ones(u.shape, dtype=bool)
+    here = _Expansion(program, u, program.values(u))
+    free = without_shifts(program, here.curvature, np.ones(u.shape, dtype=bool))
     speed = math.sqrt(2 * np.einsum("ji,ji->i", program.rows, program.rows).max())
     slope = np.linalg.norm(here.gradient) + 1e-13 * program.costs.sum()
     # A sample has less curvature than the whole, and usually enough.
     for stride in sorted({max(1, len(program.costs) // (2 * u.size)), 1}, reverse=True):
         matrix = hessian(program.rows[:, ::stride], Curvature(here.pulls[:, ::stride]), free)
-        pin_shifts(matrix, program, free)
         try:
-            np.linalg.cholesky(matrix - 2 * speed * slope * np.eye(u.size))
+            np.linalg.cholesky(matrix - 2 * speed * slope * np.eye(len(matrix)))
         except np.linalg.LinAlgError:
             continue
         return bool(np.isfinite(slope))
@@ -128,9 +133,9 @@ def _proximal_step(here: _Expansion) -> Floats:
     program, u = here.program, here.u
     free = (u != 0) | program.shiftable
     free |= hardest_pulled(here.gradient, program.lasso, ~free, max(_FEWEST_FREED, free.sum() // 2))
+    free = without_shifts(program, here.curvature, free)
     step, lasso = np.zeros(u.shape), np.broadcast_to(program.lasso, u.shape)[free]
     matrix = hessian(program.rows, here.curvature, free)
-    pin_shifts(matrix, program, free)
     # Damping that fades with the residual bounds the step where the matrix is singular.
     residual = np.where(u != 0, here.gradient + program.lasso * np.sign(u), 0.0)
     loose = max(np.abs(residual).max(), (np.abs(here.gradient) - program.lasso).max())

@@ -18,6 +18,7 @@ from marginviz.learn.solvers.joint.working_set import shortest_optimum, solve_hi
 from marginviz.learn.solvers.solution import Remark, Solution, Status, uncertified
 
 _MOST_ROUNDS = 3
+_SMALL = 5000
 #: The relative gap that rounding θ to floats may leave, where there are far rows.
 _ROUNDED = 1e-6
 
@@ -113,15 +114,16 @@ def _solve_plain_softmax(
 ) -> Solution:
     """With no minimum, give a θ on the way to infinity: the widest margin, or a lightly held fit."""
     program, floor = basis.program, problem.least_cost / 2
-    found = solve_softmax(program, start, floor)
+    # Newton's method is slow to give up, so a small problem is first searched for a way to infinity.
+    found = solve_softmax(program, start, floor, rough=problem.X.size < _SMALL)
     if found.objective <= floor:  # A point with m ≤ 0 would cost more.
         hard = _solve_hard_margin(problem)
         theta = hard.theta if hard.status is Status.OPTIMAL else basis.weights(found.u)
         return Solution(theta, Status.NO_MINIMUM)
     if has_minimum_near(program, found.u) or not has_recession(program):
-        return _solution(problem, basis, found)
+        return _solution(problem, basis, solve_softmax(program, found.u))
     light = np.full(len(program.rows), 2e-3 * min(problem.mean_cost, 1.0))
-    theta = basis.weights(solve_softmax(replace(program, quadratic=light)).u)
+    theta = basis.weights(solve_softmax(replace(program, quadratic=light), start).u)
     return Solution(theta, Status.NO_MINIMUM, remark=Remark.TIES_ON_LINE)
 
 
