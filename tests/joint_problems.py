@@ -132,15 +132,18 @@ EXTREME = {
 }
 
 
-def awkward(seed, extreme=False):
+def awkward(seed, extreme=False, large=False):
+    """A `large` one has enough points or weights for working sets and conjugate gradients."""
     rng = np.random.default_rng([seed, extreme])
 
     def pick(*choices):
         return choices[rng.integers(len(choices))]
 
     classes = pick(3, 3, 3, 4, 5, 8)
-    count = 2000 if rng.random() < 0.01 else max(classes, pick(3, 6, 10, 30, 100))
+    count = max(classes, pick(3, 6, 10, 30, 100))
     features = pick(1, 2, 2, 2, 5, 20 if count < 100 else 5)
+    if large:
+        count, features = pick((1200, 2), (1200, 8), (200, 40), (40, 80))
     X, labels = blobs(seed, count, features, classes, pick(0, 2, 8))
     for flaws in (ORDINARY, EXTREME if extreme else ORDINARY):
         X = pick(*flaws.values())(X, labels, rng)

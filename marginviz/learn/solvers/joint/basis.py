@@ -20,7 +20,7 @@ class JointBasis:
             np.ones(count),
             problem.loss,
             problem.regulariser,
-            # The preconditioner needs uncorrelated features, whatever λ is. So ask as for a tiny one.
+            # Conjugate gradients need uncorrelated features at any λ, so ask as for a tiny one.
             penalty_weight=min(lam, 1e-100),
             penalised_bias=problem.penalised_bias,
             is_graded=problem.is_graded,

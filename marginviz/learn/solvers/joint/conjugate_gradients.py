@@ -16,11 +16,10 @@ class InexactSteps:
     """Gives steps for as long as they cost less than exact ones would."""
 
     def __init__(self, program: JointProgram, rough: bool) -> None:
-        self._rough = rough
-        self._program, count = program, len(program.costs)
+        self._program, self._rough, count = program, rough, len(program.costs)
         unknowns = program.shape[0] * program.shape[1]
         self._has_fallback = unknowns <= MOST_UNKNOWNS
-        # A product with the Hessian takes about 1/5 of the time for each of its columns.
+        # About as many products with the Hessian as take the time of forming and factoring it.
         budget = unknowns // 5 * (1 + unknowns // (3 * count))
         self._budget = budget if self._has_fallback else _MOST_PRODUCTS
         self._pays = count * unknowns**2 > _SMALL
@@ -34,7 +33,7 @@ class InexactSteps:
         direction = precondition(residual)
         first = size = float(np.vdot(residual, direction))
         enough = max(first * min(0.02, np.sqrt(first / objective)), 1e-26 * objective)
-        if first < 1e-10 * objective:
+        if first < 1e-10 * objective:  # This step will be the certificate.
             enough = min(enough, 1e-22 * objective)
         rows = program.rows
         if self._rough:
@@ -54,7 +53,7 @@ class InexactSteps:
         return step if self._pays else None
 
     def _preconditioner(self, curvature: Curvature) -> Solver:
-        """The inverse of the Hessian if all points had the mean curvature. The rows are white."""
+        """The Hessian's inverse if all points had the mean curvature. The rows are uncorrelated."""
         program = self._program
         total = -curvature.weights @ curvature.shares.T
         np.fill_diagonal(total, 0.0)

@@ -56,7 +56,7 @@ class Curvature:
         others, lighter = 1 - self.shares, self.shares.copy()
         lighter.put(self._heaviest, 0.0)
         others.put(self._heaviest, lighter.sum(axis=0))
-        return self.weights * others
+        return np.asarray(self.weights * others)
 
     def roots(self) -> Floats:
         """For each point i, a matrix S = roots[:, :, i] whose SᵀS is its curvature."""
@@ -80,7 +80,7 @@ def hessian(rows: Floats, curvature: Curvature, free: Mask) -> Floats:
     """The points' curvature by the `free` entries of u."""
     classes, columns = np.nonzero(free)
     check_size(len(classes))
-    coupling, whole = curvature.shares * np.sqrt(curvature.total), free.all(axis=1)
+    coupling, whole = curvature.shares * np.sqrt(curvature.total), np.asarray(free.all(axis=1))
     # Pair by pair takes fewer multiplications, but more calls.
     is_quicker = len(free) ** 2 <= 4 * len(rows) and rows.size > 4 * _BLOCK
     if is_quicker and len(classes) == whole.sum() * len(rows):
@@ -154,7 +154,7 @@ def cholesky_solver(matrix: Floats) -> tuple[Solver, float]:
     while nudge < 1:
         matrix.flat[:: len(scale) + 1] = 1 + nudge
         try:
-            upper = np.linalg.cholesky(matrix.T).T
+            upper = np.asarray(np.linalg.cholesky(matrix.T).T, dtype=float)
         except np.linalg.LinAlgError:
             nudge *= 30
         else:
@@ -174,7 +174,7 @@ def _solver_from_roots(rows: Floats, curvature: Curvature, free: Mask, upper: Fl
         part = slice(start, start + stride)
         of_points = roots[:, classes, part] * rows[columns, part]
         stacked = np.vstack([of_points.transpose(0, 2, 1).reshape(-1, len(classes)), upper])
-        upper = np.linalg.qr(stacked, mode="r")
+        upper = np.asarray(np.linalg.qr(stacked, mode="r"))
     return _triangular_solver(np.asfortranarray(upper), np.ones(len(upper)))
 
 

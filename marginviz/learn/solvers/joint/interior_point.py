@@ -47,9 +47,7 @@ def solve_interior(
                 return found
             candidates.append(found)
         candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), alpha))
-        if candidates[-1].within(FINISHED):
-            break
-        if barrier < _EXHAUSTED * objective:
+        if candidates[-1].within(FINISHED) or barrier < _EXHAUSTED * objective:
             break
     return best_of(candidates[::-1] or [certify(program, free, path.u, path.points.alpha)])
 
@@ -75,11 +73,11 @@ class _Maxima:
     """Terms cost·max(values), one in each column, with their α and slacks."""
 
     def __init__(self, values: Floats, slack: Floats, costs: Floats, product: float) -> None:
-        """Each α·slack starts near the given product, which may call for unearned slack."""
+        """Each α·slack starts near the given product. The slack need not fit the values yet."""
         self.slack = slack + product * len(values) / costs
         self.alpha = costs / self.slack / (1 / self.slack).sum(axis=0)
-        # Carried along, not worked out afresh: large weights would magnify the values' rounding.
-        self._unearned = values + slack - (values + slack).max(axis=0)
+        # The misfit is carried along: if worked out afresh, large weights would magnify rounding.
+        self._misfit = values + slack - (values + slack).max(axis=0)
         self.linearise()
 
     def linearise(self) -> None:
@@ -89,11 +87,11 @@ class _Maxima:
     def aim_for(self, aim: Floats | float) -> None:
         """Plan a step that takes each product to this multiple of itself."""
         self._aim = aim
-        self._drift = self.curvature.deviations(self._unearned + (aim - 1) * self.slack)
+        self._drift = self.curvature.deviations(self._misfit + (aim - 1) * self.slack)
 
     def pulls(self) -> Floats:
         """The α that the step leads to, as planned so far."""
-        return self.alpha + self.curvature.weights * self._drift
+        return np.asarray(self.alpha + self.curvature.weights * self._drift)
 
     def respond(self, change: Floats) -> float:
         """Add a change of the values to the step. Gives the most that an α or slack falls by."""
@@ -103,17 +101,19 @@ class _Maxima:
         return float(-min(self.alpha_change.min(), self.slack_change.min()))
 
     def move(self, length: float) -> None:
-        self._unearned = self._unearned * (1 - length)
+        self._misfit = self._misfit * (1 - length)
         self.alpha = self.alpha * (1 + length * self.alpha_change)
         self.slack = self.slack * (1 + length * self.slack_change)
         self.linearise()
 
     def ties(self) -> Mask:
-        """The values that will be largest: of α and slack, the faster to shrink is heading for 0."""
+        """The values that will be largest. Of α and slack, the faster to shrink will end at 0."""
         return self.alpha_change > self.slack_change
 
 
 class _CentralPath:
+    """u and the terms, on their way to the optimum with every α·slack about equal."""
+
     def __init__(self, program: JointProgram, free: Mask, guess: Floats | None) -> None:
         self.program, self.free = program, free
         self.u = np.zeros(program.shape) if guess is None else guess * free
@@ -122,8 +122,7 @@ class _CentralPath:
         # With no guess, no class is presumed to lead.
         slack = 0 * values if guess is None else values.max(axis=0) - values
         distance = 1.0 if guess is None else max(1e-3, float(np.median(leeway(values))))
-        product = distance * float(program.costs.mean()) / len(values)
-        self._first_product = product
+        self._first_product = product = distance * float(program.costs.mean()) / len(values)
         self.points = _Maxima(values, slack, program.costs, product)
         self._terms = [self.points]
         if self._charged.any():

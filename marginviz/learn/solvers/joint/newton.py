@@ -61,12 +61,14 @@ class _Expansion:
 def solve_softmax(
     program: JointProgram, guess: Floats | None = None, floor: float = 0.0, *, rough: bool = False
 ) -> Candidate:
-    """The optimum. The search ends early once the objective is down to `floor`."""
+    """The optimum, or if `rough` a guess at it. The search ends at an objective of `floor`."""
     here, inexact = _start(program, guess), InexactSteps(program, rough)
-    candidates, idle = [], 0
+    candidates: list[Candidate] = []
+    idle = 0
     for _ in range(_MOST_ITERATIONS):
         checkpoint()
         if here.objective <= floor:
+            candidates.clear()
             break
         step = _step(here, inexact)
         change = program.leads(step)
@@ -83,7 +85,8 @@ def solve_softmax(
         idle = 0 if here.objective < before.objective * (1 - 16 * EPSILON) else idle + 1
         if idle > _PATIENCE:
             break
-    return best_of([*candidates[::-1], Candidate(here.u, *2 * [here.objective], here.pulls)])
+    unproved = Candidate(here.u, here.objective, np.inf, here.pulls)
+    return best_of(candidates[::-1] or [unproved])
 
 
 def has_minimum_near(program: JointProgram, u: Floats) -> bool:
@@ -139,9 +142,8 @@ def _proximal_step(here: _Expansion) -> Floats:
     # Damping that fades with the residual bounds the step where the matrix is singular.
     residual = np.where(u != 0, here.gradient + program.lasso * np.sign(u), 0.0)
     loose = max(np.abs(residual).max(), (np.abs(here.gradient) - program.lasso).max())
-    matrix.flat[:: len(matrix) + 1] += loose / (
-        _BOUNDLESS * program.stretch**2 * (1 + np.abs(u).max())
-    )
+    longest = _BOUNDLESS * program.stretch**2 * (1 + np.abs(u).max())
+    matrix.flat[:: len(matrix) + 1] += loose / longest
     step[free] = lasso_step(matrix, here.gradient[free], lasso, u[free])
     return step
 
@@ -189,6 +191,5 @@ def _certify(here: _Expansion, step: Floats, change: Floats) -> Candidate:
     there = _Expansion(program, u, program.values(u))
     if not there.objective <= here.objective * (1 + 1e-13):
         there = here
-    return Candidate(
-        there.u, there.objective, gap + max(there.objective - here.objective, 0), alpha
-    )
+    gap += max(there.objective - here.objective, 0.0)
+    return Candidate(there.u, there.objective, gap, alpha)

@@ -14,7 +14,7 @@ class JointProgram:
     """Minimise Σ cost·loss(values) + Σ (½·quadratic·u² + lasso·|u|), where u has a row a class.
 
     The scores are u @ rows, and a class's lead at a point is its score less the true class's.
-    Its value there is target + lead. The hinge is the largest value, and the softmax log₂ Σ e^value.
+    Its value there is target + lead. The hinge is max(values), and the softmax log₂ Σ e^values.
     """
 
     rows: Floats
@@ -40,7 +40,7 @@ class JointProgram:
     @cached_property
     def shiftable(self) -> Mask:
         """The columns of u that may as well sum to 0, since a common shift changes no lead."""
-        return self.lasso == 0
+        return np.asarray(self.lasso == 0)
 
     def centred(self, u: Floats) -> Floats:
         return np.asarray(u - u.sum(axis=0) * (self.shiftable / len(u)))
@@ -68,7 +68,8 @@ class JointProgram:
 
     def rounding(self, u: Floats) -> Floats:
         """A bound on the rounding error in each point's leads."""
-        return np.minimum(32 * EPSILON * (np.abs(u).max(axis=0) @ self._row_sizes + 1), 1e-3)
+        sizes: Floats = np.abs(u).max(axis=0) @ self._row_sizes + 1
+        return np.minimum(32 * EPSILON * sizes, 1e-3)
 
     def penalty(self, u: Floats) -> float:
         sizes = np.abs(u)
@@ -101,7 +102,7 @@ class Candidate(NamedTuple):
     u: Floats
     objective: float
     gap: float
-    #: The dual variables that prove the bound. Each point's sum to its cost.
+    #: The dual variables that prove the bound. For the hinge, each point's sum to its cost.
     alpha: Floats
     #: Whether there are other optima. None where that has not been looked into.
     several: bool | None = None

@@ -10,15 +10,18 @@ from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.solvers.dense.program import CERTIFIED
 from marginviz.learn.solvers.joint.basis import JointBasis
-from marginviz.learn.solvers.joint.curvature import check_size
+from marginviz.learn.solvers.joint.curvature import MOST_UNKNOWNS, check_size
 from marginviz.learn.solvers.joint.interior_point import has_recession
 from marginviz.learn.solvers.joint.newton import has_minimum_near, solve_softmax
-from marginviz.learn.solvers.joint.program import Candidate
+from marginviz.learn.solvers.joint.program import Candidate, JointProgram
 from marginviz.learn.solvers.joint.working_set import shortest_optimum, solve_hinge
 from marginviz.learn.solvers.solution import Remark, Solution, Status, uncertified
 
 _MOST_ROUNDS = 3
+#: Up to this many values in X, calls take more of the time than arithmetic does.
 _SMALL = 5000
+#: Classes that are closer than this share of the data's spread count as meeting.
+_HAIRLINE = 1e-11
 #: The relative gap that rounding θ to floats may leave, where there are far rows.
 _ROUNDED = 1e-6
 
@@ -31,7 +34,7 @@ def solve_joint(problem: JointProblem, guess: Floats | None = None) -> Solution:
     # Conjugate gradients serve the softmax under ℓ2, and ℓ1 needs only the weights that it uses.
     is_lasso = problem.regulariser.has_kinks and not problem.is_hard
     if not (problem.is_regularised and (is_lasso or problem.loss is not HINGE)):
-        check_size(problem.class_count * min(len(problem.X), problem.X.shape[1] + 1))
+        check_size(_size(problem))
     if problem.is_hard:
         return _solve_hard_margin(problem)
     basis = JointBasis(problem)
@@ -50,13 +53,20 @@ def solve_joint_separation(problem: JointProblem) -> Solution:
 
     The least total hinge loss is 0 for separable classes, and otherwise at least 1.
     """
+    nothing = np.zeros(problem.unknowns)
+    if _size(problem) > MOST_UNKNOWNS:
+        return uncertified(nothing)
     basis = JointBasis(replace(problem, loss=HINGE, regulariser=NONE, loss_weight=1.0, costs=None))
     found = solve_hinge(basis.program, floor=0.5)
     if found.objective <= 0.5:
         return Solution(basis.weights(found.u) / (1 - found.objective), Status.OPTIMAL)
-    nothing = np.zeros(problem.unknowns)
-    proved = found.within(CERTIFIED)
+    proved = _is_proved(basis.program, found)
     return Solution(nothing, Status.NOT_SEPARABLE) if proved else uncertified(nothing)
+
+
+def _size(problem: JointProblem) -> int:
+    """The number of weights, once the features are reduced to the span of the points."""
+    return min(problem.unknowns, problem.class_count * len(problem.X))
 
 
 def _solve_without_loss(problem: JointProblem) -> Solution:
@@ -112,9 +122,9 @@ def _solve_hard_margin(problem: JointProblem) -> Solution:
 def _solve_plain_softmax(
     problem: JointProblem, basis: JointBasis, start: Floats | None
 ) -> Solution:
-    """With no minimum, give a θ on the way to infinity: the widest margin, or a lightly held fit."""
+    """With no minimum, θ is on the way to infinity: the widest margin, or a lightly held fit."""
     program, floor = basis.program, problem.least_cost / 2
-    # Newton's method is slow to give up, so a small problem is first searched for a way to infinity.
+    # Newton's method is slow to give up. For a small problem, `has_recession` is the quicker test.
     found = solve_softmax(program, start, floor, rough=problem.X.size < _SMALL)
     if found.objective <= floor:  # A point with m ≤ 0 would cost more.
         hard = _solve_hard_margin(problem)
@@ -127,8 +137,16 @@ def _solve_plain_softmax(
     return Solution(theta, Status.NO_MINIMUM, remark=Remark.TIES_ON_LINE)
 
 
+def _is_proved(program: JointProgram, found: Candidate) -> bool:
+    """With no penalty, a slight force on the hinge's u may be all that shows of a hairline gap."""
+    if program.target.any() and not (program.quadratic.any() or program.lasso.any()):
+        force = float(np.abs(program.force(found.alpha)).sum())
+        return found.within(CERTIFIED) and force <= _HAIRLINE * found.objective
+    return found.within(CERTIFIED)
+
+
 def _solution(problem: JointProblem, basis: JointBasis, found: Candidate) -> Solution:
-    if not found.within(CERTIFIED):
+    if not _is_proved(basis.program, found):
         return uncertified(basis.weights(found.u))
     if found.several:
         found = shortest_optimum(basis.program, found)

@@ -19,7 +19,7 @@ from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entri
 #: Up to this many weights or points, one solve on all of them is quicker than a guess and a few.
 _FEW_WEIGHTS, _FEW_POINTS = 200, 1000
 _TEMPERATURES = 0.5, 0.12, 0.03, 0.008, 0.002
-#: A point whose leeway is this many temperatures over theirs that hold u should keep its leader.
+#: With this many temperatures more leeway than the points that hold u, one should keep its leader.
 _NEAR = 5
 _MOST_ROUNDS = 50
 
@@ -63,7 +63,10 @@ def shortest_optimum(program: JointProgram, found: Candidate) -> Candidate:
 
 
 def _cooled_softmax(program: JointProgram, u: Floats | None, floor: float) -> tuple[Floats, float]:
-    """A guess at u, and how far off its values may be. T·log Σ e^(value/T) tends to their largest."""
+    """A guess at u, and the leeway below which its leaders are in doubt.
+
+    As the temperature T falls, T·log Σ e^(value/T) tends to the largest value.
+    """
     for temperature in _TEMPERATURES[0 if u is None else 2 :]:
         smoothed = replace(
             program,
@@ -88,10 +91,11 @@ def _solve_on_weights(
     program: JointProgram, guess: Floats, doubt: float, floor: float
 ) -> Candidate:
     """With ℓ1, a weight is held at 0 until it is pulled harder than ℓ1 can hold."""
-    free, last = (guess != 0) | program.shiftable, np.inf
+    biases = np.arange(len(program.rows)) == len(program.rows) - 1
+    free, last = (guess != 0) | biases, np.inf
     for _ in range(_MOST_ROUNDS):
         found = _solve_on_points(program, free, guess, doubt, floor)
-        used, force = (found.u != 0) | program.shiftable, program.force(found.alpha)
+        used, force = (found.u != 0) | biases, program.force(found.alpha)
         room = max(_FEW_WEIGHTS, int(used.sum()))
         pulled = hardest_pulled(force, program.lasso, ~free, room)
         if found.objective <= floor or not pulled.any():
@@ -160,10 +164,10 @@ def _merged(program: JointProgram, near: Mask, leaders: Indices) -> tuple[JointP
     pairs = program.labels.astype(np.intp) * classes + leaders
     keys = np.where(near, classes**2 + np.arange(len(near)), pairs)
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    costs = np.bincount(places, program.costs)
+    costs = np.bincount(places, program.costs).astype(float)
     shares = program.costs / costs[places]
     rows, target = (
-        np.array([np.bincount(places, row * shares) for row in each])
+        np.array([np.bincount(places, row * shares) for row in each], dtype=float)
         for each in (program.rows, program.target)
     )
     labels = program.labels[firsts]
