@@ -78,6 +78,8 @@ class FitState:
     run: DescentPosition | None = None
     #: While a slow fit is pending: the last one, to be drawn as out of date.
     outdated: Classifier | None = None
+    #: In an animation: the plane that its frames share, in place of this fit's own.
+    shared_projection: Projection | None = None
 
     @property
     def fit(self) -> Result | None:
@@ -105,7 +107,8 @@ class FitState:
     @cached_property
     def projection(self) -> Projection:
         """The plane that suits this fit. In mid-drag the window keeps an earlier one."""
-        return projection_of(self.scene.dataset, self.shown, self.scene.display.slice)
+        dataset, cut = self.scene.dataset, self.scene.display.slice
+        return self.shared_projection or projection_of(dataset, self.shown, cut)
 
     @cached_property
     def target(self) -> Classifier | None:
@@ -151,7 +154,7 @@ class FitState:
             return m, np.where(y == 0, np.nan, shown.problem.loss.value(m))
 
     def _for_all(self, of_shown: NDArray[Any], of_test: ArrayLike, outside: Any) -> NDArray[Any]:
-        """A value for every row of the dataset, from those of the rows that `shown` was fitted to."""
+        """A value for every row, from those of the rows that `shown` was fitted to."""
         dataset, values = self.scene.dataset, of_shown
         if len(values) < len(dataset.training):
             values = np.full(len(dataset.training), outside, dtype=of_shown.dtype)
@@ -206,5 +209,5 @@ class FitState:
             _ = self.result.objective, self.result.errors, self.part and self.part.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
             _ = self.scene.dataset.far, self.fit and self.wrong
-            _ = self.scene.is_text or self.projection.places(self.scene.dataset)
+            _ = self.projection.places(self.scene.dataset)
         return self

@@ -14,7 +14,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import subscript
 from marginviz.learn.schemes import BINARY, ClassSplit
-from marginviz.scene.display import Display
+from marginviz.scene.display import VIEWS, Display
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 if TYPE_CHECKING:
@@ -104,12 +104,29 @@ class Scene:
         return not self.is_text and len(self.source.feature_names) == 2
 
     @property
+    def views(self) -> tuple[str, ...]:
+        """The linked views that its table calls for. Two weights need no chart of their own."""
+        return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
+
+    @property
     def line_obstacle(self) -> str | None:
         """Why no line can be set by hand, or to start from, if none can."""
         if not self.model.is_linear:
             return "Only a straight line can be set by hand. Use the linear kernel."
         if not (self.is_planar and self.is_binary):
             return "A line can be set by hand for two features and two classes. Choose those."
+        return None
+
+    @property
+    def ambiguity_obstacle(self) -> str | None:
+        """Why the plane cannot show where the binary problems disagree, if it cannot."""
+        scheme = self.model.scheme_type
+        if self.is_binary or not scheme.ambiguity_names:
+            return "This needs three or more classes, fitted one against the rest or against one."
+        if self.split:
+            return "This shows among all the classes. Click the chosen one in the legend again."
+        if not (self.is_planar or self.display.slice):
+            return "That cannot be drawn exactly in the class view. Take a slice."
         return None
 
     @property

@@ -13,7 +13,6 @@ _ONLY_STRAIGHT = {
     "slack": "With a kernel, slack is not a distance on the plane.",
 }
 _TWO_CLASSES = "Two classes have only one line. Press 3 and click, to add a third."
-_JOINT = "A joint fit has one score for each class, so there is nothing to disagree."
 
 
 class ViewMenu(Menu):
@@ -42,8 +41,10 @@ class ViewMenu(Menu):
             "Where the lines &disagree", lambda on: set_display(ambiguities=on), "D"
         )
         self.addSeparator()
-        for number, title in enumerate(docks.by_title, 1):
-            self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+        self.views = {
+            title: self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+            for number, title in enumerate(docks.by_title, 1)
+        }
         self.add("Put the views back in tabs", docks.arrange)
         workspace.document.display_changed.connect(self._refresh)
         workspace.document.changed.connect(self._refresh)
@@ -65,11 +66,13 @@ class ViewMenu(Menu):
         for action, reason in (
             (self.next_split, lone),
             (self.previous_split, lone),
-            (self.ambiguities, lone or _JOINT * scene.model.scheme_type.is_joint),
+            (self.ambiguities, scene.ambiguity_obstacle or ""),
         ):
             action.setEnabled(not reason)
             action.setToolTip(reason)
         self.ambiguities.setChecked(display.ambiguities)
+        for title, action in self.views.items():
+            action.setVisible(title in scene.views)
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():
