@@ -7,6 +7,7 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.dense.program import CERTIFIED
 from marginviz.learn.solvers.joint.conjugate_gradients import InexactSteps
 from marginviz.learn.solvers.joint.curvature import (
     Curvature,
@@ -20,7 +21,7 @@ from marginviz.learn.solvers.newton_step import line_search
 
 _LN2 = math.log(2)
 _MOST_ITERATIONS = 300
-#: A gap this small, beside the objective, is worth proving and is enough to stop at.
+#: The step after a relative decrement this small lands within rounding of the optimum.
 _CONVERGED = 1e-10
 #: A guess needs no smaller gap than this.
 _ROUGH = 1e-3
@@ -62,7 +63,7 @@ def solve_softmax(
     program: JointProgram, guess: Floats | None = None, floor: float = 0.0, *, rough: bool = False
 ) -> Candidate:
     """The optimum, or if `rough` a guess at it. The search ends at an objective of `floor`."""
-    here, inexact = _start(program, guess), InexactSteps(program, rough)
+    here, inexact = _start(program, guess), InexactSteps(program)
     candidates: list[Candidate] = []
     idle = 0
     for _ in range(_MOST_ITERATIONS):
@@ -79,7 +80,7 @@ def solve_softmax(
         if fall <= _CONVERGED * here.objective:
             candidates.append(_certify(here, step, change))
             # A class that is all but cut off may have far to go, for little gain.
-            if candidates[-1].within(_CONVERGED) and np.abs(step).max() < 1e-3:
+            if candidates[-1].within(CERTIFIED / 10) and np.abs(step).max() < 1e-3:
                 return candidates[-1]
         before, here = here, _advance(here, step, change, of_lasso, fall)
         idle = 0 if here.objective < before.objective * (1 - 16 * EPSILON) else idle + 1
@@ -120,7 +121,7 @@ def _step(here: _Expansion, inexact: InexactSteps) -> Floats:
     program, u, gradient = here.program, here.u, here.gradient
     if program.lasso.any():
         return _proximal_step(here)
-    step = inexact.solve(here.curvature, gradient, here.objective)
+    step = inexact.solve(u, here.objective, gradient, here.curvature)
     if step is None:
         diagonal, free = program.quadratic + np.zeros(u.shape), np.ones(u.shape, dtype=bool)
         step = newton_solver(program, here.curvature, diagonal, free)(-gradient)
@@ -168,7 +169,8 @@ def _advance(
         return float(np.vdot(there.pulls, change) + of_ridge) + of_lasso
 
     if not program.lasso.any():
-        return at(line_search(slope_at, fall, 64.0)) if fall > 0 else here
+        # Claiming a larger fall loosens the search, whose trials cost nearly as much as a step.
+        return at(line_search(slope_at, 3 * fall, 64.0)) if fall > 0 else here
     # Only a whole step leaves true zeros.
     if at(1.0).objective <= here.objective * (1 + 4 * EPSILON) - fall / 100:
         return at(1.0)

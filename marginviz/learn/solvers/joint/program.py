@@ -64,7 +64,7 @@ class JointProgram:
         flat = net.reshape(-1)
         flat[self.own] = 0.0
         flat[self.own] = -net.sum(axis=0)
-        return net @ self.rows.T
+        return np.ascontiguousarray((self.rows @ net.T).T)  # This order is the quicker.
 
     def rounding(self, u: Floats) -> Floats:
         """A bound on the rounding error in each point's leads."""
