@@ -55,7 +55,9 @@ class JointBasis:
             shift = np.clip(u.mean(axis=0), ordered[(count - 1) // 2], ordered[count // 2])
             u = u - np.where(self.program.shiftable, 0.0, shift)
         if not self._problem.far:
-            u = np.where(np.abs(u) <= 4 * EPSILON * np.abs(u).max(axis=0), 0.0, u)
+            # Scores are of the order of 1, unless ℓ2 keeps them smaller.
+            sizes = np.maximum(np.abs(u).max(axis=0), self.program.quadratic == 0)
+            u = np.where(np.abs(u) <= 4 * EPSILON * sizes, 0.0, u)
         theta = np.array([self._basis.weights(row) for row in u])
         if self.program.lasso.any() and not self._problem.penalised_bias:
             theta[:, -1] -= theta[:, -1].mean()
