@@ -77,11 +77,11 @@ def test_softmax_is_scikit_learns(size):
 def test_hinge_is_scikit_learns(size):
     X, labels = blobs(1, *size, gap=4)
     theirs = LinearSVC(
-        C=0.01, multi_class="crammer_singer", tol=1e-7, max_iter=10**6, random_state=0
+        C=0.01, multi_class="crammer_singer", tol=1e-8, max_iter=10**6, random_state=0
     )
     theirs.fit(X, labels)
     rows = optimum(joint(X, labels, lam=50, bias="penalised"))
-    assert_allclose(rows, np.column_stack([theirs.coef_, theirs.intercept_]), atol=1e-7)
+    assert_allclose(rows, np.column_stack([theirs.coef_, theirs.intercept_]), atol=1e-8)
 
 
 @pytest.mark.parametrize("size", [(60, 3, 4), (1500, 3, 4), (200, 150, 3), (300, 2, 30)])
@@ -127,20 +127,20 @@ class TestInvariants:
     def test_the_order_of_points_and_classes_is_nothing(self, loss, regulariser):
         rows = optimum(joint(self.X, self.labels, loss, regulariser))
         turned = optimum(joint(self.X[::-1], 3 - self.labels[::-1], loss, regulariser))
-        assert_allclose(turned[::-1], rows, atol=1e-7)
+        assert_allclose(turned[::-1], rows, atol=1e-8)
 
     def test_a_whole_cost_is_a_repeated_point(self, loss, regulariser):
         times = np.arange(50) % 3 + 1
         repeated = joint(self.X.repeat(times, 0), self.labels.repeat(times), loss, regulariser)
         costly = joint(self.X, self.labels, loss, regulariser, costs=1.0 * times)
-        assert_allclose(optimum(costly), optimum(repeated), atol=1e-7)
+        assert_allclose(optimum(costly), optimum(repeated), atol=1e-8)
 
     def test_a_guess_changes_nothing(self, loss, regulariser):
         problem = joint(self.X, self.labels, loss, regulariser)
         rows, moved = optimum(problem), self.X + 0.05 * (np.arange(50) == 7)[:, None]
         near = optimum(replace(problem, X=moved)).ravel()
         for guess in (rows.ravel(), near, 1e9 * np.arange(16.0), np.full(16, np.nan)):
-            assert_allclose(optimum(problem, guess), rows, atol=1e-7)
+            assert_allclose(optimum(problem, guess), rows, atol=1e-8)
 
 
 def test_the_shortest_of_many_biases_is_returned():
