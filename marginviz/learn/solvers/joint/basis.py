@@ -20,11 +20,11 @@ class JointBasis:
             np.ones(count),
             problem.loss,
             problem.regulariser,
-            problem.loss_weight,
-            problem.penalty_weight,
-            problem.penalised_bias,
-            problem.is_graded,
-            problem.costs,
+            # Conjugate gradients need uncorrelated features at any λ, so ask as for a tiny one.
+            penalty_weight=min(lam, 1e-100),
+            penalised_bias=problem.penalised_bias,
+            is_graded=problem.is_graded,
+            costs=problem.costs,
         )
         if problem.is_regularised and problem.regulariser.has_kinks:
             self._basis, lasso, stretch = _scaled_axes(unsigned)
@@ -55,7 +55,9 @@ class JointBasis:
             shift = np.clip(u.mean(axis=0), ordered[(count - 1) // 2], ordered[count // 2])
             u = u - np.where(self.program.shiftable, 0.0, shift)
         if not self._problem.far:
-            u = np.where(np.abs(u) <= 4 * EPSILON * np.abs(u).max(axis=0), 0.0, u)
+            # Scores are of the order of 1, unless ℓ2 keeps them smaller.
+            sizes = np.maximum(np.abs(u).max(axis=0), self.program.quadratic == 0)
+            u = np.where(np.abs(u) <= 4 * EPSILON * sizes, 0.0, u)
         theta = np.array([self._basis.weights(row) for row in u])
         if self.program.lasso.any() and not self._problem.penalised_bias:
             theta[:, -1] -= theta[:, -1].mean()
