@@ -31,7 +31,9 @@ class TopWordsPanel(QWidget):
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         styled(self, lambda: self.setMinimumHeight(7 * line_height()))
         self.note = label("", "note", wrap=True)
-        self.setLayout(column(row(*self.tables.values(), spacing=14), self.note))
+        layout = column(row(*self.tables.values(), spacing=14), self.note)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Narrow tables get shorter headings."""
