@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from marginviz.io.script.snippets import WIDTH, SolverCode, comment, is_plain, version_check
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
@@ -22,9 +24,10 @@ class Estimator(NamedTuple):
     path: str
     strength: Strength = Strength()
     options: str = ""
-    #: Past this `_stiffness`, or this many points, it takes minutes or misses the optimum.
+    #: Past this `_stiffness`, or so many points or weights, it takes minutes or misses the optimum.
     stiffest: float = math.inf
     most_points: float = math.inf
+    most_weights: float = math.inf
     #: Where w = 0, saga stops before it has found b, and libsvm takes very long to stop.
     needs_line: bool = False
     #: liblinear counts the bias among the weights by itself. The others need a column of ones.
@@ -72,7 +75,7 @@ ESTIMATORS = {
     ("logistic", "l2", "free"): _RIDGE_LOGISTIC,
     ("logistic", "l2", "penalised"): _RIDGE_LOGISTIC,
     ("logistic", "l1", "free"): _LASSO_LOGISTIC._replace(
-        options=f'l1_ratio=1, solver="saga", {_PATIENT}', needs_line=True
+        options=f'l1_ratio=1, solver="saga", {_PATIENT}', most_weights=20, needs_line=True
     ),
     ("logistic", "l1", "penalised"): _LASSO_LOGISTIC._replace(
         options=f'l1_ratio=1, solver="liblinear", {_PATIENT}', penalises_bias=True
@@ -99,11 +102,22 @@ _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gam
 _WORTH_CENTRING = 100
 
 
+def has_spare_weights(result: Result) -> bool:
+    """Whether some features add up to others or to a constant, with no regulariser to choose."""
+    if result.problem.is_regularised or is_plain(result.setup):
+        return False
+    Z = result.problem.X - result.problem.X.mean(axis=0)
+    sizes = np.linalg.norm(Z, axis=0)
+    return bool(np.linalg.matrix_rank(Z / np.where(sizes, sizes, 1), tol=1e-9) < Z.shape[1])
+
+
 def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
     """For problems of one model, if it suits them all."""
     result = results[0]
     estimator = _estimator(result)
     if estimator is None or not all(each.has_fit for each in results):
+        return None
+    if result.problem.unknowns > estimator.most_weights:
         return None
     C, penalised = max(map(_our_c, results)), _is_penalised(result)
     for each in results:
@@ -114,7 +128,7 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
             return None
     module, name = estimator.path.split(".")
     arguments = [estimator.strength.argument, estimator.options]
-    if result.problem.unknowns > _MOST_FOR_CHOLESKY:
+    if result.problem.unknowns > _MOST_FOR_CHOLESKY or any(map(has_spare_weights, results)):
         arguments[1] = arguments[1].replace("newton-cholesky", "newton-cg")
     y, w, b, every_row = "y", "np.ravel(model.coef_)", "model.intercept_.item()", ""
     if not result.dataset.is_binary:
