@@ -51,7 +51,7 @@ class Commands:
         bar = window.menuBar()
         for title in bar.actions():
             for route in routes_from(title):
-                if not window.appearance.presenting:
+                if not window.appearance.presenting and all(each.isEnabled() for each in route):
                     offer(route[-1], partial(self._through_menu_bar, route))
                 for keys in route[-1].shortcuts():
                     if keys[0].key() <= Qt.Key_F12:  # QTest has no Undo, Open or Paste key.
