@@ -35,6 +35,12 @@ def test_the_margin_view_says_what_it_is_and_draws_the_margin_at_its_distance(op
     assert not user.window.menus.tools.by_hand.isEnabled()
 
 
+def test_with_scaling_the_margin_that_is_read_out_is_the_one_that_is_drawn(open_window):
+    user = open_window(iris(classes=(1, 2), scale="standard"))
+    across = at_rest(user).places(user.scene.dataset)[user.fit.on_margin, 0]
+    assert np.abs(across) == pytest.approx(float(user.window.readouts.margin.text()), abs=1e-3)
+
+
 @pytest.mark.parametrize("classes", [(1, 2), (0, 1, 2)])
 def test_the_axes_stand_still_in_a_drag_and_glide_after_it(open_window, classes):
     user = open_window(iris(classes=classes))

@@ -20,6 +20,7 @@ from marginviz.learn.errors import InputError
 _HEAD_ROWS = 200
 _FOOT_ROWS = 10
 _ENOUGH_TO_JUDGE = 8
+_FEWEST_CATEGORIES = 3
 _ROWS_THAT_SHOW_UNITS = 40
 _SHORT_ROWS_FORGIVEN = 2
 _NOTES_WITH_NUMBERS = 3
@@ -164,6 +165,10 @@ class _Pattern:
                 self._words[k] = Counter(word_key(row[k]) for row in rows if k < len(row))
             else:
                 self._units[k] = unit
+        recurring = [k for k, words in self._words.items() if 2 * len(words) <= len(rows)]
+        has_categories = len(rows) >= _ENOUGH_TO_JUDGE and len(recurring) >= _FEWEST_CATEGORIES
+        #: In a table with no numbers, the columns whose recurring words mark a row as data.
+        self._categories = recurring if has_categories and not self._units else []
 
     def find_header(self, head: list[Row], rows: list[Row], separator: str | None) -> Row | None:
         """`rows` is `head` without its comments."""
@@ -231,12 +236,13 @@ class _Pattern:
         return False
 
     def _numbers_and_words(self, cells: list[str]) -> tuple[int, int]:
-        """How many of each a row has in the columns of numbers."""
+        """How many of each a row has in the columns of numbers. A known category counts as one."""
         fits = [
             unit_of(cells[k]) == unit
             for k, unit in self._units.items()
             if k < len(cells) and not lacks_value(cells[k])
         ]
+        fits += [self._words[k][word_key(cells[k])] > 1 for k in self._categories if k < len(cells)]
         return fits.count(True), fits.count(False)
 
     def _has_known_class(self, cells: list[str]) -> bool:

@@ -39,7 +39,8 @@ class ColumnSelector(QWidget):
         self.label_column = ComboBox("Label column", "The column that holds the classes.")
         self.negative = ComboBox("Negative class", "The class with y = −1, drawn as circles.")
         self.positive = ComboBox("Positive class", "The class with y = +1, drawn as triangles.")
-        self.features, self.classes = button("", "", self._tick), button("", "", self._tick)
+        self.features = button("Features", "Tick the features.", self._tick)
+        self.classes = button("Classes", "Tick the classes.", self._tick)
         self.widen, self.narrow = button("", "", self._widen), button("", "", self._narrow)
         self._captions: dict[QWidget, QWidget] = {}
         self._lay_out()

@@ -1,5 +1,7 @@
 """The numbers of the line on show."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
@@ -56,8 +58,9 @@ class Readouts(QWidget):
     def _refresh(self) -> None:
         state = self._workspace.state
         fit = state.shown
-        self._figures.display(_figures(fit) if fit else None)
-        texts = _lines(fit) if fit else [f"f(x) = {NOTHING}", "", ""]
+        unit = _unit_of_plane(fit) if fit and not state.scene.is_planar else 1.0
+        self._figures.display(_figures(fit, unit) if fit else None)
+        texts = _lines(fit, unit) if fit else [f"f(x) = {NOTHING}", "", ""]
         for widget, text in zip((self.equation, self.weights, self.closest), texts, strict=True):
             widget.setText(text)
         self.confusion.display(state)
@@ -70,21 +73,31 @@ def _line(role: str, name: str, explanation: str) -> QLabel:
     return widget
 
 
-def _figures(fit: Result) -> list[str | None]:
+def _unit_of_plane(fit: Result) -> float:
+    """What turns distances in the data's units into the margin view's, which are the solver's."""
+    if fit.model.scale == "none" or not (isinstance(fit, BinaryResult) and fit.has_line):
+        return 1.0
+    return fit.classifier.length / math.hypot(*fit.solution.theta[:-1])
+
+
+def _figures(fit: Result, unit: float) -> list[str | None]:
     has_support = fit.problem.loss.has_support_vectors
     errors, count = fit.errors, len(fit.m)
     return [
-        steady(fit.margin) if fit.has_line and isinstance(fit, BinaryResult) else None,
+        steady(fit.margin * unit) if fit.has_line and isinstance(fit, BinaryResult) else None,
         f"{np.count_nonzero(fit.support):,}" if has_support else None,
         f"{errors:,} / {count:,}" if count < 10_000 else f"{number(100 * errors / count, 3)}%",
     ]
 
 
-def _lines(fit: Result) -> list[str]:
+def _lines(fit: Result, unit: float) -> list[str]:
     classifier = fit.classifier
     if not isinstance(fit, BinaryResult):
         return [classifier.equation, classifier.description, "Each line has a margin of its own."]
-    closest = f"closest point: {steady(fit.closest)} from the boundary"
+    distance = steady(fit.closest * unit)
+    closest = f"closest point: {distance} from the boundary"
+    if unit != 1:
+        closest = f"closest point: {distance}. It and the margin are scaled."
     if classifier.line is None:
         return [
             classifier.equation,

@@ -22,6 +22,8 @@ from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
 _LARGEST = 1e30
+#: Most losses are nothing beyond this m. Points there stand at it, or the rest would be a sliver.
+_FLAT = 9.5
 _M = "m = y·f(x)"
 
 
@@ -53,6 +55,8 @@ class LossView(View):
         """A row that takes no part in the problem on show has NaN."""
         left, right, top = (np.fmax.reduce(each, initial=0.0) for each in (-m, m, losses))
         top = _roomy(top, 3)
+        if not (losses[m > _FLAT] > 1e-3).any():
+            right = min(right, _FLAT)
         self.chart.set_limits(-_roomy(left, 2), _roomy(right, 3), -0.06 * top, top)
 
 
@@ -90,6 +94,8 @@ class LossChart(Chart):
                 stamp(painter, in_use_glyph(theme, scatter.size), used)
             draw_selection(painter, scatter, self._workspace)
             notes = ["points drawn as a density"] * scatter.is_dense
+            if _FLAT < area.right and (state.figures["m"] > area.right).any():
+                notes.append(f"m over {area.right:.0f} is drawn at the edge")
             draw_notes(painter, area, theme, notes + scatter.notes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -126,7 +132,8 @@ class LossChart(Chart):
         m, dataset, last = state.figures["m"], state.scene.dataset, self._last
         if last is None or last[0] is not m or last[1].area != area:
             losses = np.minimum(_m_and_losses(state)[1], 1e200)
-            scatter = Scatter(area, m, losses, dataset.labels, dataset.held_out, largest=9)
+            across = np.where(m > area.right, _FLAT, m) if area.right > _FLAT else m
+            scatter = Scatter(area, across, losses, dataset.labels, dataset.held_out, largest=9)
             self._last = last = m, scatter.clamped(dataset.far.rows)
         return last[1]
 

@@ -276,3 +276,12 @@ def test_pyarrow_and_csv_split_every_block_alike(read, contents, monkeypatch, se
 
 def test_a_numbered_header_may_have_a_title_above_it(read, contents):
     assert contents(read("Trial one\n0,1,2\n1.5,2.0,0\n3.0,4.5,1\n"))["0"] == [1.5, 3]
+
+
+@pytest.mark.parametrize("above", ["", "cap,odour,class\n", "Mushrooms\n\ncap,odour,class\n"])
+def test_a_table_of_nothing_but_words_is_read(above):
+    rows = "flat,none,edible\nbell,foul,poisonous\nflat,almond,edible\n" * 4
+    table = read_pasted(above + rows)
+    assert len(table) == 12
+    assert table.columns[1].name == ("odour" if above else "column 2")
+    assert list(table.columns[1].levels) == ["almond", "foul", "none"]
