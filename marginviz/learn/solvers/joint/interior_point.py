@@ -15,12 +15,12 @@ import numpy as np
 from marginviz.learn.arrays import Floats, Mask
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.joint.curvature import Curvature, Solver, newton_solver
-from marginviz.learn.solvers.joint.finish import certify, finish
+from marginviz.learn.solvers.joint.finish import FINISHED, certify, finish
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 
 _MOST_ITERATIONS = 200
-#: Relative gaps: small enough to tell which values tie, and to stop at.
-_FINISH_FROM, _FINISHED = 1e-6, 1e-13
+#: Relative gaps. From the first, ties that last for two steps are tried, and from the second any.
+_SETTLING, _SETTLED = 1e-4, 1e-9
 #: Past this, rounding error outweighs what another iteration gains.
 _EXHAUSTED = 1e-17
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
@@ -33,25 +33,21 @@ def solve_interior(
 
     The search ends early once the objective is down to `floor`.
     """
-    path, candidates, last_ties = _CentralPath(program, free, guess), [], -1
+    path, candidates, ties = _CentralPath(program, free, guess), [], np.empty(0, dtype=bool)
     for barrier in path.follow():
-        objective = path.objective()
+        objective, alpha = path.objective(), path.points.alpha
         if objective <= floor:
-            return certify(program, free, path.u, path.points.alpha)
-        if barrier > _FINISH_FROM * objective:
+            return certify(program, free, path.u, alpha)
+        earlier, ties = ties, path.points.ties()
+        if barrier > (_SETTLING if np.array_equal(earlier, ties) else _SETTLED) * objective:
             continue
-        ties, zeros = path.points.ties(), path.zeros()
-        candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), path.points.alpha))
-        kinks = int(np.count_nonzero(ties)) - ties.shape[1]
-        settled, last_ties = kinks <= np.count_nonzero(~zeros) or kinks == last_ties, kinks
-        if settled or barrier < 1e-11 * objective:
-            for finished in finish(program, free, path.u, path.points.alpha, ties, zeros):
-                if finished.within(_FINISHED):
-                    return finished
-                candidates.append(finished)
-        if candidates[-1].within(_FINISHED):
-            return candidates[-1]
-        if barrier < _EXHAUSTED * objective:
+        zeros = path.zeros()
+        for found in finish(program, free, path.u, alpha, ties, zeros):
+            if found.within(FINISHED):
+                return found
+            candidates.append(found)
+        candidates.append(certify(program, free, np.where(zeros, 0.0, path.u), alpha))
+        if candidates[-1].within(FINISHED) or barrier < _EXHAUSTED * objective:
             break
     return best_of(candidates[::-1] or [certify(program, free, path.u, path.points.alpha)])
 
@@ -77,11 +73,11 @@ class _Maxima:
     """Terms cost·max(values), one in each column, with their α and slacks."""
 
     def __init__(self, values: Floats, slack: Floats, costs: Floats, product: float) -> None:
-        """Each α·slack starts near the given product, which may call for unearned slack."""
+        """Each α·slack starts near the given product. The slack need not fit the values yet."""
         self.slack = slack + product * len(values) / costs
         self.alpha = costs / self.slack / (1 / self.slack).sum(axis=0)
-        # Carried along, not worked out afresh: large weights would magnify the values' rounding.
-        self._unearned = values + slack - (values + slack).max(axis=0)
+        # The misfit is carried along: if worked out afresh, large weights would magnify rounding.
+        self._misfit = values + slack - (values + slack).max(axis=0)
         self.linearise()
 
     def linearise(self) -> None:
@@ -91,11 +87,11 @@ class _Maxima:
     def aim_for(self, aim: Floats | float) -> None:
         """Plan a step that takes each product to this multiple of itself."""
         self._aim = aim
-        self._drift = self.curvature.deviations(self._unearned + (aim - 1) * self.slack)
+        self._drift = self.curvature.deviations(self._misfit + (aim - 1) * self.slack)
 
     def pulls(self) -> Floats:
         """The α that the step leads to, as planned so far."""
-        return self.alpha + self.curvature.weights * self._drift
+        return np.asarray(self.alpha + self.curvature.weights * self._drift)
 
     def respond(self, change: Floats) -> float:
         """Add a change of the values to the step. Gives the most that an α or slack falls by."""
@@ -105,17 +101,19 @@ class _Maxima:
         return float(-min(self.alpha_change.min(), self.slack_change.min()))
 
     def move(self, length: float) -> None:
-        self._unearned = self._unearned * (1 - length)
+        self._misfit = self._misfit * (1 - length)
         self.alpha = self.alpha * (1 + length * self.alpha_change)
         self.slack = self.slack * (1 + length * self.slack_change)
         self.linearise()
 
     def ties(self) -> Mask:
-        """The values that will be largest: of α and slack, the faster to shrink is heading for 0."""
+        """The values that will be largest. Of α and slack, the faster to shrink will end at 0."""
         return self.alpha_change > self.slack_change
 
 
 class _CentralPath:
+    """u and the terms, on their way to the optimum with every α·slack about equal."""
+
     def __init__(self, program: JointProgram, free: Mask, guess: Floats | None) -> None:
         self.program, self.free = program, free
         self.u = np.zeros(program.shape) if guess is None else guess * free
@@ -124,8 +122,7 @@ class _CentralPath:
         # With no guess, no class is presumed to lead.
         slack = 0 * values if guess is None else values.max(axis=0) - values
         distance = 1.0 if guess is None else max(1e-3, float(np.median(leeway(values))))
-        product = distance * float(program.costs.mean()) / len(values)
-        self._first_product = product
+        self._first_product = product = distance * float(program.costs.mean()) / len(values)
         self.points = _Maxima(values, slack, program.costs, product)
         self._terms = [self.points]
         if self._charged.any():
@@ -164,7 +161,7 @@ class _CentralPath:
         program, terms = self.program, self._terms
         diagonal = program.quadratic + np.zeros(program.shape)
         for norm in terms[1:]:
-            diagonal[self._charged] += 4 * norm.curvature.diagonal()[0]
+            diagonal[self._charged] += 4 * norm.curvature.diagonal[0]
         solve = newton_solver(program, self.points.curvature, diagonal, self.free)
 
         for each in terms:

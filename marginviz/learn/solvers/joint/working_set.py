@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats, Indices, Mask
+from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask
 from marginviz.learn.solvers.dense.program import CERTIFIED
-from marginviz.learn.solvers.joint.curvature import check_size
-from marginviz.learn.solvers.joint.finish import certify
+from marginviz.learn.solvers.joint.finish import certify, finish_from_guess
 from marginviz.learn.solvers.joint.interior_point import leeway, solve_interior
 from marginviz.learn.solvers.joint.lasso_step import hardest_pulled
 from marginviz.learn.solvers.joint.newton import solve_softmax
@@ -20,7 +19,7 @@ from marginviz.learn.solvers.joint.program import Candidate, JointProgram, entri
 #: Up to this many weights or points, one solve on all of them is quicker than a guess and a few.
 _FEW_WEIGHTS, _FEW_POINTS = 200, 1000
 _TEMPERATURES = 0.5, 0.12, 0.03, 0.008, 0.002
-#: A point whose leeway is over this many temperatures is expected to keep its leader.
+#: With this many temperatures more leeway than the points that hold u, one should keep its leader.
 _NEAR = 5
 _MOST_ROUNDS = 50
 
@@ -30,16 +29,14 @@ def solve_hinge(
 ) -> Candidate:
     """The optimum. The search ends early once the objective is down to `floor`."""
     everything = np.ones(program.shape, dtype=bool)
-    has_many_zeros = everything.size > _FEW_WEIGHTS and program.lasso.any()
-    if not program.lasso.any():
-        check_size(everything.size)
-    if len(program.costs) <= _FEW_POINTS and not has_many_zeros:
-        return solve_interior(program, everything, floor=floor)
+    if len(program.costs) <= _FEW_POINTS and everything.size <= _FEW_WEIGHTS:
+        found = None if guess is None else finish_from_guess(program, guess)
+        return found or solve_interior(program, everything, floor=floor)
     guess, doubt = _cooled_softmax(program, guess, floor)
     found = certify(program, everything, guess, np.ones(program.target.shape))
     if found.objective <= floor:
         return found
-    if has_many_zeros:
+    if program.lasso.any() and everything.size > _FEW_WEIGHTS:
         return _solve_on_weights(program, guess, doubt, floor)
     return _solve_on_points(program, everything, guess, doubt, floor)
 
@@ -66,7 +63,10 @@ def shortest_optimum(program: JointProgram, found: Candidate) -> Candidate:
 
 
 def _cooled_softmax(program: JointProgram, u: Floats | None, floor: float) -> tuple[Floats, float]:
-    """A guess at u, and how far off its values may be. T·log Σ e^(value/T) tends to their largest."""
+    """A guess at u, and the leeway below which its leaders are in doubt.
+
+    As the temperature T falls, T·log Σ e^(value/T) tends to the largest value.
+    """
     for temperature in _TEMPERATURES[0 if u is None else 2 :]:
         smoothed = replace(
             program,
@@ -74,8 +74,14 @@ def _cooled_softmax(program: JointProgram, u: Floats | None, floor: float) -> tu
             target=program.target / temperature,
             costs=program.costs * temperature * math.log(2),
         )
-        u, doubt = solve_softmax(smoothed, u, floor, rough=True).u, _NEAR * temperature
-        if np.count_nonzero(leeway(program.values(u)) < doubt) <= _FEW_POINTS:
+        u = solve_softmax(smoothed, u, floor, rough=True).u
+        leeways = leeway(program.values(u))
+        # The points that hold u have the more leeway, the more lightly they pull.
+        holding = np.exp((leeways.min() - leeways) / temperature)
+        doubt = float(holding @ leeways / holding.sum()) + _NEAR * temperature
+        near = np.count_nonzero(leeways < doubt)
+        # Where the points are few beside the features, each one spared also spares unknowns.
+        if near <= _FEW_POINTS and (near > 5 * len(program.rows) or temperature < 0.1):
             break
     assert u is not None
     return u, doubt
@@ -85,10 +91,11 @@ def _solve_on_weights(
     program: JointProgram, guess: Floats, doubt: float, floor: float
 ) -> Candidate:
     """With ℓ1, a weight is held at 0 until it is pulled harder than ℓ1 can hold."""
-    free, last = (guess != 0) | program.shiftable, np.inf
+    biases = np.arange(len(program.rows)) == len(program.rows) - 1
+    free, last = (guess != 0) | biases, np.inf
     for _ in range(_MOST_ROUNDS):
         found = _solve_on_points(program, free, guess, doubt, floor)
-        used, force = (found.u != 0) | program.shiftable, program.force(found.alpha)
+        used, force = (found.u != 0) | biases, program.force(found.alpha)
         room = max(_FEW_WEIGHTS, int(used.sum()))
         pulled = hardest_pulled(force, program.lasso, ~free, room)
         if found.objective <= floor or not pulled.any():
@@ -112,10 +119,9 @@ def _solve_on_points(
     values = program.values(guess)
     leaders, leeways = values.argmax(axis=0), leeway(values)
     near, nearest_first = leeways < doubt, np.argsort(leeways)
-    near[nearest_first[: 2 * free.sum() // (len(free) - 1)]] = True
     while near.mean() < 0.7:
         small, places = _merged(program, near, leaders)
-        found = solve_interior(small, free, guess, floor=floor)
+        found = _solve_in_span(small, free, guess, floor)
         if not (found.objective <= floor or found.within(CERTIFIED)):
             break
         moved = program.values(found.u)
@@ -126,8 +132,30 @@ def _solve_on_points(
             return whole._replace(several=found.several)
         if crossed.sum() <= near.sum():
             near |= crossed
-        near[nearest_first[: 3 * near.sum() // 2]] = True
+        near[nearest_first[: 3 * near.sum() // 2 + 10]] = True
     return solve_interior(program, free, floor=floor)
+
+
+def _solve_in_span(program: JointProgram, free: Mask, guess: Floats, floor: float) -> Candidate:
+    """Under ℓ2 the weights lie in the span of the points, which may have fewer dimensions."""
+    curved = program.quadratic > 0
+    if len(program.costs) > 0.8 * curved.sum() or not free.all():
+        return solve_interior(program, free, guess, floor=floor)
+    unit = np.sqrt(program.quadratic[curved])
+    axes, spreads, rows = np.linalg.svd(program.rows[curved] / unit[:, None], full_matrices=False)
+    rank, size = np.count_nonzero(spreads > EPSILON * spreads[0]), math.sqrt(len(program.costs))
+    axes, spreads, flat = axes[:, :rank], spreads[:rank] / size, program.rows[~curved]
+    narrow = replace(
+        program,
+        rows=np.vstack([size * rows[:rank], flat]),
+        quadratic=np.append(spreads**-2.0, np.zeros(len(flat))),
+        lasso=np.zeros(rank + len(flat)),
+    )
+    start = np.hstack([guess[:, curved] * unit @ axes * spreads, guess[:, ~curved]])
+    found = solve_interior(narrow, np.ones(start.shape, dtype=bool), start, floor=floor)
+    u = np.empty(guess.shape)
+    u[:, curved], u[:, ~curved] = found.u[:, :rank] / spreads @ axes.T / unit, found.u[:, rank:]
+    return certify(program, free, u, found.alpha)._replace(several=found.several)
 
 
 def _merged(program: JointProgram, near: Mask, leaders: Indices) -> tuple[JointProgram, Indices]:
@@ -136,10 +164,10 @@ def _merged(program: JointProgram, near: Mask, leaders: Indices) -> tuple[JointP
     pairs = program.labels.astype(np.intp) * classes + leaders
     keys = np.where(near, classes**2 + np.arange(len(near)), pairs)
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    costs = np.bincount(places, program.costs)
+    costs = np.bincount(places, program.costs).astype(float)
     shares = program.costs / costs[places]
     rows, target = (
-        np.array([np.bincount(places, row * shares) for row in each])
+        np.array([np.bincount(places, row * shares) for row in each], dtype=float)
         for each in (program.rows, program.target)
     )
     labels = program.labels[firsts]
