@@ -13,7 +13,7 @@ from marginviz.io import schema
 from marginviz.learn.arrays import blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier, KernelClassifier
-from marginviz.learn.model_spec import OPTIONS, ModelSpec
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene.scene import Pin, Scene
 from marginviz.scene.source import Source, TableSource
 
@@ -24,16 +24,18 @@ _INDENT = b"  "
 def pack(scene: Scene) -> bytes:
     """Equal scenes give equal bytes."""
     stored = _corpus_scene(scene) if scene.is_text else _table_scene(scene)
+    stored.threshold = float(scene.threshold) or None
+    stored.version = _first_version(stored)
     return b"".join([*_laid_out(stored, b"\n"), b"\n"])
 
 
 def _corpus_scene(scene: Scene) -> schema.StoredCorpusScene:
-    source, model = scene.corpus_source, _stored_model(scene.model)
+    source = scene.corpus_source
     corpus, (negative, positive) = source.corpus, map(_encodable, source.class_names)
     return schema.StoredCorpusScene(
         format=schema.FORMAT,
-        version=schema.VERSION if _has_later_options(model) else schema.CORPUS_VERSION,
-        model=model,
+        version=schema.CORPUS_VERSION,
+        model=_stored_model(scene.model),
         options=_stored(schema.StoredFeatureOptions, source.options),
         holdout=_stored_holdout(source),
         corpus=schema.StoredCorpus(
@@ -49,7 +51,7 @@ def _corpus_scene(scene: Scene) -> schema.StoredCorpusScene:
 
 def _table_scene(scene: Scene) -> schema.StoredScene:
     source = scene.table_source
-    stored = schema.StoredScene(
+    return schema.StoredScene(
         format=schema.FORMAT,
         version=schema.TABLE_VERSION,
         model=_stored_model(scene.model),
@@ -62,38 +64,43 @@ def _table_scene(scene: Scene) -> schema.StoredScene:
         pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
         table=_stored_table(source.table),
     )
-    if not _fits_first_version(stored):
-        stored.version = schema.VERSION
-    return stored
 
 
-def _fits_first_version(stored: schema.StoredScene) -> bool:
-    """A split or a slice is stored only beside `classes` or `columns`."""
-    pins = stored.pins or []
-    return not (
-        stored.choice.columns
-        or stored.choice.classes
-        or (stored.recipe and stored.recipe.name not in schema.FIRST_DATA_SETS)
-        or any(pin.scores or pin.choice for pin in pins)
-        or any(_has_later_options(model) for model in (stored.model, *(p.model for p in pins)))
-    )
-
-
-def _has_later_options(stored: object) -> bool:
-    return any(getattr(stored, name) is not None for name in schema.LATER_OPTIONS)
+def _first_version(stored: schema.StoredScene | schema.StoredCorpusScene) -> int:
+    """That can hold the scene. A split or a slice is stored only beside `classes` or `columns`."""
+    models, latest, wide = [stored.model], stored.threshold is not None, False
+    if isinstance(stored, schema.StoredScene):
+        pins, display = stored.pins or [], stored.display
+        models += [pin.model for pin in pins]
+        choices = [stored.choice, *(pin.choice for pin in pins if pin.choice)]
+        latest |= any(choice.weight is not None for choice in choices)
+        latest |= bool(display.logistic_margins or display.case)
+        wide = bool(
+            stored.choice.columns
+            or stored.choice.classes
+            or (stored.recipe and stored.recipe.name not in schema.FIRST_DATA_SETS)
+            or any(pin.scores or pin.choice for pin in pins)
+        )
+    if latest or any(model.class_weight is not None for model in models):
+        return schema.VERSION
+    return schema.WIDE_VERSION if wide or any(m.multiclass for m in models) else stored.version
 
 
 def _stored_model(model: ModelSpec) -> Any:
-    unsaid = [
-        name for name in schema.LATER_OPTIONS if getattr(model, name) == OPTIONS[name].default
-    ]
-    return _stored(schema.StoredModel, model, **dict.fromkeys(unsaid))
+    given: dict[str, object] = {
+        name: None
+        for name in schema.LATER_OPTIONS
+        if getattr(model, name) == getattr(ModelSpec, name)
+    }
+    if isinstance(model.class_weight, tuple):
+        given["class_weight"] = {_encodable(name): each for name, each in model.class_weight}
+    return _stored(schema.StoredModel, model, **given)
 
 
 def _stored_display(scene: Scene) -> schema.StoredDisplay:
     """What is left over from other classes or features, and shows nothing, is not stored."""
     display, split = scene.display, None if scene.is_binary else scene.split
-    cut = None if scene.is_planar else display.slice
+    cut, case = None if scene.is_planar else display.slice, display.case
     return _stored(
         schema.StoredDisplay,
         display,
@@ -103,6 +110,8 @@ def _stored_display(scene: Scene) -> schema.StoredDisplay:
         split=_stored(schema.StoredSplit, split) if split else None,
         slice=_stored(schema.StoredSlice, cut) if cut and cut.suits(scene.dataset) else None,
         ambiguities=bool(display.ambiguities and not scene.is_binary) or None,
+        logistic_margins=display.logistic_margins or None,
+        case=_plain(case) if case and len(case) == len(scene.source.feature_names) else None,
     )
 
 
@@ -120,7 +129,7 @@ def _plain(value: object) -> object:
 
 def _stored_choice(source: TableSource) -> schema.StoredColumnSelection:
     choice = source.columns
-    fields: dict[str, object] = {"label": choice.label}
+    fields: dict[str, object] = {"label": choice.label, "weight": choice.weight}
     if choice.has_axes(source.table):
         fields |= zip(("x", "y"), choice.columns, strict=True)
     else:

@@ -6,7 +6,7 @@ not written: scenes that do not use it then still open in older releases.
 """
 
 from dataclasses import fields
-from typing import Annotated, Any, Literal, Optional
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct, defstruct, field
 
@@ -18,14 +18,14 @@ from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
 #: A scene is written in the first version that can hold it.
-TABLE_VERSION, CORPUS_VERSION, VERSION = 1, 2, 3
+TABLE_VERSION, CORPUS_VERSION, WIDE_VERSION, VERSION = 1, 2, 3, 4
 #: The built-in sets that a reader of version 1 knows.
 FIRST_DATA_SETS = (
     *("iris", "penguins", "and", "separable", "overlapping", "outlier", "imbalanced"),
     *("badly-scaled", "xor", "circles", "moons", "empty"),
 )
 #: Options that are not written at their default, because readers of version 1 refuse them.
-LATER_OPTIONS = ("multiclass",)
+LATER_OPTIONS: dict[str, Any] = {"multiclass": str, "class_weight": str | dict[str, float]}
 #: Points can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1
 
@@ -74,6 +74,7 @@ class StoredColumnSelection(Stored, kw_only=True):
     positive: Number | None = None
     negative: Number | None = None
     classes: tuple[Number | None, ...] | None = None
+    weight: Whole | None = None
 
 
 class StoredRecipe(Stored):
@@ -87,7 +88,7 @@ class StoredRecipe(Stored):
 StoredModel: Any = defstruct(
     "StoredModel",
     [
-        (each.name, Optional[each.type], None)  # noqa: UP045
+        (each.name, LATER_OPTIONS[each.name] | None, None)
         if each.name in LATER_OPTIONS
         else (each.name, str if each.name == "form" else each.type, each.default)
         for each in fields(ModelSpec)
@@ -135,6 +136,8 @@ class StoredDisplay(Stored):
     split: StoredSplit | None = None
     slice: StoredSlice | None = None
     ambiguities: bool | None = None
+    logistic_margins: bool | None = None
+    case: tuple[float, ...] | None = None
 
 
 class StoredHoldout(Stored):
@@ -190,6 +193,7 @@ class StoredScene(Stored, kw_only=True):
     format: str
     version: int
     model: StoredModel = field(default_factory=StoredModel)
+    threshold: float | None = None
     hand: StoredLine | None = None
     start: StoredLine | None = None
     display: StoredDisplay = field(default_factory=StoredDisplay)
@@ -224,6 +228,7 @@ class StoredCorpusScene(Stored, kw_only=True):
     format: str
     version: int
     model: StoredModel = field(default_factory=StoredModel)
+    threshold: float | None = None
     options: StoredFeatureOptions = field(default_factory=StoredFeatureOptions)
     holdout: StoredHoldout | None = None
     corpus: StoredCorpus

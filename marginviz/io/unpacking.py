@@ -83,7 +83,7 @@ def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
     options = _checked("options", FeatureOptions, stored.options)
     source = _held_out(CorpusSource(corpus, options), stored.holdout)
     with at("model"):
-        return Scene(source, _model(stored.model))
+        return Scene(source, _model(stored.model), threshold=stored.threshold or 0.0)
 
 
 def unpack_table_scene(stored: schema.StoredScene) -> Scene:
@@ -99,7 +99,8 @@ def unpack_table_scene(stored: schema.StoredScene) -> Scene:
         pins=tuple(_pin(pin, source, stored.choice) for pin in stored.pins or ()),
     )
     _check_against_choice(scene)
-    return scene
+    with at("threshold"):
+        return replace(scene, threshold=stored.threshold or 0.0)
 
 
 def _check_against_choice(scene: Scene) -> None:
@@ -116,6 +117,10 @@ def _check_against_choice(scene: Scene) -> None:
         raise DamagedSceneError(
             f"At display.slice: It needs two different axes from 0 to {width - 1}, "
             f"and either no held values or {width:,}."
+        )
+    if display.case is not None and len(display.case) != width:
+        raise DamagedSceneError(
+            f"At display.case: It needs {width:,} values, not {len(display.case):,}."
         )
 
 
@@ -254,7 +259,7 @@ def _column(stored: schema.StoredColumn, place: str) -> Column:
 
 def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelection:
     indices = _entries(stored, "columns", "x", "y")
-    for key, index in (indices | {"label": stored.label}).items():
+    for key, index in (indices | {"label": stored.label, "weight": stored.weight or 0}).items():
         if index >= len(table.columns):
             raise DamagedSceneError(
                 f"At choice.{key}: The columns are 0 to {len(table.columns) - 1}."
@@ -270,6 +275,9 @@ def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelecti
     with at("choice"):
         choice = ColumnSelection((*indices.values(),), stored.label, (*cells.values(),))
         choice.check_size(table)
+    with at("choice.weight"):
+        choice = replace(choice, weight=stored.weight)
+        choice.check_weights(table)
     return choice
 
 
@@ -307,6 +315,7 @@ def _display(stored: schema.StoredDisplay) -> Display:
         split=_made(ClassSplit, stored.split) if stored.split else None,
         slice=_made(Slice, stored.slice) if stored.slice else None,
         ambiguities=bool(stored.ambiguities),
+        logistic_margins=bool(stored.logistic_margins),
     )
 
 

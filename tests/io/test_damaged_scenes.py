@@ -14,6 +14,7 @@ from marginviz.scene.fitter import FitRequest, Fitter
 
 GOOD = (Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.marginviz").read_bytes()
 WIDE = (Path(__file__).parents[1] / "compatibility/version-3.marginviz").read_bytes()
+WEIGHTED = (Path(__file__).parents[1] / "compatibility/version-4.marginviz").read_bytes()
 ODD_VALUES = [
     *(None, True, "", "hinge", "gd", "exact", "\ud800", [], {}, [[]], {"w1": 1}),
     *(0, 1, 2, 3, -1, 0.5, 10**30, 10**400, 1e-320, 1e100, -1e100, 1e101, np.nan, np.inf),
@@ -23,7 +24,7 @@ ODD_VALUES = [
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 4, "novelty": []', "newer marginviz, in format version 4"),
+        ('"version": 1', '"version": 5, "novelty": []', "newer marginviz, in format version 5"),
         ('"version": 1', '"version": true', "At version: Expected a whole number"),
         ('"marginviz-scene"', '"other"', "not a marginviz scene"),
         ('"seed": 7', '"seed": 7, "sede": 1', "newer marginviz. At model: .* unknown field sede"),
@@ -78,6 +79,7 @@ def test_damage_is_named_and_placed(old, new, message):
         ("display.split", {"positive": 1}, "At display.split: one-vs-one has no such problem"),
         ("display.slice.axes", [1, 1], "At display.slice: It needs two different axes"),
         ("display.slice.held", [1], "either no held values or 5"),
+        ("threshold", 1, "At threshold: A threshold needs two classes"),
         ("pins.0.scores.b", [0], "needs 3 values of b, not 1"),
         ("pins.0.scores.weights.1", [0], "needs 5 weights, not 1"),
         ("pins.1.model.multiclass", None, "needs 4 rows of weights, not 6"),
@@ -87,13 +89,36 @@ def test_damage_is_named_and_placed(old, new, message):
     ],
 )
 def test_damage_to_many_features_or_classes_is_named_and_placed(place, value, message):
-    container = stored = json.loads(WIDE)
+    with pytest.raises(InputError, match=message):
+        scene_from_bytes(changed(WIDE, place, value))
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("model.class_weight", "even", "At model: The class weight must be 'balanced' or"),
+        ("model.class_weight", [1, 2], "At model.class_weight: Expected"),
+        ("model.class_weight.bad", -1, "At model: The weight of the class “bad” must be"),
+        ("choice.weight", 9, "At choice.weight: The columns are 0 to 3"),
+        ("choice.weight", 0, "At choice.weight: .* cannot be a feature"),
+        ("table.columns.3.values.1", -2, r"At choice.weight: .* row 2 .* is negative \(-2\)"),
+        ("table.columns.3.values.1", None, "At choice.weight: .* is missing"),
+        ("threshold", "high", "At threshold: Expected float"),
+        ("display.case", [1], "At display.case: It needs 2 values, not 1"),
+    ],
+)
+def test_damage_to_weights_and_decisions_is_named_and_placed(place, value, message):
+    with pytest.raises(InputError, match=message):
+        scene_from_bytes(changed(WEIGHTED, place, value))
+
+
+def changed(good, place, value):
+    container = stored = json.loads(good)
     *outer, last = (int(key) if key.isdigit() else key for key in place.split("."))
     for key in outer:
         container = container[key]
     container[last] = value
-    with pytest.raises(InputError, match=message):
-        scene_from_bytes(json.dumps(stored).encode())
+    return json.dumps(stored).encode()
 
 
 @pytest.mark.parametrize(
@@ -167,7 +192,9 @@ def with_bytes_changed(rng, good):
 
 
 @pytest.mark.parametrize("damaged", [with_values_changed, with_bytes_changed])
-@pytest.mark.parametrize(("good", "count"), [(GOOD, 600), (WIDE, 300)], ids=["1", "3"])
+@pytest.mark.parametrize(
+    ("good", "count"), [(GOOD, 600), (WIDE, 300), (WEIGHTED, 200)], ids=["1", "3", "4"]
+)
 def test_a_damaged_file_is_a_scene_that_can_be_fitted_or_an_input_error(damaged, good, count):
     rng, outcomes = random.Random(0), Counter()
     for _ in range(count):

@@ -41,18 +41,30 @@ OPTIONS = {
 }
 
 
+def weights_of_classes(scene):
+    """By their place, since a name that is not UTF-8 changes."""
+    given = scene.model.class_weight
+    if not isinstance(given, tuple):
+        return given
+    return len(given), [dict(given).get(name) for name in scene.source.class_names]
+
+
 def assert_saves(scene):
     data = scene_to_bytes(scene)
     opened = scene_from_bytes(data)
     assert scene_to_bytes(opened) == data
     assert (opened.hand, opened.start, opened.split) == (scene.hand, scene.start, scene.split)
+    assert opened.threshold == scene.threshold
     assert opened.display == replace(scene.display, split=opened.display.split)
     for ours, theirs in zip([scene, *scene.pins], [opened, *opened.pins], strict=True):
-        assert (ours.model, ours.source.columns) == (theirs.model, theirs.source.columns)
+        assert ours.source.columns == theirs.source.columns
+        assert ours.model == replace(theirs.model, class_weight=ours.model.class_weight)
+        assert weights_of_classes(ours) == weights_of_classes(theirs)
         assert theirs.source.continues(opened.source)
         before, after = ours.source.dataset.training, theirs.source.dataset.training
         assert np.array_equal(before.X, after.X)
         assert np.array_equal(before.labels, after.labels)
+        assert np.array_equal(before.weights, after.weights)
     for ours, theirs in zip(scene.pins, opened.pins, strict=True):
         assert np.array_equal(ours.classifier.theta, theirs.classifier.theta)
         assert ours.classifier.equation == theirs.classifier.equation
@@ -136,6 +148,22 @@ class Walk:
     def edit_model(self, scene):
         keys = self.dice.sample(list(OPTIONS), 3)
         return edits.with_model(scene, **{key: self.dice.choice(OPTIONS[key]) for key in keys})
+
+    def edit_weights(self, scene):
+        if self.dice.random() < 0.3:
+            return edits.with_weight_column(scene, self.dice.choice([None, 0, 2]))
+        return edits.weigh_points(scene, self.rows(), self.dice.choice([0, 1e-15, 2.5, 1e15]))
+
+    def edit_class_weights(self, scene):
+        by_hand = {self.dice.choice(scene.source.class_names): self.dice.choice([1e-15, 3, 1e15])}
+        return edits.with_model(scene, class_weight=self.dice.choice([None, "balanced", by_hand]))
+
+    def edit_threshold(self, scene):
+        return replace(scene, threshold=self.numbers(1, beyond=[1e300])[0])
+
+    def edit_case(self, scene):
+        case = self.dice.choice([None, tuple(self.numbers(self.width, beyond=[1e111]))])
+        return edits.with_display(scene, case=case, logistic_margins=self.dice.random() < 0.5)
 
     def edit_line(self, scene):
         if not (scene.is_planar and scene.is_binary):
