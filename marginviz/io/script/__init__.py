@@ -20,6 +20,7 @@ from marginviz.io.script.snippets import (
     array,
     bracketed,
     is_plain,
+    is_weighted,
     listed,
     literal,
     strength_name,
@@ -32,6 +33,7 @@ from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
 from marginviz.learn.scaling import SCALERS, constant_features
 from marginviz.learn.training import result_of
+from marginviz.learn.weights import BALANCED, class_weights
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.source import Source
 
@@ -42,26 +44,37 @@ _SCALING_FORMULAS = {
     "standard": "X.mean(axis=0), X.std(axis=0)",
     "range": "(X.min(axis=0) + X.max(axis=0)) / 2, np.ptp(X, axis=0) / 2",
 }
+_WEIGHTED_STANDARD = [
+    "shift = np.average(X, axis=0, weights=weights)",
+    "unit = np.sqrt(np.average((X - shift) ** 2, axis=0, weights=weights))",
+]
 
 
 def python_script(state: FitState) -> str:
     """The script's text, to be saved as UTF-8."""
     result = _result(state)
     parts = result.parts if isinstance(result, SeparateResult) else [result]
+    weighted, threshold = is_weighted(result.setup), state.scene.threshold
+    given = ("Z", "y", *["sample_weight"] * weighted)
     if svc := by_kernel_svc(parts):
-        method = for_each_problem([svc] * len(parts), ("model", "b", "penalty"))
+        method = for_each_problem([svc] * len(parts), given, ("model", "b", "penalty"))
     else:
-        method = for_each_problem(_methods(state, result, parts), ("w", "b") * result.has_fit)
+        methods = _methods(state, result, parts)
+        method = for_each_problem(methods, given, ("w", "b") * result.has_fit)
     paragraphs = [
         _heading(result, method),
         _data(state.scene.source, result.setup),
+        _weights(result.setup) if weighted else [],
         _settings(result),
         kernel_lines(result.setup, features=svc is None),
-        [] if result.dataset.is_binary else scheme_code(result.model).posing,
+        [] if result.dataset.is_binary else scheme_code(result.model, weighted=weighted).posing,
         method.lines,
     ]
     if result.has_fit:
-        paragraphs += [*measuring(result, by_svc=bool(svc)), printing(result, by_svc=bool(svc))]
+        paragraphs += [
+            *measuring(result, threshold, by_svc=bool(svc)),
+            printing(result, threshold, by_svc=bool(svc)),
+        ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
@@ -109,8 +122,13 @@ def _data(source: Source, setup: PreparedProblem) -> list[str]:
     if is_plain(setup):
         features, what = f"axes = {source.feature_names!r}", "two coordinates"
         unpacking = unpacking.replace("-1", "2")
-    lines = [features, f"classes = {classes}", f"# Each point's {what}, and its class."]
     table = np.column_stack([dataset.X, last])
+    if dataset.weights is not None:
+        table, what = np.column_stack([dataset.X, dataset.weights, last]), f"{what}, its weight"
+        y = "y" if dataset.is_binary else "labels"
+        unpacking = f"X, weights, {y} = points[:, :-2], points[:, -2], points[:, -1]"
+        unpacking += ".astype(int)" * (not dataset.is_binary)
+    lines = [features, f"classes = {classes}", f"# Each point's {what}, and its class."]
     if table.size <= MOST_LITERAL_NUMBERS:
         points = (f"({_point(row, ', ')})" for row in table.tolist())
         lines += bracketed("points = np.array([", points, "])")
@@ -127,6 +145,22 @@ def _point(row: list[float], separator: str) -> str:
     return separator.join([*map(repr, row[:-1]), f"{row[-1]:.0f}"])
 
 
+def _weights(setup: PreparedProblem) -> list[str]:
+    dataset, given = setup.dataset, setup.model.class_weight
+    if given is None:
+        return ["sample_weight = weights  # what each point's loss counts for"]
+    own = "weights * " * (dataset.weights is not None)
+    labels = "(y > 0).astype(int)" if dataset.is_binary else "labels"
+    return [
+        "# A point's loss counts for "
+        + "its own weight times " * bool(own)
+        + "its class's weight.",
+        *["# These are balanced: every class has the same total."] * (given == BALANCED),
+        f"class_weight = {array(class_weights(given, dataset), setup)}",
+        f"sample_weight = {own}class_weight[{labels}]",
+    ]
+
+
 def _settings(result: Result) -> list[str]:
     """Lines that set the features Z, and C or lam."""
     setup, model = result.setup, result.model
@@ -137,7 +171,10 @@ def _settings(result: Result) -> list[str]:
     X = setup.dataset.X
     # A constant column has no spread to divide by, and a descent can magnify the last digit.
     if result.steps is None and not constant_features(X.min(axis=0), X.max(axis=0)).any():
-        lines.append(f"shift, unit = {_SCALING_FORMULAS[model.scale]}")
+        by_weight = model.scale == "standard" and setup.dataset.weights is not None
+        lines += (
+            _WEIGHTED_STANDARD if by_weight else [f"shift, unit = {_SCALING_FORMULAS[model.scale]}"]
+        )
     else:
         scaling = setup.scaling
         lines += [f"shift = {array(scaling.shift, setup)}", f"unit = {array(scaling.unit, setup)}"]

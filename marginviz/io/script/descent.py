@@ -14,6 +14,7 @@ from marginviz.io.script.snippets import (
     comment,
     indented,
     is_plain,
+    is_weighted,
     literal,
     penalty_slope,
     weighted_sum,
@@ -165,6 +166,11 @@ def _replayed(rule: IterativeSolver, first: Iterate, shown: Iterate) -> StepSche
     return StepSchedule(changes[0][0], shown.step, {each.step: rate for each, rate in changes})
 
 
+def _slope(setup: PreparedProblem, weight: str) -> str:
+    slope = LOSS_FORMULAS[setup.model.loss].slope
+    return f"slope = {weight} * ({slope})" if is_weighted(setup) else f"slope = {slope}"
+
+
 def _gradient_descent(runs: _Runs) -> _Loop:
     setup = runs.setup
     pull = "((by_f * slope) @ rows.T)" if runs.is_joint else "(rows @ slope)"
@@ -172,7 +178,7 @@ def _gradient_descent(runs: _Runs) -> _Loop:
         [],
         [
             "m, by_f = margins(theta @ rows, labels)" if runs.is_joint else "m = theta @ rows",
-            f"slope = {LOSS_FORMULAS[setup.model.loss].slope}",
+            _slope(setup, "sample_weight"),
             f"gradient = {weighted_sum(setup, pull, penalty_slope(setup.problem))}",
             "theta = theta - eta * gradient",
         ],
@@ -204,7 +210,7 @@ def _stochastic_descent(runs: _Runs) -> _Loop:
             f"if {begins}:",
             f"    order = np.random.default_rng([seed, epoch]).permutation({count})",
             *visit,
-            f"slope = {LOSS_FORMULAS[setup.model.loss].slope}",
+            _slope(setup, "sample_weight[order[visited]]"),
             f"gradient = {weighted_sum(setup, pull, share)}",
             "theta = theta - eta * gradient",
         ],
@@ -212,13 +218,14 @@ def _stochastic_descent(runs: _Runs) -> _Loop:
 
 
 def _perceptron(runs: _Runs) -> _Loop:
-    m, update = "theta @ rows", ["theta = theta + rows[:, last]"]
+    weight = "sample_weight[last] * " * is_weighted(runs.setup)
+    m, update = "theta @ rows", [f"theta = theta + {weight}rows[:, last]"]
     if runs.is_joint:
         m = "margins(theta @ rows, labels)[0]"
         update = [
             "# Add the point to its own class's row, and take it from its best rival's.",
             _ONE_POINT.format("_", "last"),
-            "theta = theta + by_f * rows[:, last]",
+            f"theta = theta + {weight}by_f * rows[:, last]",
         ]
     return _Loop(
         runs.setting(

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.io.script.snippets import WIDTH, SolverCode, comment, is_plain, version_check
+from marginviz.io.script.snippets import (
+    WIDTH,
+    SolverCode,
+    comment,
+    is_plain,
+    is_weighted,
+    version_check,
+)
 from marginviz.learn.arrays import Floats
 from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
@@ -43,6 +50,9 @@ _HALF_BASE_E = Strength(
     "C=C / (2 * np.log(2))", "scikit-learn has ½‖w‖², and its logistic loss is in base e, not 2."
 )
 _SUM = Strength("alpha=lam", "Ridge sums the squared errors, so its alpha is our λ.")
+_HALF_WEIGHTED_MEAN = Strength(
+    "alpha=lam / (2 * sample_weight.sum())", "Lasso takes half the weighted mean squared error."
+)
 _HALF_MEAN = Strength("alpha=lam / (2 * len(y))", "Lasso takes half the mean squared error.")
 
 _LINEAR_SVC, _LOGISTIC = "svm.LinearSVC", "linear_model.LogisticRegression"
@@ -120,11 +130,18 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
     if result.problem.unknowns > estimator.most_weights:
         return None
     C, penalised = max(map(_our_c, results)), _is_penalised(result)
+    if (weights := _weights_argument(result)) and '"saga"' in estimator.options:
+        return None  # Its step takes no account of the weights, so it can overshoot for ever.
+    if weights and estimator.strength is _HALF_MEAN:
+        estimator = estimator._replace(strength=_HALF_WEIGHTED_MEAN)
     for each in results:
         Z = each.problem.X
         if len(Z) > estimator.most_points or (estimator.needs_line and not each.has_line):
             return None
-        if _stiffness(Z if penalised else Z - Z.mean(axis=0), C) > estimator.stiffest:
+        if (
+            _stiffness(Z if penalised else Z - Z.mean(axis=0), C * _heaviest(each))
+            > estimator.stiffest
+        ):
             return None
     module, name = estimator.path.split(".")
     arguments = [estimator.strength.argument, estimator.options]
@@ -138,18 +155,18 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
         width = result.problem.X.shape[1]
         fitting = [
             "# A column of ones makes b one more weight, penalised like the others.",
-            f"model.fit(np.column_stack([Z, np.ones(len(Z))]), {y})",
+            f"model.fit(np.column_stack([Z, np.ones(len(Z))]), {y}{weights})",
             f"w, b = {w}[{every_row}:{width}], {w}[{every_row}{width}]",
         ]
     elif not penalised and any(_stiffness(each.problem.X, C) > _WORTH_CENTRING for each in results):
         fitting = [
             "# With a free bias, centring leaves the line as it is, and helps the solver.",
-            f"model.fit(Z - Z.mean(axis=0), {y})",
+            f"model.fit(Z - Z.mean(axis=0), {y}{weights})",
             f"w = {w}",
             f"b = {b} - w @ Z.mean(axis=0)",
         ]
     else:
-        fitting = [f"model.fit(Z, {y})", f"w, b = {w}, {b}"]
+        fitting = [f"model.fit(Z, {y}{weights})", f"w, b = {w}, {b}"]
     lines = [
         *_strength_lines(result, estimator.strength, C),
         *comment("Its solver counts b among the weights." if estimator.penalises_bias else ""),
@@ -171,12 +188,12 @@ def by_kernel_svc(results: Sequence[Result]) -> SolverCode | None:
         solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
         if not (usual and solved and result.dataset.is_binary and model.kernel in _SVC_KERNELS):
             return None
-        if model.C * problem.point_sizes.mean() > _SVC.stiffest:
+        if model.C * _heaviest(result) * problem.point_sizes.mean() > _SVC.stiffest:
             return None
     lines = [
         *_strength_lines(results[0], _HALF, model.C),
         f'model = SVC(C=C / 2, kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}, tol=1e-8)',
-        "model.fit(Z, y)",
+        f"model.fit(Z, y{_weights_argument(results[0])})",
         "b, f = model.intercept_.item(), model.decision_function(Z)",
     ]
     if len(results) > 1 or not is_plain(results[0].setup):
@@ -188,7 +205,8 @@ def why_not_scikit_learn(result: Result) -> str:
     estimator, setup = _estimator(result), result.setup
     if estimator is None:
         return "scikit-learn has no such model."
-    strength = scikit_strength(setup.model, len(setup.dataset.X))
+    weighted = is_weighted(setup)
+    strength = None if weighted else scikit_strength(setup.model, len(setup.dataset.X))
     setting = f" with {strength.parameter} = {strength.value:.6g}" if strength else ""
     return (
         f"This is scikit-learn's {estimator.path.split('.')[1]}{setting}, but on these points "
@@ -216,6 +234,15 @@ def _our_c(result: Result) -> float:
     if model.hard:
         return 10.0 ** math.ceil(math.log10(4 * result.alpha.max() or 1))
     return model.C if result.problem.is_regularised else 1.0
+
+
+def _weights_argument(result: Result) -> str:
+    return ", sample_weight=sample_weight" * is_weighted(result.setup)
+
+
+def _heaviest(result: Result) -> float:
+    costs = result.setup.costs
+    return 1.0 if costs is None or result.model.hard else float(costs.max())
 
 
 def _stiffness(Z: Floats, C: float) -> float:

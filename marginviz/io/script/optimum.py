@@ -9,6 +9,7 @@ from marginviz.io.script.snippets import (
     array,
     comment,
     cvxpy_penalty,
+    is_weighted,
     literal,
     version_check,
     weighted_sum,
@@ -50,7 +51,7 @@ _JOINT_SCORES = [
     ")",
 ]
 _BEST_RIVAL = "m = own - cp.max(cp.vstack(rivals), axis=0)"
-_SOFTMAX = "cp.sum(cp.log_sum_exp(f, axis=0) - own) / np.log(2)"
+_SOFTMAX = "cp.log_sum_exp(f, axis=0) - own"
 _INFEASIBLE = 'print(problem.status)  # "infeasible": no line separates the classes'
 _EVEN_CLASSES = (
     "With ℓ₁ and an even number of classes, one feature's weights can often all be shifted alike "
@@ -61,6 +62,12 @@ _SOME_INTERVALS = "# Where a whole interval of b is optimal, marginviz takes its
 _MIDPOINT = [
     "positives = np.count_nonzero(y > 0)",
     "b = np.sort(y - Z @ w)[positives - 1 : positives + 1].mean()",
+]
+_WEIGHTED_MIDPOINT = [
+    "kinks = y - Z @ w",
+    "order, positives = np.argsort(kinks), sample_weight[y > 0].sum()",
+    "ends = np.searchsorted(sample_weight[order].cumsum() / positives, [1 - 1e-12, 1 + 1e-12])",
+    'b = kinks[order].take(ends, mode="clip").mean()',
 ]
 
 
@@ -104,7 +111,8 @@ def _minimising(results: Sequence[Result]) -> SolverCode:
     method = (results[0].model.is_linear and by_scikit_learn(results)) or _by_cvxpy(results)
     lines = comment(*(_CAVEATS[each] for each in _CAVEATS if each in remarks)) + method.lines
     if Remark.BIAS_INTERVAL in remarks:
-        lines += [_INTERVAL if len(results) == 1 else _SOME_INTERVALS, *_MIDPOINT]
+        lines += [_INTERVAL if len(results) == 1 else _SOME_INTERVALS]
+        lines += _WEIGHTED_MIDPOINT if is_weighted(results[0].setup) else _MIDPOINT
         if problem.regulariser is not L2 or not problem.is_regularised:
             lines += comment("Several w may be optimal too. If so, only the objective will agree.")
     return method._replace(lines=lines)
@@ -153,7 +161,9 @@ def _by_cvxpy(results: Sequence[Result]) -> SolverCode:
     if setup.model.hard:
         return _cvxpy(results, note, _hard_margin(result, penalty or "0"))
     is_softmax = is_joint and setup.problem.loss is LOGISTIC
-    loss = _SOFTMAX if is_softmax else f"cp.sum({LOSS_FORMULAS[setup.model.loss].cvxpy})"
+    losses = _SOFTMAX if is_softmax else LOSS_FORMULAS[setup.model.loss].cvxpy
+    loss = f"(sample_weight @ ({losses}))" if is_weighted(setup) else f"cp.sum({losses})"
+    loss += " / np.log(2)" * is_softmax
     problem = [
         *[_BEST_RIVAL] * (is_joint and not is_softmax),
         f"cost = {weighted_sum(setup, loss, penalty)}",

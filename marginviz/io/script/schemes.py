@@ -16,18 +16,17 @@ class SchemeCode(NamedTuple):
     margins: str
     #: They set `standings`, with a column for each class, of which the largest wins.
     deciding: list[str]
+    #: The weight of each of the margins.
+    weights: str = "np.broadcast_to(sample_weight, Y.shape)[Y != 0]"
 
 
-_PROBLEMS = [
-    "Y = sides[:, labels]  # each point's y, in each problem",
-    "problems = [(Z[y != 0], y[y != 0]) for y in Y]",
-]
+_SIGNS = "Y = sides[:, labels]  # each point's y, in each problem"
+_PROBLEMS = "problems = [(Z[y != 0], y[y != 0]{}) for y in Y]"
 _SEPARATE_MARGINS = "m = (Y * f.T)[Y != 0]  # those of all the problems"
 _LARGEST_WINS = ["standings = f  # The largest score wins."]
 _ONE_VS_REST = [
     "# One against the rest: in problem k, class k has y = +1, and the others −1.",
     "sides = 2 * np.eye(len(classes)) - 1",
-    *_PROBLEMS,
 ]
 _ONE_VS_ONE = [
     "# One against one: the later class of a pair has y = +1, and the earlier −1.",
@@ -36,7 +35,6 @@ _ONE_VS_ONE = [
     "sides = np.zeros((len(pairs), len(classes)))",
     "for side, (i, j) in zip(sides, pairs):",
     "    side[i], side[j] = -1, 1",
-    *_PROBLEMS,
 ]
 _VOTING = [
     "# Most votes win, and then the largest summed score.",
@@ -68,17 +66,22 @@ COUNTING_ERRORS = [
 ]
 
 
-def scheme_code(model: ModelSpec) -> SchemeCode:
+def scheme_code(model: ModelSpec, *, weighted: bool = False) -> SchemeCode:
+    problems = [_SIGNS, _PROBLEMS.format(", sample_weight[y != 0]" * weighted)]
     leads = _LEADS + (_SOFTMAX if model.loss_function is LOGISTIC else _BEST_RIVAL)
     return {
-        OneVsRest.name: SchemeCode(_ONE_VS_REST, _SEPARATE_MARGINS, _LARGEST_WINS),
-        OneVsOne.name: SchemeCode(_ONE_VS_ONE, _SEPARATE_MARGINS, _VOTING),
-        Joint.name: SchemeCode(leads, "m, _ = margins(f.T, labels)", _LARGEST_WINS),
+        OneVsRest.name: SchemeCode(_ONE_VS_REST + problems, _SEPARATE_MARGINS, _LARGEST_WINS),
+        OneVsOne.name: SchemeCode(_ONE_VS_ONE + problems, _SEPARATE_MARGINS, _VOTING),
+        Joint.name: SchemeCode(
+            leads, "m, _ = margins(f.T, labels)", _LARGEST_WINS, "sample_weight"
+        ),
     }[model.multiclass]
 
 
-def for_each_problem(methods: Sequence[SolverCode], results: Sequence[str]) -> SolverCode:
-    """The binary code as functions, whose `results` are gathered into an array each.
+def for_each_problem(
+    methods: Sequence[SolverCode], given: Sequence[str], results: Sequence[str]
+) -> SolverCode:
+    """The binary code as functions of what is `given`, whose `results` are gathered into an array each.
 
     One method stands for itself: there are two classes, or they are fitted jointly.
     """
@@ -88,7 +91,7 @@ def for_each_problem(methods: Sequence[SolverCode], results: Sequence[str]) -> S
     for name, method in functions.items():
         body = [*method.lines, *[f"return {names}"] * bool(results)]
         lines += [
-            f"def {name}({', '.join(['Z', 'y', *method.arguments])}):",
+            f"def {name}({', '.join([*given, *method.arguments])}):",
             *indented(body),
             "",
             "",

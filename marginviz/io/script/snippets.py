@@ -31,6 +31,11 @@ def is_plain(setup: PreparedProblem) -> bool:
     return setup.dataset.is_binary and setup.dataset.X.shape[1] == 2
 
 
+def is_weighted(setup: PreparedProblem) -> bool:
+    """Whether the script has a `sample_weight` for each point. A hard margin has no use for it."""
+    return setup.costs is not None and not setup.model.hard
+
+
 def indented(lines: Iterable[str]) -> list[str]:
     return [textwrap.indent(line, _INDENT) for line in lines]
 
