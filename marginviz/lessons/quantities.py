@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.solvers.solution import Status
@@ -84,6 +85,23 @@ def _columns(state: FitState) -> int | None:
     return None if state.scene.is_text else len(state.scene.table_source.columns.columns)
 
 
+def _class_weight(model: ModelSpec) -> str:
+    given = model.class_weight or "none"
+    return given if isinstance(given, str) else "by_hand"
+
+
+def _found(evaluation: Evaluation, among: int) -> float | None:
+    """Of two classes, the true positives' share of their row (1) or column (0) of the confusion."""
+    confusion = evaluation.confusion
+    total = confusion.sum(axis=among)[1]
+    return float(confusion[1, 1] / total) if len(confusion) == 2 and total else None
+
+
+def _balanced_accuracy(evaluation: Evaluation) -> float | None:
+    sizes = evaluation.confusion.sum(axis=1)
+    return float(np.mean(evaluation.confusion.diagonal() / sizes)) if sizes.all() else None
+
+
 _STATUSES = tuple(map(str, Status))
 _OF_MODEL = {
     **{
@@ -91,6 +109,7 @@ _OF_MODEL = {
         for name, option in OPTIONS.items()
         if name not in ("steps", "seed")
     },
+    "class_weight": Quantity(_class_weight, ("none", "balanced", "by_hand")),
     "C": Quantity(_c),
     "lambda": Quantity(_lambda),
     "learning_rate": Quantity(lambda model: None if model.solver == EXACT else model.learning_rate),
@@ -102,15 +121,24 @@ _OF_FIT = {
     "features": Quantity(lambda fit: _w(fit).shape[1]),
     "w1": Quantity(lambda fit: _weight(fit, 0)),
     "w2": Quantity(lambda fit: _weight(fit, 1)),
-    "errors": Quantity(lambda fit: fit.errors),
-    "training_error": Quantity(lambda fit: fit.errors / len(fit.m)),
     "support_vectors": Quantity(_support_vectors),
     "least_m": Quantity(lambda fit: float(fit.m.min())),
     "total_loss": Quantity(lambda fit: fit.loss_sum),
     "objective": Quantity(lambda fit: fit.objective),
     "gap": Quantity(_gap),
 }
+_RATES = {
+    "recall": Quantity(lambda evaluation: _found(evaluation, among=1)),
+    "precision": Quantity(lambda evaluation: _found(evaluation, among=0)),
+    "balanced_accuracy": Quantity(_balanced_accuracy),
+}
+_OF_TRAINING = {
+    "errors": Quantity(lambda training: training.errors),
+    "training_error": Quantity(lambda training: training.error_rate),
+    **_RATES,
+}
 _OF_TEST = {
+    **{f"test_{name}": rate for name, rate in _RATES.items()},
     "test_errors": Quantity(lambda test: test.errors),
     "test_error": Quantity(lambda test: test.error_rate),
 }
@@ -124,7 +152,9 @@ PLANE_ONLY = ("w1", "w2", "by_hand", "pins", "columns", "classes")
 QUANTITIES: dict[str, Quantity] = {
     **_through(lambda state: state.scene.model, _OF_MODEL),
     **_through(lambda state: state.fit, _OF_FIT),
+    **_through(lambda state: state.training, _OF_TRAINING),
     **_through(_line, _OF_LINE),
+    "threshold": Quantity(lambda state: state.scene.threshold if state.scene.is_binary else None),
     "status": Quantity(lambda state: state.result and state.result.status, _STATUSES),
     "by_hand": Quantity(lambda state: "yes" if state.scene.hand else "no", ("yes", "no")),
     "step": Quantity(lambda state: state.run and state.run.step),

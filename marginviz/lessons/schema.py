@@ -63,6 +63,7 @@ StoredOptions: Any = defstruct(
     [
         ("C", float | None, None),
         ("lam", float | None, field(default=None, name="lambda")),
+        ("class_weight", Literal["none", "balanced"] | dict[str, float] | None, None),
         *((name, _LIMITED.get(name, each.kind) | None, None) for name, each in OPTIONS.items()),
     ],
     bases=(Stored,),
@@ -111,6 +112,8 @@ class StoredStep(Stored, kw_only=True):
     texts: str | StoredTexts | None = None
     model: StoredOptions = field(default_factory=StoredOptions)
     test: StoredTestSet | None = None
+    weight: str | None = None
+    threshold: Number | None = None
     loss_alone: bool = False
     playing: bool = False
     hand: StoredLine | None = None
@@ -131,7 +134,7 @@ SOURCES = ("data", "points", "scene", "texts")
 #: These mean nothing for texts.
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
-    *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins"),
+    *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins", "weight"),
 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import asdict, astuple
 
 from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
-from marginviz.data.column_lookup import ALL, ColumnNames, rename_choice
+from marginviz.data.column_lookup import ALL, ColumnNames, find_column, rename_choice
 from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
 from marginviz.io.unpacking import DamagedSceneError, at, check_names
@@ -32,11 +32,21 @@ def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
     for key in schema.PLANE_KEYS if scene.is_text else ():
         if getattr(step, key) not in (None, False):
             raise DamagedSceneError(f"At {key}: It is for the plane, and this step is about texts.")
+    if step.weight is not None:
+        with at("weight"):
+            scene = edits.with_weight_column(
+                scene, find_column(scene.table_source.table, step.weight)
+            )
+    if step.threshold is not None:
+        with at("threshold"):
+            scene = replace(scene, threshold=step.threshold)
     if step.test:
         with at("test"):
             scene = _held_out(scene, step.test)
     with at("model"):
         scene = replace(scene, model=with_options(scene.model, step.model))
+        if isinstance(weights := step.model.class_weight, dict):
+            check_names("model.class_weight", weights, scene.source.class_names)
     for key in ("hand", "start"):
         if getattr(step, key):
             with at(key):
@@ -213,6 +223,8 @@ def with_options(model: ModelSpec, stored: StoredOptions) -> ModelSpec:
     """As in the window, a hard margin gives way to another loss or solver."""
     given = {key: value for key, value in asdict(stored).items() if value is not None}
     C, lam = given.pop("C", None), given.pop("lam", None)
+    if given.get("class_weight") == "none":
+        given["class_weight"] = None
     if C is not None and lam is not None:
         raise InputError("Give C or lambda, not both: they are one setting, with C = 1/λ.")
     for name in ("loss", "regulariser", "solver"):
