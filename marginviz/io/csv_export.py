@@ -6,7 +6,7 @@ Encode them as `utf-8-sig`: without the mark, Excel garbles names such as x₁.
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,9 +20,11 @@ from marginviz.data.readers.exported import (
     HELD_OUT,
     INDEX,
     SIGN,
+    WEIGHT,
     defused,
     holds_exported_points,
 )
+from marginviz.data.readers.grid import TextColumn
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Indices, frozen
 from marginviz.learn.cancel import checkpoint
@@ -34,6 +36,10 @@ from marginviz.scene.scene import Scene
 from marginviz.scene.source import Holdout, TableSource
 
 _CELLS_AT_ONCE = 100_000
+_RESULTS = (
+    *(CLASS, "predicted", "score", "m", "loss", "slack", "alpha", "support_vector"),
+    *(HELD_OUT, SIGN, INDEX),
+)
 #: What a text file cannot hold. No name from a table has these.
 _UNWRITABLE = re.compile(r"[\0\ufeff\ud800-\udfff]")
 
@@ -43,23 +49,26 @@ def points_csv(state: FitState) -> str:
     state = replace(state, scene=edits.with_display(state.scene, split=None))
     scene, points = state.scene, state.scene.dataset
     order = (SIGN, points.y.astype(int)) if scene.is_binary else (INDEX, points.labels)
+    features = [*_features(scene.table_source)]
     names, columns = zip(
-        *_features(scene.table_source),
-        (CLASS, _class_names(points)[points.labels]),
-        *([] if scene.is_binary and scene.is_planar else _verdicts(state)),
+        *features,
+        (CLASS, class_cells(points)[points.labels]),
+        *([] if scene.is_binary and scene.is_planar and not scene.threshold else _verdicts(state)),
         *_figures(state).items(),
+        *([] if points.weights is None else [(WEIGHT, points.weights)]),
+        *_other_columns(scene.table_source, [name for name, _ in features]),
         order,
         strict=True,
     )
-    return _written(names, [*columns])
+    return csv_text(names, [*columns])
 
 
 def texts_csv(state: FitState) -> str:
     texts, dataset = state.scene.corpus_source.corpus.texts, state.scene.dataset
     scores = {"score": dataset.y * state.figures["m"] + 0.0} if state.fit else {}
-    labels = _class_names(dataset)[dataset.labels]
+    labels = class_cells(dataset)[dataset.labels]
     columns = {"text": _cells(texts), "label": labels, **scores, **_figures(state)}
-    return _written(columns, [*columns.values()])
+    return csv_text(columns, [*columns.values()])
 
 
 def weights_csv(state: FitState) -> str:
@@ -75,7 +84,7 @@ def weights_csv(state: FitState) -> str:
     if scene.is_text:
         occurrences = scene.corpus_source.dictionary.occurrences.sum(axis=0)
         columns["occurrences"] = np.array([*occurrences.tolist(), ""], dtype=object)
-    return _written(columns, [*columns.values()])
+    return csv_text(columns, [*columns.values()])
 
 
 def weights_obstacle(state: FitState) -> str | None:
@@ -85,14 +94,40 @@ def weights_obstacle(state: FitState) -> str | None:
 
 
 def source_of(table: Table, choice: ColumnSelection) -> TableSource:
-    """A table that has just been read. Exported points get their test set back."""
-    if holds_exported_points(table):
-        for column in table.columns[(table.declared_label or 2) + 1 :]:
-            if column.name == HELD_OUT and 0 < (rows := column.values == 1).sum() < len(rows):
-                return TableSource(
-                    table, choice, holdout=Holdout(float(rows.mean()), 0, frozen(rows))
-                )
-    return TableSource(table, choice)
+    """A table that has just been read. Exported points get their test set and weights back."""
+    holdout, first = None, (table.declared_label or 2) + 1
+    for k, column in enumerate(table.columns[first:] * holds_exported_points(table), first):
+        if column.name == HELD_OUT and 0 < (rows := column.values == 1).sum() < len(rows):
+            holdout = Holdout(float(rows.mean()), 0, frozen(rows))
+        is_free = choice.weight is None and k not in (*choice.columns, choice.label)
+        if column.name == WEIGHT and is_free:
+            choice = replace(choice, weight=k)
+    return TableSource(table, choice, holdout=holdout)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """With a number after it, if need be."""
+    names = (f"{name} {k}" if k > 1 else name for k in range(1, len(taken) + 2))
+    return next(each for each in names if each not in taken)
+
+
+def _other_columns(source: TableSource, features: list[str]) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The label is among them if “the rest” hides its words. An earlier export's results are not."""
+    table, choice, rows = source.table, source.columns, source.dataset.rows
+    used = {*choice.columns, choice.weight, None if choice.classes[0] is None else choice.label}
+    taken, was_exported = {*features, *_RESULTS, WEIGHT}, holds_exported_points(table)
+    for k, column in enumerate(table.columns):
+        if k in used or (was_exported and column.name.partition(": ")[0] in _RESULTS):
+            continue
+        taken.add(name := unused_name(_cell(column.name), taken))
+        values = column.values[rows]
+        known, cells = ~np.isnan(values), np.full(len(rows), "", dtype=object)
+        if not column.is_numeric:
+            cells[known] = _cells(column.levels)[values[known].astype(int)]
+        else:
+            are_whole = ((values[known] % 1 == 0) & (abs(values[known]) < 2**53)).all()
+            cells[known] = values[known].astype(np.int64 if are_whole else float)
+        yield name, cells
 
 
 def _features(source: TableSource) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -119,19 +154,19 @@ def _reads_back_as_words(column: Column, rows: Indices) -> bool:
 def _verdicts(state: FitState) -> list[tuple[str, NDArray[Any]]]:
     """The predictions are those that the errors are counted by."""
     fit, points = state.fit, state.scene.dataset
-    if fit is None:
+    if fit is None or state.training is None:
         return []
-    predicted = points.joined(fit.evaluation.predicted, state.test.predicted if state.test else 0)
+    predicted = points.joined(state.training.predicted, state.test.predicted if state.test else 0)
     scores = fit.classifier.scores(points.X).reshape(len(points), -1).T + 0.0
     headings = _headings("score", state.scene)
-    return [("predicted", _class_names(points)[predicted]), *zip(headings, scores, strict=True)]
+    return [("predicted", class_cells(points)[predicted]), *zip(headings, scores, strict=True)]
 
 
 def _headings(figure: str, scene: Scene) -> list[str]:
     """One for each row of w."""
     if scene.is_binary:
         return [figure]
-    names = _class_names(scene.dataset)
+    names = class_cells(scene.dataset)
     scheme = scene.model.scheme_type(len(names))
     rows = (
         names
@@ -152,7 +187,7 @@ def _figures(state: FitState) -> dict[str, NDArray[Any]]:
     return figures
 
 
-def _class_names(dataset: Dataset) -> NDArray[Any]:
+def class_cells(dataset: Dataset) -> NDArray[Any]:
     """Where some are blank or alike, each gets its sign or index."""
     names = [*map(_cell, dataset.class_names)]
     if len(set(names) - {""}) < len(names):
@@ -173,13 +208,14 @@ def _line(name: str) -> str:
     return " ".join(_UNWRITABLE.sub(" ", name).split())
 
 
-def _written(header: Iterable[str], columns: list[NDArray[Any]]) -> str:
+def csv_text(header: Iterable[str], columns: Sequence[NDArray[Any] | TextColumn]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(header)
     size = _CELLS_AT_ONCE // len(columns)
     for first in range(0, len(columns[0]), size):
         checkpoint()
-        batch = (column[first : first + size].tolist() for column in columns)
+        parts = (column[first : first + size] for column in columns)
+        batch = (part if isinstance(part, TextColumn) else part.tolist() for part in parts)
         writer.writerows(zip(*batch, strict=True))
     return text.getvalue()

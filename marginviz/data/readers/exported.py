@@ -16,6 +16,7 @@ from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Floats
 
 CLASS, HELD_OUT, SIGN, INDEX = "class", "held_out", "class_sign", "class_index"
+WEIGHT = "row_weight"
 _FIGURES = ["m", "loss", "slack", "alpha", "support_vector"]
 _CELL = r'(?:"(?:[^"]|"")*"|[^",]*),'
 _HEADER = re.compile(rf'(?=({_CELL})+?"?{CLASS}"?,)({_CELL})+"?({SIGN}|{INDEX})"?\n?')
@@ -65,7 +66,7 @@ def read_exported(name: str, text: Text, context: ReadContext) -> Table:
     else:
         columns = [Column(each, np.empty(0)) for each in names]
     label = _label_place(names)
-    for k in range(label):
+    for k in range(len(columns)):
         if not columns[k].is_numeric:
             columns[k] = Column.of_words(names[k], map(_restored, cells[k]))
     columns[label] = _classes(cells[label], columns[-1].values)
