@@ -62,6 +62,13 @@ def cannot_write(path: Path, reason: object) -> InputError:
     return InputError(f"Cannot write “{path.name or path}”. {reason}")
 
 
+def is_same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
+
+
 def advice_for(error: OSError) -> str:
     """Why writing failed, and what to try."""
     return _ADVICE.get(error.errno or 0, f"{error.strerror or error}. Try another name or folder.")

@@ -53,7 +53,7 @@ def read_table(
     """
     context = ReadContext(options or ReadOptions(), Progress.heard_by(progress), start_only)
     with context.reading_of(f"“{path.name or path}”"):
-        data = _unpacked(read_contents(path, limits.MOST_BYTES, limits.check_bytes), context)
+        data = unpacked(read_contents(path, limits.MOST_BYTES, limits.check_bytes), context)
         if reader := binary_reader(data):
             return _table(path.name, reader(data, context), context)
         return _read_text(path.name, Text.of(data, context), SEPARATORS, context)
@@ -84,7 +84,7 @@ def binary_reader(data: bytes) -> Callable[[bytes, ReadContext], Grid] | None:
     return reader
 
 
-def _unpacked(data: bytes, context: ReadContext) -> bytes:
+def unpacked(data: bytes, context: ReadContext) -> bytes:
     """The table inside a compressed file or a zip. Among several, `sheet` chooses."""
     if not is_zip(data) or binary_reader(data):
         unpack = partial(decompressed, data)

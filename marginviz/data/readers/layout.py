@@ -129,7 +129,7 @@ def find_layout(head: list[Row], context: ReadContext) -> Layout:
         if not data:
             raise NotATable("It has no rows of data below its header. Check that it has one.")
         layout = _with_declarations(
-            Layout(_names(header, data), data[0][0], separator), declarations
+            Layout(names_of(header, data), data[0][0], separator), declarations
         )
     _check_preamble([row for row in rows if row[0] < layout.first_line], layout.first_line)
     return layout
@@ -289,7 +289,7 @@ def _uncommented(cells: list[str]) -> list[str]:
     return [first, *cells[1:]] if first else cells[1:]
 
 
-def _names(header: Row, data: list[Row]) -> list[str]:
+def names_of(header: Row, data: list[Row]) -> list[str]:
     """The header's cells. R and pandas leave the names of the rows themselves without a name."""
     names = [" ".join(cell.split()) for cell in header[1]]
     firsts = [cells[0].strip() for _, cells in data]

@@ -1,4 +1,4 @@
-"""The Export menu: pictures, animations, results, weights and a script."""
+"""The Export menu: pictures, animations, results, weights, predictions and a script."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 
+from marginviz.data.readers import TABLE_SUFFIXES
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
@@ -30,6 +31,7 @@ from marginviz.io.export_options import (
     subjects_of,
 )
 from marginviz.io.plain_exports import results_file, script_file, weights_file
+from marginviz.io.predictions import prediction_obstacle, write_predictions
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
@@ -59,6 +61,7 @@ class ExportMenu(Menu):
         self.results = self.add("&Results (CSV)…", partial(export, "fit", ".csv", results_file))
         self.weights = self.add("W&eights (CSV)…", partial(export, "weights", ".csv", weights_file))
         self.script = self.add("Python &script…", partial(export, "fit", ".py", script_file))
+        self.predictions = self.add("Predictions for another &table (CSV)…", self._predict)
         pages.fit_changed.connect(self._refresh)
         self._refresh()
 
@@ -78,6 +81,7 @@ class ExportMenu(Menu):
                 NO_ANIMATION if scene.is_text else unfitted or scene.model.strength_obstacle,
             ),
             (self.weights, unfitted or weights_obstacle(state)),
+            (self.predictions, prediction_obstacle(state)),
             (self.script, NO_SCRIPT if scene.is_text else unfitted),
         ):
             action.setEnabled(obstacle is None)
@@ -136,6 +140,17 @@ class ExportMenu(Menu):
     def _export_document(self, what: str, suffix: str, make: Callable[[FitState], bytes]) -> None:
         work = partial(make, self._as_seen())
         self._write(what, suffix, lambda background: background.run(work))
+
+    def _predict(self) -> None:
+        state, window = self._as_seen(), self._window
+        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+        if not (table := dialogs.choose_existing(window, "Table to predict", [kinds])):
+            return
+        if path := dialogs.choose_new(window, "Export", f"{table.stem}-predicted", ".csv"):
+            with modal_job(window, f"Predicting {table.name}…") as background:
+                summary = background.run(partial(write_predictions, state, table, path))
+                self.status_message.emit(f"Exported to {path}.")
+                dialogs.show_information(window, "\n\n".join(summary))
 
     def _write(self, what: str, suffix: str, make: Callable[[ModalJob], bytes]) -> None:
         # Not the table's own name, which would invite writing a CSV over its source.

@@ -12,7 +12,14 @@ _FOLDER = "files/folder"
 
 
 def show_warning(parent: QWidget, text: str) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning, text)
+    _show(_box(parent, QMessageBox.Icon.Warning, text))
+
+
+def show_information(parent: QWidget, text: str) -> None:
+    _show(_box(parent, QMessageBox.Icon.Information, text))
+
+
+def _show(box: QMessageBox) -> None:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
