@@ -3,23 +3,29 @@
 import argparse
 import io
 import os
+import re
 import sys
 from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from marginviz.cli.interrupt import end_on_interrupt
 from marginviz.gui.app.preflight import CannotStart
 from marginviz.learn.errors import InputError
 
 #: Modules here. Each has `add_arguments` and `run`, and its docstring is its help.
-_COMMANDS = ("fit", "render", "text", "lessons")
+_COMMANDS = ("fit", "render", "predict", "text", "lessons")
 #: What a shell reports for any program whose reader, such as `head`, has stopped reading.
 _READER_LEFT = 141
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # As from Python 3.14: -1e-3 and -1=2 are values, and not flags.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See “{self.prog} --help”.")
 

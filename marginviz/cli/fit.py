@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from marginviz.cli.class_weight import describe_class_weights
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
@@ -15,7 +16,9 @@ from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import isolated, number, quoted
 from marginviz.learn.result import BinaryResult, Result
+from marginviz.learn.weights import class_weights
 from marginviz.scene.fit_state import FitState
+from marginviz.scene.scene import Scene
 
 _MOST_LISTED, _MOST_WEIGHTS, _WIDTH = 20, 40, 100
 
@@ -50,7 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _as_json(state: FitState, result: Result) -> dict[str, Any]:
-    source, test = state.scene.source, state.scene.dataset.test
+    scene, evaluation = state.scene, state.training or result.evaluation
+    source, test = scene.source, scene.dataset.test
     w, b = result.coefficients[:, :-1].tolist(), result.coefficients[:, -1].tolist()
     margin = [_finite(row.margin) for row in result.classifier.each_row]
     several = isinstance(result, MulticlassResult)
@@ -63,17 +67,28 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         "objective": _finite(result.objective),
         "margin": margin if several else margin[0],
         "support": np.flatnonzero(result.support).tolist(),
-        "errors": result.errors,
+        "errors": evaluation.errors,
         "n": len(result.dataset),
         "skipped": source.skipped_count,
         "features": source.feature_names,
         "n_test": len(test),
-        "test_errors": Evaluation.of(result.classifier, test).errors,
+        "test_errors": Evaluation.of(result.classifier, test, scene.threshold).errors,
         "label": source.label_name,
         "classes": source.class_names,
-        "confusion": result.evaluation.confusion.tolist(),
+        "confusion": evaluation.confusion.tolist(),
         **(scheme if several else {}),
+        **_in_force(scene),
     }
+
+
+def _in_force(scene: Scene) -> dict[str, Any]:
+    """Those of the weights and the threshold that are set."""
+    found: dict[str, Any] = {}
+    if scene.model.class_weight:
+        found["class_weight"] = class_weights(scene.model.class_weight, scene.training).tolist()
+    if not scene.is_text and (column := scene.table_source.columns.weight) is not None:
+        found["weight"] = scene.table_source.table.columns[column].name
+    return found | ({"threshold": scene.threshold} if scene.threshold else {})
 
 
 def _as_table(state: FitState, result: Result) -> list[str]:
@@ -87,10 +102,17 @@ def _as_table(state: FitState, result: Result) -> list[str]:
         lines |= {"classes": ", ".join(classes), "multiclass": result.scheme.name}
     else:
         lines["classes"] = f"{classes[0]} (−1), {classes[1]} (+1)"
+    in_force = _in_force(state.scene)
+    if "class_weight" in in_force:
+        lines["by class"] = describe_class_weights(state.scene.model, state.scene.training)
+    if "weight" in in_force:
+        lines["by row"] = f"weights from {isolated(in_force['weight'])}"
+    if "threshold" in in_force:
+        lines["threshold"] = number(state.scene.threshold, 10)
     lines["status"] = result.status.value
-    if result.has_fit:
+    if state.training:
         lines |= _figures(result, with_w=not _has_named_weights(state))
-        lines["errors"] = f"{result.errors:,} of {len(result.m):,}"
+        lines["errors"] = f"{state.training.errors:,} of {len(result.m):,}"
     if state.test and len(state.test.m):
         lines["test"] = f"{state.test.errors:,} of {len(state.test.m):,} wrong"
     if len(rows := result.dataset.rows[result.support] + 1):
@@ -98,8 +120,8 @@ def _as_table(state: FitState, result: Result) -> list[str]:
     text = [f"{name:<10} {value}" for name, value in lines.items()]
     if result.has_fit and _has_named_weights(state):
         text += _weights(result, [*map(isolated, names)], _row_names(state, result))
-    if result.has_fit and len(classes) > 2:
-        counts = zip(classes, result.evaluation.confusion, strict=True)
+    if state.training and (len(classes) > 2 or in_force):
+        counts = zip(classes, state.training.confusion, strict=True)
         cells = [[name, *(f"{count:,}" for count in row)] for name, row in counts]
         text += _grid([["true \\ predicted", *classes], *cells])
     return text

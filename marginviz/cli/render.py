@@ -6,13 +6,12 @@ A GIF shows the descent, or with the exact solver, a sweep of C.
 
 import argparse
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.explain.status import fit_state_of
 from marginviz.gui.launch import render_animation, render_picture
-from marginviz.io.atomic import write_atomically
+from marginviz.io.atomic import is_same_file, write_atomically
 from marginviz.io.export_options import (
     ANIMATION_SIZE,
     PICTURE_SIZE,
@@ -53,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--view applies only to {', '.join(_STILLS)}. Leave it out.")
     if arguments.size and not (animated or suffix in _STILLS):
         raise InputError("--size applies only to pictures. Leave it out.")
-    if suffix != SUFFIX and arguments.source and _same(path, arguments.source):
+    if suffix != SUFFIX and arguments.source and is_same_file(path, Path(arguments.source)):
         raise InputError(f"“{path.name}” is the source, and would be lost. Give another name.")
     size = (arguments.size or (ANIMATION_SIZE if animated else PICTURE_SIZE)).checked(
         animated=animated
@@ -90,12 +89,6 @@ def _lesson_step(arguments: argparse.Namespace) -> LessonStep | None:
     if not 1 <= wanted <= len(lesson.steps):
         raise InputError(f"“{lesson.name}” has no such step. It has 1 to {len(lesson.steps)}.")
     return lesson.steps[wanted - 1]
-
-
-def _same(path: Path, source: str) -> bool:
-    with suppress(OSError):
-        return path.samefile(source)
-    return False
 
 
 def _size(text: str) -> Size:

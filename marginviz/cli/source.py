@@ -3,13 +3,14 @@
 import argparse
 import os
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from marginviz.cli.class_weight import add_class_weight_argument, check_typed, class_weight_from
 from marginviz.cli.reading import add_reading_arguments, read_options, telling_how_it_was_read
 from marginviz.data.builtin import DATA_SETS, Recipe
-from marginviz.data.column_lookup import ALL, ColumnNames, rename_choice
+from marginviz.data.column_lookup import ALL, ColumnNames, find_column, rename_choice
 from marginviz.data.guess import choose
 from marginviz.data.left_out import describe_unfit
 from marginviz.data.readers import ReadOptions, read_table
@@ -20,6 +21,8 @@ from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene, opening_scene
 from marginviz.scene.source import Source, built_in_source
+
+_NO_COLUMNS = "That scene holds texts, which have no columns or classes to choose."
 
 
 class _Names(argparse.Action):
@@ -53,6 +56,7 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
         ("--classes", "CLASS", "any classes, in place of --positive and --negative"),
     ):
         data.add_argument(flag, metavar=metavar, nargs="+", action=_Names, help=f"{text}; or all")
+    add_decision_arguments(parser)
     add_reading_arguments(parser)
     model = parser.add_argument_group("model (--seed also seeds generated data)")
     strength = model.add_mutually_exclusive_group()
@@ -66,6 +70,35 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
             metavar=None if option.choices else "N",
             help=f"{option.description} Default: {option.unset or option.default}.",
         )
+
+
+def add_decision_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("weights and threshold")
+    add_class_weight_argument(group)
+    group.add_argument("--weight", metavar="COLUMN", help="what each fitted row counts for")
+    group.add_argument(
+        "--threshold",
+        metavar="SCORE",
+        type=float,
+        help="of two classes, the score above which a row is positive; default 0",
+    )
+
+
+def with_weight(scene: Scene, typed: str | None) -> Scene:
+    if typed is None:
+        return scene
+    if scene.is_text:
+        raise InputError(_NO_COLUMNS)
+    return edits.with_weight_column(scene, find_column(scene.table_source.table, typed))
+
+
+def with_decisions(scene: Scene, arguments: argparse.Namespace) -> Scene:
+    if typed := arguments.class_weight:
+        weights = class_weight_from(typed, scene.source.class_names)
+        scene = edits.with_model(scene, class_weight=weights)
+    if arguments.threshold in (None, scene.threshold):
+        return scene
+    return replace(scene, threshold=arguments.threshold)
 
 
 def scene_from(arguments: argparse.Namespace, given: Scene | None = None) -> Scene:
@@ -82,22 +115,27 @@ def scene_and_file(
     names = ColumnNames(*(getattr(arguments, field.name) for field in fields(ColumnNames)))
     flags = {name: getattr(arguments, name) for name in OPTIONS}
     changes = {name: value for name, value in flags.items() if value is not None}
+    check_typed(arguments.class_weight)
     source, file = arguments.source, None
     if source and source.lower().endswith(SUFFIX):
         given, file = open_scene(Path(source))
     seed = max(arguments.seed or 0, 0)
     scene = loaded = given or _load(source, names, seed, read_options(arguments))
     if not loaded.is_text:
-        table = loaded.table_source
-        scene = edits.with_choice(loaded, rename_choice(table.table, table.columns, names))
-        label = scene.table_source.columns.label
-        if names.features == ALL and (note := describe_unfit(table.table, label)):
+        table, before = loaded.table_source.table, loaded.table_source.columns
+        choice = rename_choice(table, before, names)
+        if replace(choice, weight=None) == replace(before, weight=None):
+            scene = edits.with_weight_column(loaded, choice.weight)
+        else:
+            scene = edits.with_choice(loaded, choice)
+        if names.features == ALL and (note := describe_unfit(table, choice.label, choice.weight)):
             print(f"marginviz: {note}", file=sys.stderr)
     elif names != ColumnNames():
-        raise InputError("That scene holds texts, which have no columns or classes to choose.")
+        raise InputError(_NO_COLUMNS)
     scene = edits.with_whole_model(
         scene, scene.model.with_options(arguments.C, arguments.lam, **changes)
     )
+    scene = with_decisions(scene, arguments)
     return scene, file if scene is loaded else None
 
 

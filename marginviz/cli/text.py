@@ -8,6 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from marginviz.cli.class_weight import (
+    add_class_weight_argument,
+    check_typed,
+    class_weight_from,
+    describe_class_weights,
+)
 from marginviz.cli.reading import add_reading_arguments, read_options
 from marginviz.data.text.builtin import REVIEWS, UCI_SENTIMENT, open_corpus
 from marginviz.data.text.terms import FEATURES
@@ -47,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cv", action="store_true", help="choose C by cross-validation on the training texts"
     )
+    add_class_weight_argument(parser)
     parser.add_argument("--seed", type=int, metavar="N", help="picks the test texts and the folds")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_reading_arguments(parser)
@@ -57,6 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
     for C in strengths:
         ModelSpec().at_strength(C)  # A bad C or seed is refused before any work is done.
     OPTIONS["seed"].checked("seed", arguments.seed or 0)
+    check_typed(arguments.class_weight)
     source, model = _source_and_model(arguments)
     seed = source.seed if arguments.seed is None else arguments.seed
     if source.holdout and seed != source.seed:
@@ -84,6 +92,10 @@ def _source_and_model(arguments: argparse.Namespace) -> tuple[CorpusSource, Mode
     if arguments.features:
         scene = with_features(scene, features=arguments.features)
     model = replace(scene.model, form="C", solver=EXACT)
+    if typed := arguments.class_weight:
+        model = replace(model, class_weight=class_weight_from(typed, scene.source.class_names))
+    if scene.threshold:
+        print("marginviz: These errors are at 0, not at the scene's threshold.", file=sys.stderr)
     if model.strength_obstacle:
         raise InputError(f"{model.strength_obstacle} Or give the scene to “marginviz fit”.")
     return scene.corpus_source, model
@@ -154,6 +166,8 @@ def _print_heading(source: CorpusSource, model: ModelSpec, seed: int) -> None:
     if (model.loss, model.regulariser, model.bias) != ("hinge", "l2", "free"):
         penalty = model.penalty_function.title
         print(f"The scene's model has the {model.loss} loss, {penalty} and a {model.bias} bias.")
+    if model.class_weight:
+        print(f"Class weights: {describe_class_weights(model, source.dataset.training)}.")
     print()
 
 

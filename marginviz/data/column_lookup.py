@@ -1,6 +1,7 @@
 """Finding columns and classes by the names that a user types."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,7 @@ class ColumnNames:
     negative: str | None = None
     features: tuple[str, ...] | None = None
     classes: tuple[str, ...] | None = None
+    weight: str | None = None
 
     def __post_init__(self) -> None:
         if self.features is not None and (self.x, self.y) != (None, None):
@@ -54,7 +56,7 @@ def find_column(table: Table, typed: str) -> int:
         [k for k, name in enumerate(names) if name == typed],
         [k for k, name in enumerate(names) if name.casefold() == typed.strip().casefold()],
         [k for k in range(len(names)) if str(k + 1) == typed.strip()],
-        [k for k, name in enumerate(names) if _bare(name) == _bare(typed)],
+        [k for k, name in enumerate(names) if bare_name(name) == bare_name(typed)],
     ):
         if len(matches) == 1:
             return matches[0]
@@ -77,24 +79,45 @@ def find_axis(table: Table, typed: str) -> int:
     return index
 
 
+def find_name(names: Collection[str], typed: str) -> str | None:
+    """A class's, as it is written, in any case, or as the same number."""
+    if typed in names:
+        return typed
+    folded = typed.strip().casefold()
+    return next((n for n in names if n.casefold() == folded or _same_number(n, typed)), None)
+
+
+def find_weight(table: Table, names: ColumnNames, default: int | None = None) -> int | None:
+    weight = default if names.weight is None else find_column(table, names.weight)
+    features = () if names.features == ALL else names.features or ()
+    named = (each for each in (names.x, names.y, names.label, *features) if each is not None)
+    if weight is not None and any(find_column(table, each) == weight for each in named):
+        raise InputError(
+            f"{quoted(table.columns[weight].name)} holds the weights, so it cannot be a feature "
+            "or the label as well."
+        )
+    return weight
+
+
 def find_class(column: Column, typed: str) -> float:
     names = {column.text(value): float(value) for value in column.classes}
-    if typed in names:
-        return names[typed]
-    for name, value in names.items():
-        if name.casefold() == typed.strip().casefold() or _same_number(name, typed):
-            return value
+    if (name := find_name(names, typed)) is not None:
+        return names[name]
     raise InputError(
         f"{quoted(column.name)} has no class {quoted(typed)}. "
         f"Its classes are {listing(list(names))}."
     )
 
 
-def find_features(table: Table, typed: tuple[str, ...], label: int) -> tuple[int, ...]:
+def find_features(
+    table: Table, typed: tuple[str, ...], label: int, weight: int | None = None
+) -> tuple[int, ...]:
     if typed == ALL:
-        if features := all_features(table, label):
+        if features := all_features(table, label, weight):
             return features
-        raise InputError(f"No column makes a feature. {describe_unfit(table, label)}".strip())
+        raise InputError(
+            f"No column makes a feature. {describe_unfit(table, label, weight)}".strip()
+        )
     features = tuple(find_column(table, name) for name in typed)
     if label in features:
         raise InputError(
@@ -135,12 +158,13 @@ def find_classes(column: Column, names: ColumnNames) -> tuple[float | None, ...]
 def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) -> ColumnSelection:
     """The default choice, with whatever the user named in its place."""
     label = default.label if names.label is None else find_column(table, names.label)
+    weight = find_weight(table, names, default.weight)
     if names.features is not None:
-        columns = find_features(table, names.features, label)
+        columns = find_features(table, names.features, label, weight)
     elif names.x is None and names.y is None:
         columns = default.columns
     else:
-        columns = _renamed_axes(table, default, names)
+        columns = _renamed_axes(table, default, names, weight)
     if label in columns:
         role = "an axis" if len(columns) == 2 else "a feature"
         raise InputError(
@@ -148,8 +172,8 @@ def rename_choice(table: Table, default: ColumnSelection, names: ColumnNames) ->
             "Name other columns with --x, --y, --features or --label."
         )
     if label == default.label and (names.positive, names.negative, names.classes) == (None,) * 3:
-        return ColumnSelection(columns, label, default.classes)
-    return ColumnSelection(columns, label, find_classes(table.columns[label], names))
+        return ColumnSelection(columns, label, default.classes, weight)
+    return ColumnSelection(columns, label, find_classes(table.columns[label], names), weight)
 
 
 def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSelection | None:
@@ -164,22 +188,25 @@ def carried_choice(old: Table, choice: ColumnSelection, new: Table) -> ColumnSel
         )
         carried = replace(choice, classes=tuple(classes))
         carried.check_size(new)
+        carried.check_weights(new)
     except InputError:
         return None
     return carried
 
 
-def _renamed_axes(table: Table, default: ColumnSelection, names: ColumnNames) -> tuple[int, ...]:
+def _renamed_axes(
+    table: Table, default: ColumnSelection, names: ColumnNames, weight: int | None
+) -> tuple[int, ...]:
     """An axis that is not named stays. If the other has taken its column, they swap."""
     x, y = (None if name is None else find_axis(table, name) for name in (names.x, names.y))
     spare = [k for k in default.columns if table.columns[k].is_numeric]
     spare = (spare[1:2] if y is None else []) + spare + table.numeric
-    other = next((k for k in spare if k not in (x, y, default.label)), None)
+    other = next((k for k in spare if k not in (x, y, default.label, weight)), None)
     axes = [other if k is None else k for k in (x, y)]
     return tuple(k for k in axes if k is not None)
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return re.sub(r"\(.*\)|[\s_.-]", "", name.casefold()) or name
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from marginviz.data.column_lookup import (
     find_classes,
     find_column,
     find_features,
+    find_weight,
     listing,
     rename_choice,
 )
@@ -29,7 +31,7 @@ from marginviz.data.column_traits import (
 )
 from marginviz.data.left_out import all_features
 from marginviz.data.readers.exported import exported_choice, holds_exported_plane
-from marginviz.data.table import Table
+from marginviz.data.table import Column, Table
 from marginviz.learn.errors import InputError
 
 #: These are often the outcome, but not so surely as to spare the question.
@@ -93,6 +95,11 @@ def choose(table: Table, names: ColumnNames) -> ColumnSelection:
     """What the user named, completed only where the table leaves one sensible answer."""
     if exported := exported_choice(table):
         return rename_choice(table, exported, names)
+    if (weight := find_weight(table, names)) is not None:
+        columns = [*table.columns]  # An empty column is never guessed to be anything.
+        columns[weight] = Column(columns[weight].name, np.full(len(table), np.nan))
+        unweighted = choose(replace(table, columns=tuple(columns)), replace(names, weight=None))
+        return replace(unweighted, weight=weight)
     if names.features is not None:
         return _choose_features(table, names, names.features)
     try:

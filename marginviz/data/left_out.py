@@ -1,5 +1,7 @@
 """The columns that make no features, and the rows that have gaps, and what to say of each."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from marginviz.data.column_selection import ColumnSelection, complete_rows
@@ -7,19 +9,22 @@ from marginviz.data.column_traits import is_free_text, is_id, is_split, looks_li
 from marginviz.data.readers.exported import holds_exported_points
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.prose import quoted
 
 _MOST_LISTED, _MOST_BLAMED = 10, 3
 
 
-def unfit_columns(table: Table, label: int) -> dict[int, str]:
+def unfit_columns(table: Table, label: int, weight: int | None = None) -> dict[int, str]:
     """Those that “all the features” does without, besides the label, each with the reason."""
     exported, reasons = holds_exported_points(table), {}
     for k, column in enumerate(table.columns):
         if k == label:
             continue
-        if exported and k > label:
-            reasons[k] = "a result of a fit"
+        if k == weight:
+            reasons[k] = "the weights"
+        elif exported and k > label:
+            reasons[k] = "no feature of the exported fit"
         elif not np.isfinite(column.values).any():
             reasons[k] = "empty"
         elif is_id(column) or (column.is_numeric and looks_like_an_id(column)):
@@ -31,8 +36,8 @@ def unfit_columns(table: Table, label: int) -> dict[int, str]:
     return reasons
 
 
-def all_features(table: Table, label: int) -> tuple[int, ...]:
-    unfit = unfit_columns(table, label)
+def all_features(table: Table, label: int, weight: int | None = None) -> tuple[int, ...]:
+    unfit = unfit_columns(table, label, weight)
     return tuple(k for k in range(len(table.columns)) if k != label and k not in unfit)
 
 
@@ -42,9 +47,9 @@ def classes_with_points(table: Table, columns: tuple[int, ...], label: int) -> t
     return tuple(np.unique(cells).tolist())
 
 
-def describe_unfit(table: Table, label: int) -> str:
+def describe_unfit(table: Table, label: int, weight: int | None = None) -> str:
     """A sentence on the `unfit_columns`; empty if there are none."""
-    unfit = unfit_columns(table, label)
+    unfit = unfit_columns(table, label, weight)
     named = [f"{quoted(table.columns[k].name)} ({reason})" for k, reason in unfit.items()]
     return f"Not taken as features: {_joined(named[:_MOST_LISTED], len(named))}." if named else ""
 
@@ -72,6 +77,27 @@ def describe_gaps(table: Table, choice: ColumnSelection, skipped: Indices) -> st
     named = [f"{quoted(columns[k].name)} ({gaps[k]:,})" for k in costly[:_MOST_BLAMED]]
     lead = "Most gaps are" if len(costly) > _MOST_BLAMED else "The gaps are"
     return f"{lead} in {_joined(named, len(named))}."
+
+
+def count_weightless(table: Table, choice: ColumnSelection) -> list[int]:
+    """For each class, the complete rows that are left out for their weight of 0."""
+    if choice.weight is None:
+        return [0] * len(choice.classes)
+    label, weights = table.columns[choice.label], table.columns[choice.weight].values
+    columns = [*table.columns]
+    columns[choice.label] = replace(label, values=np.where(weights == 0, label.values, np.nan))
+    return replace(choice, weight=None).class_sizes(replace(table, columns=tuple(columns)))
+
+
+def describe_weightless(counts: list[int], kept: Dataset) -> str:
+    """A sentence on those rows, which names any class that they empty."""
+    if not (count := sum(counts)):
+        return ""
+    sizes = zip(kept.class_names, counts, kept.class_sizes, strict=True)
+    emptied = [quoted(name) for name, lost, left in sizes if lost and not left]
+    rows = "1 row was" if count == 1 else f"{count:,} rows were"
+    whole = f", and with that all of {_joined(emptied, len(emptied))}" * bool(emptied)
+    return f"{rows} left out for a weight of 0{whole}."
 
 
 def _joined(listed: list[str], count: int) -> str:

@@ -10,7 +10,12 @@ import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.left_out import describe_gaps, describe_skipped
+from marginviz.data.left_out import (
+    count_weightless,
+    describe_gaps,
+    describe_skipped,
+    describe_weightless,
+)
 from marginviz.data.table import Table
 from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
@@ -86,7 +91,7 @@ class Source(ABC):
     @property
     @abstractmethod
     def skipped_count(self) -> int:
-        """How many rows are left out because something is missing from them."""
+        """How many rows are left out because something is missing, or for a weight of 0."""
 
     @property
     def skipped_note(self) -> str:
@@ -183,11 +188,15 @@ class TableSource(Source):
 
     @property
     def skipped_count(self) -> int:
-        return len(self.skipped)
+        return len(self.skipped) + sum(count_weightless(self.table, self.columns))
 
     @property
     def skipped_note(self) -> str:
-        return f"{describe_skipped(self.table, self.skipped)} {self.gaps_note}".strip()
+        missing = f"{describe_skipped(self.table, self.skipped)} {self.gaps_note}"
+        if self.columns.weight is None:
+            return missing.strip()
+        weightless = describe_weightless(count_weightless(self.table, self.columns), self.dataset)
+        return f"{missing.strip()} {weightless}".strip()
 
     @property
     def gaps_note(self) -> str:
