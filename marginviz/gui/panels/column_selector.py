@@ -39,7 +39,8 @@ class ColumnSelector(QWidget):
         self.label_column = ComboBox("Label column", "The column that holds the classes.")
         self.negative = ComboBox("Negative class", "The class with y = −1, drawn as circles.")
         self.positive = ComboBox("Positive class", "The class with y = +1, drawn as triangles.")
-        self.features, self.classes = button("", "", self._tick), button("", "", self._tick)
+        self.features = button("Features", "Tick the features.", self._tick)
+        self.classes = button("Classes", "Tick the classes.", self._tick)
         self.widen, self.narrow = button("", "", self._widen), button("", "", self._narrow)
         self._captions: dict[QWidget, QWidget] = {}
         self._lay_out()
@@ -125,7 +126,7 @@ class ColumnSelector(QWidget):
             describe(self.classes, "Classes", f"{listing(names)}. Click to tick others.")
             return
         labels, (negative, positive) = table.columns[choice.label], choice.classes
-        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.classes} - {None})
+        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.named_classes})
         classes: list[Option] = [(cell, labels.text(cell), "") for cell in cells]
         rest = [(None, "all the rest", "")] * (len(cells) > 2 or negative is None)
         more = [(_MORE, "More classes…", "Tick any of the classes.")] * (len(cells) > 2)
@@ -209,7 +210,8 @@ class ColumnSelector(QWidget):
         pair[place] = value
         if pair[1] is None:
             pair[1] = next(v for v in table.columns[choice.label].classes if v != value)
-        self.chosen.emit(replace(choice, **{field: tuple(pair)}))
+        changes: dict[str, Any] = {field: tuple(pair)}
+        self.chosen.emit(replace(choice, **changes))
 
     def _pick_label(self, index: int) -> None:
         """Of several classes, the new column's are all taken, if they can be."""
