@@ -144,9 +144,9 @@ def _finished(problem: SparseProblem, lam: float, found: Certificate, alpha: Flo
     points, reach = problem.points, problem.penalised / (2 * lam)
     rows, free = points[kinked], 1 - problem.penalised
     side, pull = np.asarray(rows @ free), problem.charged(alpha).copy()
-    force = points.T @ pull
+    force = np.asarray(points.T @ pull)
     gram = sparse.csr_array(rows.multiply(reach) @ rows.T).toarray()
-    misses = np.append(1 - np.asarray(rows @ (reach * force + free * found.theta)), -force @ free)
+    misses = np.append(1 - rows @ (reach * force + free * found.theta), -force @ free)
     change = np.linalg.lstsq(np.block([[gram, side[:, None]], [side, 0]]), misses)[0]
     pull[kinked] += change[:-1]
     theta = reach * (points.T @ pull) + free * (found.theta + change[-1])
