@@ -109,7 +109,7 @@ def head_of(rows: Iterator[Row]) -> list[Row]:
     return list(islice((row for row in rows if any(map(str.strip, row[1]))), _HEAD_ROWS))
 
 
-def find_layout(head: list[Row], context: ReadContext) -> Layout:
+def find_layout(head: list[Row], context: ReadContext, needs_numbers: bool = False) -> Layout:
     check_shape(0, max((len(cells) for _, cells in head), default=0))
     options, separator = context.options, context.reading.separator
     declarations = [] if options.header is False else _orange_rows(head)
@@ -117,7 +117,7 @@ def find_layout(head: list[Row], context: ReadContext) -> Layout:
     rows = [row for row in head if not _is_comment(row[1])]
     if not rows:
         raise NotATable("It has no rows of data. Check that the table was saved in full.")
-    pattern = _Pattern([cells for _, cells in rows])
+    pattern = _Pattern([cells for _, cells in rows], needs_numbers)
     header = pattern.find_header(head, rows, separator)
     if options.header is None or options.skip_rows is None:
         top = header or pattern.first_data(rows)
@@ -149,7 +149,7 @@ def find_layout(head: list[Row], context: ReadContext) -> Layout:
 class _Pattern:
     """What a row of data looks like, learnt from the later of the first rows."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
+    def __init__(self, rows: list[list[str]], needs_numbers: bool) -> None:
         later = rows[len(rows) // 2 :]
         widths = Counter(map(len, rows[1:] or rows))
         self.width = max(widths, key=lambda width: (widths[width], width))
@@ -168,7 +168,9 @@ class _Pattern:
         recurring = [k for k, words in self._words.items() if 2 * len(words) <= len(rows)]
         has_categories = len(rows) >= _ENOUGH_TO_JUDGE and len(recurring) >= _FEWEST_CATEGORIES
         #: In a table with no numbers, the columns whose recurring words mark a row as data.
-        self._categories = recurring if has_categories and not self._units else []
+        self._categories = (
+            recurring if has_categories and not (self._units or needs_numbers) else []
+        )
 
     def find_header(self, head: list[Row], rows: list[Row], separator: str | None) -> Row | None:
         """`rows` is `head` without its comments."""

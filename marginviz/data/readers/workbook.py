@@ -15,13 +15,17 @@ from marginviz.learn.errors import InputError
 
 
 def read_workbook(data: bytes, context: ReadContext) -> Grid:
-    """The sheet that is asked for, or else the largest visible one that holds a table."""
-    with closing(read_sheets(data, context)) as sheets:
-        for rows in sheets:
-            with suppress(NotATable):
-                layout = find_layout(head := head_of(rows), context)
-                body = (row for row in chain(head, rows) if row[0] >= layout.first_line)
-                return layout.grid(batches_of(layout.even_rows(body)))
+    """The sheet that is asked for, or else the largest visible one that holds a table.
+
+    One of nothing but words is the last resort, because it may be a key to another.
+    """
+    for needs_numbers in (True, False):
+        with closing(read_sheets(data, context)) as sheets:
+            for rows in sheets:
+                with suppress(NotATable):
+                    layout = find_layout(head := head_of(rows), context, needs_numbers)
+                    body = (row for row in chain(head, rows) if row[0] >= layout.first_line)
+                    return layout.grid(batches_of(layout.even_rows(body)))
     raise InputError(
         f"{'That sheet has no' if context.options.sheet else 'No visible sheet has'} rows with "
         "numbers in them. A table needs two columns of numbers and one of classes. "

@@ -85,6 +85,12 @@ def test_the_largest_visible_table_is_read_and_its_sheet_named(read, contents):
     assert result.name == "book.xlsx, sheet Data"
 
 
+def test_a_sheet_of_words_is_read_where_none_has_numbers(read):
+    rows = [["cap", "odour", "class"], *[["flat", "none", "edible"], ["bell", "foul", "not"]] * 5]
+    result = read(xlsx(Cover=[["Mushrooms"]], Data=rows))
+    assert (len(result), result.columns[2].name) == (10, "class")
+
+
 def test_true_numbers_are_untouched_by_decimal_commas_in_text(read, contents):
     result = read(xlsx(Data=[["x", "y"], [1.234, "0,5"], [5.678, "1,5"]]))
     assert contents(result) == {"x": [1.234, 5.678], "y": [0.5, 1.5]}
