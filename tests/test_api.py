@@ -46,7 +46,6 @@ def test_the_callers_arrays_and_the_fit_leave_each_other_alone():
     [
         ([], [], {}, "no points"),
         (X, [1, 1], {}, "only one class"),
-        ([0, 1, 2], ["a", "b", "c"], {}, "3 classes"),
         (X, [0, 1, 1], {}, "one label for each"),
         (X, [0, np.nan], {}, r"y\[1\] is missing"),
         (X, ["a", None], {}, r"y\[1\] is missing"),

@@ -94,7 +94,7 @@ class LossChart(Chart):
                 stamp(painter, in_use_glyph(theme, scatter.size), used)
             draw_selection(painter, scatter, self._workspace)
             notes = ["points drawn as a density"] * scatter.is_dense
-            if _FLAT < area.right and (state.figures["m"] > area.right).any():
+            if area.right > _FLAT and (state.figures["m"] > area.right).any():
                 notes.append(f"m over {area.right:.0f} is drawn at the edge")
             draw_notes(painter, area, theme, notes + scatter.notes)
 
