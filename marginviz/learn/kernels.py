@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
@@ -9,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask, frozen
+from marginviz.learn.arrays import EPSILON, LARGEST_VALUE, Floats, Indices, Mask, frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import number
@@ -18,6 +19,14 @@ MOST_DEGREE, MOST_RBF_POINTS = 10, 2000
 _MOST_MONOMIALS, _MOST_CELLS = 1000, 20_000_000
 #: The factorisation stops once every entry of the kernel matrix is right to this much.
 _NEGLIGIBLE = 1e-10
+#: Rows of the factor that are taken off the kernel matrix in one product, which is quicker.
+_PANEL = 256
+#: No bump is below exp(−this), because denormal numbers would slow every product that follows.
+_FAINTEST = 120.0
+#: Beyond this many features, distances are quicker by a matrix product than axis by axis.
+_FEW_AXES = 3
+#: A squared distance may be this many times smaller than the terms that it is the sum of.
+_MOST_CANCELLED = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +97,11 @@ class KernelFeatures:
 
     def coefficients(self, w: Floats) -> Floats:
         """The weights of the kernel's terms, for these weights of the features."""
-        return w if self.triangle is None else w @ self._inverse
+        if self.triangle is None:
+            return w
+        from scipy.linalg import solve_triangular
 
-    @cached_property
-    def _inverse(self) -> Floats:
-        assert self.triangle is not None
-        return np.asarray(np.linalg.inv(self.triangle))
+        return solve_triangular(self.triangle, w.T, trans="T", lower=True, check_finite=False).T
 
 
 class Linear(Kernel):
@@ -155,26 +163,32 @@ class Polynomial(_ProductKernel):
         return f"degree {degree}" if gamma == 1 else f"degree {degree}, γ = {number(gamma)}"
 
     @cached_property
+    def _picks(self) -> Indices:
+        """For each monomial, the `degree` entries of (1, x) that it is the product of."""
+        size = self.centres.shape[1] + 1
+        picks = np.array(list(combinations_with_replacement(range(size), self.degree)))
+        return picks.take(np.argsort(np.count_nonzero(picks, axis=1), kind="stable"), axis=0)
+
+    @cached_property
     def powers(self) -> Indices:
         """A row of exponents for each monomial, the constant first."""
         size = self.centres.shape[1] + 1
-        picks = combinations_with_replacement(range(size), self.degree)
-        counts = np.array([np.bincount(pick, minlength=size) for pick in picks])[:, 1:]
-        return counts.take(np.argsort(counts.sum(axis=1), kind="stable"), axis=0)
+        return np.array([np.bincount(pick, minlength=size) for pick in self._picks])[:, 1:]
 
     @cached_property
     def _multipliers(self) -> Floats:
         """The square root of each monomial's multinomial coefficient."""
         whole = math.factorial(self.degree)
-        parts = ([*row, self.degree - sum(row)] for row in self.powers.tolist())
+        parts = (Counter(pick).values() for pick in self._picks.tolist())
         return np.sqrt([whole / math.prod(map(math.factorial, part)) for part in parts])
 
     def terms(self, Z: Floats) -> Floats:
-        product = self.factors(Z[:, 0], 0)
         with np.errstate(over="ignore", invalid="ignore"):
-            for axis in range(1, Z.shape[1]):
-                product *= self.factors(Z[:, axis], axis)
-        return product
+            columns = np.vstack([np.ones(len(Z)), math.sqrt(self.gamma) * Z.T])
+            product = self._multipliers[:, None] * columns[self._picks[:, 0]]
+            for pick in self._picks.T[1:]:
+                product *= columns[pick]
+        return np.asarray(product.T)
 
     def factors(self, values: Floats, axis: int) -> Floats:
         with np.errstate(over="ignore"):
@@ -214,32 +228,63 @@ class Gaussian(_ProductKernel):
 
 
 def _bumps(Z: Floats, centres: Floats, gamma: float) -> Floats:
-    distance = np.zeros((len(Z), len(centres)))
-    for axis in range(Z.shape[1]):
-        distance += np.subtract.outer(Z[:, axis], centres[:, axis]) ** 2
-    # Denormal numbers would slow every product that follows.
-    return np.exp(-np.minimum(gamma * distance, 120.0))
+    if Z.shape[1] > _FEW_AXES:
+        distance = _distances_by_products(Z, centres, gamma)
+    else:
+        distance = np.zeros((len(Z), len(centres)))
+        for axis in range(Z.shape[1]):
+            distance += np.subtract.outer(Z[:, axis], centres[:, axis]) ** 2
+    distance *= -gamma
+    return np.exp(np.maximum(distance, -_FAINTEST, out=distance), out=distance)
+
+
+def _distances_by_products(Z: Floats, centres: Floats, gamma: float) -> Floats:
+    """‖z − c‖² = ‖z‖² + ‖c‖² − 2·z·c, about the centres' median.
+
+    That cancels where two points are much nearer to each other than to the median. Those pairs are
+    worked out from their differences, unless their bump is nothing either way.
+    """
+    middle = np.partition(centres, len(centres) // 2, axis=0)[len(centres) // 2]
+    left, right = Z - middle, centres - middle
+    sizes = np.add.outer((left**2).sum(axis=1), (right**2).sum(axis=1))
+    distance = left @ (-2 * right.T)
+    distance += sizes
+    rows, columns = np.nonzero(distance < sizes / _MOST_CANCELLED)
+    least = distance[rows, columns] - 4 * EPSILON * Z.shape[1] * sizes[rows, columns]
+    rows, columns = (each[gamma * least < _FAINTEST] for each in (rows, columns))
+    for part in np.array_split(np.arange(len(rows)), len(rows) * Z.shape[1] // 100_000 + 1):
+        differences = Z[rows[part]] - centres[columns[part]]
+        distance[rows[part], columns[part]] = np.einsum("ij,ij->i", differences, differences)
+    return np.asarray(distance)
 
 
 @lru_cache(maxsize=2)
 def _factorised(points: bytes, dimension: int, gamma: float) -> KernelFeatures:
     """Kept, because a change of C or of the loss needs the same factor again."""
-    Z = np.frombuffer(points).reshape(-1, dimension)
-    order = np.lexsort(Z.T)  # Ties between pivots must not depend on the order of the rows.
+    # Sorted, so that ties between pivots do not depend on the order of the rows. Twins are merged,
+    # or rounding would give them features that a hard margin could tell apart.
+    reverse = np.frombuffer(points).reshape(-1, dimension)[:, ::-1]
+    distinct, places = np.unique(reverse, axis=0, return_inverse=True)
+    Z = distinct[:, ::-1]
     matrix, unexplained = _bumps(Z, Z, gamma), np.ones(len(Z))
     factor, pivots = np.empty((len(Z), len(Z))), []
     for rank in range(len(Z)):
         checkpoint()
-        pivot = order[unexplained[order].argmax()]
+        pivot = int(unexplained.argmax())
         if unexplained[pivot] <= _NEGLIGIBLE:
             break
-        column = matrix[pivot] - factor[:rank, pivot] @ factor[:rank]
+        first = rank - rank % _PANEL
+        if rank and rank == first:
+            panel = factor[rank - _PANEL : rank]
+            matrix -= panel.T @ panel
+        column = matrix[pivot] - factor[first:rank, pivot] @ factor[first:rank]
         factor[rank] = column / math.sqrt(unexplained[pivot])
         factor[rank, np.abs(factor[rank]) < 1e-50] = 0.0
         unexplained -= factor[rank] ** 2
         pivots.append(pivot)
-    features = frozen(factor[: len(pivots)].copy().T)
-    return KernelFeatures(Gaussian(Z[pivots], gamma), features, np.tril(features[pivots]))
+    factor = factor[: len(pivots)]
+    features = frozen(factor.take(places.ravel(), axis=1).T)
+    return KernelFeatures(Gaussian(Z[pivots], gamma), features, np.tril(factor[:, pivots].T))
 
 
 KERNELS: dict[str, type[Kernel]] = {

@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 import marginviz
 from marginviz.data.builtin import PLANE_CHOICE, Recipe, build_table
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.kernels import Gaussian, Polynomial
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prepared_problem import prepare
 from marginviz.learn.training import optimise
@@ -159,3 +160,25 @@ def test_two_thousand_points_are_solved_and_more_refused():
 def test_what_has_no_meaning_is_refused(options, cause):
     with pytest.raises(ValueError, match=cause):
         marginviz.fit(*generated("moons"), **options)
+
+
+def test_bumps_keep_their_digits_in_clusters_far_from_each_other_and_the_origin():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(300, 10)) + 1e9 + 1e7 * rng.integers(3, size=(300, 1))
+    exact = np.exp(-0.1 * ((Z[:, None] - Z) ** 2).sum(axis=2))
+    np.testing.assert_allclose(Gaussian(Z, 0.1).terms(Z), exact, rtol=0, atol=1e-14)
+    features = Gaussian.features(Z, gamma=0.1).values
+    np.testing.assert_allclose(features @ features.T, exact, rtol=0, atol=1e-10)
+
+
+def test_the_monomials_of_many_features_multiply_to_the_kernel():
+    Z = np.random.default_rng(0).normal(size=(20, 12))
+    features = Polynomial.features(Z, gamma=0.3, degree=3).values
+    np.testing.assert_allclose(features @ features.T, (0.3 * Z @ Z.T + 1) ** 3, atol=1e-11)
+
+
+def test_twins_of_both_classes_defeat_any_rbf():
+    for seed in range(8):
+        X, y = clouds(seed)
+        fit = marginviz.fit([*X, X[0]], [*y, -y[0]], C=np.inf, kernel="rbf", gamma=3)
+        assert fit.status == "not_separable"
