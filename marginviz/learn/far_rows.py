@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, Floats, Indices, spread
+from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask, spread
 
 #: Results are vouched for up to 1e12 times the spread of the rest, however that is measured.
 FARTHEST = 1e13
@@ -14,6 +14,9 @@ _SAMPLE = spread(256)
 _CONSPICUOUS = 100
 #: Up to this many typical deviations out, a row costs the others no digits that matter.
 _UNWIELDY = 1e4
+#: A feature that is mostly one value, with fewer than this many others, has a spread that may be
+#: small by chance. Its far values must lie that many times further out.
+_FEW_OTHERS, _DOUBT = 12, 1e3
 
 
 class FarRows(NamedTuple):
@@ -41,8 +44,8 @@ def unwieldy_rows(X: Floats, extremes: tuple[Floats, Floats], longest_tail: floa
 
     A tail without a gap, such as high powers have, counts only if it reaches past `longest_tail`.
     """
-    distances = _distances(X, _UNWIELDY, *extremes)
-    if distances is None:
+    distances, columns = _distances(X, _UNWIELDY, *extremes)
+    if not len(columns):
         return NO_FAR_ROWS
     ladder = np.sort(np.append(distances[distances > 1], 1.0))
     if ladder[-1] < longest_tail and (ladder[1:] < _CONSPICUOUS * ladder[:-1]).all():
@@ -55,18 +58,26 @@ def outlying_rows(X: Floats, y: Floats) -> FarRows:
 
     A long tail has none, and nor have two classes that are merely far from each other.
     """
-    distances = _distances(X, _CONSPICUOUS, X.min(axis=0), X.max(axis=0)) if len(y) else None
-    far = NO_FAR_ROWS if distances is None else _beyond(distances, _CONSPICUOUS)
-    if not far:
-        return far
+    if not len(y):
+        return NO_FAR_ROWS
+    distances, columns = _distances(X, _CONSPICUOUS, X.min(axis=0), X.max(axis=0))
+    if not len(columns):
+        return NO_FAR_ROWS
+    far, X = _beyond(distances, _CONSPICUOUS), X[:, columns]
+    # A row that goes back widens the rest, which may then reach out to further rows.
+    while far and len((apart := _apart(X, far)).rows) < len(far.rows):
+        far = apart
+    return apart if far and np.ptp(apart.without(y)) else NO_FAR_ROWS
+
+
+def _apart(X: Floats, far: FarRows) -> FarRows:
+    """Those that stand out from the range of the other rows, measured in that range."""
     rest = far.without(X)
     low, high = rest.min(axis=0), rest.max(axis=0)
     width = np.where(high > low, high - low, np.inf)
     with np.errstate(over="ignore"):
         distances = (np.maximum(X[far.rows] - high, low - X[far.rows]) / width).max(axis=1)
-    apart = distances > _CONSPICUOUS
-    found = FarRows(far.rows[apart], distances[apart])
-    return found if np.ptp(found.without(y)) else NO_FAR_ROWS
+    return FarRows(far.rows[distances > _CONSPICUOUS], distances[distances > _CONSPICUOUS])
 
 
 def _beyond(distances: Floats, limit: float) -> FarRows:
@@ -74,28 +85,34 @@ def _beyond(distances: Floats, limit: float) -> FarRows:
     return FarRows(rows, distances[rows]) if len(rows) < len(distances) else NO_FAR_ROWS
 
 
-def _distances(X: Floats, limit: float, low: Floats, high: Floats) -> Floats | None:
-    """Each row's, in typical deviations from the median, of the features that pass the limit."""
+def _distances(X: Floats, limit: float, low: Floats, high: Floats) -> tuple[Floats, Indices]:
+    """Each row's, in typical deviations from the median, and the features that pass the limit."""
     sample = X.T.take((_SAMPLE * len(X)).astype(np.intp), axis=1) if len(X) > len(_SAMPLE) else X.T
     ordered = np.sort(sample)
-    if not _has_cluster(ordered, (high - low) * (2 / limit)):
-        return None
+    columns = np.flatnonzero(_has_cluster(ordered, (high - low) * (2 / limit)) & (high > low))
+    if not len(columns):
+        return np.empty(0), columns
+    ordered, low, high = ordered[columns], low[columns], high[columns]
     row_size = _median_of_finite(np.sort(np.abs(sample).max(axis=0))[None])
     centre, deviation = _typical(ordered, np.minimum(row_size, np.maximum(high, -low)))
-    columns = np.flatnonzero(np.maximum(high - centre, centre - low) > limit * deviation)
-    if not len(columns):
-        return None
+    others = np.count_nonzero(ordered != ordered[:, [ordered.shape[1] // 2]], axis=1)
+    limits = np.where(others < min(_FEW_OTHERS, ordered.shape[1] / 4), _DOUBT * limit, limit)
+    passed = np.maximum(high - centre, centre - low) > limits * deviation
     with np.errstate(over="ignore"):
-        distances = np.abs(X[:, columns] - centre[columns]) / deviation[columns]
-    return np.asarray(distances.max(axis=1))
+        distances = np.abs(X[:, columns[passed]] - centre[passed]) / deviation[passed]
+    return np.asarray(distances.max(axis=1, initial=0.0)), columns[passed]
 
 
-def _has_cluster(ordered: Floats, width: Floats) -> bool:
-    """Whether half of some feature's distinct values may lie within the width. A quick test."""
-    steps = (ordered[:, 1:] != ordered[:, :-1]).sum(axis=1).tolist()
-    half = max(min(filter(None, steps), default=0) // 2, 1)
-    spans = ordered[:, half:] - ordered[:, :-half]
-    return bool(spans[spans <= width[:, None]].any())
+def _has_cluster(ordered: Floats, width: Floats) -> Mask:
+    """Whether half of each feature's distinct values may lie within its width. A quick test."""
+    steps = (ordered[:, 1:] != ordered[:, :-1]).sum(axis=1)
+    # Rounded down to a power of two, so that few passes serve all the features.
+    halves = 1 << np.maximum(np.frexp(steps)[1] - 2, 0)
+    found = np.zeros(len(ordered), dtype=bool)
+    for half in set(halves.tolist()):
+        spans = ordered[:, half:] - ordered[:, :-half]
+        found |= (halves == half) & ((spans > 0) & (spans <= width[:, None])).any(axis=1)
+    return found
 
 
 def _typical(ordered: Floats, size: Floats) -> tuple[Floats, Floats]:

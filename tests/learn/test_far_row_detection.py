@@ -28,3 +28,24 @@ def test_the_quick_test_for_ordinary_data_hides_no_far_row(count, monkeypatch):
     quick = [unwieldy(X) for X in tables]
     monkeypatch.setattr(far_rows, "_has_cluster", lambda *_: True)
     assert quick == [unwieldy(X) for X in tables]
+
+
+def outlying(X):
+    return list(far_rows.outlying_rows(X, np.resize([1.0, -1.0], len(X))).rows)
+
+
+def test_features_that_are_mostly_zeros_have_no_far_rows_but_a_code():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 1000)) * (rng.random((200, 1000)) < 0.01)
+    X[:, :50] = np.eye(50)[rng.integers(50, size=200)]
+    assert outlying(X) == unwieldy(X) == []
+    X[7, np.count_nonzero(X, axis=0).argmax()] = 9_999_999_999
+    assert outlying(X) == unwieldy(X) == [7]
+
+
+def test_many_long_tails_do_not_make_most_rows_far():
+    X = np.random.default_rng(0).standard_cauchy((1000, 800))
+    rows = outlying(X)
+    assert len(rows) < 10
+    ranges = np.ptp(np.delete(X, rows, axis=0), axis=0)
+    assert ((np.abs(X[rows]) / ranges).max(axis=1) > 100).all()
