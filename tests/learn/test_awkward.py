@@ -128,3 +128,10 @@ def test_scaling_leaves_a_feature_that_is_constant_but_for_rounding(scale, regul
     fit, plain = (marginviz.fit(Z, y, regulariser=regulariser, scale=scale) for Z in (X, dose))
     assert [*fit.w, fit.b] == pytest.approx([*plain.w, 0, plain.b])
     assert "x₂ is constant but for rounding" in fit.message
+
+
+def test_twins_of_both_classes_beside_one_class_leave_a_weight_of_exactly_zero():
+    others = [[-3, 4], [-4, 4], [-5, 3], [-3, 3], [-3, 3], [-2, 5], [-4, 3], [-4, 5]]
+    for lam in (1e3, 1.5e5):
+        fit = marginviz.fit([[0, 0], [0, 0], *others], [1] + [-1] * 9, lam=lam)
+        assert [*fit.w, fit.b] == [0, 0, -1]

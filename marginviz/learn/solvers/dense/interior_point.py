@@ -14,14 +14,19 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.solvers.dense.program import PrimalDualPair, Program
+from marginviz.learn.solvers.dense.active_set import pivot
+from marginviz.learn.solvers.dense.program import FINISHED, PrimalDualPair, Program
 from marginviz.learn.solvers.newton_step import normal_equations
 
 _MOST_ITERATIONS = 200
 _MOST_ROUNDS = 6
 _FINISH_FROM = 1e-5
 _ROUGH = 1e-3
-_FINISHED = 1e-13
+#: Pivots are tried from this relative barrier on, once the terms at their kinks hardly change.
+_PIVOT_FROM, _PIVOTS, _ATTEMPTS = 1e-2, 4, 2
+#: With few points, in this many first iterations u and α each go as far as their own bounds allow.
+_OPENING = 7
+_FEW_POINTS = 30
 #: Past this, rounding error outweighs what another iteration gains.
 _EXHAUSTED = 1e-17
 #: α's change as it shows in the room above `low` and in the room below `high`.
@@ -48,46 +53,65 @@ def solve_interior(
     is down to `floor`.
     """
     state = _start(program, guess)
-    candidates = []
-    last_kinks, barrier, cautious = -1, np.inf, False
+    candidates, finished, attempts = [], None, _ATTEMPTS
+    kink, barrier, cautious = np.ones(len(program.target), dtype=bool), np.inf, False
+    last_kinks, opening = -1, _OPENING if _has_few_points(program) else 0
     for iteration in range(_MOST_ITERATIONS):
         checkpoint()
-        shrinkage = _advance(program, state, cautious)
+        shrinkage = _advance(program, state, cautious, opening=iteration < opening)
         if shrinkage is None:
             break
         objective = program.objective(state.u, state.r)
         previous, barrier = barrier, float(np.vdot(state.room, state.split))
         # Mehrotra's long steps can cycle. Once the barrier has risen, shorter ones are taken.
-        cautious = cautious or (barrier > previous and iteration > 6)
+        cautious = cautious or (barrier > previous and iteration >= _OPENING)
+        # Of each complementary pair, the one that shrinks faster is heading for zero.
+        at_bound = shrinkage[0] < shrinkage[1]
+        last_kink, kink = kink, at_bound[0] == at_bound[1]
+        near = not rough and objective > floor and barrier < _PIVOT_FROM * objective
+        if near and attempts and np.count_nonzero(kink != last_kink) <= _PIVOTS:
+            if found := pivot(program, state.u, kink, at_bound[1], _PIVOTS):
+                return found
+            attempts -= 1
         if objective > floor and barrier > (_ROUGH if rough else _FINISH_FROM) * objective:
             continue
         current = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
         if rough or objective <= floor:
             return current
         candidates.append(current)
-        # Of each complementary pair, the one that shrinks faster is heading for zero.
-        at_bound = shrinkage[0] < shrinkage[1]
-        kinks = len(program.target) - int(np.count_nonzero(at_bound))
+        kinks = int(np.count_nonzero(kink))
         settled, last_kinks = kinks <= len(state.u) or kinks == last_kinks, kinks
         if settled or barrier < 1e-11 * objective:
             finished = _finish(program, state.u, state.alpha, at_bound, state.room.min(axis=0))
-            if finished.within(_FINISHED):
+            if finished.within(FINISHED):
                 return finished
             candidates.append(finished)
         if barrier < _EXHAUSTED * objective:
             break
     last = program.certify(state.u, np.clip(state.alpha, program.low, program.high))
+    if finished:
+        # Where α is at a bound on a kink, the finish can find the right u but not an α to prove it.
+        mixed = replace(program.certify(finished.u, last.alpha), freedom=finished.freedom)
+        if mixed.within(FINISHED):
+            return mixed
     return min([*reversed(candidates), last], key=lambda each: np.nan_to_num(each.gap, nan=np.inf))
+
+
+def _has_few_points(program: Program) -> bool:
+    """With so few for each unknown, most points can be put beyond their margin."""
+    return program.points <= _FEW_POINTS * len(program.quadratic)
 
 
 def _start(program: Program, guess: Floats | None) -> _State:
     """The point at this u whose products room·split are all equal."""
     u = np.zeros(len(program.quadratic)) if guess is None else guess
-    # With no guess, no term is presumed to be on either side.
-    r = 0 * program.target if guess is None else program.target - u @ program.rows
+    # With no guess, a point is presumed to lie beyond its margin, or else on neither side.
+    presumed, distance = (-1.0, 1.0) if _has_few_points(program) else (0.0, 0.5)
+    r = presumed * program.target if guess is None else program.target - u @ program.rows
     width = program.high - program.low
     # About a typical point's cost, times how far it may yet have to move.
-    distance = 0.5 if guess is None else max(1e-3, float(np.sort(np.abs(r))[len(r) // 2]))
+    if guess is not None:
+        distance = max(1e-3, float(np.sort(np.abs(r))[len(r) // 2]))
     targets = program.target[: program.points]  # A far row's is less than the others'.
     costs = width[: program.points][targets == targets.max()]
     product = distance * math.exp(np.log(costs).mean())
@@ -100,7 +124,9 @@ def _start(program: Program, guess: Floats | None) -> _State:
     return _State(u, program.target - u @ program.rows, alpha, room, split)
 
 
-def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, Floats] | None:
+def _advance(
+    program: Program, state: _State, cautious: bool, *, opening: bool
+) -> tuple[Floats, Floats] | None:
     """One predictor-corrector step. Returns the relative changes of room and split."""
     rows, room, split = program.rows, state.room, state.split
     ratio = split / room
@@ -128,16 +154,18 @@ def _advance(program: Program, state: _State, cautious: bool) -> tuple[Floats, F
     du, dalpha = direction(state.r + pushed[0] - pushed[1])
     room_change = per_alpha * dalpha
     split_change = aim - 1 - room_change
-    worst = max(-room_change.min(), -split_change.min())
-    if not math.isfinite(worst):
+    dual, primal = -room_change.min(), -split_change.min()
+    if not math.isfinite(dual + primal):
         return None
+    if not opening:
+        dual = primal = max(dual, primal)
     reach = 0.9 if cautious else 0.995
-    step = reach / max(worst, reach)
-    state.u = state.u + step * du
+    dual_step, primal_step = reach / max(dual, reach), reach / max(primal, reach)
+    state.u = state.u + primal_step * du
     state.r = program.target - state.u @ rows
-    state.alpha = state.alpha + step * dalpha
-    state.room = room * (1 + step * room_change)
-    state.split = split * (1 + step * split_change)
+    state.alpha = state.alpha + dual_step * dalpha
+    state.room = room * (1 + dual_step * room_change)
+    state.split = split * (1 + primal_step * split_change)
     return room_change, split_change
 
 

@@ -10,6 +10,8 @@ from marginviz.learn.solvers.dense.basis import ConditionedBasis
 
 #: The relative duality gap below which a result is called optimal.
 CERTIFIED = 1e-8
+#: The gap that a solve on the right active set leaves, which is only rounding error.
+FINISHED = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,11 @@ class Program:
     @cached_property
     def row_sizes(self) -> Floats:
         return np.abs(self.rows)
+
+    @cached_property
+    def curvature(self) -> Floats:
+        """`quadratic`, with a trace for each zero: a step along that is long, but finite."""
+        return np.where(self.quadratic > 0, self.quadratic, 1e-15 * self.high.min())
 
     def residuals(self, u: Floats) -> Floats:
         """r, with exact zeros where it is only rounding error."""

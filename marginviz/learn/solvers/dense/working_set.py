@@ -15,6 +15,7 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask, blocks
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.dense.active_set import resume
 from marginviz.learn.solvers.dense.interior_point import solve_interior
 from marginviz.learn.solvers.dense.program import CERTIFIED, PrimalDualPair, Program
 
@@ -37,8 +38,8 @@ def solve_program(
     A `rough` answer will do as a guess. It comes without α.
     """
     count, unknowns = program.points, len(program.quadratic)
-    if count <= max(_DIRECT_COLD if guess is None else _DIRECT_WARM, 20 * unknowns):
-        return solve_interior(program, rough=rough, floor=floor)
+    if count <= max(_DIRECT_COLD if guess is None else _DIRECT_WARM, _NARROW * unknowns):
+        return resume(program, guess) or solve_interior(program, rough=rough, floor=floor)
     if guess is not None:
         for solved in islice(_rounds(program, guess, _NARROW * unknowns, rough, floor), _MOST_WARM):
             if solved:
@@ -77,7 +78,8 @@ def _rounds(
     merger, may_narrow = _Merger(program, _nearest(r, size), r > 0), size > narrow
     while True:
         checkpoint()
-        solved = solve_interior(merger.small, guess, rough=rough, floor=floor)
+        solved = resume(merger.small, guess)
+        solved = solved or solve_interior(merger.small, guess, rough=rough, floor=floor)
         if not (rough or solved.objective <= floor or solved.within(CERTIFIED)):
             # A guess on the wrong side of a heavy group can leave the method no room to move.
             solved = solve_interior(merger.small, floor=floor)

@@ -1,0 +1,45 @@
+"""Refitting from the previous optimum, as a drag does."""
+
+import numpy as np
+import pytest
+
+from marginviz.learn.dataset import Dataset
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.solvers.dense import working_set
+from marginviz.learn.training import train
+from tests.oracles import clouds
+
+MODELS = [{}, {"regulariser": "l1"}, {"bias": "penalised"}, {"regulariser": "none"}, {"C": np.inf}]
+
+
+def drag(X, y, model, step):
+    """Each place of a support vector on its way, with the fit from just before."""
+    result = train(model, Dataset.of_signs(X, y))
+    row = np.flatnonzero(result.on_margin)[0]
+    for _ in range(8):
+        X = X.copy()
+        X[row, 0] += step
+        yield Dataset.of_signs(X, y), result.theta
+        result = train(model, Dataset.of_signs(X, y))
+
+
+@pytest.mark.parametrize("options", MODELS)
+@pytest.mark.parametrize(("features", "grid"), [(2, 9), (2, 0), (4, 1), (50, 9)])
+def test_a_drag_gives_the_cold_fit_even_among_ties(options, features, grid):
+    X, y = clouds(3, count=80, features=features, gap=4 if "C" in options else 0.7)
+    model = ModelSpec().with_options(**options)
+    for dataset, previous in drag(X.round(grid), y, model, 0.25):
+        warm, cold = train(model, dataset, previous), train(model, dataset)
+        assert (warm.status, warm.solution.remark) == (cold.status, cold.solution.remark)
+        np.testing.assert_allclose(warm.theta, cold.theta, atol=1e-8)
+        np.testing.assert_allclose(warm.alpha, cold.alpha, atol=1e-7)
+        np.testing.assert_array_equal(warm.theta == 0, cold.theta == 0)
+
+
+@pytest.mark.parametrize("options", MODELS[:-1])
+def test_a_small_move_needs_only_pivots(options, monkeypatch):
+    X, y = clouds(0, count=150, features=4)
+    model = ModelSpec().with_options(**options)
+    moves = list(drag(X, y, model, 0.02))
+    monkeypatch.delattr(working_set, "solve_interior")
+    assert all(train(model, *move).status == "optimal" for move in moves)
