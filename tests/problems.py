@@ -67,7 +67,7 @@ def problem(seed):
     return X, y, options | {"loss": loss, "lam": 10 ** rng.uniform(-10, 6)}
 
 
-def verdict(seed):
+def verdict(seed, problem=problem):
     """Our status, and whether CVXPY agrees, is worse or better, fails, or REFUTES it.
 
     CVXPY's line is judged by its objective, so a poor answer of its own refutes nothing.

@@ -14,6 +14,8 @@ Solver = Callable[[Floats], Floats]
 
 #: From this size a Cholesky factor saves more than importing SciPy costs.
 _LARGE = 48
+#: Up to this size an inverse takes no longer than one solve.
+_SMALL = 8
 #: A system with a larger condition number has lost too many digits.
 _ILL_CONDITIONED = 1e10
 
@@ -23,12 +25,8 @@ def damped_solver(matrix: Floats, diagonal: Floats | float = 0.0) -> tuple[Solve
 
     Also returns an estimate of the condition number that is left after scaling.
     """
-    size = matrix.diagonal() + diagonal
-    scale = 1 / np.sqrt(np.maximum(size, 1e-150))
-    scales = scale[:, None] * scale
-    balanced = matrix * scales
-    balanced.flat[:: len(size) + 1] = 1 + 1e-15 * len(size)
-    if len(size) >= _LARGE:
+    balanced, scale = _balanced(matrix, diagonal)
+    if len(scale) >= _LARGE:
         from scipy.linalg.lapack import dpotrs
 
         # NumPy factors it. SciPy has threads of its own, and the two sets would fight for cores.
@@ -36,11 +34,29 @@ def damped_solver(matrix: Floats, diagonal: Floats | float = 0.0) -> tuple[Solve
             upper = np.linalg.cholesky(balanced).T
             condition = float((upper.diagonal() ** -2).sum())
             return lambda b: scale * dpotrs(upper, scale * b)[0], condition
+    scales = scale[:, None] * scale
     try:
         inverse = np.linalg.inv(balanced)
     except np.linalg.LinAlgError:  # Rounding in the matrix has cancelled the nudge.
         return (np.linalg.pinv(balanced) * scales).dot, np.inf
     return (inverse * scales).dot, abs(sum(inverse.diagonal().tolist()))
+
+
+def solve_damped(matrix: Floats, b: Floats) -> Floats:
+    """As `damped_solver`, and quicker for a single right side."""
+    if len(b) > _SMALL:
+        balanced, scale = _balanced(matrix, 0.0)
+        with suppress(np.linalg.LinAlgError):
+            return np.asarray(scale * np.linalg.solve(balanced, scale * b))
+    return damped_solver(matrix)[0](b)
+
+
+def _balanced(matrix: Floats, diagonal: Floats | float) -> tuple[Floats, Floats]:
+    """The sum, scaled on both sides to a diagonal of just over 1, and that scale."""
+    scale = 1 / np.sqrt(np.maximum(matrix.diagonal() + diagonal, 1e-150))
+    balanced = matrix * (scale[:, None] * scale)
+    balanced.flat[:: len(scale) + 1] = 1 + 1e-15 * len(scale)
+    return balanced, scale
 
 
 def normal_equations(rows: Floats, weight: Floats, diagonal: Floats) -> Solver:

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Mask
+from marginviz.learn.objective.losses import SmoothLoss
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import L1, L2
 
+#: From this many features, time goes into arithmetic more than into calls of NumPy.
+MANY_FEATURES = 12
 _THIN = 1e-2
 #: No row counts for less than this share of the costliest in the choice of coordinates.
 _LIGHTEST = 1e-6
+#: Up to this ratio of the loss's curvature to the ridge's, the features need not be decorrelated.
+_STIFFEST = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ class ConditionedBasis:
         w[(effect <= 256 * EPSILON * size) & (self.reach > 0)] = 0.0
         if len(self.lasso):
             w[(np.abs(w * self.centre) <= 256 * EPSILON * size) & (self.reach == 0)] = 0.0
-        w = np.array([_tidy(weight, 64 * EPSILON * abs(weight)) for weight in w])
+        w = np.array([_tidy(weight, 64 * EPSILON * abs(weight)) for weight in w.tolist()])
         # A far outlier makes `size` large, but must not let b move the near points off a margin.
         rounding = min(32 * EPSILON * size, 1e-12) + 4 * EPSILON * float(abs(w) @ abs(self.centre))
         b = _tidy(beta - w @ self.centre, rounding)
@@ -98,20 +103,23 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Conditi
     bulk = far.without(columns.T)
     mean = bulk.mean(axis=0) if weights is None else np.average(bulk, 0, far.without(weights))
     centre = np.where(low == high, low, mean)
-    centred = columns - centre[:, None]
+    if regulariser is L1 and _gains_by_keeping_origin(problem, centre, high - low):
+        centre = np.zeros(len(centre))
+    rows = np.empty((len(columns) + 1, len(problem.y)))
+    centred, rows[-1] = np.subtract(columns, centre[:, None], out=rows[:-1]), problem.y
     reach = np.maximum(high - centre, centre - low)
     magnitude[reach == 0] = 0.0
     if far:
         reach = np.abs(_shrunk(centred, shrink)).max(axis=1)
         magnitude = np.maximum(magnitude, np.abs(centred[:, far.rows] / far.distances).max(axis=1))
     if regulariser is L1:
-        return _axis_aligned(centred, centre, reach, problem, shrink)
+        return _axis_aligned(rows, centre, reach, problem, shrink)
     # Without a regulariser the columns' units mean nothing, so they are evened out first.
     unit = np.ones_like(reach) if regulariser else np.where(reach > 0, reach, 1.0)
     if not regulariser:
         centred /= unit[:, None]
-    turn = not (regulariser and problem.is_graded)
-    axes, rows, spread = _principal_components(centred, magnitude / unit, problem.y, shrink, turn)
+    turn = not (regulariser and (problem.is_graded or _is_held_by_ridge(problem, reach)))
+    axes, rows, spread = _principal_components(rows, magnitude / unit, shrink, turn)
     return ConditionedBasis(
         rows=rows,
         ridge=np.append(spread**-2.0 if regulariser else 0 * spread, 0.0),
@@ -124,14 +132,35 @@ def condition(problem: BinaryProblem, emphasis: Floats | None = None) -> Conditi
     )
 
 
+def _is_held_by_ridge(problem: BinaryProblem, reach: Floats) -> bool:
+    """Whether ℓ2 alone keeps the curvature well conditioned, so that a turn would only take time.
+
+    With fewer points than features, a turn also leaves fewer unknowns.
+    """
+    count = len(problem.y)
+    if problem.far or count <= len(reach):
+        return False
+    return bool(count * problem.mean_cost * (reach @ reach) < _STIFFEST * problem.lam)
+
+
+def _gains_by_keeping_origin(problem: BinaryProblem, centre: Floats, width: Floats) -> bool:
+    """A shift takes a penalised b off the axes, where Newton's steps under ℓ1 are far slower.
+
+    So many features are not shifted, unless their offsets would cost digits.
+    """
+    if problem.far or not (problem.penalised_bias and isinstance(problem.loss, SmoothLoss)):
+        return False
+    return len(centre) >= MANY_FEATURES and bool((abs(centre) <= 10 * width)[width > 0].all())
+
+
 def _augmented(
     columns: Floats, magnitude: Floats, problem: BinaryProblem, shrink: Floats | None
 ) -> ConditionedBasis:
     """ℓ2 with a penalised bias: b is one more weight, and the data may turn but not shift."""
-    augmented = np.vstack([columns, np.ones(len(problem.y))])
+    augmented = np.vstack([columns, np.ones(len(problem.y)), problem.y])
     reach = np.abs(_shrunk(columns, shrink)).max(axis=1) if problem.far else magnitude
     sizes = np.append(np.where(magnitude > 0, magnitude, EPSILON * reach), 1.0)
-    axes, rows, spread = _principal_components(augmented, sizes, problem.y, shrink)
+    axes, rows, spread = _principal_components(augmented, sizes, shrink)
     return ConditionedBasis(
         rows=rows[:-1],
         ridge=spread**-2.0,
@@ -145,18 +174,19 @@ def _augmented(
 
 
 def _axis_aligned(
-    centred: Floats, centre: Floats, reach: Floats, problem: BinaryProblem, shrink: Floats | None
+    rows: Floats, centre: Floats, reach: Floats, problem: BinaryProblem, shrink: Floats | None
 ) -> ConditionedBasis:
     """ℓ1: each column is scaled, and each penalised weight is a row of `lasso`."""
+    centred = rows[:-1]
     spread = _spreads(centred, shrink)
     unit = np.append(np.where(spread > 0, spread, np.maximum(np.abs(centre), 1.0)), 1.0)
     centred *= problem.y
     centred /= unit[:-1, None]
-    rows = np.vstack([centred, problem.y])
     expand, contract = np.diag(1 / unit), np.diag(unit)
     lasso = expand[:-1]
     if problem.penalised_bias:
         lasso = np.vstack([lasso, np.append(-centre, 1.0) @ expand])
+    if problem.penalised_bias and centre.any():
         # Far from the origin b's row dwarfs the others. A turn that lays the longest rows
         # along the axes lets a diagonal scaling even them out.
         longest_first = np.argsort(-np.linalg.norm(lasso, axis=1), kind="stable")
@@ -179,20 +209,20 @@ def _axis_aligned(
 
 
 def _principal_components(
-    columns: Floats, magnitude: Floats, y: Floats, shrink: Floats | None, turn: bool = True
+    rows: Floats, magnitude: Floats, shrink: Floats | None, turn: bool = True
 ) -> tuple[Floats, Floats, Floats]:
     """Orthonormal axes, rows y·(unit-sized scores, 1), and the scores' spreads.
 
-    An axis that holds nothing but rounding error is left out.
+    The `rows` that it is given are the columns and then y, and are overwritten. An axis that holds
+    nothing but rounding error is left out.
     """
+    columns, y = rows[:-1], rows[-1]
     axes = _axes_among(_shrunk(columns, shrink), magnitude > 0) if turn else np.eye(len(columns))
-    rows = np.empty((axes.shape[1] + 1, len(y)))
-    scores, rows[-1] = rows[:-1], y
     if turn:
-        np.matmul(axes.T, columns, out=scores)
-    else:
-        scores[:] = columns
-    spread = _spreads(scores, shrink)
+        rows = np.empty((axes.shape[1] + 1, len(y)))
+        rows[-1] = y
+        np.matmul(axes.T, columns, out=rows[:-1])
+    spread = _spreads(rows[:-1], shrink)
     noise = 4 * EPSILON * (magnitude @ np.abs(axes))
     real = spread > np.maximum(noise, 1e-120)
     if not real.all():

@@ -39,6 +39,8 @@ class Minimum:
     objective: float
     closest: Callable[[], float]
     certified: bool
+    #: A way to find each point's pull in the dual point that the certificate rests on.
+    dual_point: Callable[[], Floats]
     #: For the hinge, each point's dual variable, and whether other lines are as good.
     pull: Floats | None = None
     several: bool = False
@@ -58,7 +60,9 @@ def minimise(
     round_floor = min(floor, CERTIFIED * problem.least_cost) / 1e4
     for basis in search.bases():
         found, u, bound = _solve_in(basis, problem, guess, round_floor, canonical)
-        least, guess = max(least, bound), basis.raw_weights(u)
+        if best is None or bound > least:
+            least, dual_point = max(least, bound), found.dual_point
+        guess = basis.raw_weights(u)
         tidy, raw = (
             _judged(problem, found, search.clear_of_walls(theta, basis, u))
             for theta in (found.theta, guess)
@@ -77,7 +81,8 @@ def minimise(
     # falling. The optimum then needs more digits than there are.
     below, noise = _ROUNDED if best.certified else CERTIFIED, _noise(problem)
     excess = best.objective - least
-    return replace(best, certified=-least * below - noise <= excess <= least * _ROUNDED + noise)
+    certified = -least * below - noise <= excess <= least * _ROUNDED + noise
+    return replace(best, certified=certified, dual_point=dual_point)
 
 
 def _solve_in(
@@ -102,9 +107,16 @@ def _solve_in(
         if basis.lengths is not None:
             pull = pull / basis.lengths
     certified = gap <= CERTIFIED * objective + _noise(problem) and math.isfinite(objective)
-    minimum = Minimum(
-        basis.weights(u), objective, lambda: (u @ basis.rows).min(), certified, pull, several
-    )
+
+    def closest() -> float:
+        return float((u @ basis.rows).min())
+
+    def dual_point() -> Floats:
+        if pull is not None:
+            return pull
+        return -problem.loss.slope(u @ basis.rows) * (1.0 if basis.costs is None else basis.costs)
+
+    minimum = Minimum(basis.weights(u), objective, closest, certified, dual_point, pull, several)
     return minimum, u, objective - gap if certified else 0.0
 
 

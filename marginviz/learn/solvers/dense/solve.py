@@ -8,9 +8,10 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.objective.losses import HINGE, SmoothLoss
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.objective.regularisers import NONE
-from marginviz.learn.solvers.dense.basis import row_weights
+from marginviz.learn.solvers.dense.basis import MANY_FEATURES, condition, row_weights
+from marginviz.learn.solvers.dense.column_generation import minimise_by_columns
 from marginviz.learn.solvers.dense.continuation import FarRowContinuation, minimise
-from marginviz.learn.solvers.dense.newton import solve_newton
+from marginviz.learn.solvers.dense.newton import evident_minimum, solve_newton
 from marginviz.learn.solvers.dense.program import CERTIFIED, hinge_program
 from marginviz.learn.solvers.dense.working_set import solve_program
 from marginviz.learn.solvers.solution import Remark, Solution, Status, uncertified
@@ -21,13 +22,16 @@ _MOST_ROUNDS = 3
 def solve_dense(problem: BinaryProblem, guess: Floats | None = None) -> Solution:
     loss = problem.loss
     if problem.is_hard:
-        return _solve_hard_margin(problem)
-    if loss.falls_for_ever and not problem.is_regularised and _is_separable_with_ties(problem):
-        return _without_minimum(problem)
+        return _solve_hard_margin(problem, guess)
+    if loss.falls_for_ever and not problem.is_regularised:
+        if (near := _near_minimum(problem)) is not None:
+            guess = near
+        elif _is_separable_with_ties(problem):
+            return _without_minimum(problem)
     # Below this value of Σ cost·loss + λR, a loss with support vectors has its hard margin's
     # optimum: exactly for the hinge, and to within the certified gap for its square.
     floor = CERTIFIED * problem.least_cost if loss.has_support_vectors else 0.0
-    found = minimise(problem, guess, floor)
+    found = minimise_by_columns(problem, guess, floor)
     if loss.has_support_vectors and found.objective <= floor:
         hard = _solve_hard_margin(problem)
         if hard.pull is None:
@@ -51,7 +55,7 @@ def solve_separation(problem: BinaryProblem) -> Solution:
     return Solution(nothing, Status.NOT_SEPARABLE) if found.certified else uncertified(nothing)
 
 
-def _solve_hard_margin(problem: BinaryProblem) -> Solution:
+def _solve_hard_margin(problem: BinaryProblem, guess: Floats | None = None) -> Solution:
     """Minimise R subject to every m ≥ 1. With no regulariser, take the widest margin.
 
     The multipliers sum to at most 2R, and any separating line bounds R. So below a λ that
@@ -72,7 +76,7 @@ def _solve_hard_margin(problem: BinaryProblem) -> Solution:
         lam = 1 / (4 * problem.penalty(theta))
         if not 0 < lam < np.inf:
             return uncertified(theta)
-        found = minimise(replace(soft, penalty_weight=float(lam)))
+        found = minimise_by_columns(replace(soft, penalty_weight=float(lam)), guess)
         closest = found.closest()
         if found.certified and closest > 0.999:
             break
@@ -85,6 +89,17 @@ def _solve_hard_margin(problem: BinaryProblem) -> Solution:
         return Solution(found.theta, Status.OPTIMAL, 0 * found.pull, Remark.ZERO_LOSS)
     remark = Remark.MANY_MINIMISERS if found.several else None
     return Solution(found.theta, Status.OPTIMAL, found.pull / lam, remark)
+
+
+def _near_minimum(problem: BinaryProblem) -> Floats | None:
+    """With many features, a θ that shows there to be a minimum is quicker to find than an LP."""
+    count, features = problem.X.shape
+    if problem.far or not MANY_FEATURES <= features < count:
+        return None
+    assert isinstance(problem.loss, SmoothLoss)
+    basis = condition(problem)
+    u = evident_minimum(basis, problem.loss, floor=problem.least_cost / 2)
+    return None if u is None else basis.raw_weights(u)
 
 
 def _is_separable_with_ties(problem: BinaryProblem) -> bool:
