@@ -1,4 +1,4 @@
-"""Random, degenerate and far-flung problems: python -m tests.benchmarks.soundness [COUNT]"""
+"""Degenerate, far-flung and wide problems: python -m tests.benchmarks.soundness [COUNT]"""
 
 import sys
 from collections import Counter
@@ -8,10 +8,16 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks.measuring import heading, row
 from tests.far_problems import far_verdict
 from tests.problems import verdict
+from tests.wide_problems import wide_problem
+
+
+def wide_verdict(seed):
+    return verdict(seed, wide_problem)
 
 
 def main(count):
     refuted = check(verdict, count, "CVXPY") + check(far_verdict, count // 2, "Among other lines")
+    refuted += check(wide_verdict, count // 10, "CVXPY, with many features")
     if refuted:
         sys.exit(f"Refuted: {', '.join(refuted)}")
 
