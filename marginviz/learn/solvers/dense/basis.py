@@ -258,8 +258,13 @@ def _principal_axes(columns: Floats) -> Floats:
     variances, axes = np.linalg.eigh(columns @ columns.T)
     # Small variances drown in the rounding of large ones, so they get a pass of their own.
     small = variances < 0.1 * variances[-1]
-    if small.sum() > 1 and variances[0] < 1e-8 * variances[-1]:
-        axes[:, small] = axes[:, small] @ _principal_axes(axes[:, small].T @ columns)
+    if variances[0] < 1e-8 * variances[-1]:
+        # What rounding has leaked from the large axes into the small ones would pass for data.
+        scores = axes.T @ columns
+        leaks = scores[~small] @ scores[small].T / variances[~small, None]
+        axes[:, small] -= axes[:, ~small] @ leaks
+        if small.sum() > 1:
+            axes[:, small] = axes[:, small] @ _principal_axes(axes[:, small].T @ columns)
     return np.asarray(axes)
 
 
