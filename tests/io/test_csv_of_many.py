@@ -134,3 +134,42 @@ def test_no_name_becomes_a_formula(export, delimiter):
         cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
         assert "'=x" in text
         assert not [cell for cell in cells if cell.lstrip().startswith("=")]
+
+
+def with_others(scene, *columns):
+    table = scene.source.table
+    table = replace(table, columns=(*table.columns, *columns))
+    return replace(scene, source=replace(scene.source, table=table))
+
+
+@pytest.mark.parametrize("features", [2, 3])
+@pytest.mark.parametrize("hard", [False, True])
+def test_other_columns_and_weights_are_kept_and_read_back(features, hard, tmp_path):
+    ids = 1000.0 + np.arange(43)
+    scene = with_others(
+        blobs(2, "one-vs-rest", features, hard=hard),
+        Column("id", ids),
+        Column.of_words("class", ["=A1", "", *"x" * 41]),
+        Column("held_out", ids % 2),
+        Column("row_weight", np.where(ids > 1001, ids / 8, np.nan)),
+    )
+    scene = edits.weigh_points(edits.weigh_points(scene, [2], 0), [0, 5], 2.5)
+    results = columns_of(points_csv(fit_state_of(scene)))
+    assert results["id"][:3].tolist() == ["1000", "1001", "1003"]
+    assert results["class 2"][:3].tolist() == ["'=A1", "", "x"]
+    assert results["row_weight 2"][:3].tolist() == ["", "", "125.375"]
+    source = read_back(scene, tmp_path)
+    assert np.array_equal(source.dataset.weights, scene.dataset.weights)
+    assert rows_of(replace(scene, source=source)) == rows_of(scene)
+
+
+def test_the_rest_keep_their_own_classes():
+    results = columns_of(points_csv(fit_state_of(all_of_iris(classes=(None, 1.0)))))
+    assert set(results["species"]) == {"setosa", "versicolor", "virginica"}
+
+
+def test_predictions_follow_the_threshold(tmp_path):
+    scene = replace(blobs(2, "one-vs-rest", 2), threshold=1.5)
+    results = columns_of(points_csv(fit_state_of(scene)))
+    assert np.array_equal(results["predicted"] == "class 1", results["score"].astype(float) > 1.5)
+    assert_reads_back(scene, tmp_path)

@@ -62,7 +62,9 @@ def test_descents_are_reproduced(task, solver):
 @pytest.mark.parametrize("by_row", [False, True])
 def test_either_kind_of_weight_alone(by_row):
     scene = blobs(2, "one-vs-rest", 2, class_weight={"class 1": 3})
-    agreeing_script(fit_state_of(weighted(scene, None) if by_row else scene))
+    state = fit_state_of(weighted(scene, None) if by_row else scene)
+    found = run(python_script(state))
+    np.testing.assert_allclose([*found["w"], found["b"]], state.fit.theta, atol=1e-4)
 
 
 def test_a_hard_margin_uses_weights_only_for_scaling():
@@ -78,7 +80,8 @@ def test_the_midpoint_of_an_interval_of_b_follows_the_weights():
 
 def test_a_copied_line_is_measured_by_weight():
     scene = replace(weighted(blobs(2, "one-vs-rest", 2, loss="zero-one")), hand=Line(1, -1, 0.2))
-    agreeing_script(fit_state_of(scene))
+    state = fit_state_of(scene)
+    assert run(python_script(state))["objective"] == pytest.approx(state.fit.objective)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])

@@ -55,12 +55,12 @@ def _of_text(text: Text, context: ReadContext, merit: Merit) -> Grid:
             return max((cells for _, cells in dialect.rows(opening, 1)), key=merit, default=[])
         return []
 
-    sample = "".join(opening)
-    likely = find_dialect(sample, SEPARATORS, given)
-    others = [] if given else [find_dialect(sample, SEPARATORS, each) for each in SEPARATORS]
-    dialect = max([likely, *others], key=lambda each: merit(header_by(each)))
+    dialects = [] if given else [*map(Dialect, SEPARATORS)]
+    with suppress(InputError):  # A single column has no separator to find.
+        dialects.insert(0, find_dialect("".join(opening), SEPARATORS, given))
+    dialect = max(dialects, key=lambda each: merit(header_by(each)))
     if not given and len(header := header_by(dialect)) == 1 and merit(header):
-        dialect = find_dialect(sample, SEPARATORS, "\t")  # A comma can only be part of a cell.
+        dialect = Dialect("\t")  # A comma can only be part of a cell.
     context.record(separator=dialect.separator)
     head = head_of(dialect.rows(text.lines(Progress()), text.first_line))
     return _grid(head, dialect.rows(text.lines(context.splitting), text.first_line), context, merit)

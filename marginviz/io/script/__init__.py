@@ -148,7 +148,7 @@ def _point(row: list[float], separator: str) -> str:
 def _weights(setup: PreparedProblem) -> list[str]:
     dataset, given = setup.dataset, setup.model.class_weight
     if given is None:
-        return ["sample_weight = weights  # what each point's loss counts for"]
+        return ["sample_weight = weights.copy()  # what each point's loss counts for"]
     own = "weights * " * (dataset.weights is not None)
     labels = "(y > 0).astype(int)" if dataset.is_binary else "labels"
     return [
