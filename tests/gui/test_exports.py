@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
 
 from marginviz.gui.views.path_view import PathView
 from marginviz.scene import edits
@@ -132,3 +132,15 @@ def test_a_slow_view_can_be_cancelled_in_the_preview_and_the_export(user, tmp_pa
     timer.stop()
     assert cancelled == ["Working out the picture…", "Writing path.png…"]
     assert not (tmp_path / "path.png").exists()
+
+
+def test_predictions_for_another_table(user, tmp_path):
+    (table := tmp_path / "new.csv").write_text("id,sepal width,sepal length\n01,4,5\n02,,7\n")
+    with answering(user, choosing(table), choosing(tmp_path / "out.csv")):
+        user.window.menus.export.predictions.trigger()
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        found = [(row["id"], row["predicted"]) for row in csv.DictReader(file)]
+    assert found == [("01", "setosa"), ("02", "")]
+    summary = user.window.findChild(QMessageBox)
+    assert "No prediction for 1 row: 1 with a gap in “sepal width”." in summary.text()
+    summary.close()

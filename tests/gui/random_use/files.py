@@ -25,6 +25,7 @@ SENTENCES = [
 _WRITTEN = {
     "marks.csv": "id,hours,sleep,passed\n1,1.5,7,no\n2,,6,no\n3,3.5,7,yes\n4,4.5,8,yes\n5,1,5,no\n",
     "one column.csv": "x,class\n1,a\n2,a\n3,b\n4,b\n",
+    "to predict.csv": "id,x₁,x₂,sepal length,sepal width\n007,1,2,5,3\n=A1,,0,6,\n9,a,1,7,3\n",
     "poem.txt": "Once upon a time\n",
     "cut.marginviz": '{"format": "marginviz", "vers',
     "cut.toml": "title = ",
@@ -42,7 +43,7 @@ class Files:
         (folder / "written").mkdir(parents=True)
         for name, text in _WRITTEN.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text)
+            (folder / name).write_text(text, "utf-8")
         shutil.copy(bundled("datasets/penguins.csv"), folder)
         shutil.copy(bundled("assets/lessons/09-slack.toml"), folder)
         save_scene(built_in("moons", 40, kernel="rbf"), folder / "moons.marginviz")
