@@ -138,7 +138,7 @@ def _report(
         "rows": table,
     }
     if validation and validation.best is not None:
-        for entry, error, spread in zip(table, validation.error, validation.spread, strict=True):
+        for entry, error, spread in zip(table, validation.mean, validation.spread, strict=True):
             entry.update(cv_error=error, cv_sd=spread)
         report["chosen"] = table[validation.best]
     return report
@@ -172,7 +172,7 @@ def _print_table(
             "–" if fit.support_vectors is None else f"{fit.support_vectors:,}",
         ]
         if validation:
-            cells.append(f"{validation.error[k]:.1%} ± {validation.spread[k]:.1%}")
+            cells.append(f"{validation.mean[k]:.1%} ± {validation.spread[k]:.1%}")
         chosen = "  chosen" if validation and k == validation.best else ""
         unproved = "" if fit.status is Status.OPTIMAL else "  not proved optimal"
         print(_aligned(cells, headings) + chosen + unproved, flush=True)

@@ -43,11 +43,16 @@ def written_step(state: FitState) -> tuple[str, str]:
     if owner:
         heading = f"{owner}: update {iterate.step:,}{', its last' * (iterate.step < run.step)}"
     before, direction = _vector(iterate.before[entries]), iterate.direction[entries]
+    weight = ""
     if iterate.row is not None:
         m = float(setup.problem.tangent(iterate.before, iterate.row)[0])
         heading += (
             f", on point {setup.dataset.rows[iterate.row] + 1:,}, which had m = {number(m, 4)}"
         )
+        if setup.costs is not None:
+            weight = number(setup.costs[iterate.row], _DIGITS)
+            heading += f" and weight s = {weight}"
+    s = "s·" * bool(weight)
     if "learning_rate" not in model.solver_type.options:
         # The last entry of (x, 1) gives the sign away.
         point, operator = _vector(direction / direction[-1]), "+" if direction[-1] < 0 else "−"
@@ -56,13 +61,13 @@ def written_step(state: FitState) -> tuple[str, str]:
             rival = iterate.direction[len(direction) - 1 :: len(direction)].argmax()
             rule = f"(x, 1), which {isolated(setup.dataset.class_names[rival])} loses"
         return (
-            f"{heading}{units}.  (w, b) ← (w, b) + {rule}",
-            f"{before} {operator} {point} = {theta}",
+            f"{heading}{units}.  (w, b) ← (w, b) + {s}{rule}",
+            f"{before} {operator} {f'{weight} × ' * bool(weight)}{point} = {theta}",
         )
     gradient = (
         "∇objective"
         if iterate.row is None
-        else f"∇(its loss + 1/{len(setup.dataset):,} of the penalty)"
+        else f"∇({s}its loss + 1/{len(setup.dataset):,} of the penalty)"
     )
     arithmetic = f"{before} − {number(iterate.rate, _DIGITS)} × {_vector(direction)}"
     return f"{heading}{units}.  (w, b) ← (w, b) − η·{gradient}", f"{arithmetic} = {theta}"

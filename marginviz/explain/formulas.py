@@ -19,10 +19,13 @@ _JOINT_LOSSES = {
 }
 
 
-def objective_tex(model: ModelSpec, scheme: type[Scheme] | None = None) -> str:
+def objective_tex(
+    model: ModelSpec, scheme: type[Scheme] | None = None, weighted: bool = False
+) -> str:
     """It holds no live numbers, so that each formula is typeset only once.
 
-    With a `scheme` it is that of several classes, and k runs over the rows of w.
+    With a `scheme` it is that of several classes, and k runs over the rows of w. If it is
+    `weighted`, sᵢ is a row's weight times its class's.
     """
     loss, regulariser = model.loss_function, model.penalty_function
     terms = [regulariser.tex] if regulariser.tex else []
@@ -36,14 +39,15 @@ def objective_tex(model: ModelSpec, scheme: type[Scheme] | None = None) -> str:
         demand = rf"{_LEAD} \leq -1" if is_joint else rf"{y} {score} \geq 1"
         return rf"{_MINIMISE} {penalty or 0} \quad \text{{with every}} \;\; {demand}"
     each = loss.tex.replace("#m", f"{y} {score}").replace("#y", y).replace("#f", score)
-    total = rf"\sum_{{k, i}} \, {each}" if scheme else rf"\sum_i \, {each}"
+    over = r"\sum_{k, i}" if scheme else r"\sum_i"
     if is_joint and model.loss in _JOINT_LOSSES:
-        total = rf"\sum_i \, {_JOINT_LOSSES[model.loss]}"
+        over, each = r"\sum_i", _JOINT_LOSSES[model.loss]
+    total = rf"{over} \, s_i \, {each}" if weighted else rf"{over} \, {each}"
     if model.form == "C":
         return f"{_MINIMISE} {penalty + ' + ' if penalty else ''} C {total}"
     bracketed = len(terms) > 1 and not scheme
-    weighted = rf" + \lambda \, ({penalty})" if bracketed else rf" + \lambda \, {penalty}"
-    return f"{_MINIMISE} {total}{weighted if penalty else ''}"
+    charge = rf" + \lambda \, ({penalty})" if bracketed else rf" + \lambda \, {penalty}"
+    return f"{_MINIMISE} {total}{charge if penalty else ''}"
 
 
 def _of_each_row(tex: str) -> str:

@@ -9,7 +9,7 @@ from marginviz.scene.scene import Scene
 PLANE, SCORES = "plane", "scores"
 #: The main picture, and then the linked views.
 SUBJECTS = (PLANE, *(title.lower() for title in VIEWS))
-TEXT_SUBJECTS = (SCORES, "path", "descent")
+TEXT_SUBJECTS = (SCORES, "path", "descent", "decisions")
 NO_SCRIPT = "A script repeats a fit to points only. For texts, export the results as CSV."
 NO_ANIMATION = "An animation shows the plane. For texts, export a picture of the path or descent."
 SMALLEST_SIDE, LARGEST_SIDE, _MOST_OBLONG = 100, 10_000, 4

@@ -10,7 +10,7 @@ from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
-from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.metrics import Metrics
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.result import Result
@@ -22,13 +22,17 @@ from marginviz.learn.training import train
 #: Four to a decade from 0.001 to 1000, which serves C and λ alike.
 STRENGTHS = tuple(float(f"{10 ** (k / 4):.2g}") for k in range(-12, 13))
 TIE_RULE = "The fewest mistakes over all folds win. A tie goes to the stronger regulariser."
+_ROUNDING = 1e-13
+ERROR = "error"
+#: The fields of `Metrics`, in words.
+CRITERIA = {ERROR: "error", "balanced_accuracy": "balanced accuracy", "roc_area": "ROC area"}
 
 
 @dataclass(frozen=True, eq=False)
 class FitSummary:
     """What a path or a table shows of one fit.
 
-    Errors are fractions. None stands for no test rows, or a loss without support vectors.
+    None stands for no test rows, or a loss without support vectors.
     Several classes have `parts`, which are not tested, and the narrowest of their margins.
     """
 
@@ -37,8 +41,8 @@ class FitSummary:
     classifier: Classifier
     margin: float
     support_vectors: int | None
-    training_error: float
-    test_error: float | None
+    training: Metrics
+    test: Metrics | None
     parts: dict[ClassSplit, "FitSummary"]
 
     @classmethod
@@ -53,49 +57,66 @@ class FitSummary:
             result.classifier,
             min((part.margin for part in parts.values()), default=result.margin),
             int(np.count_nonzero(result.support)) if has_support else None,
-            result.errors / len(result.m),
-            None if test is None else Evaluation.of(result.classifier, test).error_rate,
+            Metrics.of(result.classifier, result.dataset, result.evaluation),
+            Metrics.of(result.classifier, test) if test else None,
             parts,
         )
+
+    @property
+    def training_error(self) -> float:
+        return self.training.error
+
+    @property
+    def test_error(self) -> float | None:
+        return self.test.error if self.test else None
 
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """`mistakes` has a row per fold and a column per strength, with NaN for fits still to come.
+    """`metrics` has a row per fold, a column per strength, and then the fields of `Metrics`.
 
-    `sizes` counts the rows that each fold sets aside.
+    It is NaN for fits still to come. `sizes` is the weight of the rows that each fold sets aside.
     """
 
     model: ModelSpec
     strengths: tuple[float, ...]
     sizes: Floats
-    mistakes: Floats
+    metrics: Floats
+    criterion: str = ERROR
 
     @property
     def progress(self) -> float:
         return float(self._done.mean())
 
     @property
-    def error(self) -> Floats:
-        """For each strength, mistakes over rows in the folds so far. NaN before the first."""
-        judged = self.sizes @ self._done
-        return np.asarray(np.nansum(self.mistakes, axis=0) / np.where(judged > 0, judged, np.nan))
+    def folds(self) -> Floats:
+        """The criterion, with a row per fold and a column per strength."""
+        return self.metrics[..., Metrics._fields.index(self.criterion)]
+
+    @property
+    def mean(self) -> Floats:
+        """Over the folds so far, or NaN before the first. The error is that of all their rows."""
+        shares = self.sizes if self.criterion == ERROR else np.ones(len(self.sizes))
+        judged = shares @ self._done
+        return np.asarray(shares @ np.nan_to_num(self.folds) / np.where(judged > 0, judged, np.nan))
 
     @property
     def spread(self) -> Floats:
-        """The sample standard deviation of the folds' errors. NaN before the second fold."""
-        errors, enough = self.mistakes / self.sizes[:, None], self._done.sum(axis=0) > 1
+        """The sample standard deviation over the folds. NaN before the second."""
+        enough = self._done.sum(axis=0) > 1
         spread = np.full(len(self.strengths), np.nan)
-        spread[enough] = np.nanstd(errors[:, enough], axis=0, ddof=1)
+        spread[enough] = np.nanstd(self.folds[:, enough], axis=0, ddof=1)
         return spread
 
     @property
     def best(self) -> int | None:
-        """The place in `strengths` that `TIE_RULE` picks, once every fit is in."""
+        """The place of the best mean, once every fit is in. A tie goes to the smaller C."""
         if not self._done.all():
             return None
-        C = [self.model.at_strength(strength).C for strength in self.strengths]
-        return int(np.lexsort((C, self.mistakes.sum(axis=0)))[0])
+        C = np.array([self.model.at_strength(strength).C for strength in self.strengths])
+        shortfall = self.mean if self.criterion == ERROR else 1 - self.mean
+        tied = np.flatnonzero(shortfall <= shortfall.min() + _ROUNDING)
+        return int(tied[C[tied].argmin()])
 
     @property
     def choice(self) -> float | None:
@@ -104,7 +125,7 @@ class CrossValidation:
 
     @property
     def _done(self) -> Mask:
-        return ~np.isnan(self.mistakes)
+        return ~np.isnan(self.folds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,18 +143,23 @@ class StrengthPath:
         fits = (fit.parts.get(split, fit) if split else fit for fit in self.fits)
         return replace(self, fits=tuple(fits))
 
-    def curve(self, figure: str) -> Floats:
-        """A field of `FitSummary` at each strength, or NaN where there is none (yet)."""
+    def judged_by(self, criterion: str) -> "StrengthPath":
+        validation = self.validation and replace(self.validation, criterion=criterion)
+        return replace(self, validation=validation)
+
+    def curve(self, figure: str, criterion: str = ERROR) -> Floats:
+        """A field of `FitSummary`, or its `criterion`, at each strength. NaN for none (yet)."""
         known = [getattr(fit, figure) for fit in self.fits]
+        known = [getattr(each, criterion, each) for each in known]
         return np.array([*known, *[None] * (len(self.strengths) - len(known))], dtype=float)
 
     @property
-    def validation_error(self) -> Floats:
-        return self.validation.error if self.validation else np.full(len(self.strengths), np.nan)
+    def validation_mean(self) -> Floats:
+        return self.validation.mean if self.validation else np.full(len(self.strengths), np.nan)
 
     @property
     def validation_spread(self) -> Floats:
-        return self.validation.spread if self.validation else self.validation_error
+        return self.validation.spread if self.validation else self.validation_mean
 
     @property
     def weights(self) -> Floats:
@@ -159,9 +185,9 @@ def trace_path(
 ) -> Iterator[StrengthPath]:
     """The whole path after each fit: first on all training rows, then fold by fold.
 
-    The folds are cut from the training rows, so the choice never sees the test set. Scaling is
-    learnt inside each. `fold` can do the same for a dictionary: given the training rows to set
-    aside, it makes the fold's features.
+    The folds are cut from the training rows, so the choice never sees the test set. Scaling and
+    balanced class weights are learnt inside each. `fold` can do the same for a dictionary: given
+    the training rows to set aside, it makes the fold's features.
     """
     if refusal := model.strength_obstacle:
         raise InputError(refusal)
@@ -172,13 +198,14 @@ def trace_path(
     for done, result in enumerate(_fit_series(model, strengths, training), 1):
         fits = *path.fits, FitSummary.of(result, dataset.test)
         yield (path := replace(path, fits=fits, progress=done / len(strengths) / (1 + len(masks))))
-    sizes = frozen(np.array([np.count_nonzero(mask) for mask in masks], dtype=float))
-    mistakes = np.full((len(masks), len(strengths)), np.nan)
+    weights = np.ones(len(training)) if training.weights is None else training.weights
+    sizes = frozen(np.array([weights[mask].sum() for mask in masks]))
+    metrics = np.full((len(masks), len(strengths), len(CRITERIA)), np.nan)
     for row, mask in enumerate(masks):
         parts = (fold or training.holding_out)(mask)
         for column, result in enumerate(_fit_series(model, strengths, parts)):
-            mistakes[row, column] = Evaluation.of(result.classifier, parts.test).errors
-            validation = CrossValidation(model, path.strengths, sizes, frozen(mistakes.copy()))
+            metrics[row, column] = Metrics.of(result.classifier, parts.test)
+            validation = CrossValidation(model, path.strengths, sizes, frozen(metrics.copy()))
             progress = (1 + len(masks) * validation.progress) / (1 + len(masks))
             yield replace(path, validation=validation, progress=progress)
 

@@ -17,6 +17,7 @@ _TEXT_VIEWS = {
     "Path": "Path",
     "Mistakes": "Mistakes",
     "Descent": "Descent",
+    "Decisions": "Decisions",
     "Choosing C": "Path",
     "Steps": "Descent",
 }

@@ -25,7 +25,7 @@ LAYERS = {
 }
 
 #: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.
-VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Weights")
+VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Weights", "Decisions")
 
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {

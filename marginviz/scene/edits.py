@@ -14,6 +14,7 @@ from marginviz.data.table import Column
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
+from marginviz.learn.weights import HEAVIEST, LIGHTEST
 from marginviz.scene import model_edits
 from marginviz.scene.display import Display
 from marginviz.scene.scene import Line, Scene
@@ -64,7 +65,7 @@ def flip_points(scene: Scene, rows: Indices) -> Scene:
     return _without_empty_classes(_with_cells(scene, rows, {source.columns.label: following}))
 
 
-def weigh_points(scene: Scene, rows: Indices, weight: float) -> Scene:
+def weigh_points(scene: Scene, rows: Indices, weight: Floats | float) -> Scene:
     """If the rows have no weights yet, the table gets a column for them."""
     source = scene.table_source
     if (index := source.columns.weight) is None:
@@ -74,6 +75,22 @@ def weigh_points(scene: Scene, rows: Indices, weight: float) -> Scene:
         table = replace(table, columns=(*table.columns, Column(name, np.ones(len(table)))))
         scene = with_weight_column(replace(scene, source=replace(source, table=table)), index)
     return _with_cells(scene, rows, {index: np.full(len(rows), weight)})
+
+
+def weights_of(scene: Scene, rows: Indices) -> Floats:
+    source = scene.table_source
+    if source.columns.weight is None:
+        return np.ones(len(rows))
+    return source.table.columns[source.columns.weight].values[rows]
+
+
+def scale_weights(scene: Scene, rows: Indices, factor: float) -> Scene:
+    """They stop at the lightest and the heaviest that a weight can be."""
+    return weigh_points(scene, rows, np.clip(factor * weights_of(scene, rows), LIGHTEST, HEAVIEST))
+
+
+def with_threshold(scene: Scene, threshold: float) -> Scene:
+    return scene if threshold == scene.threshold else replace(scene, threshold=threshold)
 
 
 def with_weight_column(scene: Scene, index: int | None) -> Scene:

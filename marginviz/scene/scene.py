@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from marginviz.scene.corpus_source import CorpusSource
 
 MOST_PINS = 8
+#: Among fewer points, unequal classes are an accident of clicking.
+_FEWEST_IMBALANCED = 30
 
 
 class Line(NamedTuple):
@@ -116,6 +118,21 @@ class Scene:
     def views(self) -> tuple[str, ...]:
         """The linked views that its table calls for. Two weights need no chart of their own."""
         return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
+
+    @property
+    def has_weights(self) -> bool:
+        return self.model.class_weight is not None or self.has_row_weights
+
+    @property
+    def has_row_weights(self) -> bool:
+        return not self.is_text and self.table_source.columns.weight is not None
+
+    @property
+    def calls_for_decisions(self) -> bool:
+        """Whether a count of the training errors would leave much unsaid."""
+        sizes = self.dataset.class_sizes
+        is_imbalanced = sum(sizes) >= _FEWEST_IMBALANCED and 0 < 2 * min(sizes) < max(sizes)
+        return bool(is_imbalanced or self.source.holdout or self.has_weights or self.threshold)
 
     @property
     def line_obstacle(self) -> str | None:

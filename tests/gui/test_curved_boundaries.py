@@ -105,7 +105,7 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     assert "test error 0.0%" in user.window.readouts.confusion.errors.text()
     for title in user.scene.views:
         user.open_view(title)
-    assert user.open_view("Path").job.latest.validation.error.min() == 0
+    assert user.open_view("Path").job.latest.validation.mean.min() == 0
     choose_kernel(user, "Linear")
     user.wait_until(lambda: user.workspace.settled)
     (pin,) = user.scene.pins

@@ -121,10 +121,10 @@ def test_the_button_chooses_without_seeing_the_test_set(user):
     flipped = edits.flip_points(user.scene, user.scene.dataset.test.rows)
     user.workspace.document.edit(flipped, "flip")
     user.wait_for_view(view)
-    assert view.job.latest.validation.mistakes.tolist() == validation.mistakes.tolist()
+    assert view.job.latest.validation.folds.tolist() == validation.folds.tolist()
     user.press(view.progress.start)
     user.wait_until(lambda: validation.choice == user.scene.model.C)
-    assert validation.error[validation.best] == validation.error.min()
+    assert validation.mean[validation.best] == validation.mean.min()
 
 
 def test_a_class_too_small_for_the_folds_gets_a_sentence(open_window):

@@ -72,7 +72,7 @@ def test_cross_validation_draws_its_curve_and_sets_c(user, page):
     user.wait_until(lambda: page.workspace.model.C != 1234)
     validation, chart = page.path.job.latest.validation, page.path.errors
     assert page.workspace.model.C == validation.choice == chart.chosen
-    assert chart.series[0].values.tolist() == (100 * validation.error).tolist()
+    assert chart.series[0].values.tolist() == (100 * validation.mean).tolist()
     assert {each.name for each in page.path.weights.series} < set(
         page.workspace.scene.source.feature_names
     )

@@ -231,7 +231,7 @@ def test_the_path_has_every_weight_and_validates_the_whole_classifier(open_windo
         each = [svm(some[~fold], labels[~fold] == k, 5.0) for k in range(3)]
         scores = [peer.decision_function(some[fold]) for peer in each]
         mistakes += np.count_nonzero(np.argmax(scores, axis=0) != labels[fold])
-    assert path.validation.error[path.strengths.index(10)] == pytest.approx(mistakes / 50)
+    assert path.validation.mean[path.strengths.index(10)] == pytest.approx(mistakes / 50)
     assert view.weights.caption == "All classes. 8 more in grey: point at one"
     user.keys("]")
     user.wait_for_view(view)

@@ -88,7 +88,7 @@ def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
     for k, C in enumerate(STRENGTHS):
         pipeline = make_pipeline(StandardScaler(), SVC(kernel="linear", C=C / 2, tol=1e-8))
         errors = 1 - cross_val_score(pipeline, X, y, cv=folds)
-        assert path.validation_error[k] == pytest.approx(errors.mean())
+        assert path.validation_mean[k] == pytest.approx(errors.mean())
         assert path.validation_spread[k] == pytest.approx(errors.std(ddof=1))
 
 
@@ -98,14 +98,14 @@ def test_the_choice_never_sees_the_test_set():
         split, X=split.X * (1 + 8 * split.held_out[:, None]), labels=split.labels ^ split.held_out
     )
     first, second = (finished(ModelSpec(), each, STRENGTHS) for each in (split, flipped))
-    assert (first.validation.mistakes == second.validation.mistakes).all()
+    assert (first.validation.folds == second.validation.folds).all()
     assert (first.curve("test_error") != second.curve("test_error")).all()
 
 
 @pytest.mark.parametrize(("form", "choice"), [("C", 0.1), ("lambda", 10.0)])
 def test_a_tie_goes_to_the_stronger_regulariser(form, choice):
     path = finished(ModelSpec(form=form), split_of(*clouds(4, gap=8.0)), STRENGTHS)
-    assert not path.validation_error.any()
+    assert not path.validation_mean.any()
     assert path.choice == choice
 
 
@@ -113,7 +113,7 @@ def test_the_path_fills_in_and_chooses_only_at_the_end():
     paths = list(trace_path(ModelSpec(), split_of(*clouds(5)), STRENGTHS))
     assert [path.progress for path in paths] == pytest.approx(np.arange(1, 19) / 18)
     assert list(np.isnan(paths[0].weights[:, 0])) == [False, True, True]
-    assert list(np.isnan(paths[3].validation_error)) == [False, True, True]
+    assert list(np.isnan(paths[3].validation_mean)) == [False, True, True]
     assert np.isnan(paths[3].validation_spread).all()
     assert [path.choice is None for path in paths] == [True] * 17 + [False]
 

@@ -73,7 +73,7 @@ def test_cross_validation_agrees_with_a_pipeline():
     ]
     validation = validated(ALL_WORDS, 2.0)
     errors = 1 - cross_val_score(pipeline(1.0), texts, y, cv=folds)
-    np.testing.assert_allclose(validation.mistakes[:, 0] / validation.sizes, errors)
+    np.testing.assert_allclose(validation.folds[:, 0] / validation.sizes, errors)
 
 
 @pytest.mark.parametrize("features", ["counts", "tfidf"])

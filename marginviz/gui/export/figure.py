@@ -1,10 +1,11 @@
 """The plane or a view, laid out off screen at any size and painted onto any device."""
 
 from collections.abc import Callable
+from itertools import groupby
 from types import TracebackType
 from typing import NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QEventLoop, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QCoreApplication, QEventLoop, QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStyleOptionGraphicsItem, QTableView, QWidget
 
@@ -43,8 +44,9 @@ class ExportSubject(NamedTuple):
             return workspace, TableChart(
                 view, self.like.findChild(QTableView) if self.like else None
             )
-        if self.like:
+        if isinstance(self.like, View):
             _copy_switches(self.like, view)
+            view.imitate(self.like)
         return workspace, view
 
 
@@ -114,9 +116,10 @@ class Figure:
         painter.fillRect(QRectF(0, 0, *self.size), QColor(theme.paper))
         painter.scale(self.zoom, self.zoom)
         top = 0.0
-        for chart in self._charts:
-            _paint_chart(painter, chart, top)
-            top += chart.height()
+        for charts in self._rows:
+            for chart in charts:
+                _paint_chart(painter, chart, QPointF(chart.x() - charts[0].x(), top))
+            top += charts[0].height()
         if self.caption:
             sheet = QRectF(QPointF(), QSizeF(*self.size) / self.zoom)
             painter.setClipRect(sheet)
@@ -129,6 +132,12 @@ class Figure:
     @property
     def _charts(self) -> list[Chart]:
         return self._widget.charts if isinstance(self._widget, View) else [self._widget]
+
+    @property
+    def _rows(self) -> list[list[Chart]]:
+        """Charts that stand side by side are one row."""
+        rows = groupby(self._charts, lambda chart: chart.mapTo(self._sheet, QPoint()).y())
+        return [list(charts) for _, charts in rows]
 
     def _lay_out(self) -> None:
         widget = self._widget
@@ -145,7 +154,7 @@ class Figure:
             if not self._charts or not self._charts[0].isVisible():
                 raise InputError(f"The {widget.title} view has nothing to draw. {widget.needs}")
             # The view's own controls are not drawn, so its charts get their room too.
-            widget.resize(width, 2 * height - sum(chart.height() for chart in self._charts))
+            widget.resize(width, 2 * height - sum(charts[0].height() for charts in self._rows))
             QCoreApplication.sendPostedEvents()
             self._wait_until(lambda: widget.settled)
             self.caption = widget.footnote
@@ -153,12 +162,12 @@ class Figure:
         QCoreApplication.sendPostedEvents()
 
 
-def _paint_chart(painter: QPainter, chart: Chart, top: float) -> None:
+def _paint_chart(painter: QPainter, chart: Chart, corner: QPointF) -> None:
     """Each part sets its own clip, because in an SVG the previous one outlives `restore`."""
     for item in chart.scene().items(Qt.SortOrder.AscendingOrder):
         if item.isVisible():
             painter.save()
-            painter.translate(item.scenePos() + QPointF(0, top))
+            painter.translate(item.scenePos() + corner)
             painter.setClipRect(item.boundingRect())
             item.paint(painter, QStyleOptionGraphicsItem(), None)
             painter.restore()

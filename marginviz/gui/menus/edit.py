@@ -35,14 +35,17 @@ class EditMenu(Menu):
         for k in range(MOST_CLASSES):
             self.relabel.add("", partial(self._relabel, k))
         self.oppose = self.add("Add the other class &here", self._oppose)
+        self.heavier = self.add("Twice as hea&vy", partial(self._scale_weights, 2), ">")
+        self.lighter = self.add("Half as heav&y", partial(self._scale_weights, 0.5), "<")
         self.delete = self.add("&Delete", self._delete, ["Del", "Backspace"])
         self.addSeparator()
         self.select_all = self.add("Select &all", self._select_all, keys.SelectAll)
         self.clear_plane = self.add("C&lear the plane", self._clear, "Ctrl+L")
         self.point_menu = QMenu(window)
         self.point_menu.addActions(
-            [self.flip, self.relabel.menuAction(), self.coordinates, self.oppose, self.delete]
+            [self.flip, self.relabel.menuAction(), self.coordinates, self.oppose]
         )
+        self.point_menu.addActions([self.heavier, self.lighter, self.delete])
         for signal in (
             document.changed,
             workspace.selection.hovered_changed,
@@ -71,7 +74,13 @@ class EditMenu(Menu):
     def _refresh(self) -> None:
         workspace = self._workspace
         chosen = len(workspace.selection.subject)
-        for action in (self.flip, self.relabel.menuAction(), self.delete):
+        for action in (
+            self.flip,
+            self.relabel.menuAction(),
+            self.heavier,
+            self.lighter,
+            self.delete,
+        ):
             action.setEnabled(chosen > 0)
         for action in (self.coordinates, self.oppose):
             action.setEnabled(chosen == 1)
@@ -91,6 +100,10 @@ class EditMenu(Menu):
     def _relabel(self, label: int) -> None:
         if len(rows := self._workspace.selection.subject):
             self._edit(partial(edits.relabel_points, label=label), rows, "relabel")
+
+    def _scale_weights(self, factor: float) -> None:
+        edit = partial(edits.scale_weights, factor=factor)
+        self._edit(edit, self._workspace.selection.subject, "weigh points")
 
     def _delete(self) -> None:
         self._edit(edits.delete_points, self._workspace.selection.subject, "delete")

@@ -109,9 +109,11 @@ class ColumnSelector(QWidget):
             describe(self.features, "Features", f"{listing(names, 12)}. Click to tick others.")
             return
         axes: list[Option] = [
-            (k, table.columns[k].name, "") for k in table.numeric if k != choice.label
+            (k, table.columns[k].name, "")
+            for k in table.numeric
+            if k not in (choice.label, choice.weight)
         ]
-        if len(table.columns) > 3:
+        if len(table.columns) - (choice.weight is not None) > 3:
             more = _MORE, "More features…", "Tick any columns, of numbers or of words."
             axes.insert(len(axes) if len(axes) < self.across.maxVisibleItems() else 0, more)
         for box, index in zip((self.across, self.up), choice.columns, strict=True):
@@ -160,7 +162,11 @@ class ColumnSelector(QWidget):
                 plane = replace(plane, columns=guess_axes(table, choice.label))
         names, last = self._last_plane or ([], choice)
         if names == [each.name for each in table.columns] and last.label == choice.label:
-            if not choice.has_axes(table) and last.has_axes(table):
+            if (
+                not choice.has_axes(table)
+                and last.has_axes(table)
+                and choice.weight not in last.columns
+            ):
                 plane = replace(plane, columns=last.columns)
             if {*last.classes} <= {*choice.classes} and len(choice.classes) > 2:
                 plane = replace(plane, classes=last.classes)
@@ -174,7 +180,7 @@ class ColumnSelector(QWidget):
         table, choice = self._shown
         columns, classes = _widest(table, choice)
         try:
-            widest = ColumnSelection(columns, choice.label, classes)
+            widest = replace(choice, columns=columns, classes=classes)
             widest.check_size(table)
         except InputError:
             self._tick(everything=True)  # The dialog names the limit, and the user can untick.
@@ -219,14 +225,15 @@ class ColumnSelector(QWidget):
             cells = table.columns[index].classes.tolist()
             several = len(choice.classes) > 2 and len(cells) <= MOST_CLASSES
             columns = tuple(k for k in choice.columns if k != index)
-            self.chosen.emit(ColumnSelection(columns, index, (*(cells if several else cells[:2]),)))
+            classes = (*(cells if several else cells[:2]),)
+            self.chosen.emit(ColumnSelection(columns, index, classes, choice.weight))
 
 
 def _widest(
     table: Table, choice: ColumnSelection
 ) -> tuple[tuple[int, ...], tuple[float | None, ...]]:
     """All the columns and all the classes. Either is the choice's own where it lacks none."""
-    columns = all_features(table, choice.label)
+    columns = tuple(k for k in all_features(table, choice.label) if k != choice.weight)
     columns = choice.columns if {*columns} <= {*choice.columns} else columns
     classes = classes_with_points(table, columns, choice.label)
     gains = len(classes) > 2 and not {*classes} <= {*choice.classes}
@@ -235,7 +242,7 @@ def _widest(
 
 def _labels(table: Table, choice: ColumnSelection) -> list[Option]:
     """A feature can become the label, unless it is one of only two."""
-    kept = choice.columns if len(choice.columns) <= 2 else ()
+    kept = (*(choice.columns if len(choice.columns) <= 2 else ()), choice.weight)
     return [
         (k, each.name, "")
         for k, each in enumerate(table.columns)

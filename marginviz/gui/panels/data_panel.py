@@ -13,6 +13,7 @@ from marginviz.gui.widgets.controls import ComboBox, Slider, button
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import boxed, column
 from marginviz.gui.widgets.theme import styled, text_width
+from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted
 from marginviz.scene import edits
 from marginviz.scene.source import TableSource, built_in_source
@@ -43,6 +44,7 @@ class DataPanel(QWidget):
         self.reseed = button("New sample", "Draw other points by the same rule.", self._reseed)
         self._size, self._noise = label("", "note"), label("", "note")
         self.skipped = label("", "note", wrap=True)
+        self.problem = label("", "problem", wrap=True)
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
@@ -55,7 +57,7 @@ class DataPanel(QWidget):
         grid.addWidget(self.reseed, 2, 0, 1, 2)
         self._generator = boxed(grid)
         heading = label("Data", "heading")
-        self.details = boxed(column(self.picker, self._generator, self.skipped))
+        self.details = boxed(column(self.picker, self._generator, self.skipped, self.problem))
         self.setLayout(column(heading, self.data_set, self.details))
         self.data_set.chosen.connect(lambda name: load_built_in(workspace, name) if name else None)
         self.picker.chosen.connect(self._choose)
@@ -67,6 +69,7 @@ class DataPanel(QWidget):
     def _refresh(self) -> None:
         old, source = self._shown, self._workspace.scene.table_source
         self._shown = source
+        self.problem.hide()
         if old and source.continues(old) and source.columns == old.columns:
             self.picker.follow(source.table)
         else:
@@ -84,10 +87,12 @@ class DataPanel(QWidget):
         if recipe and not (old and old.recipe == recipe):
             usual = built_in_source(replace(recipe, size=4))  # Only its columns matter.
             self.picker.remember(usual.table, usual.columns)
-        with_axes = recipe is None or len(table.columns) > 3
+        with_axes = recipe is None or len(table.columns) - self._workspace.scene.has_row_weights > 3
         self.picker.display(table, source.columns, with_axes=with_axes)
         several = not self._workspace.scene.is_binary
-        self.picker.setVisible(with_axes or several or len(table.columns[-1].classes) > 2)
+        self.picker.setVisible(
+            with_axes or several or len(table.columns[source.columns.label].classes) > 2
+        )
         self._generator.setVisible(recipe is not None and DATA_SETS[recipe.name].generated)
         if recipe:
             self._size.setText(counted(recipe.size, "point"))
@@ -103,9 +108,15 @@ class DataPanel(QWidget):
         self.skipped.setVisible(skipped > 0)
 
     def _choose(self, choice: ColumnSelection) -> None:
-        self._workspace.document.edit(
-            edits.with_choice(self._workspace.scene, choice), "choose columns"
-        )
+        """The column of weights stays, unless it fails one of the rows that now come in."""
+        scene, problem = self._workspace.scene, ""
+        try:
+            choice.check_weights(scene.table_source.table)
+        except InputError as error:
+            choice, problem = replace(choice, weight=None), f"The row weights are off. {error}"
+        self._workspace.document.edit(edits.with_choice(scene, choice), "choose columns")
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
 
     def _reseed(self) -> None:
         recipe = self._workspace.scene.table_source.recipe

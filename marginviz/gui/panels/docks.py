@@ -27,6 +27,7 @@ from marginviz.scene.display import VIEWS
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _TAB_PADDING = 12
+_DECISIONS = "Decisions"
 _Feature = QDockWidget.DockWidgetFeature
 
 
@@ -80,12 +81,17 @@ class ViewDock(QDockWidget):
 
 
 class Docks(QObject):
-    """Only the views that the scene calls for are on offer."""
+    """Only the views that the scene calls for are on offer.
+
+    Decisions can also be asked for. Once there, it stays while the data does, or while it is open.
+    """
 
     def __init__(self, workspace: Workspace, window: QMainWindow, readouts: Readouts) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self._put_away: QByteArray | None = None
+        #: The source for which Decisions is on offer, if it is.
+        self._deciding = workspace.scene.source if workspace.scene.calls_for_decisions else None
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(_RIGHT, QTabWidget.TabPosition.North)
@@ -103,10 +109,13 @@ class Docks(QObject):
             dock.moves.add("Below the others", partial(self.below, dock))
             dock.moves.add("Beside the others", partial(self.beside, dock))
             dock.moves.add("Into its own window", partial(self.float_out, dock))
-        workspace.changed.connect(self._offer)
+        workspace.document.changed.connect(self._offer)
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]
+        if title == _DECISIONS and not self._deciding:
+            self._deciding = self._workspace.scene.source
+            self._offer()
         if dock in self._offered:
             dock.show()
             dock.raise_()
@@ -180,10 +189,14 @@ class Docks(QObject):
 
     @property
     def _offered(self) -> list[ViewDock]:
-        return [self.by_title[title] for title in self._workspace.scene.views]
+        titles = self._workspace.scene.views
+        return [self.by_title[title] for title in titles if title != _DECISIONS or self._deciding]
 
     def _offer(self) -> None:
         """A view that comes on offer joins the tabs, behind the one that is open."""
+        scene, kept = self._workspace.scene, self._deciding
+        stays = kept and (scene.source.continues(kept) or self.by_title[_DECISIONS].view.active)
+        self._deciding = scene.source if stays or scene.calls_for_decisions else None
         for dock in self.by_title.values() if self._put_away is None else ():
             if dock not in self._offered and not dock.isHidden():
                 self._remove(dock)
@@ -196,7 +209,7 @@ class Docks(QObject):
                 self._fit_tabs()
 
     def _tabs_width(self, font: QFont) -> int:
-        titles = self._workspace.scene.views
+        titles = [dock.view.title for dock in self._offered]
         return (
             QFontMetrics(font).horizontalAdvance("".join(titles)) + _TAB_PADDING * len(titles) + 4
         )

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QWidget
 from marginviz.explain.formulas import objective_terms, objective_tex
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.labels import describe
+from marginviz.gui.widgets.labels import describe, tip
 from marginviz.gui.widgets.theme import line_height, resized, styled
 
+_EXPLANATION = "What is being minimised, and its terms for the line on show."
 _MARGIN = 12
 #: The typeset size, of which the formula is scaled to about 1.4 times the widget's font.
 _EM = 24
@@ -41,7 +42,7 @@ class ObjectiveFormula(QWidget):
         self._typeset: dict[tuple[str, str], QSvgRenderer] = {}
         self._source = ("", "")
         self.terms = ("", "")
-        describe(self, "Objective", "What is being minimised, and its terms for the line on show.")
+        describe(self, "Objective", _EXPLANATION)
         styled(self, lambda: self.setFixedHeight(round(2.7 * line_height())))
         self._job: Job[bytes] = Job("typesetting", workspace)
         self._job.finished.connect(self._store)
@@ -91,7 +92,9 @@ class ObjectiveFormula(QWidget):
             model.scheme_type.is_joint or not state.scene.split
         )
         fit, scheme = (state.fit, model.scheme_type) if is_whole else (state.part, None)
-        self._source = objective_tex(model, scheme), self._workspace.theme.ink
+        weighted = state.scene.has_weights
+        self._source = objective_tex(model, scheme, weighted), self._workspace.theme.ink
+        self.setToolTip(tip(_EXPLANATION + " sᵢ is a point’s weight times its class’s." * weighted))
         self.terms = objective_terms(fit) if fit else ("", "")
         self.setAccessibleDescription("".join(self.terms))
         self.update()

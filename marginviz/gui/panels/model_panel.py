@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
+from marginviz.gui.panels.weights_panel import ClassWeightsPanel, RowWeightsPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
 from marginviz.gui.widgets.labels import enable, tip
@@ -46,8 +47,13 @@ class ModelPanel(QWidget):
         self.numbers = {k: NumberControl(k, self._change) for k in OPTIONS if k not in self.choices}
         self.controls: dict[str, QWidget] = {**self.choices, **self.numbers}
         self.strength = StrengthPanel(workspace)
+        self.class_weights = ClassWeightsPanel(workspace)
+        rare = column(self._group(*_RARE), self.class_weights)
+        if not sparse:
+            self.row_weights = RowWeightsPanel(workspace)
+            rare.addWidget(self.row_weights)
         self.more = CollapsibleSection(
-            "Bias" if sparse else "Bias and scaling", self._group(*_RARE)
+            "Bias, weights" if sparse else "Bias, scaling, weights", rare
         )
         self.kernel = CollapsibleSection("Kernel", self._group("kernel", *_OF_KERNELS))
         loss, regulariser = self._group("loss"), self._group("regulariser")
@@ -87,7 +93,8 @@ class ModelPanel(QWidget):
             self.controls[name].setVisible(name in asked_for)
         if not model.strength_obstacle:
             self._weighed_form = model.form
-        self.more.set_in_use(any(getattr(model, name) != OPTIONS[name].default for name in _RARE))
+        is_rare = any(getattr(model, name) != OPTIONS[name].default for name in _RARE)
+        self.more.set_in_use(is_rare or self._workspace.scene.has_weights)
         self.kernel.set_in_use(not model.is_linear)
         self._classes.setVisible(not self._workspace.scene.is_binary)
         self._show_ambiguities()

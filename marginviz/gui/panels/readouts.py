@@ -2,13 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import NOTHING, NumberRow, ShrinkToFitLabel, describe
 from marginviz.gui.widgets.layouts import column
 from marginviz.gui.widgets.theme import styled
-from marginviz.learn.prose import isolated, number, steady
+from marginviz.learn.prose import number, steady
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.scene.fit_state import FitState
 
@@ -33,8 +33,10 @@ class Readouts(QWidget):
         self.closest = _line(
             "note", "Closest distance", "It equals the margin only for a hard margin."
         )
-        self.confusion = ConfusionTable()
-        lines = column(self.equation, self.weights, self.closest, self.confusion, spacing=0)
+        self.test_error = _line(
+            "equation", "Test error", "Each point counts once. Decisions has more."
+        )
+        lines = column(self.equation, self.weights, self.closest, self.test_error, spacing=0)
         lines.setContentsMargins(8, 4, 8, 4)
         self.setLayout(column(self._figures, lines, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -49,8 +51,7 @@ class Readouts(QWidget):
         return handled
 
     def _simplify(self) -> None:
-        """In a presentation the equation does for w and b, and the test error for its matrix."""
-        self.confusion.show_matrix(self._workspace.theme.zoom == 1)
+        """In a presentation the equation does for w and b."""
         self.weights.setVisible(self._workspace.theme.zoom == 1)
 
     def _refresh(self) -> None:
@@ -60,7 +61,8 @@ class Readouts(QWidget):
         texts = _lines(fit) if fit else [f"f(x) = {NOTHING}", "", ""]
         for widget, text in zip((self.equation, self.weights, self.closest), texts, strict=True):
             widget.setText(text)
-        self.confusion.display(state)
+        self.test_error.setVisible(state.scene.source.holdout is not None)
+        self.test_error.setText(_test_error(state))
 
 
 def _line(role: str, name: str, explanation: str) -> QLabel:
@@ -95,71 +97,11 @@ def _lines(fit: Result) -> list[str]:
     return [classifier.equation, classifier.description, closest if fit.has_line else ""]
 
 
-_LONGEST_NAME = 12
-#: More classes than this would crowd out the views, and get only their test error.
-_MOST_TABULATED = 4
-
-
-class ConfusionTable(QWidget):
-    """A row for each true class, and a column for each class that the line says."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.errors = ShrinkToFitLabel("equation")
-        describe(self, "Confusion matrix", "The held-out points, by true class and by verdict.")
-        self._matrix = QWidget()
-        self._wanted = True
-        self.cells: list[list[QLabel]] = []
-        self.setLayout(layout := column(self.errors, self._matrix, spacing=2))
-        layout.setContentsMargins(0, 6, 0, 0)
-        self._lay_out(2)
-        self.hide()
-
-    def show_matrix(self, shown: bool) -> None:
-        self._wanted = shown
-        self._matrix.setVisible(shown and bool(self.cells))
-
-    def _lay_out(self, count: int) -> None:
-        for child in self._matrix.findChildren(QLabel):
-            child.setParent(None)
-        self.cells = [[ShrinkToFitLabel("cell") for _ in range(count)] for _ in range(count)]
-        self._truths = [ShrinkToFitLabel("note") for _ in range(count)]
-        self._verdicts = [ShrinkToFitLabel("note") for _ in range(count)]
-        grid = self._matrix.findChild(QGridLayout) or QGridLayout(self._matrix)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(2)
-        for k in range(count):
-            grid.addWidget(self._verdicts[k], 0, k + 1)
-            grid.addWidget(self._truths[k], k + 1, 0)
-            for place, cell in enumerate(self.cells[k]):
-                grid.addWidget(cell, k + 1, place + 1)
-            for centred in (self._verdicts[k], *self.cells[k]):
-                centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for place in range(_MOST_TABULATED + 1):
-            grid.setColumnStretch(place, place <= count)
-        self.show_matrix(self._wanted)
-
-    def display(self, state: FitState) -> None:
-        source = state.scene.source
-        matrix = state.test.confusion if state.test else None
-        self.setVisible(source.holdout is not None)
-        if source.holdout is None:
-            return
-        names = source.class_names if len(source.class_names) <= _MOST_TABULATED else ()
-        if len(names) != len(self.cells):
-            self._lay_out(len(names))
-        longest = _LONGEST_NAME - 2 * (len(names) - 2)
-        for k, full in enumerate(names):
-            name = isolated(full if len(full) <= longest else full[: longest - 1] + "…")
-            self._truths[k].setText(f"is {name}")
-            self._verdicts[k].setText(f"says {name}")
-            for place, cell in enumerate(self.cells[k]):
-                cell.setText(NOTHING if matrix is None else f"{matrix[k, place]:,}")
-        if state.training is None or matrix is None or not matrix.any():
-            self.errors.setText(f"test error {NOTHING}")
-            return
-        count, wrong = matrix.sum(), matrix.sum() - matrix.trace()
-        self.errors.setText(
-            f"training error {state.training.error_rate:.1%}, "
-            f"test error {wrong / count:.1%} ({wrong:,} / {count:,})"
-        )
+def _test_error(state: FitState) -> str:
+    training, test = state.training, state.test
+    if training is None or test is None or not len(test.m):
+        return f"test error {NOTHING}"
+    return (
+        f"training error {training.error_rate:.1%}, "
+        f"test error {test.error_rate:.1%} ({test.errors:,} / {len(test.m):,})"
+    )

@@ -30,7 +30,7 @@ class SelectionDialog(QDialog):
         self.setWindowTitle("Features and classes")
         self._table, self._before = table, choice
         self.choice: ColumnSelection | None = choice
-        self.features = TickList("Features", _columns(table, choice.label), {*choice.columns})
+        self.features = TickList("Features", _columns(table, choice), {*choice.columns})
         self.classes = TickList("Classes", _classes(table, choice), choice.classes)
         self.summary, self.problem = label("", wrap=True), label("", "problem", wrap=True)
         for each in (self.summary, self.problem):
@@ -67,7 +67,7 @@ class SelectionDialog(QDialog):
             sorted(self.classes.ticked, key=lambda c: c is not None), before.classes
         )
         try:
-            self.choice = ColumnSelection(columns, before.label, classes)
+            self.choice = ColumnSelection(columns, before.label, classes, before.weight)
             self.summary.setText(_summary(self._table, self.choice))
         except InputError as error:
             self.choice, problem = None, str(error)
@@ -82,13 +82,15 @@ def _in_order(ticked: list[Any], before: tuple[Any, ...]) -> tuple[Any, ...]:
     return before if {*ticked} == {*before} else tuple(ticked)
 
 
-def _columns(table: Table, label_index: int) -> list[Entry]:
-    unfit, entries = unfit_columns(table, label_index), []
+def _columns(table: Table, choice: ColumnSelection) -> list[Entry]:
+    unfit, entries = unfit_columns(table, choice.label), []
     for k, each in enumerate(table.columns):
         gaps = np.count_nonzero(~np.isfinite(each.values))
         counts = (len(each.levels), "word"), (int(gaps), "gap")
         note = unfit.get(k) or ", ".join(counted(*count) for count in counts if count[0])
-        entries += [Entry(k, each.name, note, optional=k in unfit)] * (k != label_index)
+        entries += [Entry(k, each.name, note, optional=k in unfit)] * (
+            k not in (choice.label, choice.weight)
+        )
     return entries
 
 

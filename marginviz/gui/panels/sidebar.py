@@ -24,7 +24,9 @@ class Sidebar(SettingsColumn):
         """Shut the folds that the scene does not use, and show the settings of these names."""
         scene, more = self._workspace.scene, self.model.more
         rare = bool(wanted & {"bias", "scale"})
-        more.toggle.setChecked(rare or (scene.model.bias, scene.model.scale) != ("free", "none"))
+        weighing = scene.has_weights or "class_weight" in wanted
+        is_set = (scene.model.bias, scene.model.scale) != ("free", "none")
+        more.toggle.setChecked(rare or weighing or is_set)
         self.holdout.fold.toggle.setChecked(scene.source.holdout is not None)
         curving = not scene.model.is_linear or "kernel" in wanted
         self.model.kernel.toggle.setChecked(curving)
@@ -34,8 +36,10 @@ class Sidebar(SettingsColumn):
             self.scroll_to(self.data)
         elif curving:
             self.scroll_to(self.model.kernel)
+        elif "class_weight" in wanted:
+            self.scroll_to(self.model.class_weights)
         elif rare:
-            self.scroll_to(more if "scale" in wanted else self.model.controls["bias"])
+            self.scroll_to(self.model.controls["scale" if "scale" in wanted else "bias"])
         elif scene.source.holdout and not wanted:
             self.scroll_to(self.holdout)
         elif wanted & {"solver", "learning_rate"} or scene.model.solver != "exact":

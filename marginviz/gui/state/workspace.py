@@ -23,7 +23,7 @@ from marginviz.scene.scene import Scene
 class Workspace(QObject):
     """Controls read `scene` and send edits to `document`. Views draw `state`."""
 
-    #: The model has changed, or the number of training rows, of classes or of features.
+    #: The model has changed, the number of training rows, classes or features, or their weighting.
     changed = Signal()
 
     def __init__(
@@ -114,7 +114,8 @@ class Workspace(QObject):
 
     @property
     def _settings(self) -> tuple[object, ...]:
-        return self.model, self.count, self.scene.is_binary, self.scene.is_planar
+        scene = self.scene
+        return self.model, self.count, scene.is_binary, scene.is_planar, scene.has_row_weights
 
     def _announce(self) -> None:
         """Moving a point changes no setting, and the controls would cost a drag their refresh."""

@@ -14,6 +14,7 @@ from marginviz.gui.text.sentence_panel import SentencePanel
 from marginviz.gui.text.sidebar import TextSidebar
 from marginviz.gui.text.strength_table import StrengthTable
 from marginviz.gui.text.words import TopWordsPanel
+from marginviz.gui.views.decisions_view import DecisionsView
 from marginviz.gui.views.descent_view import DescentView
 from marginviz.gui.views.path_view import PathView
 from marginviz.gui.views.view import View
@@ -49,7 +50,8 @@ class TextPage(QWidget):
         self.path, self.descent = PathView(workspace), DescentView(workspace)
         self.table, self.mistakes = StrengthTable(self.path), MistakesView(workspace)
         self.path.show_table(self.table)
-        self._views: list[View] = [self.path, self.mistakes, self.descent]
+        self.decisions = DecisionsView(workspace)
+        self._views: list[View] = [self.path, self.mistakes, self.descent, self.decisions]
         self.tabs = QTabWidget(documentMode=True)
         for view in self._views:
             self.tabs.addTab(scrolling(view), view.title)

@@ -10,23 +10,27 @@ from marginviz.gui.plots.curves import Bundle, BundleChart, Series, StrengthChar
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import BackgroundView, problem_name
 from marginviz.gui.views.weight_curves import WeightCurves
-from marginviz.gui.widgets.controls import ProgressRow
-from marginviz.gui.widgets.labels import describe, enable, tip
-from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.controls import ComboBox, ProgressRow
+from marginviz.gui.widgets.labels import describe, enable, label, tip
+from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import FOLDS
-from marginviz.learn.strength_path import TIE_RULE, StrengthPath
+from marginviz.learn.strength_path import CRITERIA, StrengthPath
 from marginviz.scene import edits
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
 _STEEP = 8
-_CHOOSING = f"Cut the training set into {FOLDS} folds. The test set takes no part. {TIE_RULE}"
+_CHOOSING = (
+    f"Cut the training set into {FOLDS} folds. The test set takes no part. "
+    "A tie goes to the stronger regulariser."
+)
+_JUDGING = "What the top chart shows, and cross-validation chooses by. The threshold is taken as 0."
 
 
 class PathView(BackgroundView[StrengthPath]):
@@ -44,12 +48,17 @@ class PathView(BackgroundView[StrengthPath]):
         styled(self, self._size_charts)
         self.progress = ProgressRow(self._choose, self._cancel, _CHOOSING)
         self.progress.setContentsMargins(8, 4, 8, 0)
+        criteria = [(name, words, "") for name, words in CRITERIA.items()]
+        self.criterion = ComboBox("Criterion", _JUDGING, criteria)
+        self.criterion.chosen.connect(self.invalidate)
+        judging = row(label("Judge by", "note"), self.criterion)
+        judging.setContentsMargins(8, 4, 8, 0)
         # In a narrow view its buttons are squeezed, rather than the charts being cut off.
         self.progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.note.setContentsMargins(8, 4, 8, 0)
         styled(self, lambda: self.note.setMinimumHeight(2 * line_height() + 4))
-        self._column = layout = column(self.progress, self.note, *self._charts, spacing=0)
-        for place, stretch in enumerate((0, 0, 9, 7, 5, 6)):
+        self._column = layout = column(judging, self.progress, self.note, *self._charts, spacing=0)
+        for place, stretch in enumerate((0, 0, 0, 9, 7, 5, 6)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
         self._choosing = self._has_table = False
@@ -83,7 +92,7 @@ class PathView(BackgroundView[StrengthPath]):
         is_fitted = state.scene.source is source and state.obstacle is not NoFitReason.PENDING
         if is_fitted and not (obstacle or self.waiting):
             self.job.request(Source.path, source, exact)
-        path = self.job.latest
+        path = self.job.latest and self.job.latest.judged_by(self.criterion.value)
         for chart in self._charts:
             chart.mark(None if model.hard else model.strength, path.choice if path else None)
         for chart in (self.errors, self.weights):
@@ -139,17 +148,22 @@ class PathView(BackgroundView[StrengthPath]):
 
     def _plot(self, path: StrengthPath, model: ModelSpec) -> None:
         theme, places = self.workspace.theme, np.log10(path.strengths)
-        errors = [Series("training", 100 * path.curve("training_error"), theme.muted, 1.3)]
+        criterion = self.criterion.value
+        errors = [Series("training", 100 * path.curve("training", criterion), theme.muted, 1.3)]
         if not path.obstacle:
-            error, spread = 100 * path.validation_error, 100 * path.validation_spread
+            error, spread = 100 * path.validation_mean, 100 * path.validation_spread
             errors.insert(0, Series("cross-val. ± sd", error, theme.target, 2, spread=spread))
-        if np.isfinite(test := path.curve("test_error")).any():
+        if np.isfinite(test := path.curve("test", criterion)).any():
             errors.append(Series("test", 100 * test, theme.alert, 1.3))
         scene = self.workspace.scene
         part, self._plotted = path.of_split(scene.split), scene.source
         margin = np.log10(np.nan_to_num(part.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
-            (self.errors, "error, %", errors),
+            (
+                self.errors,
+                f"{CRITERIA[criterion]}, %".replace("balanced accuracy", "bal. acc."),
+                errors,
+            ),
             (self.margin, "margin", [Series("", margin, theme.ink)]),
             (self.support, "SVs", [Series("", part.curve("support_vectors"), theme.ink)]),
         ):
@@ -194,10 +208,10 @@ class PathView(BackgroundView[StrengthPath]):
         if path and path.obstacle:
             return path.obstacle
         if path and path.validation and path.choice:
-            error = path.validation.error[path.validation.best]
+            mean, criterion = path.validation.mean[path.validation.best], path.validation.criterion
             return (
                 f"{FOLDS}-fold cross-validation favours {model.symbol} = {number(path.choice)} "
-                f"(dotted), with {error:.1%} error."
+                f"(dotted), with {mean:.1%} {CRITERIA[criterion]}."
             )
         cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"

@@ -16,9 +16,10 @@ _DIGITS, _MOST_DIGITS = 3, 12
 _ROW = "The point's number: its row in the table, from 1."
 _TYPE = "Double-click to type another value."
 _PREDICTED = "The class that the whole fit gives it."
+_WEIGHT = "The weight of its loss: its own times its class’s. A held-out point has only its own."
 _FIGURES = {
     "m": "y·f(x): positive on the right side, and 1 on the margin line.",
-    "loss": "What this point costs, before any weighting by C.",
+    "loss": "What this point costs, before any weighting by C or s.",
     "slack": "ξ = max(0, 1 − m).",
     "α": "For ℓ₂ hinge, the α of w = Σαyx. Otherwise the point's pull, |loss′(m)|.",
 }
@@ -72,7 +73,10 @@ def columns_of(state: FitState) -> list[Column]:
         )
         for k, (title, name) in enumerate(zip(titles, names, strict=True))
     ]
-    row, others = Column("#", _ROW, dataset.rows + 1, "000"), _classes(state) + _figures(state)
+    row, others = (
+        Column("#", _ROW, dataset.rows + 1, "000"),
+        [*_classes(state), *_weight(state), *_figures(state)],
+    )
     is_small = scene.is_planar and scene.is_binary
     return [row, *features, *others] if is_small else [row, *others, *features]
 
@@ -98,6 +102,17 @@ def _classes(state: FitState) -> list[Column]:
         in_test = state.test.predicted if state.test else 0
         predicted = dataset.joined(state.fit.evaluation.predicted, in_test)
     return [own, Column("predicted", _PREDICTED, predicted, "▴predicted", (*names, NOTHING))]
+
+
+def _weight(state: FitState) -> list[Column]:
+    """A held-out point has only its own, as class weights act on the fit alone."""
+    scene, dataset = state.scene, state.scene.dataset
+    if not scene.has_weights:
+        return []
+    own = np.ones(len(dataset)) if dataset.weights is None else dataset.weights
+    costs = state.result.setup.costs if state.result else None
+    values = own if costs is None else dataset.joined(costs, own[dataset.places[1]])
+    return [Column("s", _WEIGHT, values, "0.0", largest_first=True)]
 
 
 def _figures(state: FitState) -> list[Column]:

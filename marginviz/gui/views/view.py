@@ -56,6 +56,9 @@ class View(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def imitate(self, other: "View") -> None:
+        """For an export: take on what is typed in a view of the same kind."""
+
     def set_caption(self, caption: str) -> None:
         if caption != self.caption:
             self.caption = caption
