@@ -69,7 +69,7 @@ def read_new_rows(
 
 
 def _places(fitted: Sequence[Column], columns: list[Column]) -> list[int]:
-    names, places, missing = [column.name for column in columns], [], []
+    names, places, missing = [column.name for column in columns], list[int](), []
     by_bare_name: dict[str, list[int]] = {}
     for k, name in enumerate(names):
         by_bare_name.setdefault(bare_name(name), []).append(k)

@@ -112,7 +112,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def _other_columns(source: TableSource, features: list[str]) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The label is among them if “the rest” hides its words. An earlier export's results are not."""
+    """The label is among them if “the rest” hides its words. Earlier results are not."""
     table, choice, rows = source.table, source.columns, source.dataset.rows
     used = {*choice.columns, choice.weight, None if choice.classes[0] is None else choice.label}
     taken, was_exported = {*features, *_RESULTS, WEIGHT}, holds_exported_points(table)

@@ -9,7 +9,6 @@ import numpy as np
 from marginviz.data.column_selection import indicated_levels
 from marginviz.data.new_rows import NewRows, read_new_rows
 from marginviz.data.readers.cell_parsing import lacks_value, unit_of
-from marginviz.data.readers.context import Progress
 from marginviz.data.readers.exported import defused
 from marginviz.data.readers.grid import TextColumn
 from marginviz.data.table import ReadOptions
@@ -102,7 +101,7 @@ def _decide(classifier: Classifier, X: Floats, threshold: float) -> _Predictions
     scheme, labels = classifier.scheme, classifier.predict(X)
     if scheme.largest_wins:
         return _Predictions(scores.max(axis=1), labels)
-    sides = np.column_stack([split.signs(labels) for split in scheme.splits])
+    sides = np.column_stack([split.signs(labels.astype(np.uint8)) for split in scheme.splits])
     return _Predictions((scores * sides).sum(axis=1), labels)
 
 

@@ -105,9 +105,9 @@ def _listed(stored: schema.StoredPoints) -> TableSource:
 def _built_in(data: schema.StoredData) -> TableSource:
     check_names("data", [data.name], DATA_SETS)
     source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
-    lists = (ALL if each == "all" else each for each in (data.features, data.classes))
+    features, classes = (ALL if each == "all" else each for each in (data.features, data.classes))
     try:
-        names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative, *lists)
+        names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative, features, classes)
         choice = rename_choice(source.table, source.columns, names)
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.

@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from marginviz.gui.views.path_view import PathView
 from marginviz.scene import edits
-from tests.gui.dialogs import answering, choosing, pressing
+from tests.gui.dialogs import answering, choosing, pressing, reading
 from tests.gui.user import built_in
 
 
@@ -136,11 +136,9 @@ def test_a_slow_view_can_be_cancelled_in_the_preview_and_the_export(user, tmp_pa
 
 def test_predictions_for_another_table(user, tmp_path):
     (table := tmp_path / "new.csv").write_text("id,sepal width,sepal length\n01,4,5\n02,,7\n")
-    with answering(user, choosing(table), choosing(tmp_path / "out.csv")):
+    summary = reading("No prediction for 1 row: 1 with a gap in “sepal width”.")
+    with answering(user, choosing(table), choosing(tmp_path / "out.csv"), summary):
         user.window.menus.export.predictions.trigger()
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         found = [(row["id"], row["predicted"]) for row in csv.DictReader(file)]
     assert found == [("01", "setosa"), ("02", "")]
-    summary = user.window.findChild(QMessageBox)
-    assert "No prediction for 1 row: 1 with a gap in “sepal width”." in summary.text()
-    summary.close()

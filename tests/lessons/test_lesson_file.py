@@ -24,6 +24,7 @@ from marginviz.scene.display import Display, Slice, ViewRange
 FIXTURE = Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.toml"
 SOURCE = FIXTURE.read_text(encoding="utf-8")
 WHOLE_TABLES = FIXTURE.parents[2] / "whole-tables.toml"
+DECISIONS = WHOLE_TABLES.with_name("decisions.toml")
 GUIDE = (Path(__file__).parents[2] / "docs/lesson-format.md").read_text(encoding="utf-8")
 KEYS = {
     field.encode_name
@@ -118,7 +119,7 @@ def test_the_keys_for_more_features_and_classes_keep_their_meaning():
 
 
 def test_the_fixtures_use_every_key():
-    lessons = [tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES)]
+    lessons = [tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES, DECISIONS)]
     assert {key for _, key in slots(lessons)} >= KEYS
 
 

@@ -9,8 +9,10 @@ from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.metrics import rankings
 from marginviz.learn.weights import class_weights
+from marginviz.lessons.library import load_lesson
 from marginviz.lessons.quantities import QUANTITIES
 from tests.lessons.learner import Learner, about, refit
+from tests.lessons.test_lesson_file import DECISIONS
 
 
 def counts(learner):
@@ -42,7 +44,9 @@ def test_no_c_brings_the_line_back(learner):
 def test_balanced_weights_trade_misses_for_false_alarms(learner):
     common, rare = class_weights("balanced", learner.scene.training)
     assert learner.reads("counts {:g} times", rare / common)
-    assert learner.reads("from {} to {}", learner.fit.errors, learner.set(class_weight="balanced").errors)
+    assert learner.reads(
+        "from {} to {}", learner.fit.errors, learner.set(class_weight="balanced").errors
+    )
     alarms, misses, found = counts(learner)
     recall = read(learner, "recall")
     assert learner.reads("finds {} of the {}, a recall of {:.0%}", found, found + misses, recall)
@@ -67,23 +71,21 @@ def test_a_lower_threshold_does_much_the_same(learner):
 @about("rare-class", 4)
 def test_the_cheapest_threshold_is_near_the_theorys(learner):
     alarms, misses, _ = counts(learner)
-    assert learner.reads("{} misses and {} false alarms then cost {}", misses, alarms, alarms + 5 * misses)
+    assert learner.reads(
+        "{} misses and {} false alarms then cost {}", misses, alarms, alarms + 5 * misses
+    )
     threshold, cost = rankings(learner.fit.classifier, learner.scene.training)[1].cheapest(1, 5)
     move(learner, threshold)
     alarms, misses, _ = counts(learner)
     assert learner.reads("{} misses and {} false alarms cost {:g}", misses, alarms, cost)
-    assert learner.reads("ln(1/5) = {:.1f}, where p = 1/{:g}", -math.log(5), 1 / expit(-math.log(5)))
+    assert learner.reads(
+        "ln(1/5) = {:.1f}, where p = 1/{:g}", -math.log(5), 1 / expit(-math.log(5))
+    )
     assert learner.reads("about {:.1f}", threshold)
 
 
-def test_a_step_sets_weights_and_a_threshold_and_asks_for_rates(written):
-    lesson = written(
-        'data = "iris"\nweight = "petal length"\nthreshold = 99\ntest = { share = 0.2 }\n'
-        "model = { class_weight = { setosa = 2 } }\n"
-        'pins = [{ model = { class_weight = "none" } }]\n'
-        'task = ["test_recall = 0", "balanced_accuracy = 0.5", "class_weight = by_hand"]'
-    )
-    learner = Learner(lesson.steps[0])
+def test_a_step_sets_weights_and_a_threshold_and_asks_for_rates():
+    learner = Learner(load_lesson(DECISIONS).steps[0])
     scene = learner.scene
     assert (scene.source.columns.weight, scene.model.class_weight) == (2, (("setosa", 2),))
     assert scene.pins[0].model.class_weight is None

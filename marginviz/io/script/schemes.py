@@ -81,7 +81,7 @@ def scheme_code(model: ModelSpec, *, weighted: bool = False) -> SchemeCode:
 def for_each_problem(
     methods: Sequence[SolverCode], given: Sequence[str], results: Sequence[str]
 ) -> SolverCode:
-    """The binary code as functions of what is `given`, whose `results` are gathered into an array each.
+    """The binary code as functions of the `given`, whose `results` become an array each.
 
     One method stands for itself: there are two classes, or they are fitted jointly.
     """
