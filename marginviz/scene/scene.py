@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 MOST_PINS = 8
 #: A table is dense, so a sparse X is shown only if it has at most this many cells.
 _MOST_FILLED_IN = 20_000_000
+#: Among fewer points, unequal classes are an accident of clicking.
+_FEWEST_IMBALANCED = 30
 
 
 class Line(NamedTuple):
@@ -118,6 +120,21 @@ class Scene:
     def views(self) -> tuple[str, ...]:
         """The linked views that its table calls for. Two weights need no chart of their own."""
         return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
+
+    @property
+    def has_weights(self) -> bool:
+        return self.model.class_weight is not None or self.has_row_weights
+
+    @property
+    def has_row_weights(self) -> bool:
+        return not self.is_text and self.table_source.columns.weight is not None
+
+    @property
+    def calls_for_decisions(self) -> bool:
+        """Whether a count of the training errors would leave much unsaid."""
+        sizes = self.dataset.class_sizes
+        is_imbalanced = sum(sizes) >= _FEWEST_IMBALANCED and 0 < 2 * min(sizes) < max(sizes)
+        return bool(is_imbalanced or self.source.holdout or self.has_weights or self.threshold)
 
     @property
     def line_obstacle(self) -> str | None:
