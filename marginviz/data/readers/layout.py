@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice, pairwise
 from statistics import median_low
@@ -13,12 +13,14 @@ from marginviz.data.readers.cell_parsing import bare_value, lacks_value, unit_of
 from marginviz.data.readers.context import ReadContext
 from marginviz.data.readers.grid import Batch, Grid, Row, TextColumn, gathered
 from marginviz.data.readers.limits import check_shape
+from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 
 _HEAD_ROWS = 200
 _FOOT_ROWS = 10
 _ENOUGH_TO_JUDGE = 8
+_FEWEST_CATEGORIES = 3
 _ROWS_THAT_SHOW_UNITS = 40
 _SHORT_ROWS_FORGIVEN = 2
 _NOTES_WITH_NUMBERS = 3
@@ -67,14 +69,23 @@ class Layout:
             else:
                 yield line, _fitted((line, cells), width, self.separator or "")
 
-    def may_hold_filler(self, columns: list[TextColumn]) -> bool:
+    def may_hold_filler(self, columns: Sequence[TextColumn | Floats]) -> bool:
         """Whether `even_rows` might pass over any of these rows."""
-        first = columns[0]
-        return (
-            (first.has(b"#%`") and bool(first.matches("^([#%]( |$)|```)").any()))
-            or _has_row(columns, [""] * len(columns))
-            or (any(self.names[1:]) and _has_row(columns[1:], self.names[1:]))
+        if isinstance(columns[0], TextColumn):
+            first = columns[0].spellings()
+            if first.has(b"#%`") and first.matches("^([#%]( |$)|```)").any():
+                return True
+        return _may_have_row(columns, [""] * len(columns)) or (
+            any(self.names[1:]) and _may_have_row(columns[1:], self.names[1:])
         )
+
+    def may_end_in_footer(self, columns: Sequence[TextColumn | Floats]) -> bool:
+        """Whether `grid` might empty the last of these rows."""
+        last = [
+            each[-1:] if isinstance(each, TextColumn) else ["" if np.isnan(each[-1]) else "0"]
+            for each in columns
+        ]
+        return _count_footer_rows(last) > 0
 
     def grid(self, batches: Iterable[Batch]) -> Grid:
         lines, columns = gathered(batches, len(self.names))
@@ -129,7 +140,7 @@ def find_layout(head: list[Row], context: ReadContext) -> Layout:
         if not data:
             raise NotATable("It has no rows of data below its header. Check that it has one.")
         layout = _with_declarations(
-            Layout(_names(header, data), data[0][0], separator), declarations
+            Layout(names_of(header, data), data[0][0], separator), declarations
         )
     _check_preamble([row for row in rows if row[0] < layout.first_line], layout.first_line)
     return layout
@@ -154,6 +165,10 @@ class _Pattern:
                 self._words[k] = Counter(word_key(row[k]) for row in rows if k < len(row))
             else:
                 self._units[k] = unit
+        recurring = [k for k, words in self._words.items() if 2 * len(words) <= len(rows)]
+        has_categories = len(rows) >= _ENOUGH_TO_JUDGE and len(recurring) >= _FEWEST_CATEGORIES
+        #: In a table with no numbers, the columns whose recurring words mark a row as data.
+        self._categories = recurring if has_categories and not self._units else []
 
     def find_header(self, head: list[Row], rows: list[Row], separator: str | None) -> Row | None:
         """`rows` is `head` without its comments."""
@@ -221,12 +236,13 @@ class _Pattern:
         return False
 
     def _numbers_and_words(self, cells: list[str]) -> tuple[int, int]:
-        """How many of each a row has in the columns of numbers."""
+        """How many of each a row has in the columns of numbers. A known category counts as one."""
         fits = [
             unit_of(cells[k]) == unit
             for k, unit in self._units.items()
             if k < len(cells) and not lacks_value(cells[k])
         ]
+        fits += [self._words[k][word_key(cells[k])] > 1 for k in self._categories if k < len(cells)]
         return fits.count(True), fits.count(False)
 
     def _has_known_class(self, cells: list[str]) -> bool:
@@ -289,7 +305,7 @@ def _uncommented(cells: list[str]) -> list[str]:
     return [first, *cells[1:]] if first else cells[1:]
 
 
-def _names(header: Row, data: list[Row]) -> list[str]:
+def names_of(header: Row, data: list[Row]) -> list[str]:
     """The header's cells. R and pandas leave the names of the rows themselves without a name."""
     names = [" ".join(cell.split()) for cell in header[1]]
     firsts = [cells[0].strip() for _, cells in data]
@@ -349,16 +365,23 @@ def _fitted(row: Row, width: int, separator: str) -> list[str]:
     )
 
 
-def _has_row(columns: list[TextColumn], cells: list[str]) -> bool:
-    rows = columns[0].rows_with(cells[0])
-    for column, cell in zip(columns, cells, strict=True):
-        if not len(rows):
-            break
-        rows = rows[column[rows].rows_with(cell)]
-    return bool(len(rows))
+def _may_have_row(columns: Sequence[TextColumn | Floats], cells: list[str]) -> bool:
+    """Among converted numbers, any gap may have been any word."""
+    rows = None
+    pairs = zip(columns, cells, strict=True)
+    for column, cell in sorted(pairs, key=lambda pair: isinstance(pair[0], TextColumn)):
+        left = column if rows is None else column[rows]
+        if isinstance(left, TextColumn):
+            found = left.rows_with(cell)
+        else:
+            value = bare_value(cell.replace(",", "."))
+            found = np.flatnonzero(np.isnan(left) if np.isnan(value) else left == value)
+        if not len(rows := found if rows is None else rows[found]):
+            return False
+    return True
 
 
-def _count_footer_rows(columns: list[TextColumn]) -> int:
+def _count_footer_rows(columns: Sequence[TextColumn | list[str]]) -> int:
     """The totals and notes below the data."""
     rows = [list(cells) for cells in zip(*(each[-_HEAD_ROWS:] for each in columns), strict=True)]
     openers = [next((cell for cell in cells if cell.strip()), "") for cells in rows]

@@ -7,15 +7,21 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats
 from marginviz.learn.cancel import checkpoint
+from marginviz.learn.solvers.dense.program import CERTIFIED
 from marginviz.learn.solvers.joint.conjugate_gradients import InexactSteps
-from marginviz.learn.solvers.joint.curvature import Curvature, hessian, newton_solver, pin_shifts
+from marginviz.learn.solvers.joint.curvature import (
+    Curvature,
+    hessian,
+    newton_solver,
+    without_shifts,
+)
 from marginviz.learn.solvers.joint.lasso_step import hardest_pulled, lasso_step
 from marginviz.learn.solvers.joint.program import Candidate, JointProgram, best_of
 from marginviz.learn.solvers.newton_step import line_search
 
 _LN2 = math.log(2)
 _MOST_ITERATIONS = 300
-#: A gap this small, beside the objective, is worth proving and is enough to stop at.
+#: The step after a relative decrement this small lands within rounding of the optimum.
 _CONVERGED = 1e-10
 #: A guess needs no smaller gap than this.
 _ROUGH = 1e-3
@@ -56,12 +62,14 @@ class _Expansion:
 def solve_softmax(
     program: JointProgram, guess: Floats | None = None, floor: float = 0.0, *, rough: bool = False
 ) -> Candidate:
-    """The optimum. The search ends early once the objective is down to `floor`."""
-    here, inexact = _start(program, guess), InexactSteps(program, rough)
-    candidates, idle = [], 0
+    """The optimum, or if `rough` a guess at it. The search ends at an objective of `floor`."""
+    here, inexact = _start(program, guess), InexactSteps(program)
+    candidates: list[Candidate] = []
+    idle = 0
     for _ in range(_MOST_ITERATIONS):
         checkpoint()
         if here.objective <= floor:
+            candidates.clear()
             break
         step = _step(here, inexact)
         change = program.leads(step)
@@ -72,13 +80,14 @@ def solve_softmax(
         if fall <= _CONVERGED * here.objective:
             candidates.append(_certify(here, step, change))
             # A class that is all but cut off may have far to go, for little gain.
-            if candidates[-1].within(_CONVERGED) and np.abs(step).max() < 1e-3:
+            if candidates[-1].within(CERTIFIED / 10) and np.abs(step).max() < 1e-3:
                 return candidates[-1]
         before, here = here, _advance(here, step, change, of_lasso, fall)
         idle = 0 if here.objective < before.objective * (1 - 16 * EPSILON) else idle + 1
         if idle > _PATIENCE:
             break
-    return best_of([*candidates[::-1], Candidate(here.u, *2 * [here.objective], here.pulls)])
+    unproved = Candidate(here.u, here.objective, np.inf, here.pulls)
+    return best_of(candidates[::-1] or [unproved])
 
 
 def has_minimum_near(program: JointProgram, u: Floats) -> bool:
@@ -87,15 +96,15 @@ def has_minimum_near(program: JointProgram, u: Floats) -> bool:
     Over a distance t its curvature falls by at most e^(Rt), if no point's scores move apart
     faster than R. So a slope g turns upwards in every direction whose curvature exceeds R·‖g‖.
     """
-    here, free = _Expansion(program, u, program.values(u)), np.ones(u.shape, dtype=bool)
+    here = _Expansion(program, u, program.values(u))
+    free = without_shifts(program, here.curvature, np.ones(u.shape, dtype=bool))
     speed = math.sqrt(2 * np.einsum("ji,ji->i", program.rows, program.rows).max())
     slope = np.linalg.norm(here.gradient) + 1e-13 * program.costs.sum()
     # A sample has less curvature than the whole, and usually enough.
     for stride in sorted({max(1, len(program.costs) // (2 * u.size)), 1}, reverse=True):
         matrix = hessian(program.rows[:, ::stride], Curvature(here.pulls[:, ::stride]), free)
-        pin_shifts(matrix, program, free)
         try:
-            np.linalg.cholesky(matrix - 2 * speed * slope * np.eye(u.size))
+            np.linalg.cholesky(matrix - 2 * speed * slope * np.eye(len(matrix)))
         except np.linalg.LinAlgError:
             continue
         return bool(np.isfinite(slope))
@@ -112,7 +121,7 @@ def _step(here: _Expansion, inexact: InexactSteps) -> Floats:
     program, u, gradient = here.program, here.u, here.gradient
     if program.lasso.any():
         return _proximal_step(here)
-    step = inexact.solve(here.curvature, gradient, here.objective)
+    step = inexact.solve(u, here.objective, gradient, here.curvature)
     if step is None:
         diagonal, free = program.quadratic + np.zeros(u.shape), np.ones(u.shape, dtype=bool)
         step = newton_solver(program, here.curvature, diagonal, free)(-gradient)
@@ -128,15 +137,14 @@ def _proximal_step(here: _Expansion) -> Floats:
     program, u = here.program, here.u
     free = (u != 0) | program.shiftable
     free |= hardest_pulled(here.gradient, program.lasso, ~free, max(_FEWEST_FREED, free.sum() // 2))
+    free = without_shifts(program, here.curvature, free)
     step, lasso = np.zeros(u.shape), np.broadcast_to(program.lasso, u.shape)[free]
     matrix = hessian(program.rows, here.curvature, free)
-    pin_shifts(matrix, program, free)
     # Damping that fades with the residual bounds the step where the matrix is singular.
     residual = np.where(u != 0, here.gradient + program.lasso * np.sign(u), 0.0)
     loose = max(np.abs(residual).max(), (np.abs(here.gradient) - program.lasso).max())
-    matrix.flat[:: len(matrix) + 1] += loose / (
-        _BOUNDLESS * program.stretch**2 * (1 + np.abs(u).max())
-    )
+    longest = _BOUNDLESS * program.stretch**2 * (1 + np.abs(u).max())
+    matrix.flat[:: len(matrix) + 1] += loose / longest
     step[free] = lasso_step(matrix, here.gradient[free], lasso, u[free])
     return step
 
@@ -161,7 +169,8 @@ def _advance(
         return float(np.vdot(there.pulls, change) + of_ridge) + of_lasso
 
     if not program.lasso.any():
-        return at(line_search(slope_at, fall, 64.0)) if fall > 0 else here
+        # Claiming a larger fall loosens the search, whose trials cost nearly as much as a step.
+        return at(line_search(slope_at, 3 * fall, 64.0)) if fall > 0 else here
     # Only a whole step leaves true zeros.
     if at(1.0).objective <= here.objective * (1 + 4 * EPSILON) - fall / 100:
         return at(1.0)
@@ -184,6 +193,5 @@ def _certify(here: _Expansion, step: Floats, change: Floats) -> Candidate:
     there = _Expansion(program, u, program.values(u))
     if not there.objective <= here.objective * (1 + 1e-13):
         there = here
-    return Candidate(
-        there.u, there.objective, gap + max(there.objective - here.objective, 0), alpha
-    )
+    gap += max(there.objective - here.objective, 0.0)
+    return Candidate(there.u, there.objective, gap, alpha)
