@@ -74,7 +74,7 @@ class DataPanel(QWidget):
             self.picker.follow(source.table)
         else:
             self._show_choices(old, source)
-        if not (old and source.keeps_rows_of(old)):
+        if not (old and source.keeps_rows_of(old) and len(source.dataset) == len(old.dataset)):
             self._show_skipped(source)
 
     def _show_choices(self, old: TableSource | None, source: TableSource) -> None:
@@ -103,9 +103,10 @@ class DataPanel(QWidget):
     def _show_skipped(self, source: TableSource) -> None:
         skipped = len(source.skipped)
         blame = f". {source.gaps_note}" if skipped > _FEW_ROWS else ""
-        self.skipped.setText(f"{counted(skipped, 'incomplete row')} left out{blame}")
+        noun = "incomplete row" if skipped == source.skipped_count else "row"
+        self.skipped.setText(f"{counted(source.skipped_count, noun)} left out{blame}")
         self.skipped.setToolTip(tip(source.skipped_note))
-        self.skipped.setVisible(skipped > 0)
+        self.skipped.setVisible(source.skipped_count > 0)
 
     def _choose(self, choice: ColumnSelection) -> None:
         """The column of weights stays, unless it fails one of the rows that now come in."""

@@ -17,6 +17,7 @@ from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted, isolated, quoted
 from marginviz.learn.weights import BALANCED, HEAVIEST, LIGHTEST, class_weights, faulty_weight
 from marginviz.scene import edits
+from marginviz.scene.scene import Scene
 
 _BY_HAND = "by hand"
 _KINDS: list[Option] = [
@@ -160,13 +161,12 @@ class RowWeightsPanel(QWidget):
 
     def _choose(self, index: int | None) -> None:
         try:
-            scene = edits.with_weight_column(self._workspace.scene, index)
+            self._edit(edits.with_weight_column(self._workspace.scene, index), "change row weights")
         except InputError as error:
             self._refresh()
             self.problem.setText(str(error))
             self.problem.show()
         else:
-            self._workspace.document.edit(scene, "change the row weights")
             self._refresh()
 
     def _slide(self, tick: int, gesture: object) -> None:
@@ -177,7 +177,19 @@ class RowWeightsPanel(QWidget):
             raise InputError(f"That weight {fault[1]}. Type one such as 3, or 0 to leave it out.")
         if len(rows := self._workspace.selection.selected):
             scene = edits.weigh_points(self._workspace.scene, rows, weight)
-            self._workspace.document.edit(scene, "weigh points", gesture)
+            self._edit(scene, "weigh points", gesture)
+
+    def _edit(self, scene: Scene, name: str, gesture: object = None) -> None:
+        before, after = self._workspace.scene.dataset, scene.dataset
+        for label_name, had, has in zip(
+            after.class_names, before.class_sizes, after.class_sizes, strict=True
+        ):
+            if had and not has:
+                raise InputError(
+                    f"Every point of {quoted(label_name)} would have the weight 0. "
+                    "Give at least one a weight above 0."
+                )
+        self._workspace.document.edit(scene, name, gesture)
 
 
 def _narrow(field: NumberField) -> None:

@@ -93,9 +93,13 @@ class ConfusionChart(Chart):
                 painter, amount(value), self.box(*cell), theme.ink if value else theme.muted
             )
         has_room = self.box(0, 0).width() > painter.fontMetrics().horizontalAdvance("100.0%")
+        longest = max(painter.fontMetrics().horizontalAdvance(f"says {n}") for n in self.names)
+        says = "says " * (longest + _MARKER < self.box(0, 0).width())
+        if not says:
+            self._write(painter, "says →", self.box(-1, -1), theme.muted)
         for k in range(count):
-            self._head(painter, "is", k, self.box(k, -1), centred=False)
-            self._head(painter, "says", k, self.box(-1, k), centred=True)
+            self._head(painter, "is ", k, self.box(k, -1), centred=False)
+            self._head(painter, says, k, self.box(-1, k), centred=True)
             self._write(painter, rate(confusion.recall[k]), self.box(k, count), theme.ink)
             precision = rate(confusion.precision[k], int(has_room))
             self._write(painter, precision, self.box(count, k), theme.ink)
@@ -148,9 +152,7 @@ class ConfusionChart(Chart):
     def _head(self, painter: QPainter, verb: str, k: int, box: QRectF, *, centred: bool) -> None:
         """A class's marker, and as much of its name as fits."""
         metrics, room = painter.fontMetrics(), int(box.width()) - _MARKER
-        text = name = isolated(self.names[k])
-        if metrics.horizontalAdvance(f"{verb} {name[:4]}…") <= room:
-            text = f"{verb} {name}"
+        text = verb + isolated(self.names[k])
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room).removeprefix("…")
         left = box.left() + centred * (room - metrics.horizontalAdvance(text)) / 2
         marker(self.theme, k, 8).draw(painter, QPointF(left + 6, box.center().y()))

@@ -209,8 +209,8 @@ class DecisionsView(BackgroundView[Ranked]):
         if not scene.is_binary:
             return f"The bold curves are {name} against the rest. The thin ones are the others."
         other = _TRAINING if part == _TEST else _TEST
-        thin = f" The thin curves are the {other} {self._noun}’." * (len(curves) > 1)
-        return self.controls.verdict or f"{name} is the positive class.{thin}"
+        thin = f" The thin ones are the {other} {self._noun}’." * (len(curves) > 1)
+        return self.controls.verdict or f"The curves are for finding {name}.{thin}"
 
     def _rows_in(self, truth: int, verdict: int) -> Indices:
         _, rows, evaluation = self._judged

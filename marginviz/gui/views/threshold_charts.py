@@ -89,7 +89,7 @@ class ThresholdChart(Chart):
         theme, (shown, *others) = self.theme, self.curves
         draw_curve(painter, pen(theme.faint, 1, DOTTED), area.pixels(self.chance(shown.ranking)))
         for ranking, colour in others:
-            draw_curve(painter, pen(translucent(colour, 0.55)), area.pixels(self.path(ranking)))
+            draw_curve(painter, pen(translucent(colour, 0.75)), area.pixels(self.path(ranking)))
         draw_curve(painter, pen(shown.colour, 2), area.pixels(self.path(shown.ranking)))
         for threshold, glyph in (
             (self.cheapest, Glyph("diamond", 16, None, theme.target, 2)),
