@@ -102,7 +102,7 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     user = open_window(edits.with_holdout(built_in("circles", 40, kernel="rbf"), 0.25, 0))
     user.keys("K")
     user.keys("L")
-    assert "test error 0.0%" in user.window.readouts.confusion.errors.text()
+    assert "test error 0.0%" in user.window.readouts.test_error.text()
     for title in user.scene.views:
         user.open_view(title)
     assert user.open_view("Path").job.latest.validation.mean.min() == 0

@@ -77,10 +77,10 @@ def test_the_setting_that_a_step_names_is_in_sight(user, size):
     assert not sidebar.model.more.toggle.isChecked()
 
 
-def test_the_tabs_make_way_for_the_confusion_matrix(user):
+def test_the_tabs_make_way_for_the_test_error(user):
     window, readouts = user.window, user.window.readouts
     go_to(user, "cross-validation", 1)
-    user.wait_until(lambda: in_sight(readouts.confusion.cells[1][1]))
+    user.wait_until(lambda: in_sight(readouts.test_error))
     user.wait_until(
         lambda: readouts.mapTo(window, QPoint(0, readouts.height())).y() <= tab_bar(window).y()
     )

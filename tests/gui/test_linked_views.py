@@ -214,4 +214,4 @@ def test_a_view_can_leave_the_tabs_stay_live_and_come_back(user, move):
     assert dock.isFloating() == (move == "Into its own")
     go("Into the tabs")
     user.wait_until(lambda: points.active and not loss.active)
-    assert len(user.window.tabifiedDockWidgets(dock)) == len(user.scene.views) - 1
+    assert len(user.window.tabifiedDockWidgets(dock)) == len(user.scene.views) - 2  # Nor Decisions.

@@ -151,7 +151,7 @@ def test_a_descent_steps_and_begins_afresh_with_a_new_class(open_window, scheme)
 
 def test_the_test_set_has_a_cell_for_each_pair_of_classes(open_window):
     user = open_window(edits.with_holdout(iris((2, 3), multiclass="joint"), 0.2, 0))
-    cells = [[int(cell.text()) for cell in row] for row in user.window.readouts.confusion.cells]
+    cells = user.open_view("Decisions").table.confusion.table.tolist()
     assert np.sum(cells, axis=1).tolist() == [10, 10, 10]
     assert cells == user.workspace.state.test.confusion.tolist()
 

@@ -75,10 +75,9 @@ def test_editing_one_point_reshuffles_no_other(user):
 def test_the_confusion_matrix_and_test_error_are_scikit_learns(user):
     training, test = user.scene.training, user.scene.dataset.test
     verdicts = SVC(kernel="linear", C=0.5).fit(training.X, training.y).predict(test.X)
-    panel = user.window.readouts.confusion
-    shown = [[int(cell.text()) for cell in cells] for cells in panel.cells]
+    shown = user.open_view("Decisions").table.confusion.table.tolist()
     assert shown == confusion_matrix(test.y, verdicts).tolist()
-    assert f"test error {np.mean(verdicts != test.y):.1%}" in panel.errors.text()
+    assert f"test error {np.mean(verdicts != test.y):.1%}" in user.window.readouts.test_error.text()
 
 
 def test_the_csv_says_which_points_are_held_out(user):

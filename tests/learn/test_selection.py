@@ -1,8 +1,11 @@
 import threading
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score, zero_one_loss
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -14,7 +17,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.splits import hold_out, stratified_folds
-from marginviz.learn.strength_path import trace_path
+from marginviz.learn.strength_path import CRITERIA, trace_path
 from tests.oracles import clouds
 
 STRENGTHS = [0.1, 1.0, 10.0]
@@ -90,6 +93,39 @@ def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
         errors = 1 - cross_val_score(pipeline, X, y, cv=folds)
         assert path.validation_mean[k] == pytest.approx(errors.mean())
         assert path.validation_spread[k] == pytest.approx(errors.std(ddof=1))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_each_criterion_counts_row_weights_and_balances_the_classes_inside_each_fold(classes):
+    rng = np.random.default_rng(classes)
+    labels = np.repeat(np.arange(classes), [61, 13, 22][:classes]).astype(np.uint8)
+    X, weights = (
+        rng.normal(size=(len(labels), 2)) + np.eye(3, 2)[labels],
+        rng.uniform(0.2, 4, len(labels)),
+    )
+    dataset = Dataset(X, labels, tuple("abc"[:classes]), weights)
+    model = ModelSpec(loss="logistic", class_weight="balanced", multiclass="joint")
+    path, folds = finished(model, dataset, STRENGTHS), stratified_folds(dataset)
+    expected = {name: np.empty((5, 3)) for name in CRITERIA}
+    for (row, aside), (column, C) in product(enumerate(folds), enumerate(STRENGTHS)):
+        y, s = labels[~aside], weights[~aside]
+        costs = s * (s.sum() / (classes * np.bincount(y, s)))[y]
+        theirs = LogisticRegression(C=C / (2 * np.log(2)), tol=1e-10).fit(X[~aside], y, costs)
+        y, s, said = labels[aside], weights[aside], theirs.predict(X[aside])
+        truth = y if classes == 2 else np.eye(3)[y]
+        for name, figure in {
+            "error": zero_one_loss(y, said, sample_weight=s),
+            "balanced_accuracy": balanced_accuracy_score(y, said, sample_weight=s),
+            "roc_area": roc_auc_score(truth, theirs.decision_function(X[aside]), sample_weight=s),
+        }.items():
+            expected[name][row, column] = figure
+    for name, figures in expected.items():
+        validation = path.judged_by(name).validation
+        sizes = [weights[aside].sum() for aside in folds] if name == "error" else None
+        mean = np.average(figures, axis=0, weights=sizes)
+        np.testing.assert_allclose(validation.folds, figures)
+        np.testing.assert_allclose(validation.mean, mean)
+        assert validation.best == (mean if name == "error" else -mean).round(12).argmin()
 
 
 def test_the_choice_never_sees_the_test_set():

@@ -27,7 +27,7 @@ from tests.gui.user import LEFT, MIDDLE, RIGHT
 
 #: The plane's own keys, and the shortcuts that are used more than the other commands.
 KEYS = [
-    *"1233]ASBEHFKPPQRN,..",
+    *"1233]ASBEHFKPPQRN,..<>",
     *("Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Escape", "Shift+N"),
     *("Left", "Up", "Shift+Right", "Ctrl+Down", "Return", "Shift+Return", "Space"),
 ]
@@ -54,6 +54,7 @@ class RandomUser:
             self.use_chart: 5,
             self.use_table: 5,
             self.turn_tab: 4,
+            self.weigh: 2,
             self.scroll: 1,
             self.drop: 0.5,
             self.resize: 0.3,
@@ -145,6 +146,20 @@ class RandomUser:
             retype(field, self.dice.pick(texts))
             QTest.keyClick(field, self.dice.pick([Qt.Key_Return] * 4 + [Qt.Key_Tab, Qt.Key_Escape]))
 
+    def weigh(self):
+        """The weights lie in a fold, and that of a point needs a selection too."""
+        pages = self.window.pages
+        model = (pages.text if pages.on_text else self.window).sidebar.model
+        if not model.more.toggle.isChecked():
+            self.user.press(model.more.toggle)
+        if pages.on_text or self.dice.chance(0.4):
+            choose_any(model.class_weights.kind, self.dice)
+            return
+        self.user.plane.setFocus()
+        self.user.keys("N")
+        if model.row_weights.slider.isEnabled():
+            self.user.slide(model.row_weights.slider, *self.dice.rng.random(2))
+
     def use_chart(self):
         if chart := self._control(Chart, lambda chart: chart is not self.user.plane):
             viewport = chart.viewport()
@@ -157,6 +172,8 @@ class RandomUser:
             QTest.mousePress(viewport, LEFT, pos=first)
             QTest.mouseMove(viewport, last)
             QTest.mouseRelease(viewport, LEFT, pos=last)
+            if chart.focusPolicy() != Qt.NoFocus:
+                QTest.keyClick(chart, self.dice.pick([Qt.Key_Left, Qt.Key_Down, Qt.Key_PageUp]))
             if self.dice.chance(0.5):  # It takes two bars to make a slice.
                 QTest.mouseClick(viewport, LEFT, pos=last)
 
