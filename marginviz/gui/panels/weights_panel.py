@@ -127,7 +127,8 @@ class RowWeightsPanel(QWidget):
         self.slider = Slider("Point weight", _OF_POINTS, -reach, reach)
         self.slider.setPageStep(_TICKS_PER_DECADE // 2)
         styled(self, partial(_narrow, self.field))
-        self.setLayout(column(self._columns, self._caption, row(self.slider, self.field)))
+        # The list may appear in mid-drag, and must not push the slider from under the mouse.
+        self.setLayout(column(self._caption, row(self.slider, self.field), self._columns))
         self.column.chosen.connect(self._choose)
         self.slider.slid.connect(self._slide)
         workspace.document.changed.connect(self._refresh)

@@ -69,8 +69,9 @@ class ConfusionChart(Chart):
         """−1 is a heading, and one past the last class is a rate."""
         area, count, width = self.area, len(self.names), QFontMetrics(self.small_font).size
         longest = max(width(0, f"is {name}").width() for name in self.names) + _MARKER
-        first = min(max(longest, width(0, "precision").width()) + _PADDING, 0.28 * area.width)
-        last = width(0, "100.0%").width() + 2 * _PADDING
+        last = width(0, "100.0%").width() + _PADDING
+        spare = min(0.28 * area.width, area.width - last - count * width(0, "0000").width())
+        first = max(min(longest + _PADDING, spare), width(0, "precision").width() + _PADDING)
         edges = np.r_[0, np.linspace(first, area.width - last, count + 1), area.width]
         left, right, height = edges[place + 1], edges[place + 2], area.height / (count + 2)
         return QRectF(left, (line + 1) * height, right - left, height).adjusted(1, 1, -1, -1)
@@ -78,9 +79,11 @@ class ConfusionChart(Chart):
     def draw(self, painter: QPainter, area: PlotArea) -> None:
         theme, confusion, count = self.theme, self.confusion, len(self.names)
         totals = confusion.table.sum(axis=1)
+        has_room = self.box(0, 0).width() > painter.fontMetrics().horizontalAdvance("100.0%")
         for cell in self._cells:
             value, is_right = confusion.table[cell], cell[0] == cell[1]
             share = (0.1 + 0.3 * value / totals[cell[0]]) if value else 0
+            text = amount(value) if has_room or value < 1000 else f"{number(value / 1000, 2)}k"
             is_marked = cell in (self.chosen, self._hovered)
             painter.setPen(
                 pen(theme.highlight, 3)
@@ -89,16 +92,13 @@ class ConfusionChart(Chart):
             )
             painter.setBrush(theme.tint(theme.third if is_right else theme.alert, share))
             painter.drawRoundedRect(self.box(*cell), 3, 3)
-            self._write(
-                painter, amount(value), self.box(*cell), theme.ink if value else theme.muted
-            )
-        has_room = self.box(0, 0).width() > painter.fontMetrics().horizontalAdvance("100.0%")
+            self._write(painter, text, self.box(*cell), theme.ink if value else theme.muted)
         longest = max(painter.fontMetrics().horizontalAdvance(f"says {n}") for n in self.names)
         says = "says " * (longest + _MARKER < self.box(0, 0).width())
         if not says:
             self._write(painter, "says →", self.box(-1, -1), theme.muted)
         for k in range(count):
-            self._head(painter, "is ", k, self.box(k, -1), centred=False)
+            self._head(painter, "is " * has_room, k, self.box(k, -1), centred=False)
             self._head(painter, says, k, self.box(-1, k), centred=True)
             self._write(painter, rate(confusion.recall[k]), self.box(k, count), theme.ink)
             precision = rate(confusion.precision[k], int(has_room))
