@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from marginviz.scene.corpus_source import CorpusSource
 
 MOST_PINS = 8
-#: A table is dense, so a sparse X is shown only if it has at most this many cells.
-_MOST_FILLED_IN = 20_000_000
 #: Among fewer points, unequal classes are an accident of clicking.
 _FEWEST_IMBALANCED = 30
+#: A table is dense, so a sparse X is shown only if it has at most this many cells.
+_MOST_FILLED_IN = 20_000_000
 
 
 class Line(NamedTuple):
