@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.column_lookup import carried_choice, listing
 from marginviz.data.column_selection import MOST_CLASSES, ColumnSelection
-from marginviz.data.guess import guess_plane
+from marginviz.data.guess import guess_axes
 from marginviz.data.left_out import all_features, classes_with_points, describe_unfit
 from marginviz.data.table import Table
 from marginviz.gui.panels.selection_dialog import SelectionDialog
@@ -39,7 +39,8 @@ class ColumnSelector(QWidget):
         self.label_column = ComboBox("Label column", "The column that holds the classes.")
         self.negative = ComboBox("Negative class", "The class with y = −1, drawn as circles.")
         self.positive = ComboBox("Positive class", "The class with y = +1, drawn as triangles.")
-        self.features, self.classes = button("", "", self._tick), button("", "", self._tick)
+        self.features = button("Features", "Tick the features.", self._tick)
+        self.classes = button("Classes", "Tick the classes.", self._tick)
         self.widen, self.narrow = button("", "", self._widen), button("", "", self._narrow)
         self._captions: dict[QWidget, QWidget] = {}
         self._lay_out()
@@ -74,6 +75,11 @@ class ColumnSelector(QWidget):
         for control, shown in visible.items():
             control.setVisible(shown)
             self._captions.get(control, control).setVisible(shown)
+
+    def follow(self, table: Table) -> None:
+        """Take in edits to the rows, without the cost of looking over every column again."""
+        assert self._shown
+        self._shown = table, self._shown[1]
 
     def _lay_out(self) -> None:
         grid = QGridLayout()
@@ -120,7 +126,7 @@ class ColumnSelector(QWidget):
             describe(self.classes, "Classes", f"{listing(names)}. Click to tick others.")
             return
         labels, (negative, positive) = table.columns[choice.label], choice.classes
-        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.classes} - {None})
+        cells = sorted({*labels.classes[:_MOST_VALUES].tolist(), *choice.named_classes})
         classes: list[Option] = [(cell, labels.text(cell), "") for cell in cells]
         rest = [(None, "all the rest", "")] * (len(cells) > 2 or negative is None)
         more = [(_MORE, "More classes…", "Tick any of the classes.")] * (len(cells) > 2)
@@ -135,7 +141,7 @@ class ColumnSelector(QWidget):
         gains = [counted(count, "feature")] * (columns != choice.columns)
         gains += [f"{len(classes):,} classes"] * (classes != choice.classes)
         self.widen.setText(f"All {', '.join(gains)}")
-        unfit = describe_unfit(table, choice.label) if columns != choice.columns else ""
+        unfit = describe_unfit(table, choice.label) if len(columns) + 1 < len(table.columns) else ""
         describe(self.widen, self.widen.text(), f"Fit the whole table. {unfit}".strip())
         self.widen.setVisible(bool(gains))
         plane = self._plane()
@@ -152,7 +158,7 @@ class ColumnSelector(QWidget):
         plane = replace(choice, classes=choice.classes[:2])
         if not choice.has_axes(table):
             with suppress(InputError):
-                plane = replace(plane, columns=guess_plane(table, choice.label).columns)
+                plane = replace(plane, columns=guess_axes(table, choice.label))
         names, last = self._last_plane or ([], choice)
         if names == [each.name for each in table.columns] and last.label == choice.label:
             if not choice.has_axes(table) and last.has_axes(table):
@@ -204,7 +210,8 @@ class ColumnSelector(QWidget):
         pair[place] = value
         if pair[1] is None:
             pair[1] = next(v for v in table.columns[choice.label].classes if v != value)
-        self.chosen.emit(replace(choice, **{field: tuple(pair)}))
+        changes: dict[str, Any] = {field: tuple(pair)}
+        self.chosen.emit(replace(choice, **changes))
 
     def _pick_label(self, index: int) -> None:
         """Of several classes, the new column's are all taken, if they can be."""

@@ -50,6 +50,9 @@ class SelectionDialog(QDialog):
         for ticks in (self.features, self.classes):
             ticks.changed.connect(self._review)
         self._review()
+        (
+            self.features.items if self.features.filter.isHidden() else self.features.filter
+        ).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a filter does not close the dialog."""
@@ -91,7 +94,7 @@ def _columns(table: Table, label_index: int) -> list[Entry]:
 
 def _classes(table: Table, choice: ColumnSelection) -> list[Entry]:
     labels = table.columns[choice.label]
-    cells = sorted({*labels.classes[:_MOST_LISTED].tolist(), *choice.classes} - {None})
+    cells = sorted({*labels.classes[:_MOST_LISTED].tolist(), *choice.named_classes})
     sizes = dict(zip(*np.unique(labels.values, return_counts=True), strict=True))
     entries = [
         Entry(cell, labels.text(cell), counted(sizes.get(cell, 0), "row"), cell not in sizes)
