@@ -135,7 +135,7 @@ def test_a_slow_view_can_be_cancelled_in_the_preview_and_the_export(user, tmp_pa
 
 
 def test_predictions_for_another_table(user, tmp_path):
-    (table := tmp_path / "new.csv").write_text("id,sepal width,sepal length\n01,4,5\n02,,7\n")
+    (table := tmp_path / "new.csv").write_text("id,petal width,sepal width\n01,0.2,4\n02,1,\n")
     summary = reading("No prediction for 1 row: 1 with a gap in “sepal width”.")
     with answering(user, choosing(table), choosing(tmp_path / "out.csv"), summary):
         user.window.menus.export.predictions.trigger()

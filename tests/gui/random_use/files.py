@@ -25,7 +25,7 @@ SENTENCES = [
 _WRITTEN = {
     "marks.csv": "id,hours,sleep,passed\n1,1.5,7,no\n2,,6,no\n3,3.5,7,yes\n4,4.5,8,yes\n5,1,5,no\n",
     "one column.csv": "x,class\n1,a\n2,a\n3,b\n4,b\n",
-    "to predict.csv": "id,x₁,x₂,sepal length,sepal width\n007,1,2,5,3\n=A1,,0,6,\n9,a,1,7,3\n",
+    "to predict.csv": "id,x₁,x₂,petal width,sepal width\n007,1,2,5,3\n=A1,,0,6,\n9,a,1,7,3\n",
     "poem.txt": "Once upon a time\n",
     "cut.marginviz": '{"format": "marginviz", "vers',
     "cut.toml": "title = ",
