@@ -107,7 +107,9 @@ def _built_in(data: schema.StoredData) -> TableSource:
     source = built_in_source(Recipe(data.name, data.size, data.noise, data.seed))
     features, classes = (ALL if each == "all" else each for each in (data.features, data.classes))
     try:
-        names = ColumnNames(data.x, data.y, data.label, data.positive, data.negative, features, classes)
+        names = ColumnNames(
+            data.x, data.y, data.label, data.positive, data.negative, features, classes
+        )
         choice = rename_choice(source.table, source.columns, names)
     except InputError as error:
         # The advice names flags, and the keys here are those flags without their dashes.

@@ -55,7 +55,11 @@ def test_a_table_is_drawn_with_the_rows_that_fit(render):
 
 
 @pytest.mark.parametrize(
-    "view", [*(["--view", view] for view in SUBJECTS[:-2]), ["--kernel", "rbf"]]
+    "view",
+    [
+        *(["--view", view] for view in SUBJECTS if view not in ("compare", "weights")),
+        ["--kernel", "rbf"],
+    ],
 )
 def test_svg_and_pdf_are_true_vectors(render, view):
     options = ["iris", "--loss", "logistic", "--solver", "gd", *view]

@@ -119,7 +119,9 @@ def test_the_keys_for_more_features_and_classes_keep_their_meaning():
 
 
 def test_the_fixtures_use_every_key():
-    lessons = [tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES, DECISIONS)]
+    lessons = [
+        tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES, DECISIONS)
+    ]
     assert {key for _, key in slots(lessons)} >= KEYS
 
 
