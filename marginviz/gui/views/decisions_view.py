@@ -184,15 +184,16 @@ class DecisionsView(BackgroundView[Ranked]):
         elif part in parts:
             order_of_classes = sorted(parts[part], key=lambda j: j != k)
             curves = [Curve(parts[part][j], theme.classes[j]) for j in order_of_classes]
-        is_current = self.job.complete and self.job.arguments == self._scored
+        is_complete = self.job.complete and self.job.arguments == self._scored
+        is_current = is_complete or len(scene.dataset) <= _MOST_LIVE
         training = parts[_TRAINING][1] if parts and self._has_threshold else None
-        self.controls.display(training if is_current or len(scene.dataset) <= _MOST_LIVE else None)
+        self.controls.display(training if is_current else None)
         self.controls.setVisible(self._has_threshold)
         cheapest = self.controls.cheapest[0] if self.controls.cheapest else None
+        threshold = self.workspace.scene.threshold if self._has_threshold else None
         for chart in (self.roc, self.precision_recall):
-            chart.display(curves, scene.threshold if self._has_threshold else None, cheapest)
-        is_late = not curves or not (is_current or len(scene.dataset) <= _MOST_LIVE)
-        remark = "Updating the curves…" if is_late else self._remark(curves, k, part)
+            chart.display(curves, threshold, cheapest)
+        remark = self._remark(curves, k, part) if curves and is_current else "Updating the curves…"
         self.note.setText(self.job.error_message or remark)
 
     def _remark(self, curves: list[Curve], k: int, part: str) -> str:

@@ -107,7 +107,7 @@ class ThresholdChart(Chart):
             ranking = self.curves[0].ranking
             misses = self.area.pixels(self.places(ranking, ranking.stops)) - self.pixel_of(event)
             nearest = np.hypot(*np.nan_to_num(misses).T).argmin()
-            self.moved.emit(ranking.threshold(int(ranking.stops[nearest])), self._drag)
+            self._move_to(int(ranking.stops[nearest]), self._drag)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.threshold is None or not (step := _STEPS.get(event.key())):
@@ -117,8 +117,13 @@ class ThresholdChart(Chart):
         stops, cut = ranking.stops, ranking.cut_at(self.threshold)
         start = stops.searchsorted(cut, "right") - 1 if step > 0 else stops.searchsorted(cut)
         if (stop := int(stops[np.clip(start + step, 0, len(stops) - 1)])) != cut:
-            self.threshold = ranking.threshold(stop)  # The next key may come before the next fit.
-            self.moved.emit(self.threshold, None)
+            self._move_to(stop, None)
+
+    def _move_to(self, cut: int, gesture: object) -> None:
+        """The dot does not wait for the plane."""
+        self.threshold = self.curves[0].ranking.threshold(cut)
+        self.canvas.update()
+        self.moved.emit(self.threshold, gesture)
 
 
 class RocChart(ThresholdChart):

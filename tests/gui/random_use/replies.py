@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from marginviz.gui.export.picture_dialog import PictureDialog
 from marginviz.gui.panels.selection_dialog import SelectionDialog
 from marginviz.gui.panels.table_preview import TablePreview
-from marginviz.gui.plane.point_dialog import PointDialog
+from marginviz.gui.plane.point_dialog import CaseDialog, PointDialog
 from marginviz.gui.text.corpus_panel import TypingDialog
 from marginviz.gui.widgets.controls import ComboBox
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable, usable_in
@@ -42,6 +42,7 @@ class Replies:
             SelectionDialog: self._ticks,
             PictureDialog: self._state,
             PointDialog: self._point,
+            CaseDialog: self._point,
             TypingDialog: self._sentences,
         }
 
@@ -129,7 +130,8 @@ class Replies:
     def _point(self, dialog):
         for field in dialog.fields:
             retype(field, self._dice.pick(NUMBERS if self._dice.chance(0.3) else "01234"))
-        choose_any(dialog.classes, self._dice)
+        if isinstance(dialog, PointDialog):
+            choose_any(dialog.classes, self._dice)
         _confirm(dialog)
         if dialog.isVisible() and self._dice.chance(0.7):
             QTest.keyClick(dialog, Qt.Key_Escape)
