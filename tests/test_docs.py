@@ -51,6 +51,9 @@ def test_commands_print_or_write_or_open_something(command, qapp, tmp_path, monk
         "".join(f"a fine film {k},good\na dull film {k},bad\n" for k in range(12))
     )
     Path("my-lesson.toml").write_text(blocks("toml")[0], encoding="utf-8")
+    Path("next-year.csv").write_text("name,sleep,hours\nAda,7,5\nBo,6,1\n")
+    if command.startswith("predict"):
+        assert main(["render", "marks.csv", "-o", "fit.marginviz"]) == 0
     before = set(tmp_path.iterdir())
     assert main(shlex.split(command)) == 0
     assert capsys.readouterr().out or opened or set(tmp_path.iterdir()) - before

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginviz.explain.points import Figures
+from marginviz.explain.points import AS_WEIGHTED, Figures, describe_features
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.probabilities import probabilities, probability_obstacle
@@ -30,7 +30,7 @@ def answer(state: FitState, x: Floats) -> Answer:
     classifier, names = fit.classifier, [isolated(name) for name in dataset.class_names]
     scores = np.atleast_1d(classifier.scores(x[None])[0])
     label = int(scores[0] > threshold) if dataset.is_binary else int(classifier.predict(x[None])[0])
-    rows = _values(state, x) if state.scene.is_planar else []
+    rows = describe_features(dataset, x, 6)
     if dataset.is_binary:
         rows += [("score f(x)", number(scores[0], 4))]
         rows += [("threshold", number(threshold, 4))] * bool(threshold)
@@ -40,7 +40,9 @@ def answer(state: FitState, x: Floats) -> Answer:
     if probability_obstacle(fit.model):
         rows.append(("This loss gives scores, not probabilities.", ""))
     else:
-        rows.append(("probability", percent(probabilities(classifier, x[None])[0, label], 3)))
+        share = probabilities(classifier, x[None])[0, label]
+        rows.append((f"probability of {names[label]}", percent(share, 3)))
+        rows += [(AS_WEIGHTED, "")] * bool(fit.model.class_weight)
     heading, found = f"New case: {names[label]}", _smallest_change(state, fit, x, label)
     if found is None:
         return Answer(heading, rows)
@@ -71,11 +73,6 @@ def _leads(classifier: Classifier, label: int, threshold: float) -> dict[int, Fl
         return {}
     lines = [row.line for row in classifier.rows if row.line is not None]
     return {k: lines[label] - line for k, line in enumerate(lines) if k != label}
-
-
-def _values(state: FitState, x: Floats) -> Figures:
-    each = zip(state.scene.dataset.feature_names, x, strict=True)
-    return [(isolated(name), number(value, 12)) for name, value in each]
 
 
 def _changes(state: FitState, change: Floats, unit: Floats) -> Figures:

@@ -6,11 +6,13 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
+from marginviz.learn.dataset import Dataset
 from marginviz.learn.probabilities import probabilities, probability_obstacle
 from marginviz.learn.prose import counted, isolated, number, percent, signed
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.fit_state import FitState
 
+AS_WEIGHTED = "as if the classes were as common as their weights make them"
 _MOST_LISTED = 7
 Figures = list[tuple[str, str]]
 
@@ -23,7 +25,7 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
     heading += ", held out" if dataset.held_out[index] else ""
     title, score = _deciding_score(state, index)
     if score is None or score.line is None or (scene.is_planar and scene.is_binary):
-        rows = _features(state, index)
+        rows = describe_features(dataset, dataset.X[index])
     else:
         rows = [(f"value → what it adds to {title}", ""), *_contributions(state, index, score)]
     if dataset.weights is not None:
@@ -47,7 +49,8 @@ def describe_probabilities(state: FitState, x: Floats) -> str:
         return ""
     shares, names = probabilities(state.fit.classifier, x[None])[0], state.scene.source.class_names
     listed = [1] if state.scene.is_binary else np.argsort(-shares, kind="stable")[:3].tolist()
-    return "here " + ", ".join(f"p({isolated(names[k])}) = {shares[k]:.3f}" for k in listed)
+    values = ", ".join(f"p({isolated(names[k])}) = {shares[k]:.3f}" for k in listed)
+    return f"here {values}" + f", {AS_WEIGHTED}" * bool(state.scene.model.class_weight)
 
 
 def _deciding_score(state: FitState, index: int) -> tuple[str, Classifier | None]:
@@ -63,10 +66,9 @@ def _deciding_score(state: FitState, index: int) -> tuple[str, Classifier | None
     return split.title(dataset.class_names), whole.part(split)
 
 
-def _features(state: FitState, index: int) -> Figures:
-    dataset = state.scene.dataset
-    values = zip(dataset.feature_names[:_MOST_LISTED], dataset.X[index], strict=False)
-    rows = [(isolated(name), number(value, 12)) for name, value in values]
+def describe_features(dataset: Dataset, x: Floats, digits: int = 12) -> Figures:
+    values = zip(dataset.feature_names[:_MOST_LISTED], x, strict=False)
+    rows = [(isolated(name), number(value, digits)) for name, value in values]
     more = len(dataset.feature_names) - len(rows)
     return rows + [(counted(more, "more feature"), "…")] * bool(more)
 

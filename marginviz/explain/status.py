@@ -115,7 +115,8 @@ def explained(state: FitState) -> FitState:
         message = explain(result, scene.split, state.training)
     if scene.threshold and state.training:
         wrong = points_that(state.training.errors, "is", "are", scene.dataset.noun)
-        message += f" With the threshold at {number(scene.threshold)} and not 0, {wrong} wrong."
+        deciding = f"With the threshold at f = {number(scene.threshold)}, {wrong} wrong."
+        message = f"{deciding} The rest is said of f = 0. {message}"
     return replace(state, message=message).precomputed()
 
 
@@ -136,7 +137,8 @@ def _on_classes(result: MulticlassResult, split: ClassSplit | None) -> str:
     """That of the problem which is chosen or which went worst, or else that of the whole."""
     names, part = result.dataset.class_names, result.part(split)
     if not isinstance(result, SeparateResult):
-        pair = f"{split.title(names)}: the line on which their two scores tie. " if split else ""
+        tie = "the line on which their two scores tie. All classes: "
+        pair = f"{split.title(names)}: {tie}" if split else ""
         return pair + verdict(result)
     if split is None and result.status is not Status.OPTIMAL:
         failed = [k for k, each in enumerate(result.parts) if each.status is result.status]

@@ -156,11 +156,18 @@ class Ranking:
 
 
 def rankings(classifier: Classifier, dataset: Dataset) -> dict[int, Ranking]:
-    """By class. Of two, only the second has one. Of more, each is ranked by its standing."""
+    """By class. Of two, only the second has one. Of more, each is ranked by its standing.
+
+    A joint fit's scores mean something only beside each other, so there it is the class's lead.
+    """
     scores = classifier.scores(dataset.X)
     columns = {1: scores}
     if isinstance(classifier, MulticlassClassifier):
-        columns = dict(enumerate(classifier.scheme.standings(scores).T))
+        standings = classifier.scheme.standings(scores)
+        if classifier.scheme.is_joint:
+            second, first = np.sort(standings, axis=1)[:, -2:, None].transpose(1, 0, 2)
+            standings = standings - np.where(standings == first, second, first)
+        columns = dict(enumerate(standings.T))
     return {k: Ranking.of(f, dataset.labels == k, dataset.weights) for k, f in columns.items()}
 
 

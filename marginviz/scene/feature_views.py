@@ -103,7 +103,7 @@ class _View:
     def of_margin(self, classifier: Classifier) -> Projection:
         if classifier.line is None:
             matrix = np.zeros((len(self._unit), 2))
-            matrix[:, 1] = leading_axes(self._scaled, 1)[0] / self._unit
+            matrix[:, 1] = self._leading_axis() / self._unit
             names = "score f(x)", f"leading principal component{self._in}"
             caption = f"Margin view {self._of}: each point’s side and score are exact."
             on_plane = LinearClassifier(np.array([1.0, 0.0, 0.0]))
@@ -112,7 +112,7 @@ class _View:
             )
         w = classifier.line[:-1] * self._unit
         length = math.hypot(*w)
-        directions = np.vstack([w / length, leading_axes(self._scaled, 1, across=w / length)])
+        directions = np.vstack([w / length, self._leading_axis(w)])
         names = f"distance from the boundary, f/‖w‖{self._in}", "leading component of what w leaves"
         caption = f"Margin view {self._of}: each point’s side and distance are exact."
         return self._linear(names, directions, classifier.scores(self._centre) / length, caption)
@@ -133,6 +133,17 @@ class _View:
         flat: list[Classifier] = [LinearClassifier(np.append(row, 0.0)) for row in mixing]
         on_plane, matrix = MulticlassClassifier.of(flat, scheme), np.zeros((len(self._unit), 2))
         return self._scored(names, classifier, mixing, matrix, on_plane, caption, draws_fit=exact)
+
+    def _leading_axis(self, across: Floats | None = None) -> Floats:
+        """Among the columns of numbers, if there are enough: a drag cannot move along the words."""
+        used = self._movable > 0 if np.count_nonzero(self._movable) > 1 else self._unit > 0
+        if across is not None:
+            length = math.hypot(*across[used])
+            across = across[used] / length if length else None
+        axis = np.zeros(len(used))
+        rows = self._scaled if used.all() else self._scaled[:, used]
+        axis[used] = leading_axes(rows, 1, across)[0]
+        return axis
 
     def _spanning(self, rows: Floats) -> Floats:
         """Their two leading directions. Where they have fewer, the points' spread supplies more."""

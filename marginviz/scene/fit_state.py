@@ -178,11 +178,13 @@ class FitState:
 
     @cached_property
     def marks(self) -> RowMarks | None:
-        """None where there is no line to judge by."""
+        """None where there is no score to judge by."""
         shown = self.shown
-        if shown is None or not shown.has_line:
+        if shown is None or not shown.theta.any():
             return None
         flags = shown.on_margin, shown.support, shown.support & (shown.m < 1)
+        if not shown.has_line:  # b alone still gets points wrong, but there is no margin.
+            flags = (np.zeros(len(shown.m), dtype=bool),) * 3
         on_margin, support, slack = (self._for_all(each, False, False) for each in flags)
         if shown is self.fit:
             return RowMarks(on_margin, support, slack, self.wrong)

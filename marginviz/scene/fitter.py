@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class Fitter:
         warm = None
         if self._optimum:
             last, result = self._optimum
-            if _same_problem(last, scene):
+            if _same_problem(last, scene) or _differs_in_test_rows_only(last, scene):
                 return result
             # Sparse fits are certified to fewer digits, in which a warm start could show.
             is_near = _same_unknowns(last, scene) and not scene.is_text
@@ -147,6 +148,16 @@ def _same_unknowns(first: Scene, second: Scene) -> bool:
     same_classes = first.source.class_names == second.source.class_names
     same_scheme = second.is_binary or first.model.multiclass == second.model.multiclass
     return second.source.continues(first.source) and same_classes and same_scheme
+
+
+def _differs_in_test_rows_only(first: Scene, second: Scene) -> bool:
+    """Then the fit stays to its last digit, which a warm start does not promise."""
+    if second.is_text or not (second.source.holdout and first.model == second.model):
+        return False
+    old, new = first.training, second.training
+    pairs = (old.X, new.X), (old.labels, new.labels), (old.rows, new.rows)
+    is_unweighted = old.weights is None and new.weights is None
+    return is_unweighted and _same_unknowns(first, second) and all(starmap(np.array_equal, pairs))
 
 
 def _same_problem(first: Scene, second: Scene) -> bool:

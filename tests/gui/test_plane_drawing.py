@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMenu
 
-from marginviz.gui.plane.point_tooltip import describe_point
+from marginviz.explain.points import describe_point
 from marginviz.scene.display import LAYERS
 from tests.gui.user import built_in, framed, like, pixels_of, scene_of, two_points
 

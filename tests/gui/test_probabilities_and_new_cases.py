@@ -48,7 +48,7 @@ def test_the_threshold_moves_the_boundary_and_the_mistakes_but_not_the_fit(open_
     assert not user.sees(user.workspace.theme.ink, (0, -1))
     assert user.workspace.state.wrong.tolist() == [False, True]
     assert user.window.readouts.errors.text() == "1 / 2"
-    assert user.status.endswith("With the threshold at 1.5 and not 0, 1 point is wrong.")
+    assert user.status.startswith("With the threshold at f = 1.5, 1 point is wrong.")
 
 
 def test_a_markers_area_follows_its_weight(open_window):

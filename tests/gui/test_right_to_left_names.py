@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QTextLayout
 
 from marginviz.data.column_lookup import listing
+from marginviz.explain.points import describe_point
 from marginviz.explain.status import fit_state_of
-from marginviz.gui.plane.point_tooltip import describe_point
 from marginviz.gui.plots.scatter import class_entries
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.model_spec import ModelSpec

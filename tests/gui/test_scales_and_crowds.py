@@ -78,7 +78,8 @@ def test_the_switch_comes_and_goes_with_the_data(user):
 
 
 def test_built_in_and_clicked_points_keep_equal_scales():
-    assert [name for name in DATA_SETS if fitted_view(built_in(name)).stretched] == ["badly-scaled"]
+    planar = [name for name in DATA_SETS if built_in(name).is_planar]
+    assert [name for name in planar if fitted_view(built_in(name)).stretched] == ["badly-scaled"]
     row = np.column_stack([np.linspace(0, 6, 30), np.resize([0.0, 1.0], 30)])
     assert not fitted_view(edits.add_points(built_in("empty"), row, 1)).stretched
     assert fitted_view(scene_of(row[::2], row[1::2])).stretched

@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 
 from marginviz.data.text.download import RemoteCorpus
 from marginviz.explain.term_weights import TermWeights
+from marginviz.gui.text.corpus_panel import CorpusPanel
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.scene import fitter
@@ -217,3 +218,15 @@ def test_a_dictionary_of_a_word_or_two_still_has_a_picture(user, page, words):
     )
     assert chart.places[:, 0] == pytest.approx(distances)
     assert like(pixels_of(chart), page.workspace.theme.positive).any()
+
+
+def test_a_key_on_the_list_of_corpora_chooses_nothing(user):
+    user.keys("Ctrl+T")
+    panel, chosen = user.window.findChild(CorpusPanel), []
+    panel.source.chosen.disconnect()
+    panel.source.chosen.connect(chosen.append)
+    for key in (Qt.Key_U, Qt.Key_End, Qt.Key_PageDown, Qt.Key_Down):
+        QTest.keyClick(panel.source, key)
+    assert panel.source.view().isVisible()
+    panel.source.hidePopup()
+    assert not chosen

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.metrics import roc_auc_score
 
+from marginviz.explain.status import fit_state_of
 from marginviz.learn.evaluation import Evaluation
-from marginviz.learn.metrics import Confusion, Ranking
+from marginviz.learn.metrics import Confusion, Ranking, rankings
+from tests.scenes import iris
 
 
 @pytest.fixture(params=[(0, False), (0, True), (1, True), (9, False), (9, True)], ids=str)
@@ -82,3 +85,13 @@ def test_a_long_curve_has_a_short_outline():
     ranking = Ranking.of(rng.normal(size=200_000) + positive, positive)
     assert len(ranking.outline) < 4000
     assert np.diff(ranking.recall[ranking.outline]).max() < 0.004
+
+
+def test_a_joint_fits_class_is_ranked_by_its_lead():
+    state = fit_state_of(iris(multiclass="joint"))
+    dataset, classifier = state.scene.dataset, state.fit.classifier
+    scores = classifier.scores(dataset.X)
+    lead = scores[:, 1] - scores[:, [0, 2]].max(axis=1)
+    area = rankings(classifier, dataset)[1].roc_area
+    assert area == pytest.approx(roc_auc_score(dataset.labels == 1, lead))
+    assert area > 0.99

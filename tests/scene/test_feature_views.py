@@ -120,6 +120,14 @@ def test_words_become_named_indicators_and_rows_with_gaps_are_left_out():
     assert with_words().source.skipped.tolist() == [3, 7, 11, 15, 19, 23]
 
 
+def test_a_step_up_the_margin_view_is_as_long_among_the_numbers():
+    state = fit_state_of(scene := with_words())
+    x = scene.dataset.X[[1]]
+    moved = state.projection.unproject(state.projection.project(x) + np.array([0, 1]), x)
+    assert np.linalg.norm(moved - x) == pytest.approx(1)
+    assert state.fit.classifier.scores(moved) == pytest.approx(state.fit.classifier.scores(x))
+
+
 def test_a_typical_row_has_one_word_of_each_column():
     assert typical_row(with_words().dataset)[2:].tolist() == [1, 0, 0, 0]
 

@@ -32,7 +32,9 @@ class ToolsMenu(Menu):
         self._shown: object = None
         hint = "A click adds this class, and a right-click the next."
         self.classes = [
-            self.add_choice("", partial(toolbox.set_class, k), str(k + 1) * (k < 9), hint)
+            self.add_choice(
+                f"Class {k + 1}", partial(toolbox.set_class, k), str(k + 1) * (k < 9), hint
+            )
             for k in range(MOST_CLASSES)
         ]
         #: Of those, the ones that stand for no class, and the ones that get no button.

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from marginviz.data.column_traits import is_id
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, Option, Slider
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe, enable, label
@@ -143,6 +144,7 @@ class RowWeightsPanel(QWidget):
         source = self._workspace.scene.table_source
         table, choice = source.table, source.columns
         free = [k for k in table.numeric if k not in {*choice.columns, choice.label}]
+        free = [k for k in free if k == choice.weight or not is_id(table.columns[k])]
         names: list[Option] = [(k, table.columns[k].name, "") for k in free]
         self.column.set_options([(None, "None", "Every row counts once."), *names])
         self.column.display(choice.weight)

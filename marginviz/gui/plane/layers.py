@@ -165,7 +165,7 @@ class Layers:
         ]
         if threshold:
             lines[-1] = shows("boundary"), 0, pen(theme.muted, 1.2), ""
-            name = f"threshold {number(threshold)}"
+            name = f"threshold f = {number(threshold)}"
             lines.append((shows("boundary"), threshold, pen(theme.ink, 2.4), name))
         for shown, level, stroke, name in lines:
             if not shown:

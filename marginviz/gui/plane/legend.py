@@ -23,6 +23,7 @@ class PlaneLegend:
         self._workspace = workspace
         #: The class that was clicked last, which the next click can pair with another.
         self._clicked: int | None = None
+        self._is_waiting = False
 
     def choose(self, label: int) -> None:
         """A class that is already chosen leads back to the whole."""
@@ -38,6 +39,7 @@ class PlaneLegend:
             other = first if other is None else other
             self._clicked = label
             split = None if other is None else ClassSplit(*sorted((other, label)))
+        self._is_waiting = split is None
         self._workspace.show_split(split)
 
     def entries(self) -> list[LegendEntry]:
@@ -112,7 +114,8 @@ class PlaneLegend:
     @property
     def _first_of_pair(self) -> int | None:
         scene, clicked = self._workspace.scene, self._clicked
-        waiting = self._needs_pairs and not scene.split and clicked is not None
+        self._is_waiting &= scene.split is None
+        waiting = self._needs_pairs and self._is_waiting and clicked is not None
         return clicked if waiting and (clicked or 0) < len(scene.source.class_names) else None
 
     @property

@@ -33,6 +33,8 @@ _OVERHANG = 8
 _INSET = 28
 #: A weight can shrink or swell a marker this far.
 _SIZE_FACTORS = 0.5, 3.0
+#: A class is rare if it has less than this share of the largest's points.
+_RARE = 0.2
 _MOST_AT_EDGE, _MOST_HALOS = 200, 5000
 #: The y of each of two classes.
 SIGNS = "−1", "+1"
@@ -196,6 +198,9 @@ class Scatter:
         kinds += 2 * self.class_count * (len(sizes) - 1 - ranks)
         # A crowd is laid down in turns, or the class drawn last would seem to own the overlap.
         turns = points % _TURNS if self.is_crowded else 0
+        if self.is_crowded:  # But a rare class would be buried.
+            counts = np.bincount(labels := self.labels[points])
+            turns = np.where(counts[labels] < _RARE * counts.max(), _TURNS, turns)
         order = (turns * len(glyphs) + kinds).astype(np.uint16).argsort(kind="stable")
         opacity = 1.0 if self.opacity is None else self.opacity[points[order]]
         stamp_mixed(painter, glyphs, kinds[order], self.pixels(points[order]), opacity)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontDatabase, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from marginviz.data.text import builtin
@@ -27,6 +27,16 @@ _EXAMPLE = (
     "bad\tA dull and pointless film.\nbad\tNever clever.\n"
 )
 _Button = QDialogButtonBox.StandardButton
+
+
+class _CommandBox(ComboBox):
+    """An entry can begin a download, so a key only opens the list, and never chooses by itself."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Space):
+            self.showPopup()
+        else:
+            event.ignore()
 
 
 class CorpusPanel(QWidget):
@@ -65,7 +75,7 @@ class CorpusPanel(QWidget):
             ),
             "typed": ("Type sentences…", "A few of your own.", self._type),
         }
-        self.source = ComboBox("Corpus", "The labelled texts to learn from.")
+        self.source = _CommandBox("Corpus", "The labelled texts to learn from.")
         self.setLayout(column(label("Texts", "heading"), self.source))
         self.source.chosen.connect(self._choose)
         workspace.document.changed.connect(self._refresh)

@@ -113,6 +113,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(low, high)
         describe(self, name, explanation)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._drag = object()
         self.sliderPressed.connect(self._begin_drag)
         self.valueChanged.connect(self._report)
@@ -123,6 +124,10 @@ class Slider(QSlider):
             self.setRange(*(limits or (self.minimum(), self.maximum())))
             self.setValue(value)
             self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the panel must not change whatever passes under the mouse."""
+        event.ignore()
 
     def _begin_drag(self) -> None:
         self._drag = object()
