@@ -12,6 +12,7 @@ from marginviz.io.scene_file import load_scene
 from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene.fitter import THE_END
 from tests.oracles import clouds
+from tests.scenes import blobs
 
 X, Y = clouds(0, count=16)
 CHOICES = {name: list(option.choices) for name, option in OPTIONS.items() if option.choices}
@@ -57,6 +58,24 @@ def test_all_three_agree(solver, user, tmp_path, capsys):
         assert fit.message == printed["message"] == user.status, options
         compared += 1
     assert compared >= 16
+
+
+@pytest.mark.parametrize("scheme", CHOICES["multiclass"])
+def test_all_three_agree_on_weighted_classes_and_many_features(scheme, user, tmp_path, capsys):
+    points, labels = blobs(0, classes=3, features=4)
+    weights, table = np.arange(len(labels)) % 3 + 1, tmp_path / "points.csv"
+    rows, saved = np.column_stack([points, weights, labels]), tmp_path / "points.marginviz"
+    np.savetxt(table, rows, delimiter=",", header="p,q,r,s,count,class", comments="")
+    options = {"multiclass": scheme, "scale": "standard", "class_weight": "balanced"}
+    fit = marginviz.fit(points, labels, sample_weight=weights, **options)
+    flags = [str(table), "--features=all", "--classes=all", "--weight=count"]
+    flags += [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    assert main(["fit", *flags, "--json"]) == main(["render", *flags, "-o", str(saved)]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    user.workspace.document.edit(load_scene(saved), "open")
+    assert fit.w.tolist() == printed["w"] == user.fit.coefficients[:, :-1].tolist()
+    assert fit.objective == printed["objective"] == user.fit.objective
+    assert fit.message == printed["message"] == user.status
 
 
 def test_the_perceptron_is_measured_by_its_own_loss(capsys):

@@ -113,10 +113,13 @@ def test_each_criterion_counts_row_weights_and_balances_the_classes_inside_each_
         theirs = LogisticRegression(C=C / (2 * np.log(2)), tol=1e-10).fit(X[~aside], y, costs)
         y, s, said = labels[aside], weights[aside], theirs.predict(X[aside])
         truth = y if classes == 2 else np.eye(3)[y]
+        scores = theirs.decision_function(X[aside])
+        if classes == 3:  # A joint fit's class is ranked by its lead.
+            scores = scores - np.column_stack([np.delete(scores, k, 1).max(1) for k in range(3)])
         for name, figure in {
             "error": zero_one_loss(y, said, sample_weight=s),
             "balanced_accuracy": balanced_accuracy_score(y, said, sample_weight=s),
-            "roc_area": roc_auc_score(truth, theirs.decision_function(X[aside]), sample_weight=s),
+            "roc_area": roc_auc_score(truth, scores, sample_weight=s),
         }.items():
             expected[name][row, column] = figure
     for name, figures in expected.items():

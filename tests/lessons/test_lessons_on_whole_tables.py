@@ -34,14 +34,17 @@ def test_the_middle_class_is_masked(learner):
     assert (learner.shown.part, first.errors, last.errors) == (first, 0, 0)
     assert not middle.w.any()
     assert middle.b == pytest.approx(-1)
-    counts = fit.evaluation.confusion[1]
-    assert learner.reads("loses {} of its {} points", counts.sum() - counts[1], counts.sum())
+    # Its points on a neighbour's margin line tie at −1, so rounding decides the exact count.
+    leads = fit.evaluation.m[fit.dataset.labels == 1]
+    assert (leads < -1e-6).any()
+    assert learner.reads("loses some of its {} points", len(leads))
 
 
 @about("three-classes", 3)
 def test_pairs_unmask_it(learner):
-    assert learner.reads("The {} errors are gone", learner.fit.errors)
+    assert learner.fit.errors > 0
     fit = learner.set(multiclass="one-vs-one")
+    assert fit.errors == 0
     assert learner.reads("make {} pairs", len(fit.parts))
     assert learner.reads("ten classes make {}", OneVsOne(10).row_count)
 

@@ -73,7 +73,7 @@ def test_cross_validation_agrees_with_a_pipeline():
     ]
     validation = validated(ALL_WORDS, 2.0)
     errors = 1 - cross_val_score(pipeline(1.0), texts, y, cv=folds)
-    np.testing.assert_allclose(validation.folds[:, 0] / validation.sizes, errors)
+    np.testing.assert_allclose(validation.folds[:, 0], errors)
 
 
 @pytest.mark.parametrize("features", ["counts", "tfidf"])
@@ -85,7 +85,7 @@ def test_neither_the_fit_nor_the_choice_depends_on_the_test_texts(features):
     second = fit_state_of(replace(first.scene, source=changed))
     np.testing.assert_allclose(first.fit.m, second.fit.m, atol=1e-6)
     assert first.test.errors != second.test.errors
-    np.testing.assert_array_equal(*(validated(each, 0.5).mistakes for each in (source, changed)))
+    np.testing.assert_array_equal(*(validated(each, 0.5).folds for each in (source, changed)))
 
 
 def test_features_are_reused_when_only_the_model_changes():

@@ -65,7 +65,7 @@ class PointMarks:
 
     def draw_violations(self, line: StraightLevels | None) -> None:
         """Slack lines and dashed rings, which can be so many that they belong under the markers."""
-        if self._flags and line and self._display.shows("slack"):
+        if self._flags and line and line.steepness and self._display.shows("slack"):
             points = self._thinned(self._flags.slack, "slack lines")
             points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
