@@ -23,27 +23,26 @@ def open_window(
     lesson: Lesson | None = None,
     *,
     present: bool = False,
-    wait: bool = True,
 ) -> None:
     """Returns when the window is closed, or at once if Qt's event loop is already running.
 
-    `file` is the one in which this very scene is saved. Without `wait`, the caller runs that loop.
+    `file` is the one in which this very scene is saved.
     """
     check_system()
     from marginviz.gui.app.application import run_window
 
-    run_window(scene, file, lesson, present, wait)
+    run_window(scene, file, lesson, present)
 
 
 def open_from_python(scene: Scene) -> None:
-    """A notebook's kernel must stay free, so unless it runs Qt's loop, another process does."""
+    """A notebook's kernel must stay free, so there the window gets a process of its own.
+
+    It does so under `%gui qt` too: a kernel that ran our windows itself has stopped answering.
+    """
     ipython = sys.modules.get("IPython")
     shell = ipython.get_ipython() if ipython else None
-    loop = getattr(shell, "active_eventloop", None) or ""
-    # `%gui qt` may have chosen PyQt, beside which our Qt cannot be loaded.
-    is_hosted = loop.startswith("qt") and not {"PyQt5", "PyQt6"} & sys.modules.keys()
-    if is_hosted or not (loop or hasattr(shell, "kernel")):
-        open_window(scene, wait=not is_hosted)
+    if not (getattr(shell, "active_eventloop", None) or hasattr(shell, "kernel")):
+        open_window(scene)
     else:
         check_system()
         other_process.ask(_serve_window, scene)

@@ -52,9 +52,7 @@ def test_a_kernel_shows_pictures_and_windows_and_stays_free(run):
     assert run("os.environ['QT_QPA_PLATFORM'] = 'offscreen'; marginviz.show(*data)") is None
     assert run("'PySide6' in sys.modules") == {"text/plain": "False"}
     assert run("%gui qt\nmarginviz.show(*data); marginviz.show(*data)") is None
-    run("from PySide6.QtWidgets import QApplication")
-    visible = "sum(window.isVisible() for window in QApplication.topLevelWidgets())"
-    assert run(visible) == {"text/plain": "2"}
+    assert run("'marginviz.gui.app.window' in sys.modules") == {"text/plain": "False"}
 
 
 @pytest.mark.parametrize(
@@ -74,7 +72,7 @@ def test_a_failure_to_draw_is_a_warning_with_its_cause(monkeypatch):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_the_window_is_given_the_same_weighted_problem(form, monkeypatch):
     scenes = []
-    monkeypatch.setattr(launch, "open_window", lambda scene, wait: scenes.append(scene))
+    monkeypatch.setattr(launch, "open_window", lambda scene: scenes.append(scene))
     options = {"class_weight": {1: 3}, "sample_weight": np.arange(12) % 3}
     marginviz.show(form(X), Y, "logistic", "l1", 2, **options)
     source, result = scenes[0].source, Fitter().state(FitRequest(scenes[0])).result

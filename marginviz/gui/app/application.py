@@ -46,9 +46,7 @@ def follow_caller() -> None:
     timer.start()
 
 
-def run_window(
-    scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool, wait: bool
-) -> None:
+def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, present: bool) -> None:
     app = application()
     window = MainWindow(scene, file)
     app.aboutToQuit.connect(window.stop)
@@ -56,7 +54,7 @@ def run_window(
     if lesson:
         window.lesson_controller.begin(lesson)
     window.appearance.set_presenting(present)
-    if not wait or QThread.currentThread().loopLevel():
+    if QThread.currentThread().loopLevel():
         _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
         return
     # A guest does not ask, because its host would stand still until the answer.
