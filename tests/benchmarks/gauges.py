@@ -19,7 +19,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from marginviz.gui.plane.level_sets import contours_of
+from marginviz.gui.plane.layers import _traced
 
 #: The offscreen platform warns of window features that it lacks.
 _HARMLESS = "This plugin does not support"
@@ -138,7 +138,7 @@ class Footprint(NamedTuple):
         histories = [each.document.history for each in window.pages.workspaces]
         steps = [step for history in histories for step in (*history.past, *history.future)]
         undo, resident = _bytes_held(steps), _resident_bytes()
-        contours_of.cache_clear()
+        _traced.cache_clear()
         return cls(
             resident / 1e6,
             undo / 1e6,
