@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from marginviz.gui.plane.point_dialog import PointDialog
+from tests.gui.user import built_in
 from tests.scenes import iris
 
 
@@ -111,3 +112,13 @@ def test_a_pin_in_a_turned_view_says_that_it_is_only_a_cut(open_window):
     user.keys("K")
     user.screenshot()
     assert any("where they cut this plane" in note for note in user.plane.notes)
+
+
+def test_a_scrolled_table_of_many_columns_gives_way_to_one_of_few(open_window):
+    user = open_window(built_in("breast-cancer"))
+    view = user.open_view("Points")
+    for bar in (view.table.horizontalScrollBar(), view.table.verticalScrollBar()):
+        bar.setValue(bar.maximum())
+    user.choose(user.window.sidebar.data.data_set, "The AND points")
+    user.wait_for_view(view)
+    assert view.model.rowCount() == 4

@@ -118,7 +118,8 @@ class PointsView(View):
         top = table.verticalScrollBar().value()
         in_sight = table.height() // table.verticalHeader().defaultSectionSize()
         lines, room = range(model.rowCount())[top : top + in_sight], self.width()
-        for place in range(max(table.columnAt(0), 0), len(self._widths)):
+        # A reset moves the scroll bars before the new columns have their widths.
+        for place in range(max(table.columnAt(0), 0), min(len(self._widths), len(model.columns))):
             if room < 0:
                 break
             if not model.columns[place].words:
