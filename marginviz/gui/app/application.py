@@ -54,11 +54,10 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
     if lesson:
         window.lesson_controller.begin(lesson)
     window.appearance.set_presenting(present)
+    QTimer.singleShot(0, window, window.save_controller.offer_recovery)
     if QThread.currentThread().loopLevel():
         _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
         return
-    # A guest does not ask, because its host would stand still until the answer.
-    QTimer.singleShot(0, window, window.save_controller.offer_recovery)
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     with window_first():
