@@ -37,7 +37,7 @@ def open_window(
 def open_from_python(scene: Scene) -> None:
     """A notebook's kernel must stay free, so there the window gets a process of its own.
 
-    It does so under `%gui qt` too: a kernel that ran our windows itself has stopped answering.
+    It does so under `%gui qt` too, where the window would freeze whenever a cell runs.
     """
     ipython = sys.modules.get("IPython")
     shell = ipython.get_ipython() if ipython else None

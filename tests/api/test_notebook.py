@@ -51,7 +51,9 @@ def test_a_kernel_shows_pictures_and_windows_and_stays_free(run):
     assert "There is no display" in run("marginviz.show(*data)")
     assert run("os.environ['QT_QPA_PLATFORM'] = 'offscreen'; marginviz.show(*data)") is None
     assert run("'PySide6' in sys.modules") == {"text/plain": "False"}
-    assert run("%gui qt\nmarginviz.show(*data); marginviz.show(*data)") is None
+    # The loop ends within the cell: on a busy machine ipykernel 7 loses the next cell to it, even
+    # with no window and nothing else imported.
+    assert run("%gui qt\nmarginviz.show(*data); marginviz.show(*data)\n%gui") is None
     assert run("'marginviz.gui.app.window' in sys.modules") == {"text/plain": "False"}
 
 
