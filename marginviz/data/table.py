@@ -46,6 +46,9 @@ class Column:
             return np.unique(self.values[~np.isnan(self.values)])
         return np.arange(len(self.levels), dtype=float)
 
+    def cell(self, row: int) -> str:
+        return self.text(self.values[row])
+
     def text(self, value: float) -> str:
         """How one of this column's values is written."""
         if np.isnan(value):
@@ -95,9 +98,16 @@ class Table:
     lines: Indices | None = None
     declared_label: int | None = None
     reading: ResolvedReadOptions | None = None
+    #: Each row's number, from 1 and rising, once a deletion has made that differ from its place.
+    kept_numbers: Indices | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def numbers(self) -> Indices:
+        """What the user knows the rows by. A row keeps its number when others are deleted."""
+        return np.arange(1, len(self) + 1) if self.kept_numbers is None else self.kept_numbers
 
     @property
     def numeric(self) -> list[int]:

@@ -61,29 +61,35 @@ def _table_scene(scene: Scene) -> schema.StoredScene:
         recipe=_stored(schema.StoredRecipe, source.recipe) if source.recipe else None,
         choice=_stored_choice(source),
         holdout=_stored_holdout(source),
-        pins=[_stored_pin(pin, source) for pin in scene.pins] or None,
+        pins=[_stored_pin(pin, place, source) for place, pin in enumerate(scene.pins)] or None,
         table=_stored_table(source.table),
     )
 
 
 def _first_version(stored: schema.StoredScene | schema.StoredCorpusScene) -> int:
-    """That can hold the scene. A split or a slice is stored only beside `classes` or `columns`."""
-    models, latest, wide = [stored.model], stored.threshold is not None, False
+    """That can hold the scene."""
+    models = [stored.model]
+    uses: list[tuple[int, object]] = [(schema.WEIGHTED_VERSION, stored.threshold)]
     if isinstance(stored, schema.StoredScene):
-        pins, display = stored.pins or [], stored.display
-        models += [pin.model for pin in pins]
-        choices = [stored.choice, *(pin.choice for pin in pins if pin.choice)]
-        latest |= any(choice.weight is not None for choice in choices)
-        latest |= bool(display.logistic_margins or display.case)
-        wide = bool(
-            stored.choice.columns
-            or stored.choice.classes
-            or (stored.recipe and stored.recipe.name not in schema.FIRST_DATA_SETS)
-            or any(pin.scores or pin.choice for pin in pins)
-        )
-    if latest or any(model.class_weight is not None for model in models):
-        return schema.VERSION
-    return schema.WIDE_VERSION if wide or any(m.multiclass for m in models) else stored.version
+        models += [pin.model for pin in stored.pins or []]
+        uses += _later_keys(stored)
+    for name, (_, version) in schema.LATER_OPTIONS.items():
+        uses += [(version, getattr(model, name) is not None) for model in models]
+    return max([stored.version, *(version for version, is_used in uses if is_used)])
+
+
+def _later_keys(stored: schema.StoredScene) -> Iterator[tuple[int, object]]:
+    """Each version, and whether it is needed. A split or a slice goes with a wide `choice`."""
+    choice, display, recipe = stored.choice, stored.display, stored.recipe
+    yield schema.WIDE_VERSION, choice.columns or choice.classes
+    yield schema.WIDE_VERSION, recipe and recipe.name not in schema.FIRST_DATA_SETS
+    yield schema.WEIGHTED_VERSION, choice.weight is not None
+    yield schema.WEIGHTED_VERSION, display.logistic_margins or display.case
+    yield schema.VERSION, display.overlays
+    for pin in stored.pins or []:
+        yield schema.WIDE_VERSION, pin.scores or pin.choice
+        yield schema.WEIGHTED_VERSION, pin.choice and pin.choice.weight is not None
+        yield schema.VERSION, pin.shows_margins or pin.colour is not None
 
 
 def _stored_model(model: ModelSpec) -> Any:
@@ -112,6 +118,7 @@ def _stored_display(scene: Scene) -> schema.StoredDisplay:
         ambiguities=bool(display.ambiguities and not scene.is_binary) or None,
         logistic_margins=display.logistic_margins or None,
         case=_plain(case) if case and len(case) == len(scene.source.feature_names) else None,
+        overlays=sorted(display.overlays) or None,
     )
 
 
@@ -149,7 +156,7 @@ def _stored_holdout(source: Source) -> schema.StoredHoldout | None:
     return _stored(schema.StoredHoldout, source.holdout, rows=rows)
 
 
-def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
+def _stored_pin(pin: Pin, place: int, source: TableSource) -> schema.StoredPin:
     shared, classifier = pin.source is source, pin.classifier
     assert isinstance(pin.source, TableSource)
     curve = None
@@ -162,6 +169,8 @@ def _stored_pin(pin: Pin, source: TableSource) -> schema.StoredPin:
         scores=None if pin.line or curve else _stored_scores(classifier),
         model=_stored_model(pin.model),
         by_hand=pin.by_hand,
+        colour=None if pin.colour == place else pin.colour,
+        shows_margins=pin.shows_margins or None,
         choice=None if pin.source.columns == source.columns else _stored_choice(pin.source),
         holdout=None if shared else _stored_holdout(pin.source),
         table=None if shared else _stored_table(pin.source.table),
@@ -192,6 +201,7 @@ def _stored_table(table: Table) -> schema.StoredTable:
         name=_encodable(table.name),
         columns=[_stored_column(column) for column in table.columns],
         lines=None if table.lines is None else table.lines.tolist(),
+        kept_numbers=None if table.kept_numbers is None else table.kept_numbers.tolist(),
     )
 
 

@@ -18,14 +18,18 @@ from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-scene"
 #: A scene is written in the first version that can hold it.
-TABLE_VERSION, CORPUS_VERSION, WIDE_VERSION, VERSION = 1, 2, 3, 4
+TABLE_VERSION, CORPUS_VERSION, WIDE_VERSION, WEIGHTED_VERSION, VERSION = 1, 2, 3, 4, 5
 #: The built-in sets that a reader of version 1 knows.
 FIRST_DATA_SETS = (
     *("iris", "penguins", "and", "separable", "overlapping", "outlier", "imbalanced"),
     *("badly-scaled", "xor", "circles", "moons", "empty"),
 )
-#: Options that are not written at their default, because readers of version 1 refuse them.
-LATER_OPTIONS: dict[str, Any] = {"multiclass": str, "class_weight": str | dict[str, float]}
+#: Options that are not written at their default, because readers of version 1 refuse them. Each has
+#: its type, and the version that it came with.
+LATER_OPTIONS: dict[str, tuple[Any, int]] = {
+    "multiclass": (str, WIDE_VERSION),
+    "class_weight": (str | dict[str, float], WEIGHTED_VERSION),
+}
 #: Points can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1
 
@@ -62,6 +66,7 @@ class StoredTable(Stored, kw_only=True):
     name: str = "Untitled"
     columns: Annotated[list[StoredColumn], Meta(min_length=2, max_length=MOST_COLUMNS)]
     lines: LineNumbers | None = None
+    kept_numbers: LineNumbers | None = None
 
 
 class StoredColumnSelection(Stored, kw_only=True):
@@ -88,7 +93,7 @@ class StoredRecipe(Stored):
 StoredModel: Any = defstruct(
     "StoredModel",
     [
-        (each.name, LATER_OPTIONS[each.name] | None, None)
+        (each.name, LATER_OPTIONS[each.name][0] | None, None)
         if each.name in LATER_OPTIONS
         else (each.name, str if each.name == "form" else each.type, each.default)
         for each in fields(ModelSpec)
@@ -138,6 +143,7 @@ class StoredDisplay(Stored):
     ambiguities: bool | None = None
     logistic_margins: bool | None = None
     case: tuple[float, ...] | None = None
+    overlays: tuple[str, ...] | None = None
 
 
 class StoredHoldout(Stored):
@@ -182,6 +188,9 @@ class StoredPin(Stored, kw_only=True):
     scores: StoredScores | None = None
     model: StoredModel = field(default_factory=StoredModel)
     by_hand: bool = False
+    #: Without one, it is the pin's place in the list.
+    colour: Annotated[int, Meta(ge=0, lt=MOST_PINS)] | None = None
+    shows_margins: bool | None = None
     choice: StoredColumnSelection | None = None
     holdout: StoredHoldout | None = None
     table: StoredTable | None = None

@@ -14,7 +14,7 @@ from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.readers.limits import check_shape
 from marginviz.data.table import Column, Table
 from marginviz.io import schema
-from marginviz.learn.arrays import Floats, Mask, frozen
+from marginviz.learn.arrays import Floats, Indices, Mask, frozen
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import (
     Classifier,
@@ -27,7 +27,7 @@ from marginviz.learn.kernels import Kernel
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
 from marginviz.learn.schemes import ClassSplit
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, Slice, ViewRange
+from marginviz.scene.display import COMPARISONS, LAYERS, OVERLAYS, Display, Slice, ViewRange
 from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Holdout, Source, TableSource
 
@@ -96,7 +96,7 @@ def unpack_table_scene(stored: schema.StoredScene) -> Scene:
         hand=_made(Line, stored.hand) if stored.hand else None,
         start=_made(Line, stored.start) if stored.start else None,
         display=_display(stored.display),
-        pins=tuple(_pin(pin, source, stored.choice) for pin in stored.pins or ()),
+        pins=tuple(_pin(pin, k, source, stored.choice) for k, pin in enumerate(stored.pins or ())),
     )
     _check_against_choice(scene)
     with at("threshold"):
@@ -155,7 +155,7 @@ def _held_out(source: _Source, stored: schema.StoredHoldout | None) -> _Source:
 
 
 def _pin(
-    stored: schema.StoredPin, source: TableSource, choice: schema.StoredColumnSelection
+    stored: schema.StoredPin, place: int, source: TableSource, choice: schema.StoredColumnSelection
 ) -> Pin:
     if stored.table or stored.choice:
         table = _table(stored.table) if stored.table else source.table
@@ -166,7 +166,10 @@ def _pin(
         source = _held_out(replace(own, holdout=None), stored.holdout) if stored.table else own
     model = _model(stored.model)
     classifier = _classifier(_scores(stored, model), model, source)
-    return Pin(stored.label, classifier, model, source, stored.by_hand)
+    colour = place if stored.colour is None else stored.colour
+    return Pin(
+        stored.label, classifier, model, source, stored.by_hand, colour, bool(stored.shows_margins)
+    )
 
 
 def _scores(pin: schema.StoredPin, model: ModelSpec) -> schema.StoredScores:
@@ -240,10 +243,16 @@ def _table(stored: schema.StoredTable) -> Table:
         place = f"table.columns[{index}].values"
         columns.append(_column(each, place))
         _check_length(place, columns[-1].values, columns[0])
-    if stored.lines is None:
-        return Table(stored.name, tuple(columns))
-    _check_length("table.lines", stored.lines, columns[0])
-    return Table(stored.name, tuple(columns), frozen(np.array(stored.lines, dtype=np.intp)))
+    lines = _per_row("table.lines", stored.lines, columns[0])
+    numbers = _per_row("table.kept_numbers", stored.kept_numbers, columns[0])
+    return Table(stored.name, tuple(columns), lines, kept_numbers=numbers)
+
+
+def _per_row(place: str, stored: list[int] | None, first: Column) -> Indices | None:
+    if stored is None:
+        return None
+    _check_length(place, stored, first)
+    return frozen(np.array(stored, dtype=np.intp))
 
 
 def _column(stored: schema.StoredColumn, place: str) -> Column:
@@ -303,6 +312,8 @@ def _display(stored: schema.StoredDisplay) -> Display:
     check_names("display.hidden", stored.hidden, LAYERS)
     comparisons = frozenset(stored.comparisons or ())
     check_names("display.comparisons", comparisons, COMPARISONS)
+    overlays = frozenset(stored.overlays or ())
+    check_names("display.overlays", overlays, OVERLAYS)
     view = _made(ViewRange, stored.view) if stored.view else None
     if view and not view.is_usable:
         raise DamagedSceneError("At display.view: right must be above left, and top above bottom.")
@@ -316,6 +327,7 @@ def _display(stored: schema.StoredDisplay) -> Display:
         slice=_made(Slice, stored.slice) if stored.slice else None,
         ambiguities=bool(stored.ambiguities),
         logistic_margins=bool(stored.logistic_margins),
+        overlays=overlays,
     )
 
 

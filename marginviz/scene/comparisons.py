@@ -41,7 +41,9 @@ def with_pin(scene: Scene, state: FitState) -> Scene:
     made_by = "by hand" if shown.hand else shown.model.description
     made_by += f", {shown.model.multiclass}" * (not shown.is_binary)
     label = f"{letter}: step {state.run.step:,}" if state.run else f"{letter}: {made_by}"
-    pin = Pin(label, state.fit.classifier, shown.model, shown.source, bool(shown.hand or state.run))
+    colour = min({*range(MOST_PINS)} - {pin.colour for pin in scene.pins})
+    by_hand = bool(shown.hand or state.run)
+    pin = Pin(label, state.fit.classifier, shown.model, shown.source, by_hand, colour)
     return replace(scene, pins=(*scene.pins, pin))
 
 

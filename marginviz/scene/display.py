@@ -24,6 +24,11 @@ LAYERS = {
     "legend": "Legend",
 }
 
+#: Further marks on the plane, each of which is off until it is asked for.
+OVERLAYS = {
+    "influence": "Size the points by influence",
+}
+
 #: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.
 VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Weights", "Decisions")
 
@@ -85,6 +90,7 @@ class Display:
     logistic_margins: bool = False
     #: The features of an unlabelled point that the fit is asked about.
     case: tuple[float, ...] | None = None
+    overlays: frozenset[str] = frozenset()
 
     def with_view_of(self, other: "Display") -> "Display":
         """With all that is particular to the other's data."""

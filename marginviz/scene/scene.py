@@ -55,6 +55,9 @@ class Pin:
     model: ModelSpec
     source: Source
     by_hand: bool = False
+    #: Its place among the pins' colours, which it keeps when others are removed.
+    colour: int = 0
+    shows_margins: bool = False
 
     @property
     def line(self) -> Line | None:

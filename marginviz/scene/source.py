@@ -10,13 +10,14 @@ import numpy as np
 
 from marginviz.data.builtin import DATA_SETS, Recipe, build_table
 from marginviz.data.column_selection import ColumnSelection
+from marginviz.data.column_traits import is_id
 from marginviz.data.left_out import (
     count_weightless,
     describe_gaps,
     describe_skipped,
     describe_weightless,
 )
-from marginviz.data.table import Table
+from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
@@ -201,6 +202,19 @@ class TableSource(Source):
     @property
     def gaps_note(self) -> str:
         return describe_gaps(self.table, self.columns, self.skipped)
+
+    @cached_property
+    def id_column(self) -> Column | None:
+        """The first column that identifies the rows, and has no part in the fit."""
+        used = (*self.columns.columns, self.columns.label, self.columns.weight)
+        others = (each for k, each in enumerate(self.table.columns) if k not in used)
+        return next(filter(is_id, others), None)
+
+    def row_name(self, row: int) -> str:
+        """Such as "row 17", or "row 17 (User ID 15624510)"."""
+        name, column = f"row {self.table.numbers[row]:,}", self.id_column
+        cell = column.cell(row) if column else ""
+        return f"{name} ({isolated(f'{column.name} {cell}'.strip())})" if column and cell else name
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""

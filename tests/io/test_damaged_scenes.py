@@ -24,7 +24,7 @@ ODD_VALUES = [
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 5, "novelty": []', "newer marginviz, in format version 5"),
+        ('"version": 1', '"version": 6, "novelty": []', "newer marginviz, in format version 6"),
         ('"version": 1', '"version": true', "At version: Expected a whole number"),
         ('"marginviz-scene"', '"other"', "not a marginviz scene"),
         ('"seed": 7', '"seed": 7, "sede": 1', "newer marginviz. At model: .* unknown field sede"),

@@ -117,7 +117,6 @@ class MainWindow(QMainWindow):
         self.lesson_controller.changed.connect(
             lambda: self.plane.banner.set_muted(bool(self.lesson_controller.lesson))
         )
-        self.menus.what_if.compared.connect(lambda: self.docks.show("Compare"))
         # The views and the Text page together would force the window wider.
         self.pages.leaving_plane.connect(lambda: self.docks.set_shown(False))
         self.pages.turned.connect(self._follow_page)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.plane.point_dialog import CaseDialog
@@ -31,9 +30,6 @@ _SWEEP = "Watch the line as C goes from 0.01 to 1,000."
 
 
 class WhatIfMenu(Menu):
-    #: There is something new in the Compare view.
-    compared = Signal()
-
     def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
         super().__init__("&What if", window, toolTipsVisible=True)
         self._workspace, self.sweeper = workspace, Sweep(workspace)
@@ -97,7 +93,7 @@ class WhatIfMenu(Menu):
 
     def _pin(self) -> None:
         self._workspace.pin_fit()
-        self.compared.emit()
+        self._workspace.view_requested.emit("Compare")
 
     def _compare(self, name: str, on: bool) -> None:
         shown = self._workspace.scene.display.comparisons

@@ -110,6 +110,7 @@ class Docks(QObject):
             dock.moves.add("Beside the others", partial(self.beside, dock))
             dock.moves.add("Into its own window", partial(self.float_out, dock))
         workspace.document.changed.connect(self._offer)
+        workspace.view_requested.connect(self.show)
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]

@@ -25,6 +25,8 @@ class Workspace(QObject):
 
     #: The model has changed, the number of training rows, classes or features, or their weighting.
     changed = Signal()
+    #: A panel asks for the view with this title to be brought forward.
+    view_requested = Signal(str)
 
     def __init__(
         self, scene: Scene, parent: QObject | None = None, still: FitState | None = None
