@@ -115,7 +115,7 @@ def _as_table(state: FitState, result: Result) -> list[str]:
         lines["errors"] = f"{state.training.errors:,} of {len(result.m):,}"
     if state.test and len(state.test.m):
         lines["test"] = f"{state.test.errors:,} of {len(state.test.m):,} wrong"
-    if len(rows := result.dataset.rows[result.support] + 1):
+    if len(rows := result.dataset.numbers[result.support]):
         lines["support"] = f"{len(rows):,} (rows {_listed(rows[:_MOST_LISTED], len(rows))})"
     text = [f"{name:<10} {value}" for name, value in lines.items()]
     if result.has_fit and _has_named_weights(state):

@@ -111,7 +111,7 @@ class ColumnSelection:
         if fault := faulty_weight(column.values[rows]):
             row = rows[fault[0]]
             line = 0 if table.lines is None else table.lines[row]
-            place = f"line {line:,}" if line else f"row {row + 1:,}"
+            place = f"line {line:,}" if line else f"row {table.numbers_of(row):,}"
             raise InputError(
                 f"The weight on {place} of {quoted(column.name)} {fault[1]}. "
                 "Mend it, or choose another column of weights."
@@ -155,6 +155,7 @@ class ColumnSelection:
             self.class_names(table),
             weights=None if weights is None else weights[kept],
             source_rows=frozen(rows),
+            source_numbers=table.kept_numbers,
             feature_names=self.feature_names(table),
             indicator_groups=_indicator_groups(features),
         )

@@ -60,7 +60,7 @@ def describe_skipped(table: Table, skipped: Indices) -> str:
     if count == 0:
         return ""
     noun = "row" if table.lines is None else "line"
-    places = skipped + 1 if table.lines is None else table.lines[skipped]
+    places = table.numbers_of(skipped) if table.lines is None else table.lines[skipped]
     listed = [str(place) for place in places[places > 0][:_MOST_LISTED]]
     where = f": {noun}{'s' if len(listed) > 1 else ''} {_joined(listed, count)}" if listed else ""
     rows = "1 row was" if count == 1 else f"{count:,} rows were"

@@ -1,10 +1,11 @@
 """An immutable table of named columns."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marginviz.learn.arrays import Floats, Indices, frozen
 from marginviz.learn.dataset import label_order
@@ -23,6 +24,9 @@ class Column:
     name: str
     values: Floats
     levels: Sequence[str] = ()
+    #: The cells of an ID as the file has them, if `values` would not give them back, as with 007.
+    #: That of a row which has been added or moved is empty.
+    written: NDArray[np.object_] | None = None
 
     def __post_init__(self) -> None:
         frozen(self.values)
@@ -47,7 +51,24 @@ class Column:
         return np.arange(len(self.levels), dtype=float)
 
     def cell(self, row: int) -> str:
-        return self.text(self.values[row])
+        return (self.written is not None and self.written[row]) or self.text(self.values[row])
+
+    def take(self, rows: Indices) -> "Column":
+        written = None if self.written is None else self.written[rows]
+        return Column(self.name, self.values[rows], self.levels, written)
+
+    def inserted(self, places: Indices, other: "Column") -> "Column":
+        written = self.written
+        if written is not None:
+            written = np.insert(written, places, "" if other.written is None else other.written)
+        return Column(self.name, np.insert(self.values, places, other.values), self.levels, written)
+
+    def with_values(self, rows: Indices, new: Floats, written: object = "") -> "Column":
+        values, texts = self.values.copy(), None if self.written is None else self.written.copy()
+        values[rows] = new
+        if texts is not None:
+            texts[rows] = written
+        return Column(self.name, values, self.levels, texts)
 
     def text(self, value: float) -> str:
         """How one of this column's values is written."""
@@ -107,7 +128,48 @@ class Table:
     @property
     def numbers(self) -> Indices:
         """What the user knows the rows by. A row keeps its number when others are deleted."""
-        return np.arange(1, len(self) + 1) if self.kept_numbers is None else self.kept_numbers
+        return self.numbers_of(np.arange(len(self)))
+
+    @property
+    def last_number(self) -> int:
+        return int(self.numbers_of(len(self) - 1)) if len(self) else 0
+
+    def numbers_of(self, rows: Indices | int) -> Indices:
+        return np.asarray(rows) + 1 if self.kept_numbers is None else self.kept_numbers[rows]
+
+    def rows_after(self, number: int) -> Indices:
+        kept = self.kept_numbers
+        return np.arange(number if kept is None else kept.searchsorted(number, "right"), len(self))
+
+    def find(self, numbers: Indices) -> Indices:
+        """The row of each number, or −1 where there is none."""
+        if self.kept_numbers is None or not len(self):
+            return np.where(numbers <= len(self), numbers - 1, -1)
+        rows = self.kept_numbers.searchsorted(numbers).clip(max=len(self) - 1)
+        return np.where(self.kept_numbers[rows] == numbers, rows, -1)
+
+    def take(self, rows: Indices) -> "Table":
+        """These rows, which must rise, with their numbers."""
+        lines = None if self.lines is None else self.lines[rows]
+        return self._of([each.take(rows) for each in self.columns], lines, self.numbers_of(rows))
+
+    def merged(self, other: "Table") -> "Table":
+        """With rows of other numbers, each in its place. They must have the same columns."""
+        places = (numbers := self.numbers).searchsorted(other.numbers)
+        pairs = zip(self.columns, other.columns, strict=True)
+        lines = self.lines
+        if lines is not None:
+            lines = np.insert(lines, places, 0 if other.lines is None else other.lines)
+        columns = [own.inserted(places, new) for own, new in pairs]
+        return self._of(columns, lines, np.insert(numbers, places, other.numbers))
+
+    def with_columns(self, changed: dict[int, Column]) -> "Table":
+        """A place past the last column adds one."""
+        return replace(self, columns=(*(dict(enumerate(self.columns)) | changed).values(),))
+
+    def _of(self, columns: list[Column], lines: Indices | None, numbers: Indices) -> "Table":
+        kept = numbers if len(numbers) and numbers[-1] > len(numbers) else None
+        return replace(self, columns=(*columns,), lines=lines, kept_numbers=kept)
 
     @property
     def numeric(self) -> list[int]:

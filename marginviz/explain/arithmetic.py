@@ -47,7 +47,7 @@ def written_step(state: FitState) -> tuple[str, str]:
     if iterate.row is not None:
         m = float(setup.problem.tangent(iterate.before, iterate.row)[0])
         heading += (
-            f", on point {setup.dataset.rows[iterate.row] + 1:,}, which had m = {number(m, 4)}"
+            f", on point {setup.dataset.numbers[iterate.row]:,}, which had m = {number(m, 4)}"
         )
         if setup.costs is not None:
             weight = number(setup.costs[iterate.row], _DIGITS)

@@ -46,7 +46,7 @@ def _about_far_rows(setup: PreparedProblem) -> str:
     if not setup.dataset.feature_names:  # They are a caller's array, and not a table.
         names = [f"X[{row}]" for row in setup.dataset.rows[listed]]
     else:
-        names = [f"{row + 1:,}" for row in setup.dataset.rows[listed]]
+        names = [f"{each:,}" for each in setup.dataset.numbers[listed]]
         names[0] = f"{'Row' if len(names) == 1 else 'Rows'} {names[0]}"
     if more := len(far.rows) - len(listed):
         names.append(f"{more:,} more")

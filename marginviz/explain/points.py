@@ -21,7 +21,7 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
     """A heading, and rows of a name and a value. A row without a value heads those below it."""
     scene, dataset, shown = state.scene, state.scene.dataset, state.shown
     row = dataset.rows[index]
-    heading = f"Point {row + 1:,}: {isolated(scene.table_source.class_name(row))}"
+    heading = f"Point {dataset.numbers[index]:,}: {isolated(scene.table_source.class_name(row))}"
     heading += ", held out" if dataset.held_out[index] else ""
     title, score = _deciding_score(state, index)
     if score is None or score.line is None or (scene.is_planar and scene.is_binary):

@@ -112,7 +112,10 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def _other_columns(source: TableSource, features: list[str]) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The label is among them if “the rest” hides its words. Earlier results are not."""
+    """The label is among them if “the rest” hides its words. Earlier results are not.
+
+    Where rows are left out and there is no ID to join by, their numbers follow.
+    """
     table, choice, rows = source.table, source.columns, source.dataset.rows
     used = {*choice.columns, choice.weight, None if choice.classes[0] is None else choice.label}
     taken, was_exported = {*features, *_RESULTS, WEIGHT}, holds_exported_points(table)
@@ -127,7 +130,14 @@ def _other_columns(source: TableSource, features: list[str]) -> Iterator[tuple[s
         else:
             are_whole = ((values[known] % 1 == 0) & (abs(values[known]) < 2**53)).all()
             cells[known] = values[known].astype(np.int64 if are_whole else float)
+        if column.written is not None:
+            written = column.written[rows]
+            cells = np.where(written == "", cells, _cells(written))
         yield name, cells
+    numbers = source.dataset.numbers
+    has_gaps = len(numbers) and numbers[-1] > len(numbers)
+    if has_gaps and not (source.recipe or source.id_column):
+        yield unused_name("row", taken), numbers
 
 
 def _features(source: TableSource) -> Iterator[tuple[str, NDArray[Any]]]:

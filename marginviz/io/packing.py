@@ -62,6 +62,7 @@ def _table_scene(scene: Scene) -> schema.StoredScene:
         choice=_stored_choice(source),
         holdout=_stored_holdout(source),
         pins=[_stored_pin(pin, place, source) for place, pin in enumerate(scene.pins)] or None,
+        originals=_stored_originals(source),
         table=_stored_table(source.table),
     )
 
@@ -85,11 +86,12 @@ def _later_keys(stored: schema.StoredScene) -> Iterator[tuple[int, object]]:
     yield schema.WIDE_VERSION, recipe and recipe.name not in schema.FIRST_DATA_SETS
     yield schema.WEIGHTED_VERSION, choice.weight is not None
     yield schema.WEIGHTED_VERSION, display.logistic_margins or display.case
-    yield schema.VERSION, display.overlays
+    yield schema.VERSION, display.overlays or stored.originals or stored.table.kept_numbers
+    yield schema.VERSION, any(column.written for column in stored.table.columns)
     for pin in stored.pins or []:
         yield schema.WIDE_VERSION, pin.scores or pin.choice
         yield schema.WEIGHTED_VERSION, pin.choice and pin.choice.weight is not None
-        yield schema.VERSION, pin.shows_margins or pin.colour is not None
+        yield schema.VERSION, pin.shows_margins or pin.originals or pin.colour is not None
 
 
 def _stored_model(model: ModelSpec) -> Any:
@@ -173,6 +175,7 @@ def _stored_pin(pin: Pin, place: int, source: TableSource) -> schema.StoredPin:
         shows_margins=pin.shows_margins or None,
         choice=None if pin.source.columns == source.columns else _stored_choice(pin.source),
         holdout=None if shared else _stored_holdout(pin.source),
+        originals=None if shared else _stored_originals(pin.source),
         table=None if shared else _stored_table(pin.source.table),
     )
 
@@ -196,16 +199,24 @@ def _terms(curve: KernelClassifier) -> dict[str, Any]:
     return {name: array.tolist() for name, array in arrays.items()}
 
 
-def _stored_table(table: Table) -> schema.StoredTable:
+def _stored_originals(source: TableSource) -> schema.StoredOriginals | None:
+    if not (source.originals and source.changes):
+        return None
+    rows = _stored_table(source.originals.rows, with_levels=False)
+    held_out = np.flatnonzero(source.originals.held_out).tolist()
+    return schema.StoredOriginals(count=source.originals.count, held_out=held_out, rows=rows)
+
+
+def _stored_table(table: Table, *, with_levels: bool = True) -> schema.StoredTable:
     return schema.StoredTable(
         name=_encodable(table.name),
-        columns=[_stored_column(column) for column in table.columns],
+        columns=[_stored_column(column, with_levels) for column in table.columns],
         lines=None if table.lines is None else table.lines.tolist(),
         kept_numbers=None if table.kept_numbers is None else table.kept_numbers.tolist(),
     )
 
 
-def _stored_column(column: Column) -> schema.StoredColumn:
+def _stored_column(column: Column, with_levels: bool) -> schema.StoredColumn:
     stretches = []
     for part in blocks(column.values):  # Between two, the window gets its turn.
         checkpoint()
@@ -213,8 +224,9 @@ def _stored_column(column: Column) -> schema.StoredColumn:
     cells = b"[%b]" % b",".join(stretches)
     return schema.StoredColumn(
         name=_encodable(column.name),
-        levels=[_encodable(level) for level in column.levels] or None,
+        levels=[_encodable(level) for level in column.levels if with_levels] or None,
         values=Raw(cells if column.is_numeric else cells.replace(b".0", b"")),
+        written=None if column.written is None else (*map(_encodable, column.written),),
     )
 
 

@@ -12,8 +12,9 @@ import msgspec
 from marginviz.data.file_bytes import read_contents
 from marginviz.io import schema
 from marginviz.io.atomic import advice_for, cannot_write, write_atomically
+from marginviz.io.damage import DamagedSceneError
 from marginviz.io.packing import pack
-from marginviz.io.unpacking import DamagedSceneError, unpack_corpus_scene, unpack_table_scene
+from marginviz.io.unpacking import unpack_corpus_scene, unpack_table_scene
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
 

@@ -60,6 +60,7 @@ class StoredColumn(Stored, kw_only=True):
     levels: list[str] | None = None
     #: `Cells`, left as text so that only one column at a time becomes Python objects.
     values: Raw
+    written: tuple[str, ...] | None = None
 
 
 class StoredTable(Stored, kw_only=True):
@@ -67,6 +68,14 @@ class StoredTable(Stored, kw_only=True):
     columns: Annotated[list[StoredColumn], Meta(min_length=2, max_length=MOST_COLUMNS)]
     lines: LineNumbers | None = None
     kept_numbers: LineNumbers | None = None
+
+
+class StoredOriginals(Stored, kw_only=True):
+    """The columns of `rows` are those of the scene's table, and share their levels."""
+
+    count: Annotated[int, Meta(ge=0, lt=2**31)]
+    held_out: list[Whole] = []
+    rows: StoredTable
 
 
 class StoredColumnSelection(Stored, kw_only=True):
@@ -193,6 +202,7 @@ class StoredPin(Stored, kw_only=True):
     shows_margins: bool | None = None
     choice: StoredColumnSelection | None = None
     holdout: StoredHoldout | None = None
+    originals: StoredOriginals | None = None
     table: StoredTable | None = None
 
 
@@ -210,6 +220,7 @@ class StoredScene(Stored, kw_only=True):
     choice: StoredColumnSelection
     holdout: StoredHoldout | None = None
     pins: Annotated[list[StoredPin], Meta(max_length=MOST_PINS)] | None = None
+    originals: StoredOriginals | None = None
     table: StoredTable
 
 

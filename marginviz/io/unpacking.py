@@ -1,28 +1,25 @@
 """From a file's parsed contents to a scene, with the checks that span several keys."""
 
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
 from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.readers.limits import check_shape
-from marginviz.data.table import Column, Table
+from marginviz.data.table import Table
 from marginviz.io import schema
-from marginviz.learn.arrays import Floats, Indices, Mask, frozen
-from marginviz.learn.cancel import checkpoint
+from marginviz.io.damage import DamagedSceneError, at, check_names
+from marginviz.io.unpacking_tables import are_strays, stray, unpack_originals, unpack_table
+from marginviz.learn.arrays import frozen
 from marginviz.learn.classifier import (
     Classifier,
     KernelClassifier,
     LinearClassifier,
     MulticlassClassifier,
 )
-from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import Kernel
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.scaling import Scaling
@@ -33,32 +30,6 @@ from marginviz.scene.source import Holdout, Source, TableSource
 
 _Value = TypeVar("_Value")
 _Source = TypeVar("_Source", bound=Source)
-
-
-class DamagedSceneError(Exception):
-    """A part of a scene file that cannot be used. The text is a sentence that says which."""
-
-    @classmethod
-    def of(cls, error: msgspec.ValidationError, within: str = "") -> "DamagedSceneError":
-        fault, _, place = str(error).replace("`", "").partition(" - at $")
-        return cls(f"At {(within + place).lstrip('.') or 'the top level'}: {fault}.")
-
-
-@contextmanager
-def at(key: str) -> Iterator[None]:
-    """Blame this key for any input that is refused within."""
-    try:
-        yield
-    except InputError as error:
-        raise DamagedSceneError(f"At {key}: {error}") from error
-
-
-def check_names(key: str, names: Collection[str], known: Collection[str]) -> None:
-    for name in names:
-        if name not in known:
-            raise DamagedSceneError(
-                f"At {key}: There is no {name!r}. Choose from {', '.join(known)}."
-            )
 
 
 def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
@@ -87,9 +58,11 @@ def unpack_corpus_scene(stored: schema.StoredCorpusScene) -> Scene:
 
 
 def unpack_table_scene(stored: schema.StoredScene) -> Scene:
-    table = _table(stored.table)
+    table = unpack_table(stored.table)
+    originals = unpack_originals(stored.originals, table)
     recipe = _recipe(stored.recipe) if stored.recipe else None
-    source = _held_out(TableSource(table, _choice(stored.choice, table), recipe), stored.holdout)
+    source = TableSource(table, _choice(stored.choice, table), recipe, originals=originals)
+    source = _held_out(source, stored.holdout)
     scene = Scene(
         source,
         model=_model(stored.model),
@@ -158,9 +131,12 @@ def _pin(
     stored: schema.StoredPin, place: int, source: TableSource, choice: schema.StoredColumnSelection
 ) -> Pin:
     if stored.table or stored.choice:
-        table = _table(stored.table) if stored.table else source.table
+        table = unpack_table(stored.table) if stored.table else source.table
+        originals = unpack_originals(stored.originals, table) if stored.table else source.originals
         columns = _choice(stored.choice or choice, table)
-        own = replace(source, table=table, columns=columns, as_chosen=source.columns)
+        own = replace(
+            source, table=table, columns=columns, as_chosen=source.columns, originals=originals
+        )
         if len(own.feature_names) != len(source.feature_names):
             raise DamagedSceneError("At pins: A pin needs as many features as the scene has.")
         source = _held_out(replace(own, holdout=None), stored.holdout) if stored.table else own
@@ -233,39 +209,6 @@ def _check_counts(what: str, needed: int, *lists: Collection[object]) -> None:
             )
 
 
-def _table(stored: schema.StoredTable) -> Table:
-    columns: list[Column] = []
-    for index, each in enumerate(stored.columns):
-        checkpoint()
-        # Commas count the rows before any memory is spent on them.
-        rows = bytes(each.values).count(b",") + 1
-        check_shape(round(rows / schema.ROOM_TO_GROW), len(stored.columns))
-        place = f"table.columns[{index}].values"
-        columns.append(_column(each, place))
-        _check_length(place, columns[-1].values, columns[0])
-    lines = _per_row("table.lines", stored.lines, columns[0])
-    numbers = _per_row("table.kept_numbers", stored.kept_numbers, columns[0])
-    return Table(stored.name, tuple(columns), lines, kept_numbers=numbers)
-
-
-def _per_row(place: str, stored: list[int] | None, first: Column) -> Indices | None:
-    if stored is None:
-        return None
-    _check_length(place, stored, first)
-    return frozen(np.array(stored, dtype=np.intp))
-
-
-def _column(stored: schema.StoredColumn, place: str) -> Column:
-    try:
-        values = np.array(msgspec.json.decode(stored.values, type=schema.Cells), dtype=float)
-    except msgspec.ValidationError as error:
-        raise DamagedSceneError.of(error, place) from error
-    column = Column(stored.name, values, tuple(stored.levels or ()))
-    if len(strays := np.flatnonzero(_are_strays(values, column))):
-        raise _stray(f"{place}[{strays[0]}]", values[strays[0]], column)
-    return column
-
-
 def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelection:
     indices = _entries(stored, "columns", "x", "y")
     for key, index in (indices | {"label": stored.label, "weight": stored.weight or 0}).items():
@@ -279,8 +222,8 @@ def _choice(stored: schema.StoredColumnSelection, table: Table) -> ColumnSelecti
             )
     label, cells = table.columns[stored.label], _entries(stored, "classes", "negative", "positive")
     for key, value in cells.items():
-        if value is not None and _are_strays(np.array(value), label):
-            raise _stray(f"choice.{key}", value, label)
+        if value is not None and are_strays(np.array(value), label):
+            raise stray(f"choice.{key}", value, label)
     with at("choice"):
         choice = ColumnSelection((*indices.values(),), stored.label, (*cells.values(),))
         choice.check_size(table)
@@ -329,24 +272,3 @@ def _display(stored: schema.StoredDisplay) -> Display:
         logistic_margins=bool(stored.logistic_margins),
         overlays=overlays,
     )
-
-
-def _are_strays(values: Floats, column: Column) -> Mask:
-    """Which values are neither missing nor the index of a level, if the column has levels."""
-    if column.is_numeric:
-        return np.zeros(values.shape, dtype=bool)
-    return np.asarray((values < 0) | (values >= len(column.levels)) | (values % 1 > 0))
-
-
-def _stray(place: str, value: float, column: Column) -> DamagedSceneError:
-    return DamagedSceneError(
-        f"At {place}: The levels are 0 to {len(column.levels) - 1}, not {value:.15g}."
-    )
-
-
-def _check_length(place: str, cells: Collection[object], first: Column) -> None:
-    if len(cells) != len(first.values):
-        raise DamagedSceneError(
-            f"At {place}: Its length is {len(cells):,}, "
-            f"but the first column's is {len(first.values):,}."
-        )

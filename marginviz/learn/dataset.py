@@ -32,6 +32,8 @@ class Dataset:
     test_mask: Mask | None = None
     #: Each row's place in the table or corpus that it came from, if there is one.
     source_rows: Indices | None = None
+    #: For each place in that table, its number, if rows have been deleted from it.
+    source_numbers: Indices | None = None
     #: Empty where the features have no names.
     feature_names: tuple[str, ...] = ()
     #: For each column of words, the features that stand for them, and are only ever 0 or 1.
@@ -72,6 +74,11 @@ class Dataset:
     @cached_property
     def rows(self) -> Indices:
         return np.arange(len(self)) if self.source_rows is None else self.source_rows
+
+    @cached_property
+    def numbers(self) -> Indices:
+        """What the user knows the rows by, from 1."""
+        return self.rows + 1 if self.source_numbers is None else self.source_numbers[self.rows]
 
     @cached_property
     def held_out(self) -> Mask:

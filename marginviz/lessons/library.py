@@ -9,7 +9,7 @@ from pathlib import Path
 
 from marginviz.data.bundled import bundled
 from marginviz.data.file_bytes import read_contents
-from marginviz.io.unpacking import DamagedSceneError
+from marginviz.io.damage import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.lessons import schema
 from marginviz.lessons.lesson import Lesson

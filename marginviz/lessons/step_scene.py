@@ -10,7 +10,7 @@ from marginviz.data.builtin import DATA_SETS, PLANE_CHOICE, Recipe, plane_table
 from marginviz.data.column_lookup import ALL, ColumnNames, find_column, rename_choice
 from marginviz.explain.status import fit_state_of
 from marginviz.io import scene_file
-from marginviz.io.unpacking import DamagedSceneError, at, check_names
+from marginviz.io.damage import DamagedSceneError, at, check_names
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import LINEAR

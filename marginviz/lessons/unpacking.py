@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from marginviz.io.unpacking import DamagedSceneError, at, check_names
+from marginviz.io.damage import DamagedSceneError, at, check_names
 from marginviz.lessons import schema
 from marginviz.lessons.lesson import Lesson, LessonStep
 from marginviz.lessons.step_scene import scene_of

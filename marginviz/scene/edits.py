@@ -3,19 +3,18 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from marginviz.data.column_selection import ColumnSelection
-from marginviz.data.table import Column
-from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices
+from marginviz.data.column_selection import MOST_CLASSES, ColumnSelection
+from marginviz.data.table import Column, Table
+from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.weights import HEAVIEST, LIGHTEST
 from marginviz.scene import model_edits
+from marginviz.scene.changes import Kind, Originals
 from marginviz.scene.display import Display
 from marginviz.scene.scene import Line, Scene
 from marginviz.scene.source import TableSource
@@ -31,19 +30,49 @@ def add_points(scene: Scene, X: Floats, label: int) -> Scene:
     cells[scene.table_source.columns.label] = np.full(len(X), cell)
     if (weight := scene.table_source.columns.weight) is not None:
         cells[weight] = np.ones(len(X))
-
-    def extended(index: int, values: Floats) -> Floats:
-        return np.append(values, cells.get(index, np.full(len(X), np.nan)))
-
-    return _with_columns(scene, extended, lambda marks: np.pad(marks, (0, len(X))))
+    source = scene.table_source
+    columns = (
+        Column(each.name, cells.get(k, np.full(len(X), np.nan)))
+        for k, each in enumerate(source.table.columns)
+    )
+    originals = source.changes.originals
+    numbers = max(originals.count, source.table.last_number) + 1 + np.arange(len(X))
+    new = Table("", (*columns,), kept_numbers=numbers)
+    return _with_rows(scene, new, np.zeros(len(X), dtype=bool), originals)
 
 
 def delete_points(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
-    remaining = partial(np.delete, obj=rows)
-    scene = _with_columns(scene, lambda _, values: remaining(values), remaining)
-    return _without_empty_classes(scene)
+    source, table, holdout = scene.table_source, scene.table_source.table, scene.source.holdout
+    originals = source.changes.originals.noting(table, rows)
+    remaining = np.delete(np.arange(len(table)), rows)
+    if holdout:
+        originals = originals.noting_test_rows(table.numbers_of(rows[holdout.rows[rows]]))
+        holdout = replace(holdout, rows=holdout.rows[remaining])
+    source = replace(source, table=table.take(remaining), holdout=holdout, originals=originals)
+    return _without_empty_classes(replace(scene, source=source))
+
+
+def take_back(scene: Scene, kind: Kind, numbers: Indices) -> Scene:
+    """Undo this kind of change to the rows of these numbers, which rise. All other edits stay."""
+    source = scene.table_source
+    originals, rows = source.changes.originals, source.table.find(numbers)
+    if kind == Kind.ADDED or not len(numbers):
+        return delete_points(scene, rows)
+    places = originals.rows.find(numbers)
+    old = originals.rows.take(places)
+    if kind == Kind.REMOVED:
+        still_out = originals.held_out & ~np.isin(originals.rows.numbers, numbers)
+        held_out, originals = originals.held_out[places], replace(originals, held_out=still_out)
+        scene = _with_rows(scene, old, held_out, originals)
+    else:
+        now, then = source.table.columns, old.columns
+        changed = source.changes.columns_of(kind)
+        columns = {k: now[k].with_values(rows, then[k].values, then[k].written) for k in changed}
+        scene = replace(scene, source=replace(source, table=source.table.with_columns(columns)))
+    labels = source.table.columns[source.columns.label]
+    return _without_empty_classes(_with_classes_back(scene, labels))
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
@@ -72,8 +101,8 @@ def weigh_points(scene: Scene, rows: Indices, weight: Floats | float) -> Scene:
         table, index = source.table, len(source.table.columns)
         names = ("weight", *(f"weight {k}" for k in range(2, index + 3)))
         name = next(name for name in names if all(name != each.name for each in table.columns))
-        table = replace(table, columns=(*table.columns, Column(name, np.ones(len(table)))))
-        scene = with_weight_column(replace(scene, source=replace(source, table=table)), index)
+        scene = _with_column(scene, index, lambda each: Column(name, np.ones(len(each))))
+        scene = with_weight_column(scene, index)
     return _with_cells(scene, rows, {index: np.full(len(rows), weight)})
 
 
@@ -198,6 +227,16 @@ def _without_empty_classes(scene: Scene) -> Scene:
     return _with_classes(scene, tuple(classes[k] for k in sorted(kept)))
 
 
+def _with_classes_back(scene: Scene, before: Column) -> Scene:
+    """A class that went with its last point returns with it. `before` has the labels until now."""
+    source = scene.table_source
+    now, labels = source.columns.classes, source.table.columns[source.columns.label]
+    back = {*np.setdiff1d(labels.values[~np.isnan(labels.values)], before.values).tolist()} - {*now}
+    if None in now or not back or len(now) + len(back) > MOST_CLASSES:
+        return scene
+    return _with_classes(scene, (*sorted({*source.columns.named_classes, *back}),))
+
+
 def _with_classes(scene: Scene, classes: tuple[float | None, ...]) -> Scene:
     source = scene.table_source
     choice, as_chosen = replace(source.columns, classes=classes), source.as_chosen or source.columns
@@ -222,10 +261,18 @@ def _with_two_words(scene: Scene) -> Scene:
 
 
 def _with_levels(scene: Scene, levels: tuple[str, ...]) -> Scene:
+    index = scene.table_source.columns.label
+    return _with_column(scene, index, lambda table: replace(table.columns[index], levels=levels))
+
+
+def _with_column(scene: Scene, index: int, made_for: Callable[[Table], Column]) -> Scene:
+    """The rows as they were opened get it too, so that they can come back."""
     source = scene.table_source
-    columns, index = list(source.table.columns), source.columns.label
-    columns[index] = replace(columns[index], levels=levels)
-    return replace(scene, source=replace(source, table=replace(source.table, columns=(*columns,))))
+    originals, table = source.originals, source.table.with_columns({index: made_for(source.table)})
+    if originals:
+        rows = originals.rows.with_columns({index: made_for(originals.rows)})
+        originals = replace(originals, rows=rows)
+    return replace(scene, source=replace(source, table=table, originals=originals))
 
 
 def _class_cells(source: TableSource) -> list[float]:
@@ -240,29 +287,18 @@ def _class_cells(source: TableSource) -> list[float]:
 
 
 def _with_cells(scene: Scene, rows: Indices, cells: dict[int, Floats]) -> Scene:
-    columns = scene.table_source.table.columns
-    if all((columns[index].values[rows] == new).all() for index, new in cells.items()):
+    source, table = scene.table_source, scene.table_source.table
+    if all((table.columns[k].values[rows] == new).all() for k, new in cells.items()):
         return scene
-
-    def changed(index: int, values: Floats) -> Floats:
-        if index in cells:
-            values = values.copy()
-            values[rows] = cells[index]
-        return values
-
-    return _with_columns(scene, changed)
+    originals = source.changes.originals.noting(table, rows)
+    table = table.with_columns({k: table.columns[k].with_values(rows, cells[k]) for k in cells})
+    return replace(scene, source=replace(source, table=table, originals=originals))
 
 
-def _with_columns(
-    scene: Scene,
-    change: Callable[[int, Floats], Floats],
-    resize: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
-) -> Scene:
-    """`resize` does to the rows' line numbers and test flags what `change` does to their count."""
-    table, holdout = scene.table_source.table, scene.table_source.holdout
-    columns = tuple(replace(c, values=change(k, c.values)) for k, c in enumerate(table.columns))
-    table = replace(
-        table, columns=columns, lines=None if table.lines is None else resize(table.lines)
-    )
-    holdout = holdout and replace(holdout, rows=resize(holdout.rows))
-    return replace(scene, source=replace(scene.table_source, table=table, holdout=holdout))
+def _with_rows(scene: Scene, new: Table, held_out: Mask, originals: Originals) -> Scene:
+    source, holdout = scene.table_source, scene.source.holdout
+    if holdout:
+        places = source.table.numbers.searchsorted(new.numbers)
+        holdout = replace(holdout, rows=np.insert(holdout.rows, places, held_out))
+    table = source.table.merged(new)
+    return replace(scene, source=replace(source, table=table, holdout=holdout, originals=originals))

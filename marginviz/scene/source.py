@@ -22,9 +22,10 @@ from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.prose import isolated
+from marginviz.learn.prose import counted, isolated
 from marginviz.learn.splits import hold_out
 from marginviz.learn.strength_path import STRENGTHS, StrengthPath, trace_path
+from marginviz.scene.changes import Changes, Originals
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +100,11 @@ class Source(ABC):
         """Which those are, unless that is said elsewhere."""
         return ""
 
+    @property
+    def test_rows_note(self) -> str:
+        """What must be said beside a test error, such as "2 test rows were edited", if anything."""
+        return ""
+
     @abstractmethod
     def continues(self, other: "Source") -> bool:
         """Whether this is the other one but for edits to its rows."""
@@ -107,7 +113,7 @@ class Source(ABC):
     def _test_rows(self, share: float, seed: int) -> Mask: ...
 
     def keeps_rows_of(self, other: "Source") -> bool:
-        """Whether a row stands for the same point in both. A deletion renumbers the rows."""
+        """Whether a row stands for the same point in both. A deletion moves the later rows up."""
         return self.continues(other) and len(self.contents) == len(other.contents)
 
     def with_holdout(self, share: float, seed: int) -> Self:
@@ -152,6 +158,8 @@ class TableSource(Source):
     recipe: Recipe | None = None
     #: The columns as the user chose them, if edits have since changed the classes or weights.
     as_chosen: ColumnSelection | None = None
+    #: None until a row is edited.
+    originals: Originals | None = None
 
     def __post_init__(self) -> None:
         self.columns.check_size(self.table)
@@ -204,15 +212,26 @@ class TableSource(Source):
         return describe_gaps(self.table, self.columns, self.skipped)
 
     @cached_property
+    def changes(self) -> Changes:
+        originals = self.originals or Originals.none_of(self.table)
+        return Changes(self.table, self.columns, originals, self.holdout and self.holdout.rows)
+
+    @property
+    def test_rows_note(self) -> str:
+        count = len(self.changes.test_numbers) if self.holdout and self.originals else 0
+        verb = "was" if count == 1 else "were"
+        return f"{counted(count, 'test row')} {verb} edited" if count else ""
+
+    @property
     def id_column(self) -> Column | None:
         """The first column that identifies the rows, and has no part in the fit."""
-        used = (*self.columns.columns, self.columns.label, self.columns.weight)
-        others = (each for k, each in enumerate(self.table.columns) if k not in used)
-        return next(filter(is_id, others), None)
+        return None if self._id_place is None else self.table.columns[self._id_place]
 
-    def row_name(self, row: int) -> str:
-        """Such as "row 17", or "row 17 (User ID 15624510)"."""
-        name, column = f"row {self.table.numbers[row]:,}", self.id_column
+    def row_name(self, row: int, table: Table | None = None) -> str:
+        """Such as "row 17", or "row 17 (User ID 15624510)". `table` is for a row that has gone."""
+        table = self.table if table is None else table
+        name = f"row {table.numbers_of(row):,}"
+        column = None if self._id_place is None else table.columns[self._id_place]
         cell = column.cell(row) if column else ""
         return f"{name} ({isolated(f'{column.name} {cell}'.strip())})" if column and cell else name
 
@@ -225,6 +244,26 @@ class TableSource(Source):
         if not (self.origin is other.origin and isinstance(other, TableSource)):
             return False
         return (self.as_chosen or self.columns) == (other.as_chosen or other.columns)
+
+    def keeps_rows_of(self, other: Source) -> bool:
+        if not (super().keeps_rows_of(other) and isinstance(other, TableSource)):
+            return False
+        own, theirs = self.table, other.table
+        return own.kept_numbers is theirs.kept_numbers or np.array_equal(
+            own.numbers, theirs.numbers
+        )
+
+    def with_holdout(self, share: float, seed: int) -> Self:
+        source = super().with_holdout(share, seed)
+        if source is self or self.originals is None:
+            return source
+        return replace(source, originals=self.originals.of_another_test_set())
+
+    @cached_property
+    def _id_place(self) -> int | None:
+        used = {*self.columns.columns, self.columns.label, self.columns.weight}
+        columns = enumerate(self.table.columns)
+        return next((k for k, each in columns if k not in used and is_id(each)), None)
 
     def _test_rows(self, share: float, seed: int) -> Mask:
         rows = np.zeros(len(self.table), dtype=bool)

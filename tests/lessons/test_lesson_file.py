@@ -12,7 +12,7 @@ import pytest
 from marginviz.data.builtin import Recipe
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.data.text.dictionary import FeatureOptions
-from marginviz.io.unpacking import DamagedSceneError
+from marginviz.io.damage import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.schemes import ClassSplit

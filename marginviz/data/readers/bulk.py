@@ -15,7 +15,7 @@ import numpy as np
 
 from marginviz.data.readers import limits
 from marginviz.data.readers.cell_parsing import NO_VALUE
-from marginviz.data.readers.columns import common_unit, proven_marks
+from marginviz.data.readers.columns import common_unit, has_codes, proven_marks
 from marginviz.data.readers.context import Progress
 from marginviz.data.readers.dialect import Dialect, single_spaced
 from marginviz.data.readers.grid import Grid, TextColumn
@@ -106,8 +106,9 @@ class _Converter:
         self._numeric = [
             k
             for k, each in enumerate(cells)
-            if each.end_in_digits().any() and common_unit(each) == ""
+            if each.end_in_digits().any() and common_unit(each) == "" and not has_codes(each)
         ]
+        self._least = [_least_unpadded(cells[k]) for k in self._numeric]
         self._others = sorted(set(range(width)) - set(self._numeric))
         marks = proven_marks(TextColumn.joined([cells[k] for k in self._numeric]))
         # Beside semicolons, a point needs evidence as a comma does.
@@ -147,6 +148,9 @@ class _Converter:
         usable = (numbers <= LARGEST_VALUE) & (numbers >= -LARGEST_VALUE)
         if np.count_nonzero(usable) + gaps < numbers.size:
             raise _Untidy  # Such as nan(1), which is a number to pyarrow and a word to us.
+        for values, least in zip(numbers, self._least, strict=True):
+            if least and (values < least).any():
+                raise _Untidy
         return numbers, [TextColumn(batch.column(k)) for k in self._others]
 
     def _checked(self, cells: TextColumn) -> TextColumn:
@@ -161,6 +165,13 @@ class _Converter:
         if spellings.has(b".,"):
             raise _Untidy  # Its decimal mark and that of the plain numbers bear on each other.
         return cells.decoded()
+
+
+def _least_unpadded(sample: TextColumn) -> float:
+    """Among codes of one length, a smaller number than this may have zeros in front. Else 0."""
+    width = len(first := next(iter(sample)))
+    is_code = width > 2 and first.isdecimal() and sample.matches(rf"^(\d{{{width}}})?$").all()
+    return 10.0 ** (width - 1) if is_code else 0.0
 
 
 def _in_parallel(

@@ -8,11 +8,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from marginviz.data.column_traits import is_id
 from marginviz.data.readers.cell_parsing import (
     NEVER_A_CLASS,
     PERHAPS_A_CLASS,
@@ -38,6 +40,7 @@ _CUSTOM = {",": {".": ".", ",": "."}, ";": {",": ","}}
 _CUSTOM_ELSEWHERE = {".": "."}
 _LIKE_A_THOUSAND = r"^[^\pN.,]*[1-9]\d{0,2}[.,]\d{3}[^\pN.,]*$"
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_CODE = r"^(0\d+|\d{16,})$"
 #: Words that may differ from their `word_key` by more than the case of ASCII letters.
 _UNUSUAL_WORD = r"[^ -~]|  |\.$|^[-+.,'_ \deE]+$"
 
@@ -59,8 +62,26 @@ def typed_columns(grid: Grid, separator: str | None, progress: Progress) -> list
         if (unit := units.get(k)) is not None:
             mark = _decimal_mark(cells, proven[k], proven_in_table, separator, grid.lines)
             column = _number_column(name, cells, mark, unit)
-        columns.append(column or _word_column(name, cells, grid.nominal.get(k)))
+        column = column or _word_column(name, cells, grid.nominal.get(k))
+        if _loses_an_id(column, cells):
+            column = replace(column, written=np.array([*cells], dtype=object))
+        columns.append(column)
     return columns
+
+
+def has_codes(cells: TextColumn) -> bool:
+    """Whether there are digits that a number would not keep, such as 007, or too many."""
+    return not cells.has(b".,") and bool(cells.matches(_CODE).any())
+
+
+def _loses_an_id(column: Column, cells: TextColumn) -> bool:
+    if column.is_numeric and has_codes(cells):
+        return True
+    if not is_id(column):
+        return False
+    if column.is_numeric:  # Such as C536 or 12E3 among the numbers.
+        return bool(cells.matches("[A-Za-z]").any())
+    return len(cells.distinct()[0]) - cells.among([""]).any() > len(column.levels)  # aB and Ab.
 
 
 def common_unit(cells: TextColumn) -> str | None:

@@ -87,7 +87,8 @@ class PointDialog(_FeaturesDialog):
             k, values = int(dataset.labels[index]), dataset.X[index].tolist()
         super().__init__(workspace, values, parent)
         self._rows, self._class_before = rows, k
-        self.setWindowTitle("Type a point" if row is None else f"Point {row + 1:,}")
+        number = 0 if row is None else source.table.numbers_of(row)
+        self.setWindowTitle(f"Point {number:,}" if number else "Type a point")
         names = [*dataset.class_names, edits.new_class_name(source)]
         offered = names[: max(len(dataset.class_names), k + 1)]
         self.classes = ComboBox("Class", "", [(n, name, "") for n, name in enumerate(offered)])
