@@ -72,7 +72,7 @@ class Changes:
         return sum(map(len, self.numbers.values()))
 
     def __getitem__(self, place: int) -> Change:
-        numbers, kinds = self._listed
+        numbers, kinds = self.listed
         return Change(int(numbers[place]), [*Kind][kinds[place]])
 
     @cached_property
@@ -111,7 +111,8 @@ class Changes:
         return [k for k in range(len(self.table.columns)) if kinds.get(k, Kind.MOVED) == kind]
 
     @cached_property
-    def _listed(self) -> tuple[Indices, Indices]:
+    def listed(self) -> tuple[Indices, Indices]:
+        """For each change, its row's number and its place in `Kind`."""
         each = [self.numbers[kind] for kind in Kind]
         numbers, kinds = np.concatenate(each), np.repeat(range(len(each)), [*map(len, each)])
         order = np.argsort(numbers, kind="stable")

@@ -29,8 +29,10 @@ OVERLAYS = {
     "influence": "Size the points by influence",
 }
 
-#: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.
-VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Weights", "Decisions")
+#: The linked views. "Loss" is `LossView` in `gui/views/loss_view.py`. The first have a tab from the
+#: start, and the others when the scene calls for them or the user asks.
+FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
+VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Changes")
 
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {

@@ -54,25 +54,13 @@ def delete_points(scene: Scene, rows: Indices) -> Scene:
     return _without_empty_classes(replace(scene, source=source))
 
 
-def take_back(scene: Scene, kind: Kind, numbers: Indices) -> Scene:
-    """Undo this kind of change to the rows of these numbers, which rise. All other edits stay."""
-    source = scene.table_source
-    originals, rows = source.changes.originals, source.table.find(numbers)
-    if kind == Kind.ADDED or not len(numbers):
-        return delete_points(scene, rows)
-    places = originals.rows.find(numbers)
-    old = originals.rows.take(places)
-    if kind == Kind.REMOVED:
-        still_out = originals.held_out & ~np.isin(originals.rows.numbers, numbers)
-        held_out, originals = originals.held_out[places], replace(originals, held_out=still_out)
-        scene = _with_rows(scene, old, held_out, originals)
-    else:
-        now, then = source.table.columns, old.columns
-        changed = source.changes.columns_of(kind)
-        columns = {k: now[k].with_values(rows, then[k].values, then[k].written) for k in changed}
-        scene = replace(scene, source=replace(source, table=source.table.with_columns(columns)))
-    labels = source.table.columns[source.columns.label]
-    return _without_empty_classes(_with_classes_back(scene, labels))
+def take_back(scene: Scene, chosen: Indices) -> Scene:
+    """Undo these of the source's `changes`, whose places must rise. All other edits stay."""
+    numbers, kinds = (each[chosen] for each in scene.table_source.changes.listed)
+    # Added rows go last, or a class could be left empty for a moment, and be dropped.
+    for place, kind in reversed([*enumerate(Kind)]):
+        scene = _take_back(scene, kind, numbers[kinds == place])
+    return _without_empty_classes(scene)
 
 
 def move_points(scene: Scene, rows: Indices, X: Floats) -> Scene:
@@ -188,6 +176,25 @@ def with_option(scene: Scene, name: str, value: Any) -> Scene:
 def descend_from(scene: Scene, start: Line | None) -> Scene:
     solver = "gd" if scene.model.solver == EXACT else scene.model.solver
     return replace(with_option(scene, "solver", solver), start=start)
+
+
+def _take_back(scene: Scene, kind: Kind, numbers: Indices) -> Scene:
+    source = scene.table_source
+    originals, rows = source.changes.originals, source.table.find(numbers)
+    if kind == Kind.ADDED or not len(numbers):
+        return delete_points(scene, rows)
+    places = originals.rows.find(numbers)
+    old = originals.rows.take(places)
+    if kind == Kind.REMOVED:
+        still_out = originals.held_out & ~np.isin(originals.rows.numbers, numbers)
+        held_out, originals = originals.held_out[places], replace(originals, held_out=still_out)
+        scene = _with_rows(scene, old, held_out, originals)
+    else:
+        now, then = source.table.columns, old.columns
+        changed = source.changes.columns_of(kind)
+        columns = {k: now[k].with_values(rows, then[k].values, then[k].written) for k in changed}
+        scene = replace(scene, source=replace(source, table=source.table.with_columns(columns)))
+    return _with_classes_back(scene, source.table.columns[source.columns.label])
 
 
 def _feature_cells(source: TableSource, X: Floats) -> dict[int, Floats]:

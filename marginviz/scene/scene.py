@@ -121,8 +121,14 @@ class Scene:
 
     @property
     def views(self) -> tuple[str, ...]:
-        """The linked views that its table calls for. Two weights need no chart of their own."""
+        """The linked views that suit its table. Two weights need no chart of their own."""
         return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
+
+    @property
+    def views_called_for(self) -> set[str]:
+        """Beyond the first ones."""
+        called = {"Weights": not self.is_planar, "Decisions": self.calls_for_decisions}
+        return {title for title, is_called in called.items() if is_called}
 
     @property
     def has_weights(self) -> bool:

@@ -216,7 +216,9 @@ class User:
         self.refocus()
 
     def open_view(self, title):
-        """Click a view's tab."""
+        """Click a view's tab, or else ask for it in the menu."""
+        if self.window.docks.by_title[title].isHidden():
+            self.pick(self.window.menus.view, self.window.menus.view.views[title])
         bar, index = next(
             (bar, index)
             for bar in self.window.findChildren(QTabBar)

@@ -12,6 +12,7 @@ from marginviz.data.readers import read_pasted, read_table
 from marginviz.explain.status import fit_state_of
 from marginviz.io.csv_export import points_csv, source_of
 from marginviz.io.plain_exports import DOCUMENT_FORMATS
+from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOSSES
@@ -185,3 +186,27 @@ def test_no_cell_is_a_formula(name, delimiter):
 
 def test_classes_that_are_numbers_stay_numbers():
     assert {row[2] for row in rows_of(named(classes=("-1", "+1")))[1:]} == {"-1", "+1"}
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["000001", "000002", "000010", "000300", "004000", "050000"],
+        [f"1234567890123456789{k}" for k in range(6)],
+        ["536365", "536366", "C536379", "536380", "536381", "12E3"],
+        ["aB1", "Ab1", "ab1", "x", "y", "NA"],
+    ],
+)
+def test_ids_are_exported_as_they_were_written(ids, tmp_path):
+    lines = (f"{each},{k * k},{k % 3}.5,{'ab'[k % 2]}\n" for k, each in enumerate(ids))
+    scene = Scene(opened(("id,u,v,label\n" + "".join(lines)).encode(), tmp_path))
+    scene = scene_from_bytes(scene_to_bytes(edits.delete_points(scene, np.array([3]))))
+    for each in (scene, Scene(read_back(scene, tmp_path))):
+        header, *rows = rows_of(each)
+        assert [row[header.index("id")] for row in rows] == [*ids[:3], *ids[4:]]
+
+
+def test_without_an_id_rows_that_are_left_out_leave_their_numbers_to_join_by(tmp_path):
+    source = opened(b"u,v,label\n1,2.5,a\n2,,b\n4,1.5,b\n8,0.5,a\n9,3.5,b\n", tmp_path)
+    header, *rows = rows_of(Scene(source))
+    assert [row[header.index("row")] for row in rows] == ["1", "3", "4", "5"]

@@ -77,7 +77,7 @@ def test_each_change_is_put_in_words():
 
 
 def test_one_change_is_taken_back_and_the_others_stay():
-    scene = edits.take_back(edited(), Kind.MOVED, rows(5))
+    scene = edits.take_back(edited(), rows(1))
     assert listed(scene) == [(3, "removed"), (5, "relabelled"), (13, "added")]
     assert scene.dataset.X[3].tolist() == [24, 400]
 
@@ -96,7 +96,7 @@ def test_a_class_returns_with_its_points(kind):
         edits.delete_points(start, middle) if removes else edits.relabel_points(start, middle, 0)
     )
     assert scene.source.class_names == ("a", "c")
-    assert edits.take_back(scene, kind, rows(5)).source.class_names == ("a", "b", "c")
+    assert edits.take_back(scene, rows(1)).source.class_names == ("a", "b", "c")
 
 
 def test_edits_to_test_rows_are_counted_until_another_test_set_is_drawn():
@@ -128,10 +128,11 @@ def test_taking_every_change_back_in_any_order_gives_the_table_as_opened(seed):
         ][rng.integers(5)]()
     reopened = scene_from_bytes(scene_to_bytes(scene))
     assert (listed(reopened), contents(reopened)) == (listed(scene), contents(scene))
+    at_once = edits.take_back(scene, np.arange(len(scene.source.changes)))
+    assert contents(at_once) == contents(start)
     for each in (scene, reopened):
         while changes := each.source.changes:
-            number, kind = changes[int(rng.integers(len(changes)))]
-            each = edits.take_back(each, kind, rows(number))
+            each = edits.take_back(each, rng.integers(len(changes), size=1))
             assert len(each.source.changes) == len(changes) - 1
         assert contents(each) == contents(start)
         assert sorted(each.source.class_names) == ["a", "b", "c"]

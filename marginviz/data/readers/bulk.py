@@ -108,7 +108,7 @@ class _Converter:
             for k, each in enumerate(cells)
             if each.end_in_digits().any() and common_unit(each) == "" and not has_codes(each)
         ]
-        self._least = [_least_unpadded(cells[k]) for k in self._numeric]
+        self._ranges = [_plain_range(cells[k]) for k in self._numeric]
         self._others = sorted(set(range(width)) - set(self._numeric))
         marks = proven_marks(TextColumn.joined([cells[k] for k in self._numeric]))
         # Beside semicolons, a point needs evidence as a comma does.
@@ -148,8 +148,8 @@ class _Converter:
         usable = (numbers <= LARGEST_VALUE) & (numbers >= -LARGEST_VALUE)
         if np.count_nonzero(usable) + gaps < numbers.size:
             raise _Untidy  # Such as nan(1), which is a number to pyarrow and a word to us.
-        for values, least in zip(numbers, self._least, strict=True):
-            if least and (values < least).any():
+        for values, plain in zip(numbers, self._ranges, strict=True):
+            if plain and ((values < plain[0]) | (values >= plain[1])).any():
                 raise _Untidy
         return numbers, [TextColumn(batch.column(k)) for k in self._others]
 
@@ -167,11 +167,13 @@ class _Converter:
         return cells.decoded()
 
 
-def _least_unpadded(sample: TextColumn) -> float:
-    """Among codes of one length, a smaller number than this may have zeros in front. Else 0."""
+def _plain_range(sample: TextColumn) -> tuple[float, float] | None:
+    """For what may be an ID, the numbers with neither zeros in front nor too many digits."""
     width = len(first := next(iter(sample)))
-    is_code = width > 2 and first.isdecimal() and sample.matches(rf"^(\d{{{width}}})?$").all()
-    return 10.0 ** (width - 1) if is_code else 0.0
+    if width < 3 or not first.isdecimal() or sample.has(b".,"):
+        return None
+    has_one_width = sample.matches(rf"^(\d{{{width}}})?$").all()
+    return 10.0 ** (width - 1) if has_one_width else -np.inf, 1e15
 
 
 def _in_parallel(

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from marginviz.data.column_lookup import carried_choice, listing
@@ -13,7 +13,7 @@ from marginviz.data.guess import guess_axes
 from marginviz.data.left_out import all_features, classes_with_points, describe_unfit
 from marginviz.data.table import Table
 from marginviz.gui.panels.selection_dialog import SelectionDialog
-from marginviz.gui.widgets.controls import ComboBox, Option, button
+from marginviz.gui.widgets.controls import ComboBox, Option, button, link
 from marginviz.gui.widgets.labels import describe, label
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.errors import InputError
@@ -41,7 +41,7 @@ class ColumnSelector(QWidget):
         self.positive = ComboBox("Positive class", "The class with y = +1, drawn as triangles.")
         self.features = button("Features", "Tick the features.", self._tick)
         self.classes = button("Classes", "Tick the classes.", self._tick)
-        self.widen, self.narrow = button("", "", self._widen), button("", "", self._narrow)
+        self.widen, self.narrow = link("", "", self._widen), link("", "", self._narrow)
         self._captions: dict[QWidget, QWidget] = {}
         self._lay_out()
         self.across.chosen.connect(lambda value: self._pick("columns", 0, value))
@@ -97,10 +97,6 @@ class ColumnSelector(QWidget):
                 grid.addWidget(control, line, 1)
             else:
                 grid.addWidget(control, line, 0, 1, 2)
-        for link in (self.widen, self.narrow):
-            link.setProperty("role", "link")
-            link.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click hides it.
-            link.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setLayout(column(grid, self.widen, self.narrow, spacing=2))
 
     def _show_features(self, table: Table, choice: ColumnSelection) -> None:

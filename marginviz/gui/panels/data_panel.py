@@ -9,9 +9,9 @@ from marginviz.data.builtin import DATA_SETS, Recipe
 from marginviz.data.column_selection import ColumnSelection
 from marginviz.gui.panels.column_selector import ColumnSelector
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.controls import ComboBox, Slider, button
+from marginviz.gui.widgets.controls import ComboBox, Slider, button, link
 from marginviz.gui.widgets.labels import label, tip
-from marginviz.gui.widgets.layouts import boxed, column
+from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.learn.errors import InputError
 from marginviz.learn.prose import counted
@@ -20,6 +20,7 @@ from marginviz.scene.source import TableSource, built_in_source
 
 #: For the loss of only this many, the columns to blame are named in the tooltip alone.
 _FEW_ROWS = 2
+_CHANGES = "List what differs from the data as it was opened. Each change can be taken back."
 _SIZES = [4, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000, 1_000_000]
 
 
@@ -58,7 +59,8 @@ class DataPanel(QWidget):
         self._generator = boxed(grid)
         heading = label("Data", "heading")
         self.details = boxed(column(self.picker, self._generator, self.skipped, self.problem))
-        self.setLayout(column(heading, self.data_set, self.details))
+        self.changes = link("Changes", _CHANGES, lambda: workspace.view_requested.emit("Changes"))
+        self.setLayout(column(row(heading, None, self.changes), self.data_set, self.details))
         self.data_set.chosen.connect(lambda name: load_built_in(workspace, name) if name else None)
         self.picker.chosen.connect(self._choose)
         self.size_slider.slid.connect(lambda k, drag: self._generate(drag, size=_SIZES[k]))
@@ -70,6 +72,9 @@ class DataPanel(QWidget):
         old, source = self._shown, self._workspace.scene.table_source
         self._shown = source
         self.problem.hide()
+        count = len(source.changes) if source.originals and source.originals.count else 0
+        self.changes.setText(counted(count, "change"))
+        self.changes.setVisible(count > 0)
         if old and source.continues(old) and source.columns == old.columns:
             self.picker.follow(source.table)
         else:

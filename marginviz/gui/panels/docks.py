@@ -23,11 +23,14 @@ from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe
 from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import resized
-from marginviz.scene.display import VIEWS
+from marginviz.scene.display import FIRST_VIEWS, VIEWS
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _TAB_PADDING = 12
-_DECISIONS = "Decisions"
+#: More would need smaller type than can be read.
+_MOST_TABS = 7
+#: Until they have been looked at, these are the first to give up their tabs.
+_LEAST_MISSED = "Landscape", "Descent"
 _Feature = QDockWidget.DockWidgetFeature
 
 
@@ -41,7 +44,7 @@ def make_view(title: str, workspace: Workspace) -> View:
 class ViewDock(QDockWidget):
     """Its title bar can be dragged, and has a menu for the same moves."""
 
-    def __init__(self, view: View, window: QMainWindow) -> None:
+    def __init__(self, view: View, window: QMainWindow, others: Menu) -> None:
         super().__init__(view.title, window, allowedAreas=_RIGHT)
         self.setObjectName(view.title)
         self.view = view
@@ -50,14 +53,14 @@ class ViewDock(QDockWidget):
         self.moves = Menu(self)
         caption = ShrinkToFitLabel("note")
         caption.setText(view.caption)
-        place = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        place.setText("Move ▾")
-        place.setProperty("role", "flat")
-        place.setMenu(self.moves)
+        place = _menu_button("Move", self.moves)
         describe(place, f"Move {view.title}", "Float this view, or show it beside another.")
+        self.more = _menu_button("More", others)
+        describe(self.more, "More views", "The views that have no tab at present.")
+        self.more.hide()
         bar = QWidget()
         on_paper(bar)
-        layout = row(caption, place)
+        layout = row(caption, self.more, place)
         layout.setContentsMargins(8, 4, 4, 0)
         layout.setStretch(0, 1)
         bar.setLayout(layout)
@@ -80,18 +83,28 @@ class ViewDock(QDockWidget):
         self._caption.setText(f"{view.title}. {view.caption}" if floating else view.caption)
 
 
-class Docks(QObject):
-    """Only the views that the scene calls for are on offer.
+def _menu_button(text: str, menu: Menu) -> QToolButton:
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(f"{text} ▾")
+    button.setProperty("role", "flat")
+    button.setMenu(menu)
+    return button
 
-    Decisions can also be asked for. Once there, it stays while the data does, or while it is open.
+
+class Docks(QObject):
+    """A view gets a tab when the scene calls for it, or when it is asked for.
+
+    It keeps that while the data stays, or while it is open. Where there would be too many tabs,
+    those that were looked at longest ago give way, and are listed under More.
     """
 
     def __init__(self, workspace: Workspace, window: QMainWindow, readouts: Readouts) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self._put_away: QByteArray | None = None
-        #: The source for which Decisions is on offer, if it is.
-        self._deciding = workspace.scene.source if workspace.scene.calls_for_decisions else None
+        #: The titles of the views that should have a tab, with the last looked at last.
+        self._wanted = sorted(FIRST_VIEWS, key=lambda title: title not in _LEAST_MISSED)
+        self._source, self._called = workspace.scene.source, set[str]()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(_RIGHT, QTabWidget.TabPosition.North)
@@ -103,21 +116,28 @@ class Docks(QObject):
         self._readouts.setWidget(readouts)
         self._readouts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         readouts.reshaped.connect(self._fit_readouts, Qt.ConnectionType.QueuedConnection)
-        self.by_title = {title: ViewDock(make_view(title, workspace), window) for title in VIEWS}
+        self.others = Menu(window)
+        self._other_actions = {
+            each: self.others.add(each, partial(self.show, each)) for each in VIEWS
+        }
+        self.by_title = {
+            title: ViewDock(make_view(title, workspace), window, self.others) for title in VIEWS
+        }
+        self._follow_scene()
         for dock in self.by_title.values():
             dock.moves.add("Into the tabs", partial(self.into_tabs, dock))
             dock.moves.add("Below the others", partial(self.below, dock))
             dock.moves.add("Beside the others", partial(self.beside, dock))
             dock.moves.add("Into its own window", partial(self.float_out, dock))
+        window.tabifiedDockWidgetActivated.connect(self._note_click)
         workspace.document.changed.connect(self._offer)
         workspace.view_requested.connect(self.show)
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]
-        if title == _DECISIONS and not self._deciding:
-            self._deciding = self._workspace.scene.source
+        if title in self._workspace.scene.views:
+            self._want(title)
             self._offer()
-        if dock in self._offered:
             dock.show()
             dock.raise_()
         return dock.view
@@ -135,15 +155,17 @@ class Docks(QObject):
             dock.show()
         first.raise_()
         self.fit_width()
+        self._list_others()
 
     def into_tabs(self, dock: ViewDock) -> None:
-        docked = [d for d in self._offered if d is not dock and not d.isFloating()]
+        docked = [d for d in self._offered if not (d is dock or d.isFloating() or d.isHidden())]
         if not docked:
             self.below(dock)
             return
         self._remove(dock)
         self._window.tabifyDockWidget(max(docked, key=self._tab_mates), dock)
-        self.show(dock.view.title)
+        dock.show()
+        dock.raise_()
 
     def below(self, dock: ViewDock) -> None:
         self._remove(dock)
@@ -190,24 +212,53 @@ class Docks(QObject):
 
     @property
     def _offered(self) -> list[ViewDock]:
-        titles = self._workspace.scene.views
-        return [self.by_title[title] for title in titles if title != _DECISIONS or self._deciding]
+        titles = sorted(self._wanted, key=lambda title: self.by_title[title].view.active)
+        return [self.by_title[title] for title in VIEWS if title in titles[-_MOST_TABS:]]
+
+    def _want(self, title: str) -> None:
+        self._wanted = [*(each for each in self._wanted if each != title), title]
+
+    def _note_click(self, dock: ViewDock) -> None:
+        """Qt also activates tabs as it rearranges them."""
+        if QApplication.mouseButtons() and dock.view.title in self._wanted:
+            self._want(dock.view.title)
+
+    def _follow_scene(self) -> None:
+        scene = self._workspace.scene
+        called, is_same_data = scene.views_called_for, scene.source.continues(self._source)
+        for title in sorted(called - self._called):
+            self._want(title)
+        self._source, self._called = scene.source, called
+        self._wanted = [
+            title
+            for title in self._wanted
+            if title in scene.views
+            and (
+                is_same_data or title in (*FIRST_VIEWS, *called) or self.by_title[title].view.active
+            )
+        ]
 
     def _offer(self) -> None:
         """A view that comes on offer joins the tabs, behind the one that is open."""
-        scene, kept = self._workspace.scene, self._deciding
-        stays = kept and (scene.source.continues(kept) or self.by_title[_DECISIONS].view.active)
-        self._deciding = scene.source if stays or scene.calls_for_decisions else None
-        for dock in self.by_title.values() if self._put_away is None else ():
-            if dock not in self._offered and not dock.isHidden():
-                self._remove(dock)
-                self._fit_tabs()
-            elif dock in self._offered and dock.isHidden():
-                in_front = [each for each in self._offered if each.view.active]
-                self.into_tabs(dock)
-                for each in in_front or self._offered[:1]:
-                    each.raise_()
-                self._fit_tabs()
+        self._follow_scene()
+        offered = self._offered
+        stray = [dock for dock in self.by_title.values() if (dock in offered) == dock.isHidden()]
+        if self._put_away is not None or not stray:
+            return
+        in_front = [dock for dock in offered if dock.view.active]
+        for dock in stray:
+            (self.into_tabs if dock in offered else self._remove)(dock)
+        for dock in in_front or offered[:1]:
+            dock.raise_()
+        self._fit_tabs()
+        self._list_others()
+
+    def _list_others(self) -> None:
+        offered = [dock.view.title for dock in self._offered]
+        for title, action in self._other_actions.items():
+            action.setVisible(title in self._workspace.scene.views and title not in offered)
+        for dock in self.by_title.values():
+            dock.more.setVisible(len(self._wanted) > len(offered))
 
     def _tabs_width(self, font: QFont) -> int:
         titles = [dock.view.title for dock in self._offered]

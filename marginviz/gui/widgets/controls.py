@@ -28,6 +28,15 @@ def button(text: str, explanation: str, action: Callable[[], object]) -> QPushBu
     return widget
 
 
+def link(text: str, explanation: str, action: Callable[[], object]) -> QPushButton:
+    """A button that looks like a line of text. A click leaves the focus where it is."""
+    widget = button(text, explanation, action)
+    widget.setProperty("role", "link")
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
 Option = tuple[Any, str, str]  # a value, its title and its tooltip
 
 

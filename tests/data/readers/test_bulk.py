@@ -30,7 +30,8 @@ def both_ways(read, contents, monkeypatch):
             table = read(content, **options)
         except InputError as error:
             return str(error)
-        return contents(table), [each.levels for each in table.columns], table.lines.tolist()
+        texts = [(c.levels, c.written is None or [*c.written]) for c in table.columns]
+        return contents(table), texts, table.lines.tolist()
 
     def both_ways(content, **options):
         grids = []
@@ -112,3 +113,13 @@ def test_an_odd_cell_anywhere_gives_the_same_outcome(both_ways, separator):
         rows = [line.split(",") for line in TIDY.splitlines()]
         rng.choice([rows[1], rows[250], rows[-1]])[rng.randrange(3)] = cell
         both_ways("\n".join(map(separator.join, rows)) + "\n")
+
+
+@pytest.mark.parametrize("place", [0, 250])
+@pytest.mark.parametrize("code", ["00501", "12345678901234567"])
+def test_a_code_anywhere_keeps_its_digits(both_ways, read, code, place):
+    codes = [str(90000 + k) for k in range(400)]
+    codes[place] = code
+    content = "zip,x,y\n" + "".join(f"{each},{k}.5,{k % 2}\n" for k, each in enumerate(codes))
+    both_ways(content)
+    assert read(content).columns[0].cell(place) == code
