@@ -34,6 +34,25 @@ OVERLAYS = {
 FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
 VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Changes")
 
+#: What a presentation can show beside the plane, from the top down.
+CONTROLS = {
+    "formula": "Formula",
+    "figures": "Margin and errors",
+    "data": "Data set",
+    "columns": "Columns and classes",
+    "multiclass": "Several classes",
+    "loss": "Loss",
+    "regulariser": "Regulariser",
+    "strength": "Strength",
+    "solver": "Solver",
+    "learning_rate": "Rate η",
+    "bias": "Bias",
+    "scale": "Feature scaling",
+    "class_weight": "Class weights",
+    "kernel": "Kernel",
+    "test": "Test set",
+}
+
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {
     "losses": "All the losses",

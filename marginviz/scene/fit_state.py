@@ -29,6 +29,7 @@ class NoFitReason(Enum):
     REFUSED = auto()
     PENDING = auto()
     FAILED = auto()
+    CONCEALED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,8 @@ class FitState:
     outdated: Classifier | None = None
     #: In an animation: the plane that its frames share, in place of this fit's own.
     shared_projection: Projection | None = None
+    #: Whether a class is still guessing, so that no view may give the outcome away.
+    is_concealed: bool = False
 
     @property
     def fit(self) -> Result | None:

@@ -57,7 +57,8 @@ class MenuBar(QMenuBar):
         self.view = ViewMenu(workspace, plane, docks)
         self.help = HelpMenu(self)
         of_the_plane = data, self.tools, plane_panel.timeline.menu, self.what_if
-        for menu in (self.file, self.edit, *of_the_plane, self.view, self.lessons, self.help):
+        self.all = self.file, self.edit, *of_the_plane, self.view, self.lessons, self.help
+        for menu in self.all:
             self.addMenu(menu)
         self._plane_only = {
             action for menu in (self.edit, *of_the_plane, self.view) for action in all_actions(menu)
@@ -111,7 +112,7 @@ class MenuBar(QMenuBar):
             for name, title in SCHEMES.items()
         }
         themes.triggered.connect(self.refresh)
-        explanation = "Full screen, with large type and thick lines."
+        explanation = "Full screen: a large plane, and only the controls that you call for."
         self.present = view.add_toggle(
             "&Present", self._appearance.set_presenting, "F5", explanation
         )

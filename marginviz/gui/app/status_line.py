@@ -12,14 +12,15 @@ _EDGE = 8
 
 
 class StatusLine(QWidget):
-    """The status sentence. It has room for two lines, so that the plane never jumps."""
+    """The status sentence. Its height is fixed, so that the plane never jumps."""
 
     def __init__(self, pages: Pages) -> None:
         super().__init__()
         self.setAccessibleName("Status")
         self._pages = pages
         self.text = ""
-        styled(self, lambda: self.setFixedHeight(2 * line_height()))
+        self._lines = 2
+        styled(self, lambda: self.setFixedHeight(self._lines * line_height()))
         pages.fit_changed.connect(self._refresh)
         self._refresh()
 
@@ -29,6 +30,10 @@ class StatusLine(QWidget):
         self._offer_the_rest()
         self.setAccessibleDescription(text)
         self.update()
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._lines = 4 if narrow else 2
+        self.setFixedHeight(self._lines * line_height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, self.height())
@@ -42,7 +47,7 @@ class StatusLine(QWidget):
         self._offer_the_rest()
 
     def _shown(self) -> str:
-        room = int(1.85 * (self.width() - 2 * _EDGE))
+        room = int((0.9 * self._lines + 0.05) * (self.width() - 2 * _EDGE))
         return self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, room)
 
     def _offer_the_rest(self) -> None:

@@ -1,11 +1,12 @@
 """The main window, which only puts the pages, panels and menus together."""
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from marginviz.gui.app.lesson_panel import LessonPanel
 from marginviz.gui.app.menu_bar import MenuBar
+from marginviz.gui.app.stage import Stage
 from marginviz.gui.app.status_line import StatusLine
 from marginviz.gui.controllers.appearance import Appearance
 from marginviz.gui.controllers.lesson import LessonController
@@ -34,18 +35,19 @@ class MainWindow(QMainWindow):
         super().__init__()
         #: The plane's. That of the page on show is `pages.workspace`.
         self.workspace = workspace = Workspace(opening_scene() if scene.is_text else scene, self)
-        self._resized_by_presenting = False
         self.toolbox = Toolbox(self)
         self.sidebar, self.plane_panel = Sidebar(workspace), PlanePanel(workspace, self.toolbox)
         self.plane = self.plane_panel.plane
-        self.pages = Pages(workspace, boxed(row(self.sidebar, self.plane_panel, spacing=0)))
+        self.stage = Stage(workspace)
+        plane_page = row(self.sidebar, self.plane_panel, self.stage, spacing=0)
+        self.pages = Pages(workspace, boxed(plane_page))
         self.setCentralWidget(self.pages)
         self.readouts = Readouts(workspace)
         self.docks = Docks(workspace, self, self.readouts)
         if scene.is_text:
             self.pages.setCurrentWidget(self.pages.build_text(scene))
         self.status = StatusLine(self.pages)
-        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addWidget(boxed(row(self.status)), 1)
         self.statusBar().setSizeGripEnabled(False)
         self.save_controller = SaveController(self.pages, file)
         self.appearance = Appearance(self.pages, self)
@@ -63,6 +65,7 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.addToolBar(self.menus.toolbar)
         self.lesson_panel = LessonPanel(self.lesson_controller, self.menus.lessons, self)
+        self._furnish_stage()
         self._connect()
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -76,12 +79,6 @@ class MainWindow(QMainWindow):
         for workspace in self.pages.workspaces:
             workspace.stop()
         self.save_controller.autosave.stop(discard=discard)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._resized_by_presenting:
-            self._resized_by_presenting = False
-            self.docks.fit_width()
-            self._show_task_settings()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -110,6 +107,18 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
         self.closed.emit()
 
+    def _furnish_stage(self) -> None:
+        panel = self.plane_panel
+        parts = self.sidebar.parts | {
+            "formula": [panel.formula],
+            "figures": [self.readouts],
+            "bars": [panel.bars],
+            "status": [self.status],
+        }
+        views = {title: dock.view for title, dock in self.docks.by_title.items()}
+        self.stage.furnish(parts, views, self.lesson_panel, self.menus.all)
+        self.stage.menu.add("&Stop presenting\tEsc", lambda: self.appearance.set_presenting(False))
+
     def _connect(self) -> None:
         self.save_controller.status_message.connect(self.status.show_message)
         self.menus.export.status_message.connect(self.status.show_message)
@@ -120,7 +129,9 @@ class MainWindow(QMainWindow):
         # The views and the Text page together would force the window wider.
         self.pages.leaving_plane.connect(lambda: self.docks.set_shown(False))
         self.pages.turned.connect(self._follow_page)
-        self.appearance.presenting_changed.connect(self._follow_presenting)
+        self.appearance.presenting_changed.connect(self._follow_page)
+        self.docks.wanted_elsewhere.connect(self.stage.show_view)
+        self.lesson_controller.left.connect(self._set_up_stage)
         self.lesson_controller.step_started.connect(self._follow_step)
 
     def _follow_step(self) -> None:
@@ -130,9 +141,7 @@ class MainWindow(QMainWindow):
         if (step := self.lesson_controller.step) and step.view:
             (self.pages.text.show_view if self.pages.on_text else self.docks.show)(step.view)
         self._show_task_settings()
-        if self.appearance.presenting:
-            # On a small screen, the bars under the plane may have pushed the views aside.
-            QTimer.singleShot(0, self.docks, self.docks.fit_width)
+        self._set_up_stage()
         self._focus_page()
 
     def _focus_page(self) -> None:
@@ -144,15 +153,29 @@ class MainWindow(QMainWindow):
             sidebar.tidy({each.name for each in step.task.conditions} if step.task else set())
 
     def _follow_page(self) -> None:
-        self.docks.set_shown(not self.pages.on_text)
-        if self.pages.on_text:
+        """Texts have no plane, so a presentation of them keeps the page as it is."""
+        on_text = self.pages.on_text
+        on_stage, was_on_stage = self.appearance.presenting and not on_text, self.stage.is_open
+        if on_stage:
+            self.docks.set_shown(False)
+        self.stage.set_open(on_stage)
+        self.status.set_narrow(on_stage)
+        for widget in (self.sidebar, self.menus.toolbar, self.statusBar()):
+            widget.setVisible(not on_stage)
+        self.docks.set_shown(not (on_text or on_stage))
+        if on_text:
             self.menus.what_if.sweeper.set_running(False)
         self.lesson_panel.keep_place()
-
-    def _follow_presenting(self) -> None:
         self.menus.refresh()
-        self.docks.fit_width()
-        self._resized_by_presenting = True
+        if on_stage != was_on_stage:
+            self._set_up_stage()
+            self._focus_page()
+            if (step := self.lesson_controller.step) and step.view and not on_text:
+                self.docks.show(step.view)
+
+    def _set_up_stage(self) -> None:
+        step = self.lesson_controller.step
+        self.stage.set_up(step.controls if step else None, step.view if step else None)
 
     def _save_layout(self) -> None:
         if not self.isFullScreen():

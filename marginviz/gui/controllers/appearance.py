@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontInfo, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from marginviz.gui.controllers.pages import Pages
@@ -13,9 +13,10 @@ from marginviz.gui.widgets.theme import DARK, LIGHT, plain_font, resized, restyl
 
 _KEY = "look/theme"
 SCHEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
-#: A presentation enlarges everything until the screen is about this many ordinary pixels.
-_PRESENTED_SIZE = 940, 620
-_LEAST_ZOOM = 1.15
+#: In a presentation, ordinary type is this share of the screen's height: 23 pixels at 1080 lines,
+#: and the smallest 21. On a screen that is not wide, the width limits it.
+_TYPE_TO_HEIGHT, _TYPE_TO_WIDTH = 23 / 1080, 1 / 68
+_LEAST_ZOOM = 1.1
 
 
 class Appearance(QObject):
@@ -63,8 +64,9 @@ class Appearance(QObject):
     def _zoom(self) -> float:
         if not self.presenting:
             return 1.0
-        screen, (width, height) = self._window.screen().size(), _PRESENTED_SIZE
-        return max(_LEAST_ZOOM, min(screen.width() / width, screen.height() / height))
+        screen = self._window.screen().size()
+        wanted = min(_TYPE_TO_HEIGHT * screen.height(), _TYPE_TO_WIDTH * screen.width())
+        return max(_LEAST_ZOOM, wanted / QFontInfo(self._plain_font).pixelSize())
 
     def set_scheme(self, scheme: str) -> None:
         self._scheme = scheme

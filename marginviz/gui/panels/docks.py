@@ -3,7 +3,7 @@
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -20,7 +20,7 @@ from marginviz.gui.panels.readouts import Readouts
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe
-from marginviz.gui.widgets.layouts import boxed, on_paper, row, scrolling
+from marginviz.gui.widgets.layouts import boxed, column, on_paper, row, scrolling
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import resized
 from marginviz.scene.display import FIRST_VIEWS, VIEWS
@@ -48,7 +48,7 @@ class ViewDock(QDockWidget):
         super().__init__(view.title, window, allowedAreas=_RIGHT)
         self.setObjectName(view.title)
         self.view = view
-        self.setWidget(scrolling(view))
+        self.setWidget(scrolling(boxed(column(view))))
         self.setFeatures(_Feature.DockWidgetMovable | _Feature.DockWidgetFloatable)
         self.moves = Menu(self)
         caption = ShrinkToFitLabel("note")
@@ -98,6 +98,9 @@ class Docks(QObject):
     those that were looked at longest ago give way, and are listed under More.
     """
 
+    #: A view has been asked for while they are all put away.
+    wanted_elsewhere = Signal(str)
+
     def __init__(self, workspace: Workspace, window: QMainWindow, readouts: Readouts) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
@@ -113,7 +116,7 @@ class Docks(QObject):
         self._readouts.setFeatures(_Feature.NoDockWidgetFeatures)
         # A bare QWidget would count as −1 pixel high.
         self._readouts.setTitleBarWidget(boxed(row()))
-        self._readouts.setWidget(readouts)
+        self._readouts.setWidget(boxed(column(readouts)))
         self._readouts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         readouts.reshaped.connect(self._fit_readouts, Qt.ConnectionType.QueuedConnection)
         self.others = Menu(window)
@@ -135,7 +138,11 @@ class Docks(QObject):
 
     def show(self, title: str) -> View:
         dock = self.by_title[title]
-        if title in self._workspace.scene.views:
+        if title not in self._workspace.scene.views:
+            return dock.view
+        if self._put_away is not None:
+            self.wanted_elsewhere.emit(title)
+        else:
             self._want(title)
             self._offer()
             dock.show()
@@ -143,6 +150,8 @@ class Docks(QObject):
         return dock.view
 
     def arrange(self) -> None:
+        if self._put_away is not None:
+            return
         window = self._window
         first, *others = docks = self._offered
         for dock in self.by_title.values():
@@ -185,7 +194,7 @@ class Docks(QObject):
         dock.move(self._window.geometry().center() - dock.rect().center())
 
     def set_shown(self, shown: bool) -> None:
-        """Put the views away for the Text page, or bring them back as they were."""
+        """Put the views away for the Text page or a presentation, or bring them back as they were."""
         if shown and self._put_away is not None:
             arrangement, self._put_away = self._put_away, None
             self.restore(arrangement)
@@ -268,7 +277,8 @@ class Docks(QObject):
 
     def _fit_readouts(self) -> None:
         """Qt leaves the views where they were when the readouts grow, and cuts the tabs' names."""
-        dock = self._readouts
+        if (dock := self._readouts).isHidden():
+            return
         self._window.resizeDocks([dock], [dock.sizeHint().height()], Qt.Orientation.Vertical)
         self._fit_tabs()
 

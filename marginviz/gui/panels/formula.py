@@ -12,7 +12,7 @@ from marginviz.explain.formulas import objective_terms, objective_tex
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import describe, tip
-from marginviz.gui.widgets.theme import line_height, resized, styled
+from marginviz.gui.widgets.theme import is_enlarged, line_height, resized, styled
 
 _EXPLANATION = "What is being minimised, and its terms for the line on show."
 _MARGIN = 12
@@ -43,7 +43,7 @@ class ObjectiveFormula(QWidget):
         self._source = ("", "")
         self.terms = ("", "")
         describe(self, "Objective", _EXPLANATION)
-        styled(self, lambda: self.setFixedHeight(round(2.7 * line_height())))
+        styled(self, lambda: self.setFixedHeight(round((2.7 + is_enlarged()) * line_height())))
         self._job: Job[bytes] = Job("typesetting", workspace)
         self._job.finished.connect(self._store)
         workspace.live.changed.connect(self._refresh)
@@ -70,19 +70,22 @@ class ObjectiveFormula(QWidget):
             room = self.width() - 2 * _MARGIN - 8 - max(needed, metrics.horizontalAdvance(typical))
             return min(full, room / box.width())
 
-        scale = scale_beside(terms, _TYPICAL_TERMS)
-        if scale < 0.75 * full:  # The arithmetic gives way before the formula becomes hard to read.
+        scale, left = scale_beside(terms, _TYPICAL_TERMS), _MARGIN
+        if stacked := is_enlarged():  # The column of a presentation is narrow.
+            scale, left = min(full, self.width() / box.width()), 0
+        elif scale < 0.75 * full:  # The arithmetic gives way before the formula is hard to read.
             terms = "= " if total else ""
             scale = max(0.2, scale_beside(terms, "= 000.00"))
-        baseline = 0.6 * self.height()
+        baseline = 1.62 * metrics.height()
+        start = QPointF(left + scale * box.width() + 8, baseline)
+        start = QPointF(left, self.height() - metrics.descent() - 2) if stacked else start
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            corner = QPointF(_MARGIN, baseline + scale * box.top())
+            corner = QPointF(left, baseline + scale * box.top())
             renderer.render(painter, QRectF(corner, box.size() * scale))
-            across = _MARGIN + scale * box.width() + 8
-            painter.drawText(QPointF(across, baseline), terms)
+            painter.drawText(start, terms)
             painter.setFont(bold)
-            painter.drawText(QPointF(across + metrics.horizontalAdvance(terms), baseline), total)
+            painter.drawText(start + QPointF(metrics.horizontalAdvance(terms), 0), total)
 
     def _refresh(self) -> None:
         state = self._workspace.state

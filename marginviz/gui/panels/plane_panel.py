@@ -9,7 +9,7 @@ from marginviz.gui.panels.timeline_bar import TimelineBar
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.layouts import column, on_paper
+from marginviz.gui.widgets.layouts import boxed, column, on_paper
 
 
 class PlanePanel(QWidget):
@@ -21,8 +21,9 @@ class PlanePanel(QWidget):
         self.timeline = TimelineBar(workspace)
         self.hand = ByHandBar(workspace)
         self.feature_view = FeatureViewBar(workspace)
-        self.bars = column(self.feature_view, self.timeline, self.hand, spacing=0)
-        self.bars.setContentsMargins(10, 2, 12, 6)
-        layout = column(self.formula, self.plane, self.bars, spacing=0)
+        self.bars = boxed(column(self.feature_view, self.timeline, self.hand, spacing=0))
+        below = column(self.bars)
+        below.setContentsMargins(10, 2, 12, 6)
+        layout = column(self.formula, self.plane, below, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)

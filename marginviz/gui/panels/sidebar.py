@@ -1,11 +1,13 @@
 """The plane's settings: the data, the model and the test set."""
 
+from PySide6.QtWidgets import QWidget
+
 from marginviz.gui.panels.data_panel import DataPanel
 from marginviz.gui.panels.holdout_panel import HoldoutPanel
 from marginviz.gui.panels.model_panel import ModelPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.settings_column import SettingsColumn
-from marginviz.gui.widgets.theme import styled
+from marginviz.scene.display import CONTROLS
 
 
 class Sidebar(SettingsColumn):
@@ -16,9 +18,20 @@ class Sidebar(SettingsColumn):
         self.model = ModelPanel(workspace)
         self.holdout = HoldoutPanel(workspace)
         self.fill(self.data, self.model, self.holdout)
-        self._wants_columns = False
-        styled(self, self._simplify)
         workspace.live.changed.connect(self._follow_run)
+
+    @property
+    def parts(self) -> dict[str, list[QWidget]]:
+        """By their names in `CONTROLS`."""
+        model = self.model
+        return {name: [model.controls[name]] for name in CONTROLS if name in model.controls} | {
+            "data": [self.data.data_set],
+            "columns": [self.data.details],
+            "strength": [model.strength],
+            "class_weight": [model.class_weights],
+            "kernel": [model.controls[name] for name in ("kernel", "degree", "gamma")],
+            "test": [self.holdout],
+        }
 
     def tidy(self, wanted: set[str]) -> None:
         """Shut the folds that the scene does not use, and show the settings of these names."""
@@ -30,9 +43,7 @@ class Sidebar(SettingsColumn):
         self.holdout.fold.toggle.setChecked(scene.source.holdout is not None)
         curving = not scene.model.is_linear or "kernel" in wanted
         self.model.kernel.toggle.setChecked(curving)
-        self._wants_columns = bool(wanted & {"columns", "classes"})
-        self._simplify()
-        if self._wants_columns:
+        if wanted & {"columns", "classes"}:
             self.scroll_to(self.data)
         elif curving:
             self.scroll_to(self.model.kernel)
@@ -46,10 +57,6 @@ class Sidebar(SettingsColumn):
             self.scroll_to(self.model.controls["steps" if scene.is_descent else "solver"])
         else:
             self.scroll_to(self.model.strength)
-
-    def _simplify(self) -> None:
-        """A presentation does without the choice of columns and a generator, unless a task asks."""
-        self.data.details.setVisible(self._workspace.theme.zoom == 1 or self._wants_columns)
 
     def _follow_run(self) -> None:
         if run := self._workspace.state.run:

@@ -93,7 +93,7 @@ class PointMarks:
         if self._counts_left_out or not len(points):
             return
         painter.save()
-        painter.setFont(resized(painter.font(), 0.8))
+        painter.setFont(resized(painter.font(), 0.8 if self._theme.zoom == 1 else 1))
         painter.setPen(self._theme.muted)
         ringed = np.zeros(len(points), dtype=bool)
         if self._flags and self._has_rings:

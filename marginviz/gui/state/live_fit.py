@@ -9,6 +9,7 @@ from marginviz.explain.status import explained
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.learn.solvers.solution import Status
+from marginviz.scene.concealment import Concealment, concealed
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.fitter import FitRequest, Fitter, begins_afresh
 from marginviz.scene.scene import Scene
@@ -33,6 +34,7 @@ class LiveFit(QObject):
         super().__init__(document)
         self._document = document
         self.fitter = Fitter()
+        self.concealment = Concealment.NOTHING
         self._request = _first_request(document.scene, 0)
         self.state = FitState(document.scene, _SOLVING, obstacle=NoFitReason.PENDING)
         self._job: Job[tuple[FitRequest, FitState]] = Job("fit", self)
@@ -58,6 +60,11 @@ class LiveFit(QObject):
 
     def seek(self, step: int) -> None:
         self._submit(replace(self._request, step=step), patience=math.inf)
+
+    def conceal(self, concealment: Concealment) -> None:
+        if concealment is not self.concealment:
+            self.concealment = concealment
+            self._submit(self._request)
 
     def restart(self) -> None:
         self._submit(_first_request(self._request.scene, self._request.attempt + 1))
@@ -89,8 +96,12 @@ class LiveFit(QObject):
             self._submit(replace(self._request, scene=scene), patience=math.inf)
 
     def _submit(self, request: FitRequest, patience: float = 0) -> None:
-        self._request = request
-        self._job.start(lambda: (request, explained(self.fitter.state(request))), patience=patience)
+        self._request, concealment = request, self.concealment
+
+        def fit() -> tuple[FitRequest, FitState]:
+            return request, concealed(explained(self.fitter.state(request)), concealment)
+
+        self._job.start(fit, patience=patience)
 
     def _show(self) -> None:
         request, state = self._job.latest or (self._request, self._failure())

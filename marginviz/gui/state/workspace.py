@@ -15,6 +15,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.comparisons import pin_obstacle, with_pin
+from marginviz.scene.concealment import Concealment, with_guess
 from marginviz.scene.display import Slice
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
@@ -104,6 +105,14 @@ class Workspace(QObject):
     def pin_fit(self) -> None:
         if not pin_obstacle(self.state):
             self.document.edit(with_pin(self.scene, self.state), "pin")
+
+    def reveal(self) -> None:
+        """End any concealment. A line that was drawn meanwhile stays beside the fit, as a pin."""
+        scene, state = self.scene, self.state
+        has_guess = self.live.concealment is Concealment.FIT and scene.hand is not None
+        self.live.conceal(Concealment.NOTHING)
+        if has_guess:
+            self.document.edit(with_guess(scene, state), "reveal the fit")
 
     def stop(self) -> None:
         """End all background work. Side work makes its `Job` a descendant of this object."""

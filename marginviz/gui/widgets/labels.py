@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from marginviz.gui.widgets.theme import line_height, resized, styled
+from marginviz.gui.widgets.theme import is_enlarged, line_height, resized, styled
 
 
 def label(text: str, role: str = "", *, wrap: bool = False) -> QLabel:
@@ -34,17 +34,21 @@ def enable(widget: QWidget, obstacle: str | None, explanation: str) -> None:
 
 
 _BOLD_ROLES = ("equation", "figure")
+_WRAP = Qt.TextFlag.TextWordWrap
 
 
 class ShrinkToFitLabel(QLabel):
-    """One line of constant height, whose type shrinks rather than being cut off."""
+    """One line of constant height, whose type shrinks rather than being cut off.
+
+    In a presentation it must stay large, so there it takes more lines.
+    """
 
     def __init__(self, role: str = "", size: float = 1.0) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self._role, self._size = role, size
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        styled(self, self._restyle)
+        styled(self, self._fit)
 
     def setText(self, text: str) -> None:
         if text != self.text():
@@ -57,20 +61,24 @@ class ShrinkToFitLabel(QLabel):
     def _font(self, share: float) -> QFont:
         return resized(QApplication.font(), share * self._size, bold=self._role in _BOLD_ROLES)
 
-    def _restyle(self) -> None:
-        self.setFixedHeight(QFontMetrics(self._font(1)).height() + 2)
-        self._fit()
-
     def _fit(self) -> None:
-        share = 1.0
+        share, wraps = 1.0, is_enlarged()
+        least = 1 / self._size if wraps else 0.56
         # Hinting keeps small type from shrinking in proportion, so each size is measured.
         while (
-            share > 0.56
+            share > least
             and QFontMetrics(self._font(share)).horizontalAdvance(self.text()) > self.width() - 3
         ):
             share -= 1 / 12
         if self.font() != self._font(share):
             self.setFont(self._font(share))
+        self.setWordWrap(wraps)
+        line = QFontMetrics(self._font(1)).height()
+        lines = self.fontMetrics().boundingRect(self.rect(), _WRAP, self.text()).height() * wraps
+        self.setFixedHeight(min(max(line, lines), 4 * line) + 2)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
 
 NOTHING = "–"

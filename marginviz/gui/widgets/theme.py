@@ -148,6 +148,11 @@ def plain_font() -> QFont:
     return QApplication.font()
 
 
+def is_enlarged() -> bool:
+    """As it is in a presentation."""
+    return QApplication.font() != plain_font()
+
+
 def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
     result = QFont(font)
     result.setPointSizeF(font.pointSizeF() * factor)
