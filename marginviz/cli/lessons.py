@@ -9,9 +9,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     # The other commands should not wait for the text machinery to be imported.
-    from marginviz.lessons.library import built_in
+    from marginviz.lessons.library import built_in, grouped
 
-    lessons = built_in()
-    width = max(len(lesson.name) for lesson in lessons)
-    for lesson in lessons:
-        print(f"{lesson.name:<{width}}  {lesson.title}")
+    width = max(len(lesson.name) for lesson in built_in())
+    for place, (title, numbered) in enumerate(grouped().items()):
+        # Only a lesson's name begins a line, so that a script can still pick them out.
+        print("\n" * bool(place) + f"{'':<{width}}  {title.upper()}")
+        for lesson in numbered.values():
+            print(f"{lesson.name:<{width}}  {lesson.title}")

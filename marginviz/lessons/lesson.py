@@ -1,9 +1,22 @@
 """A lesson and its steps."""
 
+import re
 from dataclasses import dataclass, replace
 
 from marginviz.lessons.task import Task
 from marginviz.scene.scene import Scene
+
+_WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
+
+
+def flowed(text: str) -> str:
+    """The author's line breaks are for the editor. The window makes its own."""
+    return " ".join(text.split())
+
+
+def unbroken(text: str) -> str:
+    """With no place for a line to end inside “m ≥ 1 − ξ” or “(2, −1)”."""
+    return _WITHIN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +32,11 @@ class LessonStep:
     view: str | None = None
     loss_alone: bool = False
     playing: bool = False
+
+    @property
+    def conditions(self) -> list[str]:
+        """Those of the task, as a file spells them."""
+        return [" ".join(map(str, each)) for each in self.task.conditions] if self.task else []
 
     def scene(self) -> Scene:
         """The scene as newly loaded data, so that the view is framed and a descent begins anew."""

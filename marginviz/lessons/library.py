@@ -12,22 +12,40 @@ from marginviz.data.file_bytes import read_contents
 from marginviz.io.unpacking import DamagedSceneError
 from marginviz.learn.errors import InputError
 from marginviz.lessons import schema
+from marginviz.lessons.embedding import WRITTEN_PART
 from marginviz.lessons.lesson import Lesson
 from marginviz.lessons.unpacking import unpack
 
 SUFFIX = ".toml"
-MOST_BYTES = 2**20
+#: Of all but the embedded scenes, and of the whole file.
+MOST_BYTES, MOST_WITH_SCENES = 2**20, 128 * 2**20
+#: Each group of built-in lessons, by the number of its first.
+_GROUPS = {
+    1: "Learning as optimisation",
+    7: "Support vector machines",
+    14: "Beyond one line on a plane",
+    18: "The dual, the geometry and the lift",
+}
 #: A fault quotes the file's own keys and names, which can be of any length.
 _LONGEST_FAULT = 600
 #: The parser's time and memory grow with the square of a key's parts. A lesson's have up to four.
 _MOST_DOTS = 16
 _KEY_PART = r"""[\w-]++ | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+' """
-_LONG_KEY = re.compile(rf"(?: \. [ \t]*+ (?:{_KEY_PART}) [ \t]*+ ){{{_MOST_DOTS + 1}}}", re.VERBOSE)
+LONG_KEY = re.compile(rf"(?: \. [ \t]*+ (?:{_KEY_PART}) [ \t]*+ ){{{_MOST_DOTS + 1}}}", re.VERBOSE)
 
 
 def built_in() -> list[Lesson]:
     """In teaching order."""
     return [_load_built_in(path) for path in _built_in_files().values()]
+
+
+def grouped() -> dict[str, dict[int, Lesson]]:
+    """The built-in lessons by their group's title, and then by their number."""
+    groups: dict[str, dict[int, Lesson]] = {}
+    for number, lesson in enumerate(built_in(), 1):
+        title = _GROUPS[max(first for first in _GROUPS if first <= number)]
+        groups.setdefault(title, {})[number] = lesson
+    return groups
 
 
 def find_lesson(name_or_path: str | Path) -> Lesson:
@@ -46,12 +64,21 @@ def find_lesson(name_or_path: str | Path) -> Lesson:
 
 def load_lesson(path: Path) -> Lesson:
     try:
-        contents = _parsed(read_contents(path, MOST_BYTES, _check_size))
+        return lesson_from_bytes(read_contents(path, MOST_WITH_SCENES, _check_size), path)
+    except InputError as error:
+        raise InputError(f"Cannot open “{path.name or path}”. {error}") from error
+
+
+def lesson_from_bytes(data: bytes, path: Path) -> Lesson:
+    """`path` gives it its name, and the folder of any scene files."""
+    try:
+        _check_size(len(data))
+        contents = _parsed(data)
         _check_header(contents)
         return unpack(contents, _name(path), path.parent)
     except (InputError, DamagedSceneError) as error:
         fault = textwrap.shorten(str(error)[: 2 * _LONGEST_FAULT], _LONGEST_FAULT, placeholder=" …")
-        raise InputError(f"Cannot open “{path.name or path}”. {fault}") from error
+        raise InputError(fault) from error
 
 
 _load_built_in = cache(load_lesson)
@@ -67,10 +94,10 @@ def _name(path: Path) -> str:
 
 
 def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
+    if size > MOST_WITH_SCENES:
         raise InputError(
-            f"It is larger than a lesson's limit of {MOST_BYTES // 2**20} MB. "
-            "Keep long lists of points in scene files."
+            f"It is larger than a lesson's limit of {MOST_WITH_SCENES // 2**20} MB. "
+            "Use a sample of the rows."
         )
 
 
@@ -79,7 +106,13 @@ def _parsed(data: bytes) -> dict[str, object]:
         text = data.decode(json.detect_encoding(data)).encode().decode()
     except UnicodeError as error:
         raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from error
-    if key := _LONG_KEY.search(text):
+    words = WRITTEN_PART.sub("", text)
+    if len(words.encode()) > MOST_BYTES:
+        raise InputError(
+            f"It is larger than a lesson's limit of {MOST_BYTES // 2**20} MB, apart from embedded "
+            "scenes. Keep long lists of points in scene files."
+        )
+    if key := LONG_KEY.search(text):
         line = text.count("\n", 0, key.start()) + 1
         raise InputError(
             f"Line {line:,} joins names with more than {_MOST_DOTS} dots, "

@@ -12,13 +12,16 @@ from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-lesson"
-VERSION = 1
+#: Version 2 added `embedded`.
+VERSION = 2
 MOST_STEPS = 100
 #: Every step is built when its lesson opens. More points than this belong in a scene file.
 MOST_GENERATED = 10_000
 
-Name = Annotated[str, Meta(min_length=1, max_length=100)]
-Prose = Annotated[str, Meta(max_length=1000)]
+LONGEST_NAME, LONGEST_PROSE = 100, 1000
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Prose = Annotated[str, Meta(max_length=LONGEST_PROSE)]
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Share = Annotated[float, Meta(ge=0, le=0.8)]
 
@@ -109,6 +112,7 @@ class StoredStep(Stored, kw_only=True):
     data: str | StoredData | None = None
     points: StoredPoints | None = None
     scene: str | None = None
+    embedded: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)] | None = None
     texts: str | StoredTexts | None = None
     model: StoredOptions = field(default_factory=StoredOptions)
     test: StoredTestSet | None = None
@@ -130,7 +134,7 @@ class StoredStep(Stored, kw_only=True):
 
 
 #: A step has at most one of these. With none, it keeps that of the step before.
-SOURCES = ("data", "points", "scene", "texts")
+SOURCES = ("data", "points", "scene", "texts", "embedded")
 #: These mean nothing for texts.
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
@@ -145,3 +149,5 @@ class StoredLesson(Stored, kw_only=True):
     summary: Prose = ""
     #: `StoredStep`s, checked one at a time so that a fault can give the step's number from 1.
     step: Annotated[list[object], Meta(min_length=1, max_length=MOST_STEPS)]
+    #: The parts of the steps' scenes, by name.
+    embedded: dict[str, str] | None = None

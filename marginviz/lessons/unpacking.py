@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from marginviz.io.unpacking import DamagedSceneError, at, check_names
 from marginviz.lessons import schema
-from marginviz.lessons.lesson import Lesson, LessonStep
+from marginviz.lessons.embedding import EmbeddedScenes
+from marginviz.lessons.lesson import Lesson, LessonStep, flowed
 from marginviz.lessons.step_scene import scene_of
 from marginviz.lessons.task import Task
 from marginviz.scene.display import VIEWS
@@ -29,17 +30,17 @@ def unpack(contents: dict[str, object], name: str, folder: Path) -> Lesson:
         stored = msgspec.convert(contents, schema.StoredLesson)
     except msgspec.ValidationError as error:
         raise DamagedSceneError.of(error) from error
-    steps, last = [], None
+    steps, last, scenes = [], None, EmbeddedScenes(stored.embedded)
     for number, each in enumerate(stored.step, 1):
         try:
             last = _with_source(msgspec.convert(each, schema.StoredStep), last)
-            steps.append(_step(last, folder))
+            steps.append(_step(last, folder, scenes))
         except (DamagedSceneError, msgspec.ValidationError) as error:
             fault = str(
                 error if isinstance(error, DamagedSceneError) else DamagedSceneError.of(error)
             )
             raise DamagedSceneError(f"In step {number}, at {fault.removeprefix('At ')}") from error
-    return Lesson(name, _flowed(stored.title), _flowed(stored.summary), tuple(steps))
+    return Lesson(name, flowed(stored.title), flowed(stored.summary), tuple(steps))
 
 
 def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> schema.StoredStep:
@@ -57,8 +58,10 @@ def _with_source(step: schema.StoredStep, last: schema.StoredStep | None) -> sch
     return replace(step, **{key: getattr(last, key) for key in schema.SOURCES})
 
 
-def _step(stored: schema.StoredStep, folder: Path) -> LessonStep:
-    scene, view = scene_of(stored, folder), stored.view
+def _step(stored: schema.StoredStep, folder: Path, scenes: EmbeddedScenes) -> LessonStep:
+    with at("embedded"):
+        embedded = scenes.scene(stored.embedded) if stored.embedded else None
+    scene, view = scene_of(stored, folder, embedded), stored.view
     if view is not None:
         check_names("view", [view], _TEXT_VIEWS if scene.is_text else VIEWS)
         view = _TEXT_VIEWS.get(view, view)
@@ -68,13 +71,8 @@ def _step(stored: schema.StoredStep, folder: Path) -> LessonStep:
         with at("task"):
             task = Task(conditions, scene)
     title, text, prompt, answer = map(
-        _flowed, (stored.title, stored.text, stored.prompt, stored.answer)
+        flowed, (stored.title, stored.text, stored.prompt, stored.answer)
     )
     return LessonStep(
         title, text, prompt, answer, scene, task, view, stored.loss_alone, stored.playing
     )
-
-
-def _flowed(text: str) -> str:
-    """The author's line breaks are for the editor. The window makes its own."""
-    return " ".join(text.split())

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
-from marginviz.gui.app.lesson_panel import unbroken
+from marginviz.lessons.lesson import unbroken
 from marginviz.lessons.library import find_lesson
 from tests.gui.user import scene_of
 

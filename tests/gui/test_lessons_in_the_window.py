@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from marginviz.gui.app.lesson_panel import unbroken
+from marginviz.lessons.lesson import unbroken
 from marginviz.lessons.library import built_in, find_lesson
 from tests.gui.dialogs import answering, choosing, reading
 
@@ -42,7 +42,8 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
     window, panel = user.window, user.window.lesson_panel
     window.resize(1024, 768)
     window.menus.lessons.aboutToShow.emit()
-    user.pick(window.menus.lessons, window.menus.lessons.lessons[lesson.name])
+    action = window.menus.lessons.lessons[lesson.name]
+    user.pick(action.parent(), action)
     for step in lesson.steps:
         assert wait_for_step(user) is step
         assert (window.pages.on_text, window.lesson_controller.met) == (step.subject.is_text, False)

@@ -203,7 +203,7 @@ def test_a_fault_is_named_with_its_place(written, lines, fault):
     [
         (b"", "It is not a lesson"),
         (b'format = "marginviz-lesson"\nversion = true', "At version"),
-        (b'format = "marginviz-lesson"\nversion = 2\nnew = 1', "newer marginviz"),
+        (b'format = "marginviz-lesson"\nversion = 3\nnew = 1', "newer marginviz"),
         (b'format = "marginviz-lesson"\nversion = 1\ntitle = "None"', "field step"),
         ('title = "Café"'.encode("cp1252"), "Save it again as UTF-8"),
     ],

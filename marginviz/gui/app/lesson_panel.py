@@ -1,11 +1,10 @@
 """The strip across the top of the window that tells a lesson's step."""
 
-import re
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMainWindow, QSizePolicy, QWidget
 
+from marginviz.gui.app.lesson_builder import LessonBuilder
 from marginviz.gui.controllers.lesson import LessonController
 from marginviz.gui.menus.lessons import LessonsMenu, following
 from marginviz.gui.widgets.controls import button
@@ -13,13 +12,7 @@ from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import resized, styled
 from marginviz.learn.prose import isolated
-
-_WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
-
-
-def unbroken(text: str) -> str:
-    """With no place for a line to end inside “m ≥ 1 − ξ” or “(2, −1)”."""
-    return _WITHIN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+from marginviz.lessons.lesson import unbroken
 
 
 class LessonPanel(QFrame):
@@ -30,14 +23,9 @@ class LessonPanel(QFrame):
     ) -> None:
         super().__init__()
         self.setObjectName("lesson")
-        # A dock spans the whole window, above the views too.
-        self._dock = QDockWidget(
-            "Lesson", window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures
-        )
-        self._dock.setObjectName("lesson dock")
-        self._dock.setTitleBarWidget(boxed(row()))
-        self._dock.setWidget(self)
-        window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, self._dock)
+        self.builder = LessonBuilder(lesson_controller)
+        self._dock = _top_dock("Lesson", self, window)
+        self._builder_dock = _top_dock("Lesson builder", self.builder, window)
         self._controller, self._revealed = lesson_controller, False
         self.title, self.progress = ShrinkToFitLabel("title"), label("", "note")
         self.text, self.task = label("", wrap=True), label("", "title", wrap=True)
@@ -67,20 +55,26 @@ class LessonPanel(QFrame):
         self.setLayout(layout)
         lesson_controller.changed.connect(self._follow)
         lesson_controller.obstacle_changed.connect(self._refresh)
+        lesson_controller.draft.changed.connect(self.keep_place)
         commands.reveal_first = self.reveal
         styled(self, self._refresh)
 
     def reveal(self) -> bool:
         """Show a prediction's answer. False if there is none still to show."""
         step = self._controller.step
-        if step is None or step.task is not None or self._revealed:
+        if step is None or step.task is not None or self._revealed or not step.answer:
             return False
         self._toggle()
         return True
 
     def keep_place(self) -> None:
-        """Restoring the views' arrangement also restores this dock, as it was then."""
-        self._dock.setVisible(self._controller.lesson is not None)
+        """Restoring the views' arrangement also restores these docks, as they were then."""
+        is_running = self._controller.lesson is not None
+        is_building = self._controller.draft.lesson is not None and not is_running
+        shown = {self._dock: is_running, self._builder_dock: is_building}
+        # Both at once would force the window wider.
+        for dock in sorted(shown, key=shown.__getitem__):
+            dock.setVisible(shown[dock])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
@@ -114,6 +108,7 @@ class LessonPanel(QFrame):
         self.task.setText(self._wordings()[self._revealed])
         set_role(self.task, "done" if lesson_controller.met else "" if self._revealed else "title")
         self.answer.setText("Question" if self._revealed else "Answer")
+        self.answer.setVisible(bool(step.answer))
         self.back.setEnabled(lesson_controller.index > 0)
         self.next.setText(
             "Next" if lesson_controller.index + 1 < len(lesson.steps) else "Next lesson"
@@ -144,6 +139,16 @@ class LessonPanel(QFrame):
         self.setFixedHeight(
             self.next.sizeHint().height() + min(max(heights), 9 * bold.height()) + 16
         )
+
+
+def _top_dock(title: str, strip: QWidget, window: QMainWindow) -> QDockWidget:
+    """A dock spans the whole window, above the views too."""
+    dock = QDockWidget(title, window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+    dock.setObjectName(f"{title.lower()} dock")
+    dock.setTitleBarWidget(boxed(row()))
+    dock.setWidget(strip)
+    window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, dock)
+    return dock
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from marginviz.gui.controllers.lesson_draft import LessonDraft
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.landscape_view import LandscapeView
@@ -26,6 +27,7 @@ class LessonController(QObject):
         self._pages, self._unsaved_changes = pages, unsaved_changes
         self.lesson: Lesson | None = None
         self.index, self.met = 0, False
+        self.draft = LessonDraft(pages)
         #: Why no setting can meet the task now, if that is so.
         self.obstacle = ""
         self._before: dict[Workspace, Scene] = {}
@@ -38,11 +40,16 @@ class LessonController(QObject):
     def step(self) -> LessonStep | None:
         return self.lesson.steps[self.index] if self.lesson else None
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(self, lesson: Lesson, index: int = 0) -> None:
         if self.lesson is None:
             self._text_before = self._pages.on_text
         self.lesson = lesson
-        self.go_to(0)
+        self.go_to(index)
+
+    def rehearse(self) -> None:
+        """Run the lesson that is being built, from its chosen step."""
+        if self.draft.lesson:
+            self.begin(self.draft.lesson, self.draft.index)
 
     def go_to(self, index: int) -> None:
         if self.lesson is None:
