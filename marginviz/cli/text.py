@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,9 @@ from marginviz.cli.class_weight import (
 from marginviz.cli.reading import add_reading_arguments, read_options
 from marginviz.data.text.builtin import REVIEWS, UCI_SENTIMENT, open_corpus
 from marginviz.data.text.terms import FEATURES
+from marginviz.explain.choosing import TIE_RULE, describe_choice
 from marginviz.io.scene_file import SUFFIX, load_scene
+from marginviz.learn.cross_validation import CrossValidation
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.prose import counted, isolated, number
@@ -25,7 +28,7 @@ from marginviz.learn.scikit import scikit_strength
 from marginviz.learn.solvers.solution import Status
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import folds_obstacle
-from marginviz.learn.strength_path import TIE_RULE, CrossValidation, FitSummary, trace_path
+from marginviz.learn.strength_path import FitSummary, trace_path
 from marginviz.scene.corpus_edits import corpus_scene, with_features
 from marginviz.scene.corpus_source import PATH_C, TABLE_C, CorpusSource
 
@@ -191,7 +194,7 @@ def _print_table(
         unproved = "" if fit.status is Status.OPTIMAL else "  not proved optimal"
         print(_aligned(cells, headings) + chosen + unproved, flush=True)
     if validation:
-        print(f"\n{TIE_RULE}")
+        print(f"\n{TIE_RULE}\n{textwrap.fill(describe_choice(validation), 80)}")
 
 
 def _aligned(cells: Sequence[str], headings: Sequence[str]) -> str:

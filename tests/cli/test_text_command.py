@@ -43,6 +43,10 @@ def test_cross_validation_marks_the_row_with_its_least_error(run):
     assert float(line.split()[0]) == report["chosen"]["C"]
 
 
+def test_cross_validation_says_that_its_choice_is_at_an_edge(run):
+    assert "edge of the grid" in " ".join(run("--C", 0.02, 2, "--cv").split())
+
+
 def test_a_tiny_corpus_is_not_split(run, tmp_path):
     (tmp_path / "few.csv").write_text("good film,1\nbad film,0\n")
     assert run(tmp_path / "few.csv", "--C", 1, "--json")["rows"][0]["test_error"] is None

@@ -98,7 +98,7 @@ def test_the_path_has_the_fit_at_each_strength_and_l1_reaches_zero(user):
         assert [first[k], second[k]] == pytest.approx(fit.w)
         assert 10 ** view.margin.series[0].values[k] == pytest.approx(fit.margin)
         assert view.support.series[0].values[k] == len(fit.support)
-    assert [each.name for each in view.errors.series] == ["cross-val. ± sd", "training", "test"]
+    assert [each.name for each in view.errors.series] == ["cross-val. ± se", "training", "test"]
     assert user.sees(user.workspace.theme.negative, (2, first[20]), chart=view.weights)
 
 

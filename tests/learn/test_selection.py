@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.stats import sem
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score, zero_one_loss
 from sklearn.model_selection import cross_val_score
@@ -13,11 +14,12 @@ from sklearn.svm import SVC
 
 import marginviz
 from marginviz.learn.cancel import Cancelled, cancelled_by
+from marginviz.learn.cross_validation import CRITERIA
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.splits import hold_out, stratified_folds
-from marginviz.learn.strength_path import CRITERIA, trace_path
+from marginviz.learn.strength_path import trace_path
 from tests.oracles import clouds
 
 STRENGTHS = [0.1, 1.0, 10.0]
@@ -91,8 +93,9 @@ def test_cross_validation_agrees_with_a_pipeline_that_scales_inside_each_fold():
     for k, C in enumerate(STRENGTHS):
         pipeline = make_pipeline(StandardScaler(), SVC(kernel="linear", C=C / 2, tol=1e-8))
         errors = 1 - cross_val_score(pipeline, X, y, cv=folds)
-        assert path.validation_mean[k] == pytest.approx(errors.mean())
-        assert path.validation_spread[k] == pytest.approx(errors.std(ddof=1))
+        assert path.validation.mean[k] == pytest.approx(errors.mean())
+        assert path.validation.spread[k] == pytest.approx(errors.std(ddof=1))
+        assert path.validation.standard_error[k] == pytest.approx(sem(errors))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -144,7 +147,7 @@ def test_the_choice_never_sees_the_test_set():
 @pytest.mark.parametrize(("form", "choice"), [("C", 0.1), ("lambda", 10.0)])
 def test_a_tie_goes_to_the_stronger_regulariser(form, choice):
     path = finished(ModelSpec(form=form), split_of(*clouds(4, gap=8.0)), STRENGTHS)
-    assert not path.validation_mean.any()
+    assert not path.validation.mean.any()
     assert path.choice == choice
 
 
@@ -152,8 +155,8 @@ def test_the_path_fills_in_and_chooses_only_at_the_end():
     paths = list(trace_path(ModelSpec(), split_of(*clouds(5)), STRENGTHS))
     assert [path.progress for path in paths] == pytest.approx(np.arange(1, 19) / 18)
     assert list(np.isnan(paths[0].weights[:, 0])) == [False, True, True]
-    assert list(np.isnan(paths[3].validation_mean)) == [False, True, True]
-    assert np.isnan(paths[3].validation_spread).all()
+    assert list(np.isnan(paths[3].validation.mean)) == [False, True, True]
+    assert np.isnan(paths[3].validation.spread).all()
     assert [path.choice is None for path in paths] == [True] * 17 + [False]
 
 

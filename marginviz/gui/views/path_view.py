@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from marginviz.explain.choosing import describe_choice
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Bundle, BundleChart, Series, StrengthChart, mirrored_log
 from marginviz.gui.state.workspace import Workspace
@@ -15,11 +16,11 @@ from marginviz.gui.widgets.labels import describe, enable, label, tip
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
+from marginviz.learn.cross_validation import CRITERIA
 from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.prose import number
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import FOLDS
-from marginviz.learn.strength_path import CRITERIA, StrengthPath
+from marginviz.learn.strength_path import StrengthPath
 from marginviz.scene import edits
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.scene import Scene
@@ -109,7 +110,7 @@ class PathView(BackgroundView[StrengthPath]):
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         enable(self.progress.start, obstacle or (path.obstacle if path else None), _CHOOSING)
         self.progress.display((path.progress if path else 0) if self.job.running else None)
-        self.note.setText(obstacle or self.job.error_message or self._outcome(path, model))
+        self.note.setText(obstacle or self.job.error_message or self._outcome(path))
         if self._choosing and path and path.choice:
             self._choosing = False
             self.set_strength(path.choice)
@@ -151,8 +152,10 @@ class PathView(BackgroundView[StrengthPath]):
         criterion = self.criterion.value
         errors = [Series("training", 100 * path.curve("training", criterion), theme.muted, 1.3)]
         if not path.obstacle:
-            error, spread = 100 * path.validation_mean, 100 * path.validation_spread
-            errors.insert(0, Series("cross-val. ± sd", error, theme.target, 2, spread=spread))
+            mean = band = np.full(len(places), np.nan)
+            if validation := path.validation:
+                mean, band = 100 * validation.mean, 100 * validation.standard_error
+            errors.insert(0, Series("cross-val. ± se", mean, theme.target, 2, spread=band))
         if np.isfinite(test := path.curve("test", criterion)).any():
             errors.append(Series("test", 100 * test, theme.alert, 1.3))
         scene = self.workspace.scene
@@ -204,14 +207,10 @@ class PathView(BackgroundView[StrengthPath]):
         chart.set_caption(". ".join(filter(None, (problem_name(scene), others))))
         chart.setToolTip("" if unnamed else tip(f"{chart.accessibleName()}, against the strength."))
 
-    def _outcome(self, path: StrengthPath | None, model: ModelSpec) -> str:
+    def _outcome(self, path: StrengthPath | None) -> str:
         if path and path.obstacle:
             return path.obstacle
         if path and path.validation and path.choice:
-            mean, criterion = path.validation.mean[path.validation.best], path.validation.criterion
-            return (
-                f"{FOLDS}-fold cross-validation favours {model.symbol} = {number(path.choice)} "
-                f"(dotted), with {mean:.1%} {CRITERIA[criterion]}."
-            )
+            return describe_choice(path.validation)
         cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
