@@ -1,4 +1,4 @@
-"""The Export menu: pictures, animations, results, weights, predictions and a script."""
+"""The Export menu: pictures, animations, a report, results, weights, predictions and a script."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,12 +7,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QInputDialog
 
 from marginviz.data.readers import TABLE_SUFFIXES
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
 from marginviz.gui.export.picture_dialog import PictureDialog
+from marginviz.gui.export.report import report_file
 from marginviz.gui.jobs.modal_job import ModalJob, modal_job
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.widgets import dialogs
@@ -32,6 +34,7 @@ from marginviz.io.export_options import (
 )
 from marginviz.io.plain_exports import results_file, script_file, weights_file
 from marginviz.io.predictions import prediction_obstacle, write_predictions
+from marginviz.io.report import default_title
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
 
@@ -58,6 +61,7 @@ class ExportMenu(Menu):
         )
         self.addSeparator()
         export = self._export_document
+        self.report = self.add("Rep&ort (HTML)…", self._export_report)
         self.results = self.add("&Results (CSV)…", partial(export, "fit", ".csv", results_file))
         self.weights = self.add("W&eights (CSV)…", partial(export, "weights", ".csv", weights_file))
         self.script = self.add("Python &script…", partial(export, "fit", ".py", script_file))
@@ -71,7 +75,7 @@ class ExportMenu(Menu):
         for title, action in self.copies.items():
             action.setVisible(title in subjects)
             action.setShortcut("Ctrl+Shift+C" if title == subjects[0] else "")
-        for action in (self.picture, self.results, *self.copies.values()):
+        for action in (self.picture, self.report, self.results, *self.copies.values()):
             action.setEnabled(state.obstacle is not NoFitReason.PENDING)
         unfitted = None if state.result else "There is no fit."
         for action, obstacle in (
@@ -136,6 +140,18 @@ class ExportMenu(Menu):
             )
 
         self._write(what, ".gif", make)
+
+    def _export_report(self) -> None:
+        state = self._as_seen()
+        dialog = QInputDialog(self._window)
+        dialog.setWindowTitle("Export a report")
+        dialog.setLabelText("Its title:")
+        dialog.setTextValue(default_title(state.scene))
+        dialog.resize(480, dialog.sizeHint().height())
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if accepted:
+            self._write("report", ".html", partial(report_file, state, dialog.textValue()))
 
     def _export_document(self, what: str, suffix: str, make: Callable[[FitState], bytes]) -> None:
         work = partial(make, self._as_seen())
