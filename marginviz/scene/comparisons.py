@@ -13,6 +13,7 @@ from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.training import optimise
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.model_edits import with_option
+from marginviz.scene.pin_names import new_label
 from marginviz.scene.scene import MOST_PINS, Pin, Scene
 from marginviz.scene.source import Source
 
@@ -30,17 +31,12 @@ def pin_obstacle(state: FitState) -> str | None:
 
 
 def with_pin(scene: Scene, state: FitState) -> Scene:
-    """Pin the fit, labelled with the first free letter and with what made it."""
+    """Pin the fit, with the first free letter and colour."""
     shown = state.scene
     assert state.fit is not None
     if len(scene.pins) >= MOST_PINS or not shown.source.continues(scene.source):
         return scene  # The fit has not caught up with the last edit.
-    letter = next(
-        c for c in "ABCDEFGHI" if not any(p.label.startswith(f"{c}:") for p in scene.pins)
-    )
-    made_by = "by hand" if shown.hand else shown.model.description
-    made_by += f", {shown.model.multiclass}" * (not shown.is_binary)
-    label = f"{letter}: step {state.run.step:,}" if state.run else f"{letter}: {made_by}"
+    label = new_label(scene.pins, state.run.step if state.run else None)
     colour = min({*range(MOST_PINS)} - {pin.colour for pin in scene.pins})
     by_hand = bool(shown.hand or state.run)
     pin = Pin(label, state.fit.classifier, shown.model, shown.source, by_hand, colour)
@@ -49,6 +45,10 @@ def with_pin(scene: Scene, state: FitState) -> Scene:
 
 def without_pin(scene: Scene, pin: Pin) -> Scene:
     return replace(scene, pins=tuple(each for each in scene.pins if each is not pin))
+
+
+def with_changed_pin(scene: Scene, pin: Pin, changed: Pin) -> Scene:
+    return replace(scene, pins=tuple(changed if each is pin else each for each in scene.pins))
 
 
 def back_to(scene: Scene, pin: Pin) -> Scene:
