@@ -96,6 +96,8 @@ _WITH_A_KERNEL: dict[NoFitReason | Remark | Status, Advice] = {
 def advise(state: FitState) -> Advice | None:
     result, known = state.result, _ADVICE if state.scene.model.is_linear else _WITH_A_KERNEL
     model = state.scene.model
+    if state.is_concealed:
+        return None
     if (
         state.obstacle is NoFitReason.REFUSED
         and model.scheme_type.is_joint

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from marginviz.lessons.task import Task
+from marginviz.scene.concealment import Concealment
 from marginviz.scene.scene import Scene
 
 _WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
@@ -32,6 +33,9 @@ class LessonStep:
     view: str | None = None
     loss_alone: bool = False
     playing: bool = False
+    conceal: Concealment = Concealment.NOTHING
+    #: What a presentation shows beside the plane, by the names in `CONTROLS`.
+    controls: tuple[str, ...] = ()
 
     @property
     def conditions(self) -> list[str]:

@@ -12,6 +12,7 @@ from marginviz.lessons import schema
 from marginviz.lessons.embedding import EmbeddedScenes
 from marginviz.lessons.lesson import Lesson, LessonStep
 from marginviz.lessons.library import LONG_KEY, lesson_from_bytes
+from marginviz.scene.concealment import Concealment
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
@@ -41,6 +42,8 @@ def _keys(step: LessonStep, scenes: EmbeddedScenes) -> dict[str, object]:
         **{key: getattr(step, key) for key in ("title", "text", "prompt", "answer")},
         "task": step.conditions,
         **{key: getattr(step, key) for key in ("view", "loss_alone", "playing")},
+        "conceal": step.conceal is not Concealment.NOTHING and step.conceal.value,
+        "controls": step.controls,
         "embedded": scenes.add(step.subject),
     }
 

@@ -9,10 +9,11 @@ from msgspec import Meta, defstruct, field
 
 from marginviz.io.schema import Number, Stored, StoredView
 from marginviz.learn.model_spec import OPTIONS
+from marginviz.scene.concealment import Concealment
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-lesson"
-#: Version 2 added `embedded`.
+#: Version 2 added `embedded`, `conceal` and `controls`.
 VERSION = 2
 MOST_STEPS = 100
 #: Every step is built when its lesson opens. More points than this belong in a scene file.
@@ -120,6 +121,8 @@ class StoredStep(Stored, kw_only=True):
     threshold: Number | None = None
     loss_alone: bool = False
     playing: bool = False
+    conceal: Concealment = Concealment.NOTHING
+    controls: tuple[str, ...] | None = None
     hand: StoredLine | None = None
     start: StoredLine | None = None
     hidden: tuple[str, ...] | None = None

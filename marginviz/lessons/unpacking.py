@@ -11,7 +11,7 @@ from marginviz.lessons.embedding import EmbeddedScenes
 from marginviz.lessons.lesson import Lesson, LessonStep, flowed
 from marginviz.lessons.step_scene import scene_of
 from marginviz.lessons.task import Task
-from marginviz.scene.display import VIEWS
+from marginviz.scene.display import CONTROLS, VIEWS
 
 #: The Text page's views, by every name that a lesson may give them.
 _TEXT_VIEWS = {
@@ -21,6 +21,11 @@ _TEXT_VIEWS = {
     "Decisions": "Decisions",
     "Choosing C": "Path",
     "Steps": "Descent",
+}
+_CONTROL_OF = {
+    **dict.fromkeys(("C", "lambda", "nu"), "strength"),
+    **dict.fromkeys(("degree", "gamma"), "kernel"),
+    "classes": "columns",
 }
 
 
@@ -73,6 +78,13 @@ def _step(stored: schema.StoredStep, folder: Path, scenes: EmbeddedScenes) -> Le
     title, text, prompt, answer = map(
         flowed, (stored.title, stored.text, stored.prompt, stored.answer)
     )
-    return LessonStep(
-        title, text, prompt, answer, scene, task, view, stored.loss_alone, stored.playing
-    )
+    controls = _controls_for(task) if stored.controls is None else stored.controls
+    check_names("controls", controls, CONTROLS)
+    staging = stored.loss_alone, stored.playing, stored.conceal, controls
+    return LessonStep(title, text, prompt, answer, scene, task, view, *staging)
+
+
+def _controls_for(task: Task | None) -> tuple[str, ...]:
+    """Those for the settings that the task names."""
+    names = {_CONTROL_OF.get(each.name, each.name) for each in task.conditions} if task else set()
+    return tuple(name for name in CONTROLS if name in names)

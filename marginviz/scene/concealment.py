@@ -17,8 +17,8 @@ class Concealment(StrEnum):
 
 
 _PREDICT = "Predict first. The verdict comes with the answer."
-_HIDDEN = "The fit is hidden. Guess where it lies{}, then reveal it."
-_GUESSING = "This is your guess. Drag the line and turn its knob, then reveal the fit."
+_HIDDEN = "The fit is hidden. Guess where it lies{}. Shift+H reveals it."
+_GUESSING = "This is your guess. Drag the line and turn its knob. Shift+H reveals the fit."
 
 
 def concealed(state: FitState, concealment: Concealment) -> FitState:
@@ -39,4 +39,6 @@ def with_guess(scene: Scene, state: FitState) -> Scene:
     pinned = scene if pin_obstacle(state) or not state.scene.hand else with_pin(scene, state)
     if pinned is scene:
         return scene
-    return replace(pinned, hand=None, pins=(*scene.pins, replace(pinned.pins[-1], label="the guess")))
+    return replace(
+        pinned, hand=None, pins=(*scene.pins, replace(pinned.pins[-1], label="the guess"))
+    )

@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMainWindow, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QDockWidget,
+    QFrame,
+    QMainWindow,
+    QSizePolicy,
+    QWidget,
+)
 
 from marginviz.gui.app.lesson_builder import LessonBuilder
 from marginviz.gui.controllers.lesson import LessonController
@@ -12,11 +20,17 @@ from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import resized, styled
 from marginviz.learn.prose import isolated
-from marginviz.lessons.lesson import unbroken
+from marginviz.lessons.lesson import LessonStep, unbroken
+from marginviz.scene.concealment import Concealment
+
+_NARROW_GAP = 6
 
 
 class LessonPanel(QFrame):
-    """The text is on the left. On the right is the task, which gives way to its answer."""
+    """The text is on the left. On the right is the task, which gives way to its answer.
+
+    In the narrow column of a presentation, one stands above the other.
+    """
 
     def __init__(
         self, lesson_controller: LessonController, commands: LessonsMenu, window: QMainWindow
@@ -43,16 +57,13 @@ class LessonPanel(QFrame):
         self.leave = button(
             "Leave", "Leave the lesson, and go back to your own work.", lesson_controller.leave
         )
-        heading = row(
-            self.title, self.progress, self.back, self.reset, self.answer, self.next, self.leave
-        )
+        self.buttons = boxed(row(self.back, self.reset, self.answer, self.next, self.leave))
+        heading = row(self.title, self.progress, self.buttons)
         heading.setStretch(0, 1)
-        self._body = row(self.text, self.task, spacing=20)
-        self._body.setStretch(0, 6)
-        self._body.setStretch(1, 5)
-        layout = column(heading, self._body, spacing=3)
-        layout.setContentsMargins(12, 5, 10, 6)
-        self.setLayout(layout)
+        self._body = row(self.text, self.task)
+        self._column = column(heading, self._body, spacing=3)
+        self.setLayout(self._column)
+        self.set_narrow(False)
         lesson_controller.changed.connect(self._follow)
         lesson_controller.obstacle_changed.connect(self._refresh)
         lesson_controller.draft.changed.connect(self.keep_place)
@@ -62,16 +73,33 @@ class LessonPanel(QFrame):
     def reveal(self) -> bool:
         """Show a prediction's answer. False if there is none still to show."""
         step = self._controller.step
-        if step is None or step.task is not None or self._revealed or not step.answer:
+        if step is None or self._revealed or not _has_answer(step):
+            return False
+        if step.task is not None and step.conceal is Concealment.NOTHING:
             return False
         self._toggle()
         return True
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._is_narrow, direction = narrow, QBoxLayout.Direction
+        self._body.setDirection(direction.TopToBottom if narrow else direction.LeftToRight)
+        self._body.setSpacing(_NARROW_GAP if narrow else 20)
+        self._column.setContentsMargins(*((0, 0, 0, _NARROW_GAP) if narrow else (12, 5, 10, 6)))
+        self.leave.setVisible(not narrow)
+        set_role(self, "narrow" * narrow)
+        self.set_text_shown(True)
+        self._refresh()
+
+    def set_text_shown(self, shown: bool) -> None:
+        self.text.setVisible(shown)
+        self._make_room()
 
     def keep_place(self) -> None:
         """Restoring the views' arrangement also restores these docks, as they were then."""
         is_running = self._controller.lesson is not None
         is_building = self._controller.draft.lesson is not None and not is_running
         shown = {self._dock: is_running, self._builder_dock: is_building}
+        shown = dict.fromkeys(shown, False) if self._is_narrow else shown
         # Both at once would force the window wider.
         for dock in sorted(shown, key=shown.__getitem__):
             dock.setVisible(shown[dock])
@@ -85,6 +113,7 @@ class LessonPanel(QFrame):
 
     def _toggle(self) -> None:
         self._revealed = not self._revealed
+        self._controller.reveal()
         self._refresh()
 
     def _refresh(self) -> None:
@@ -97,25 +126,25 @@ class LessonPanel(QFrame):
         if lesson is None or step is None:
             return
         self.title.setText(step.title)
-        place = (
-            f"{isolated(lesson.title[:40])}, {lesson_controller.index + 1} of {len(lesson.steps)}"
+        place, obstacle = (
+            f"{lesson_controller.index + 1} of {len(lesson.steps)}",
+            lesson_controller.obstacle,
         )
-        self.progress.setText(f"{lesson_controller.obstacle or place} ")
+        if not self._is_narrow:
+            place = obstacle or f"{isolated(lesson.title[:40])}, {place}"
+        self.progress.setText(f"{place} ")
         set_role(self.progress, "problem" if lesson_controller.obstacle else "note")
         set_role(self.reset, "primary" if lesson_controller.obstacle else "")
         set_role(self.next, "" if lesson_controller.obstacle else "primary")
         self.text.setText(unbroken(step.text))
-        self.task.setText(self._wordings()[self._revealed])
+        self.task.setText(obstacle * self._is_narrow or self._wordings()[self._revealed])
         set_role(self.task, "done" if lesson_controller.met else "" if self._revealed else "title")
         self.answer.setText("Question" if self._revealed else "Answer")
-        self.answer.setVisible(bool(step.answer))
+        self.answer.setVisible(_has_answer(step))
         self.back.setEnabled(lesson_controller.index > 0)
-        self.next.setText(
-            "Next" if lesson_controller.index + 1 < len(lesson.steps) else "Next lesson"
-        )
-        self.next.setVisible(
-            lesson_controller.index + 1 < len(lesson.steps) or following(lesson) is not None
-        )
+        is_last = lesson_controller.index + 1 == len(lesson.steps)
+        self.next.setText("Next lesson" if is_last and not self._is_narrow else "Next")
+        self.next.setVisible(not is_last or following(lesson) is not None)
         self._make_room()
 
     def _wordings(self) -> tuple[str, str]:
@@ -124,21 +153,27 @@ class LessonPanel(QFrame):
 
     def _make_room(self) -> None:
         """Enough for the answer too, so that the plane keeps still when a drag meets a task."""
-        share = (self.width() - 50) / 11
+        share, narrow = (self.width() - 50) / 11, self._is_narrow
         bold = QFontMetrics(resized(QApplication.font(), 1, bold=True))
-        blocks = [
-            (self.fontMetrics(), 6, self.text.text()),
-            *((bold, 5, f"✓ {t}") for t in self._wordings()),
-        ]
-        heights = (
-            metrics.boundingRect(
-                0, 0, int(parts * share), 0, Qt.TextFlag.TextWordWrap, text
-            ).height()
-            for metrics, parts, text in blocks
-        )
-        self.setFixedHeight(
-            self.next.sizeHint().height() + min(max(heights), 9 * bold.height()) + 16
-        )
+
+        def height(metrics: QFontMetrics, parts: int, words: str) -> int:
+            width = self.width() - 2 if narrow else int(parts * share)
+            box = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, words)
+            return min(box.height(), (12 if narrow else 9) * bold.height())
+
+        text = 0 if self.text.isHidden() else height(self.fontMetrics(), 6, self.text.text())
+        prompt, answer = self._wordings()
+        task = max(height(bold, 5, prompt), height(bold, 5, f"✓ {answer}"))
+        for place, stretch in enumerate((text, task) if narrow else (6, 5)):
+            self._body.setStretch(place, stretch)
+        if narrow:
+            self.setFixedHeight(self.title.height() + text + task + 2 * _NARROW_GAP + 5)
+        else:
+            self.setFixedHeight(self.next.sizeHint().height() + max(text, task) + 16)
+
+
+def _has_answer(step: LessonStep) -> bool:
+    return bool(step.answer) or step.conceal is not Concealment.NOTHING
 
 
 def _top_dock(title: str, strip: QWidget, window: QMainWindow) -> QDockWidget:
@@ -146,7 +181,7 @@ def _top_dock(title: str, strip: QWidget, window: QMainWindow) -> QDockWidget:
     dock = QDockWidget(title, window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
     dock.setObjectName(f"{title.lower()} dock")
     dock.setTitleBarWidget(boxed(row()))
-    dock.setWidget(strip)
+    dock.setWidget(boxed(column(strip)))
     window.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, dock)
     return dock
 

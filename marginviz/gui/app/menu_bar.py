@@ -25,6 +25,7 @@ from marginviz.gui.panels.plane_panel import PlanePanel
 from marginviz.gui.plane.tools import Toolbox
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.menu import Menu, all_actions
+from marginviz.scene.concealment import Concealment
 
 
 class MenuBar(QMenuBar):
@@ -112,10 +113,20 @@ class MenuBar(QMenuBar):
             for name, title in SCHEMES.items()
         }
         themes.triggered.connect(self.refresh)
+        explanation = "Let a class guess the line, or draw it by hand, before it is shown."
+        self.conceal = view.add_toggle("Hide the fit", self._conceal, "Shift+H", explanation)
+        self._pages.fit_changed.connect(self._show_concealment)
         explanation = "Full screen: a large plane, and only the controls that you call for."
         self.present = view.add_toggle(
             "&Present", self._appearance.set_presenting, "F5", explanation
         )
+
+    def _conceal(self, hidden: bool) -> None:
+        workspace = self._pages.workspace
+        workspace.live.conceal(Concealment.FIT) if hidden else workspace.reveal()
+
+    def _show_concealment(self) -> None:
+        self.conceal.setChecked(self._pages.workspace.live.concealment is Concealment.FIT)
 
     def _build_toolbar(self) -> Toolbar:
         bar = Toolbar()

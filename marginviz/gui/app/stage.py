@@ -10,13 +10,14 @@ from marginviz.gui.app.lesson_panel import LessonPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import describe
-from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.layouts import column, row, settle_layouts
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.slot import Slot
 from marginviz.scene.display import CONTROLS
 
 #: Of the screen's width, which leaves the plane a little over two thirds.
-_SHARE, _ENLARGED_SHARE = 0.33, 0.62
+_SHARE, _ENLARGED_SHARE = 0.325, 0.62
+_SPACING = 6
 _WITHOUT_A_LESSON = "formula", "loss", "strength"
 #: These are there unless there is no room. They give way in this order, and so does a step's text.
 _STATUS, _TEXT, _FIGURES = _IF_ROOM = "status", "text", "figures"
@@ -37,6 +38,8 @@ class Stage(QFrame):
         self.is_open = False
         self.view: View | None = None
         self.slots = {name: Slot() for name in ("lesson", *CONTROLS, "bars", "view", _STATUS)}
+        for slot in self.slots.values():
+            slot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.slots["view"].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._buttons = Slot()
         self.menu = Menu(self, toolTipsVisible=True)
@@ -44,8 +47,10 @@ class Stage(QFrame):
         self.button.setText("Show ▾")
         self.button.setMenu(self.menu)
         describe(self.button, "Show", "Bring a control or a view on, or reach the menus.")
-        layout = column(*self.slots.values(), row(self._buttons, None, self.button), spacing=6)
-        layout.setContentsMargins(10, 6, 8, 6)
+        layout = column(
+            *self.slots.values(), row(self._buttons, None, self.button), spacing=_SPACING
+        )
+        layout.setContentsMargins(10, _SPACING, 8, _SPACING)
         layout.setStretchFactor(self.slots["view"], 1)
         # The screen decides the size, and the contents are chosen to suit it.
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
@@ -98,7 +103,8 @@ class Stage(QFrame):
 
     def set_up(self, controls: Iterable[str] | None, view: str | None) -> None:
         """For a step of a lesson. Without one, `controls` is None."""
-        self._wanted, self._refused = {*(_WITHOUT_A_LESSON if controls is None else controls)}, set()
+        self._wanted = {*(_WITHOUT_A_LESSON if controls is None else controls)}
+        self._refused = set()
         self.slots["lesson"].setVisible(controls is not None)
         self._buttons.setVisible(controls is not None)
         self.enlarge.setChecked(False)
@@ -163,9 +169,8 @@ class Stage(QFrame):
             action.setChecked(self._views[title] is self.view)
 
     def _height_needed(self) -> int:
-        layout = self.layout()
-        assert layout is not None
-        layout.invalidate()
-        layout.activate()
-        needed = max(layout.totalHeightForWidth(self.width()), layout.totalMinimumSize().height())
-        return needed + (self.view.minimumSizeHint().height() if self.view else 0)
+        settle_layouts()
+        width = self.slots["view"].width()
+        shown = [each for each in self.slots.values() if not each.isHidden()]
+        heights = [max(k.heightForWidth(width), k.minimumSizeHint().height()) for k in shown]
+        return sum(heights) + self.button.sizeHint().height() + _SPACING * (len(shown) + 2)

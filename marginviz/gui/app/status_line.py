@@ -19,7 +19,7 @@ class StatusLine(QWidget):
         self.setAccessibleName("Status")
         self._pages = pages
         self.text = ""
-        self._lines = 2
+        self.set_narrow(False)
         styled(self, lambda: self.setFixedHeight(self._lines * line_height()))
         pages.fit_changed.connect(self._refresh)
         self._refresh()
@@ -32,7 +32,8 @@ class StatusLine(QWidget):
         self.update()
 
     def set_narrow(self, narrow: bool) -> None:
-        self._lines = 4 if narrow else 2
+        self._lines = 3 if narrow else 2
+        self.setContentsMargins(*(0 if narrow else _EDGE, 0) * 2)
         self.setFixedHeight(self._lines * line_height())
 
     def minimumSizeHint(self) -> QSize:
@@ -41,13 +42,13 @@ class StatusLine(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
-            painter.drawText(self.rect().adjusted(_EDGE, 0, -_EDGE, 0), flags, self._shown())
+            painter.drawText(self.contentsRect(), flags, self._shown())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_the_rest()
 
     def _shown(self) -> str:
-        room = int((0.9 * self._lines + 0.05) * (self.width() - 2 * _EDGE))
+        room = int((0.9 * self._lines + 0.05) * self.contentsRect().width())
         return self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, room)
 
     def _offer_the_rest(self) -> None:

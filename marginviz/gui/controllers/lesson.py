@@ -8,6 +8,7 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.io.unsaved_changes import UnsavedChanges
 from marginviz.lessons.lesson import Lesson, LessonStep
+from marginviz.scene.concealment import Concealment
 from marginviz.scene.scene import Scene
 
 _DISTURBED = "The task needs its points back: press Reset."
@@ -21,6 +22,7 @@ class LessonController(QObject):
     #: A step has been set up afresh.
     step_started = Signal()
     obstacle_changed = Signal()
+    left = Signal()
 
     def __init__(self, pages: Pages, unsaved_changes: UnsavedChanges) -> None:
         super().__init__(pages)
@@ -68,7 +70,18 @@ class LessonController(QObject):
             if self._unsaved_changes.is_scratch(workspace.scene):
                 workspace.document.edit(scene, "leave the lesson")
         self._before.clear()
+        self._conceal(None, Concealment.NOTHING)
+        self.left.emit()
         self.changed.emit()
+
+    def reveal(self) -> None:
+        """Show whatever the step has concealed."""
+        if self._subject:
+            self._subject[0].reveal()
+
+    def _conceal(self, subject: Workspace | None, concealment: Concealment) -> None:
+        for workspace in self._pages.workspaces:
+            workspace.live.conceal(concealment if workspace is subject else Concealment.NOTHING)
 
     def _set_up(self, step: LessonStep) -> None:
         scene = step.scene()
@@ -78,6 +91,7 @@ class LessonController(QObject):
             self._before[workspace] = workspace.scene
         self._unsaved_changes.note_scratch(scene)
         self._subject = workspace, scene.source.origin
+        self._conceal(workspace, step.conceal)
         workspace.document.edit(scene, "lesson step")
         if step.playing:
             workspace.player.resume()
@@ -101,4 +115,5 @@ class LessonController(QObject):
             self.obstacle = obstacle
             self.obstacle_changed.emit()
         if self.met:
+            self.reveal()
             self.changed.emit()

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+_DEPTH = 6
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 5) -> QHBoxLayout:
@@ -41,6 +43,12 @@ def on_paper(widget: QWidget) -> None:
     """Give a widget the charts' background."""
     widget.setProperty("role", "paper")
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+
+def settle_layouts() -> None:
+    """So that sizes can be read now. A request for a new layout climbs one parent at a time."""
+    for _ in range(_DEPTH):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def _fill(

@@ -2,14 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from marginviz.gui.widgets.controls import CollapsibleSection
-from marginviz.gui.widgets.layouts import boxed, column
+from marginviz.gui.widgets.layouts import boxed, column, settle_layouts
 from marginviz.gui.widgets.theme import styled, text_width
-
-_DEPTH = 6
 
 
 class SettingsColumn(QScrollArea):
@@ -39,9 +37,7 @@ class SettingsColumn(QScrollArea):
             self.scroll_to(fold)
 
     def _scroll(self) -> None:
-        # A request for a new layout climbs one parent at a time.
-        for _ in range(_DEPTH):
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        if (content := self.widget()) and (part := self._wanted):
+        settle_layouts()
+        if (content := self.widget()) and (part := self._wanted) and content.isAncestorOf(part):
             foot = part.mapTo(content, part.rect().bottomLeft()).y()
             self.verticalScrollBar().setValue(foot + 8 - self.viewport().height())
