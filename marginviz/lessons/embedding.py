@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -17,20 +18,24 @@ WRITTEN_PART = re.compile(r"'''[A-Za-z0-9+/=\r\n]*+'''")
 _ROWS = ("table", "corpus")
 _DAMAGED = "Its data is damaged. Open an earlier copy of the lesson."
 _Keys = dict[str, msgspec.Raw]
+#: A lesson is backed up as its words are typed, which must not pack its tables again.
+_written: WeakKeyDictionary[Scene, dict[str, str]] = WeakKeyDictionary()
 
 
 class EmbeddedScenes:
     def __init__(self, parts: dict[str, str] | None = None) -> None:
         self.parts = parts or {}
-        self._names: dict[bytes, str] = {}
+        self._names: dict[str, str] = {}
         #: Each step holds its own copy of the rows, so it is their total that is limited.
         self._room = scene_file.MOST_BYTES
 
     def add(self, scene: Scene) -> list[str]:
         """Returns the names of its parts."""
-        keys = msgspec.json.decode(scene_file.scene_to_bytes(scene), type=_Keys)
-        rows = {key: keys.pop(key) for key in _ROWS if key in keys}
-        return [self._add_part("scene", keys), self._add_part("rows", rows)]
+        if scene not in _written:
+            keys = msgspec.json.decode(scene_file.scene_to_bytes(scene), type=_Keys)
+            rows = {key: keys.pop(key) for key in _ROWS if key in keys}
+            _written[scene] = {"scene": _compressed(keys), "rows": _compressed(rows)}
+        return [self._add_part(kind, part) for kind, part in _written[scene].items()]
 
     def scene(self, names: tuple[str, ...]) -> Scene:
         check_names("embedded", names, self.parts)
@@ -39,13 +44,12 @@ class EmbeddedScenes:
             keys |= self._part(name)
         return scene_file.scene_from_bytes(msgspec.json.encode(keys))
 
-    def _add_part(self, kind: str, keys: _Keys) -> str:
-        data = msgspec.json.encode(keys)
-        if data not in self._names:
+    def _add_part(self, kind: str, part: str) -> str:
+        if part not in self._names:
             count = sum(name.startswith(kind) for name in self.parts)
-            self._names[data] = name = f"{kind}-{count + 1}"
-            self.parts[name] = base64.encodebytes(zlib.compress(data, 3)).decode()
-        return self._names[data]
+            self._names[part] = name = f"{kind}-{count + 1}"
+            self.parts[name] = part
+        return self._names[part]
 
     def _part(self, name: str) -> _Keys:
         stream = zlib.decompressobj()
@@ -62,3 +66,7 @@ class EmbeddedScenes:
             f"The steps' scenes come to more than {scene_file.MOST_BYTES // 2**20} MB. "
             "Use fewer steps, or a sample of the rows."
         )
+
+
+def _compressed(keys: _Keys) -> str:
+    return base64.encodebytes(zlib.compress(msgspec.json.encode(keys), 3)).decode()

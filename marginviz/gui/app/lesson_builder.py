@@ -58,6 +58,8 @@ class LessonBuilder(QFrame):
         self.setObjectName("lesson")
         self._draft = draft = lesson_controller.draft
         self.title = _name_field("The lesson's title", UNTITLED, lambda t: draft.edit(title=t))
+        self.summary = _name_field("Its summary", "", lambda text: draft.edit(summary=text))
+        self.summary.setMaxLength(LONGEST_PROSE)
         self.step_title = _name_field("The step's title", _UNTITLED_STEP, self._setter("title"))
         self.text = ProseField("Text", "What the step says", self._setter("text"))
         self.prompt = ProseField("Question", "A question (optional)", self._setter("prompt"))
@@ -68,7 +70,7 @@ class LessonBuilder(QFrame):
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.steps.currentRowChanged.connect(lambda index: index < 0 or draft.choose(index))
         self.steps.itemDoubleClicked.connect(lambda: draft.show_scene())
-        self.summary = ShrinkToFitLabel("note")
+        self.about = ShrinkToFitLabel("note")
         self.playing = QCheckBox("Play at once", toolTip=tip("Or the descent waits at step 0."))
         self.playing.clicked.connect(self._setter("playing"))
         self._make_buttons(lesson_controller)
@@ -108,11 +110,11 @@ class LessonBuilder(QFrame):
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 6, 10, 6)
         grid.setSpacing(5)
-        about = row(self.summary, self.playing, self.drop_task, self.show_scene, self.replace_scene)
+        about = row(self.about, self.playing, self.drop_task, self.show_scene, self.replace_scene)
         about.setStretch(0, 1)
-        grid.addWidget(self.title, 0, 0)
+        grid.addLayout(row(self.title, self.summary), 0, 0)
         grid.addWidget(self.steps, 1, 0)
-        grid.addLayout(row(self.add, self.up, self.down, self.remove, self.put_back), 2, 0)
+        grid.addLayout(row(self.add, self.up, self.down, self.remove, self.put_back, None), 2, 0)
         heading = row(self.step_title, self.rehearse, self.save, self.finish)
         grid.addLayout(heading, 0, 1)
         grid.addLayout(words := row(self.text, self.prompt, self.answer), 1, 1)
@@ -120,7 +122,8 @@ class LessonBuilder(QFrame):
         for place, share in enumerate((4, 3, 3)):
             words.setStretch(place, share)
         grid.setRowStretch(1, 1)
-        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 2)
         for first, second in ((self.step_title, self.text), (self.text, self.prompt)):
             QWidget.setTabOrder(first, second)
         QWidget.setTabOrder(self.prompt, self.answer)
@@ -140,6 +143,7 @@ class LessonBuilder(QFrame):
     def _refresh(self) -> None:
         draft, step = self._draft, self._draft.step
         _display(self.title, draft.lesson.title if draft.lesson else UNTITLED, UNTITLED)
+        _display(self.summary, draft.lesson.summary if draft.lesson else "", "")
         _display(self.step_title, step.title if step else _UNTITLED_STEP, _UNTITLED_STEP)
         fields = {"text": self.text, "prompt": self.prompt, "answer": self.answer}
         for name, field in fields.items():
@@ -158,7 +162,7 @@ class LessonBuilder(QFrame):
         self.playing.setVisible(bool(step and step.subject.is_descent and not step.subject.is_text))
         self.playing.setChecked(bool(step and step.playing))
         self.save.setText("Save •" if draft.unsaved else "Save")
-        self.summary.setText(_summary(step) if step else _HOW_TO_BEGIN)
+        self.about.setText(_about(step) if step else _HOW_TO_BEGIN)
 
     def _list_steps(self) -> None:
         titles = [f"{k}. {isolated(step.title)}" for k, step in enumerate(self._draft.steps, 1)]
@@ -183,7 +187,7 @@ def _display(field: QLineEdit, text: str, default: str) -> None:
         field.setCursorPosition(0)
 
 
-def _summary(step: LessonStep) -> str:
+def _about(step: LessonStep) -> str:
     scene = step.subject
     parts = [isolated(scene.source.name[:30]), "by hand" if scene.hand else scene.model.description]
     return " · ".join([*parts, *filter(None, [step.view and f"{step.view} view"])])

@@ -69,9 +69,10 @@ class LessonPanel(QFrame):
 
     def keep_place(self) -> None:
         """Restoring the views' arrangement also restores these docks, as they were then."""
-        is_running = self._controller.lesson is not None
-        is_building = self._controller.draft.lesson is not None and not is_running
-        shown = {self._dock: is_running, self._builder_dock: is_building}
+        shown = {
+            self._dock: self._controller.lesson is not None,
+            self._builder_dock: self._controller.is_building,
+        }
         # Both at once would force the window wider.
         for dock in sorted(shown, key=shown.__getitem__):
             dock.setVisible(shown[dock])

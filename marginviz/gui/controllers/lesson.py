@@ -40,6 +40,12 @@ class LessonController(QObject):
     def step(self) -> LessonStep | None:
         return self.lesson.steps[self.index] if self.lesson else None
 
+    @property
+    def is_building(self) -> bool:
+        """Whether the builder is on show. It gives way to a lesson, and to a presentation."""
+        is_presenting = self._pages.workspace.theme.zoom != 1
+        return self.draft.lesson is not None and self.lesson is None and not is_presenting
+
     def begin(self, lesson: Lesson, index: int = 0) -> None:
         if self.lesson is None:
             self._text_before = self._pages.on_text

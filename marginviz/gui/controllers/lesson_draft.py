@@ -68,7 +68,7 @@ class LessonDraft(QObject):
         return self.lesson if self.steps and self.lesson is not self._saved else None
 
     def begin(self, lesson: Lesson | None = None) -> bool:
-        """A new lesson, or this one to edit. False if the user would rather keep the present one."""
+        """A new lesson, or this one to edit. False if the user keeps the present one."""
         if not self.may_close():
             return False
         self._reset(lesson or Lesson(UNTITLED, UNTITLED, "", ()))
@@ -97,7 +97,8 @@ class LessonDraft(QObject):
         if self.lesson is None:
             self.begin()
         step = LessonStep(f"Step {len(self.steps) + 1}", "", "", "", **self._on_show())
-        self._insert(self.index + 1, step)
+        if self._insert(self.index + 1, step):
+            self.status_message.emit(f"The scene on show is now step {self.index + 1}.")
 
     def replace_scene(self) -> None:
         assert self.step

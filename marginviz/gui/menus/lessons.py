@@ -39,7 +39,7 @@ class LessonsMenu(Menu):
         self.back = self.add("Step &before", self.go_back, "PgUp")
         self.leave = self.add("&Leave the lesson", lesson_controller.leave)
         self.addSeparator()
-        self.add_step = self.add("&Add this scene as a step", self._add_step, "Ctrl+L")
+        self.add_step = self.add("&Add this scene as a step", self._add_step)
         self.build = self.add("B&uild a new lesson", partial(self._build, None))
         self.edit = self.add("&Edit this lesson", lambda: self._build(lesson_controller.lesson))
         self.save_as = self.add("&Save the lesson as…", draft.save_as)

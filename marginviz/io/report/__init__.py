@@ -69,7 +69,7 @@ def _subject(scene: Scene) -> str:
     source = scene.source
     what = "Sorting texts by their words"
     if not scene.is_text:
-        what = f"{isolated(source.label_name)} from {listed(source.feature_names, 4)}"
+        what = f"Predicts {isolated(source.label_name)} from {listed(source.feature_names, 4)}"
     model = "a line set by hand" if scene.hand else scene.model.description
     return f"{what} · {isolated(source.name)} · {model}"
 
@@ -82,7 +82,7 @@ def _figure(state: FitState, picture: bytes) -> Html:
     if state.fit and not scene.is_binary and scene.split:
         problem = scene.split.title(scene.source.class_names)
         said.append(f"This shows {problem}, while the figures are of all the classes.")
-    elif state.fit and scene.display.shows("boundary"):
+    elif state.fit and state.fit.has_line and scene.is_planar and scene.display.shows("boundary"):
         said.append("The model changes its answer at the dark line.")
     caption = " ".join(said)
     return tag("figure", image(picture, "png", caption), tag("figcaption", caption))

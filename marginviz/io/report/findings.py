@@ -24,6 +24,8 @@ from marginviz.scene.fit_state import FitState
 
 #: The most work for each finding, as the number of fits times the numbers that one fit reads.
 MOST_FOR_FOLDS, MOST_FOR_CHOICE, MOST_FOR_INFLUENCE = 20_000_000, 20_000_000, 50_000_000
+#: A sparse solver passes over its numbers about this many times as often.
+_SPARSE_COST = 10
 
 Progress = Callable[[float], object]
 
@@ -80,7 +82,7 @@ def _work(state: FitState) -> int:
     """How many numbers one fit reads. The 0-1 loss reads each row once for every other."""
     fit = _fit(state)
     features = fit.setup.features.values
-    size = features.size + len(fit.m)
+    size = (features.size + len(fit.m)) * (_SPARSE_COST if fit.dataset.is_sparse else 1)
     return int(size * (len(fit.m) if fit.model.loss_function.scale_free else len(fit.coefficients)))
 
 

@@ -64,10 +64,13 @@ def table(
     return tag("div", whole, kind="table")
 
 
-def bar(share: float, *, signed: bool = False) -> Html:
-    """Of a length from 0 to 1, or if it is `signed`, from −1 to 1 about the middle."""
+def bar(share: float, *, signed: bool = False, in_colour: bool = False) -> Html:
+    """Of a length from 0 to 1, or if it is `signed`, from −1 to 1 about the middle.
+
+    Its colours are those of two classes.
+    """
     length = abs(share) * (50 if signed else 100)
     start = (50 - length * (share < 0)) * signed
-    kind = ("negative" if share < 0 else "positive") if signed else "plain"
+    kind = ("negative" if share < 0 else "positive") if in_colour else "plain"
     fill = tag("span", kind=kind, style=f"margin-left:{start:.1f}%;width:{length:.1f}%")
     return tag("span", fill, kind="bar signed" if signed else "bar")

@@ -28,7 +28,7 @@ from marginviz.scene.scene import Scene
 #: From TeX to SVG.
 Typesetter = Callable[[str], bytes]
 #: The most weights in one table, in each of several, and the most tables.
-_MOST_WEIGHTS, _MOST_OF_EACH, _MOST_SCORES = 30, 10, 12
+_MOST_WEIGHTS, _MOST_OF_EACH, _MOST_SCORES = 24, 15, 12
 
 
 def model_section(state: FitState, typeset: Typesetter) -> Html:
@@ -115,7 +115,10 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Bias b", "Free." if model.bias == "free" else "Penalised, like a weight."
     if not model.is_linear:
         kernel = model.kernel_type
-        yield "Kernel", f"{kernel.describe(**model.options_of(kernel))}. {kernel.description}"
+        yield (
+            "Kernel",
+            f"{kernel.title}: {kernel.describe(**model.options_of(kernel))}. {kernel.description}",
+        )
     if not scene.is_binary:
         yield "Several classes", f"{model.scheme_type.title}."
     if not scene.is_text:
@@ -184,7 +187,7 @@ def _weights(scene: Scene, fit: Result, k: int, caption: str, spread: Floats, mo
             isolated(names[j]),
             number(comparable[j], 4),
             *[number(w[j], 6)] * (not scene.is_text),
-            bar(comparable[j] / largest, signed=True),
+            bar(comparable[j] / largest, signed=True, in_colour=scene.is_binary),
         ]
         for j in order
     ]

@@ -38,7 +38,7 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
         [
             _row_name(scene, int(k)),
             isolated(training.class_names[training.labels[k]]),
-            *(number(training.X[k, j], 5) for j in range(len(features))),
+            *(number(training.X[k, j], 4) for j in range(len(features))),
             f"{influence.flips[k]:,}",
             number(influence.values[k]),
             bar(influence.values[k] / influence.values[strongest[0]]),
@@ -57,8 +57,9 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
         ),
         table(headings, rows) if rows else "",
         note(
-            f"Of the {counted(len(training), f'training {noun}')}, {idle:,} can each go without",
-            f"changing the fit. The leave-one-out error is {influence.error_rate:.1%}",
+            f"{idle:,} of the {len(training):,} training {noun}s can each go and change nothing."
+            * bool(idle),
+            f"The leave-one-out error is {influence.error_rate:.1%}",
             f"({influence.errors:,} wrong).",
             f"{counted(influence.uncertified, 'refit')} could not be proved optimal."
             * bool(influence.uncertified),
@@ -93,7 +94,7 @@ def _facts(state: FitState) -> Iterator[tuple[str, str]]:
         rows = scene.table_source
         yield (
             "Source",
-            f"{size} {'It is built into marginviz.' if rows.recipe else rows.table.note}",
+            f"{size} {'It is built into marginviz.' * bool(rows.recipe)}",
         )
         yield "Features", listed(source.feature_names)
         if rows.columns.weight is not None:
@@ -109,6 +110,8 @@ def _facts(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Test set", "None."
     if source.skipped_count:
         yield "Left out", source.skipped_note or f"{counted(source.skipped_count, noun)}."
+    if (others := len(source.contents) - len(dataset) - source.skipped_count) > 0:
+        yield "Not chosen", f"{counted(others, noun)} of other classes."
 
 
 def _edits(source: TableSource) -> Html:
