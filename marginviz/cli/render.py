@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--step", metavar="N", type=int, help="the lesson's step, from 1")
     parser.add_argument("--view", choices=(*SUBJECTS, SCORES), help="what a still picture shows")
     parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels, such as 1440x960")
+    parser.add_argument("--title", metavar="TEXT", default="", help="a title above the picture")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -52,6 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--view applies only to {', '.join(_STILLS)}. Leave it out.")
     if arguments.size and not (animated or suffix in _STILLS):
         raise InputError("--size applies only to pictures. Leave it out.")
+    if arguments.title and not (animated or suffix in _STILLS):
+        raise InputError("--title applies only to pictures. Leave it out.")
     if suffix != SUFFIX and arguments.source and is_same_file(path, Path(arguments.source)):
         raise InputError(f"“{path.name}” is the source, and would be lost. Give another name.")
     size = (arguments.size or (ANIMATION_SIZE if animated else PICTURE_SIZE)).checked(
@@ -65,7 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
     if suffix == SUFFIX:
         save_scene(scene, path)
     elif animated:
-        write_atomically(path, render_animation(scene, size))
+        write_atomically(path, render_animation(scene, size, arguments.title))
     else:
         state = fit_state_of(scene)
         if state.obstacle is NoFitReason.REFUSED:
@@ -73,7 +76,9 @@ def run(arguments: argparse.Namespace) -> None:
         if suffix in DOCUMENT_FORMATS:
             data = DOCUMENT_FORMATS[suffix](state)
         else:
-            data = render_picture(state, arguments.view or subjects[0], size, suffix)
+            data = render_picture(
+                state, arguments.view or subjects[0], size, suffix, arguments.title
+            )
         write_atomically(path, data)
     report_skipped(scene.source)
 

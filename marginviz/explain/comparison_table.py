@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +112,10 @@ def comparison_table(
         figures = columns.of(pin.classifier, pin.model, pin.source.dataset.training)
         fits.append(ComparedFit(name, pin, figures))
     for loss, classifier in (losses or {}).items():
-        model = with_option(scene.model.at_strength(scene.model.strength), "loss", loss)
+        count = classifier.scheme.class_count if isinstance(classifier, MulticlassClassifier) else 2
+        if count != len(training.class_names):
+            continue  # It is from before a class was added or emptied, and is being fitted again.
+        model = with_option(replace(scene.model, hard=False), "loss", loss)
         fits.append(ComparedFit(loss, loss, columns.of(classifier, model, training)))
     if left_out:
         rest = training.take(np.flatnonzero(~np.isin(training.rows, left_out.rows)))

@@ -54,24 +54,25 @@ def notebook_picture(scene: Scene, result: Result) -> bytes:
     return bytes(other_process.ask(_serve_picture, scene, result))
 
 
-def render_picture(state: FitState, title: str, size: Size, suffix: str) -> bytes:
+def render_picture(
+    state: FitState, title: str, size: Size, suffix: str, heading: str = ""
+) -> bytes:
     _start_without_display()
     from marginviz.gui.export.figure import ExportSubject, Figure
     from marginviz.gui.export.formats import PICTURE_FORMATS
 
-    with Figure(ExportSubject(state, title), size) as figure:
+    with Figure(ExportSubject(state, title, heading=heading), size) as figure:
         return PICTURE_FORMATS[suffix](figure)
 
 
-def render_animation(scene: Scene, size: Size) -> bytes:
+def render_animation(scene: Scene, size: Size, heading: str = "") -> bytes:
     if scene.is_text:
         raise InputError(NO_ANIMATION)
     _start_without_display()
     from marginviz.gui.export.formats import render_frames, to_gif
 
-    return to_gif(
-        render_frames((descent_frames if scene.is_descent else sweep_frames)(scene), size)
-    )
+    stills = (descent_frames if scene.is_descent else sweep_frames)(scene)
+    return to_gif(render_frames(stills, size, heading=heading))
 
 
 def _serve_window(scene: Scene) -> None:

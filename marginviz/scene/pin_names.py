@@ -54,7 +54,9 @@ def pin_names(scene: Scene) -> list[str]:
     for pin, own in zip(scene.pins, settings, strict=True):
         letter, step, given = _parts(pin)
         differing = [v for k, v in own.items() if any(each.get(k, v) != v for each in everyone)]
-        name = isolated(given) or ", ".join(filter(None, [step, *differing, _rows(pin, scene)]))
+        twins = [other for other, its in zip(scene.pins, settings, strict=True) if its == own]
+        rows = _rows(pin, scene, twins)
+        name = isolated(given) or ", ".join(filter(None, [step, *differing, rows]))
         name = name or ("by hand" if _is_drawn(pin) else pin.model.description)
         names.append(f"{letter}: {name}" if letter else name)
     return names
@@ -99,11 +101,11 @@ def _settings(model: ModelSpec, scene: Scene, by_hand: bool) -> dict[str, str]:
     return words
 
 
-def _rows(pin: Pin, scene: Scene) -> str:
-    """How its rows differ from the scene's or, if they are the same, from another pin's."""
+def _rows(pin: Pin, scene: Scene, twins: list[Pin]) -> str:
+    """How its rows differ from the scene's or else from those of a pin with its settings."""
     if before := _difference(pin.source, scene.source):
         return before[0]
-    others = (_difference(other.source, scene.source) for other in reversed(scene.pins))
+    others = (_difference(other.source, scene.source) for other in reversed(twins))
     return next((words[1] for words in others if words), "")
 
 

@@ -1,6 +1,7 @@
 """The plane or a view, laid out off screen at any size and painted onto any device."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 from types import TracebackType
 from typing import NamedTuple
@@ -9,27 +10,36 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStyleOptionGraphicsItem, QTableView, QWidget
 
-from marginviz.gui.export.table_chart import TableChart
+from marginviz.gui.export.heading import Heading, draw_centred
+from marginviz.gui.export.table_chart import ComparisonChart, TableChart
 from marginviz.gui.jobs.modal_job import ModalJob
 from marginviz.gui.panels.docks import make_view
+from marginviz.gui.plane.legend import marks_drawn
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.plane.tools import Toolbox
-from marginviz.gui.plots.chart import Chart
-from marginviz.gui.plots.drawing import draw_label
+from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.scatter import class_entries
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.compare_view import CompareView
+from marginviz.gui.views.loss_view import LossChart
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.theme import plain_font
 from marginviz.io.export_options import PLANE, SCORES, Size
 from marginviz.learn.errors import InputError
+from marginviz.learn.prose import isolated
 from marginviz.scene.fit_state import FitState
 
 
 class ExportSubject(NamedTuple):
-    """The plane, the scores of texts, or a view by its title, set up `like` one in the window."""
+    """The plane, the scores of texts, or a view by its title, set up `like` one in the window.
+
+    The `heading` is the user's own title for the picture.
+    """
 
     state: FitState
     title: str = PLANE
     like: QWidget | None = None
+    heading: str = ""
 
     def build(self) -> tuple[Workspace, Chart | View]:
         workspace = Workspace(self.state.scene, still=self.state)
@@ -40,6 +50,8 @@ class ExportSubject(NamedTuple):
 
             return workspace, MarginChart(workspace, interactive=False)
         view = make_view(self.title, workspace)
+        if isinstance(view, CompareView):
+            return workspace, ComparisonChart(view)
         if view.findChild(QTableView):
             return workspace, TableChart(
                 view, self.like.findChild(QTableView) if self.like else None
@@ -70,7 +82,7 @@ class Figure:
         size: Size,
         modal_job: ModalJob | None = None,
         *,
-        captioned: bool = False,
+        animated: bool = False,
     ) -> None:
         self._wait_until = modal_job.wait_until if modal_job else _wait_until
         self.size = size
@@ -79,7 +91,9 @@ class Figure:
         self._sheet = QWidget()
         self._sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._widget.setParent(self._sheet)
-        self._captioned = captioned or isinstance(self._widget, View)
+        self._animated = animated
+        self._captioned = animated or isinstance(self._widget, View | ComparisonChart)
+        self._heading = Heading(subject.heading, size.width / self.zoom)
         self.caption = ""
 
     def __enter__(self) -> "Figure":
@@ -115,19 +129,36 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(0, 0, *self.size), QColor(theme.paper))
         painter.scale(self.zoom, self.zoom)
-        top = 0.0
+        top = float(self._heading.height)
         for charts in self._rows:
             for chart in charts:
+                self._finish_legend(chart)
                 _paint_chart(painter, chart, QPointF(chart.x() - charts[0].x(), top))
             top += charts[0].height()
+        sheet = QRectF(QPointF(), QSizeF(*self.size) / self.zoom)
+        painter.setClipRect(sheet)
+        self._heading.draw(painter, self._workspace.state, theme)
         if self.caption:
-            sheet = QRectF(QPointF(), QSizeF(*self.size) / self.zoom)
-            painter.setClipRect(sheet)
-            painter.setFont(plain_font())
-            shrink = 0.96 * sheet.width() / painter.fontMetrics().horizontalAdvance(self.caption)
-            painter.translate(sheet.width() / 2, top)
-            painter.scale(min(shrink, 1), min(shrink, 1))
-            draw_label(painter, self.caption, QPointF(), theme.ink, (0.5, 0))
+            draw_centred(painter, self.caption, plain_font(), sheet.width(), top, theme.ink)
+
+    def _finish_legend(self, chart: Chart) -> None:
+        """The label column's name, and just what is drawn. In an animation nothing may shift."""
+        state = self._workspace.state
+        classes = class_entries(state.scene.dataset, chart.theme, state.scene.split)
+        if isinstance(chart, Plane):
+            entries, absent = chart.legend.entries(), chart.legend.absent(chart.area)
+        else:
+            entries = classes if isinstance(chart, LossChart) else chart.legend_entries
+            if entries[:1] != classes[:1]:
+                return
+            is_drawn = marks_drawn(state)
+            absent = [each for each in entries[len(classes) :] if not is_drawn.get(each.text, True)]
+        heading = LegendEntry(f"{isolated(state.scene.source.label_name)}:", None)
+        shown = [replace(each, key=None, is_blank=each in absent) for each in entries]
+        shown = [each for each in shown if self._animated or not each.is_blank]
+        has_classes = any(each not in absent for each in entries[: len(classes)])
+        chart.set_legend([heading] * has_classes + shown)
+        chart.lay_out()
 
     @property
     def _charts(self) -> list[Chart]:
@@ -143,6 +174,7 @@ class Figure:
         widget = self._widget
         width, height = (round(side / self.zoom) for side in self.size)
         height -= round(1.4 * QFontMetrics(plain_font()).height()) if self._captioned else 0
+        height = max(1, height - self._heading.height)
         for chart in self._charts:
             chart.setMinimumSize(1, 1)
         widget.resize(width, height)
@@ -159,6 +191,10 @@ class Figure:
             self._wait_until(lambda: widget.settled)
             self.caption = widget.footnote
         self._wait_until(lambda: self._workspace.settled)
+        if isinstance(widget, ComparisonChart):
+            widget.table_view.set_active(True)
+            self._wait_until(lambda: widget.table_view.settled)
+            self.caption = widget.table_view.footnote
         QCoreApplication.sendPostedEvents()
 
 

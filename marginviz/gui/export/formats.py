@@ -133,15 +133,15 @@ def _screen_resolution() -> int:
 
 
 def render_frames(
-    stills: Iterator[Still], size: Size, modal_job: ModalJob | None = None
+    stills: Iterator[Still], size: Size, modal_job: ModalJob | None = None, heading: str = ""
 ) -> list[QImage]:
     first, images = next(stills), []
     scene = first.state.scene
     # A range that the user chose on the axes of one fit means nothing on those of another.
     if first.framing.follows_fit:
         scene = edits.with_display(scene, view=fitted_view(scene, first.framing))
-    subject = ExportSubject(replace(first.state, scene=scene))
-    with Figure(subject, size, modal_job, captioned=True) as figure:
+    subject = ExportSubject(replace(first.state, scene=scene), heading=heading)
+    with Figure(subject, size, modal_job, animated=True) as figure:
         for still in itertools.chain([first], stills):
             figure.show(still.state, still.caption)
             images.append(to_image(figure))

@@ -1,30 +1,51 @@
-"""Choosing what to export, and how large."""
+"""Choosing what to export, its title, and how large."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, to_image
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.widgets.controls import ComboBox, SegmentedButtons
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.labels import describe, label
 from marginviz.gui.widgets.layouts import row
 from marginviz.io.export_options import LARGEST_SIDE, PICTURE_SIZE, SMALLEST_SIDE, Size
 from marginviz.learn.errors import InputError
 
 _PREVIEW = Size(540, 360)
+_TYPING_MS = 300
 _Button = QDialogButtonBox.StandardButton
 
 
 class PictureDialog(QDialog):
-    def __init__(self, subjects: list[ExportSubject], parent: QWidget) -> None:
+    """An animation has only its title to choose. Its preview is the fit on show."""
+
+    def __init__(
+        self, subjects: list[ExportSubject], parent: QWidget, *, animated: bool = False
+    ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Export a picture")
+        self.setWindowTitle("Export an animation" if animated else "Export a picture")
         self._subjects = subjects
         self.suffix = next(iter(PICTURE_FORMATS))
         titles = [(k, subject.title.capitalize(), "") for k, subject in enumerate(subjects)]
         self.what = ComboBox("What to export", "", titles)
+        self.heading = QLineEdit(placeholderText="None")
+        describe(self.heading, "Title", "It stands above the line that names the model.")
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing.timeout.connect(self._preview)
+        self.heading.textEdited.connect(lambda: self._typing.start())
+        self.finished.connect(self._typing.stop)
+        #: Whether the picture is for the clipboard, and not for a file.
+        self.is_copy = False
         self.format = SegmentedButtons(
             (suffix, suffix[1:].upper(), "") for suffix in PICTURE_FORMATS
         )
@@ -42,13 +63,20 @@ class PictureDialog(QDialog):
         self.preview.setFixedSize(*_PREVIEW)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.buttons.button(_Button.Ok).setText("Export…")
+        self.copy = self.buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy.setAutoDefault(False)
+        self.copy.setVisible(not animated)
+        self.copy.clicked.connect(self._copy)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow(self.preview)
+        form.addRow("Title", self.heading)
         form.addRow("What", self.what)
         form.addRow("Format", self.format)
         form.addRow("Size", row(self.sides[0], label("×"), self.sides[1], label("pixels"), None))
+        for line in range(2, form.rowCount()):
+            form.setRowVisible(line, not animated)
         form.addRow(self.buttons)
         self.what.chosen.connect(self._preview)
         self.format.chosen.connect(self._choose_format)
@@ -56,11 +84,15 @@ class PictureDialog(QDialog):
 
     @property
     def subject(self) -> ExportSubject:
-        return self._subjects[self.what.currentIndex()]
+        return self._subjects[self.what.currentIndex()]._replace(heading=self.heading.text())
 
     @property
     def chosen_size(self) -> Size:
         return Size(*(box.value() for box in self.sides))
+
+    def _copy(self) -> None:
+        self.is_copy = True
+        self.accept()
 
     def _choose_format(self, suffix: str) -> None:
         self.suffix = suffix
@@ -69,7 +101,9 @@ class PictureDialog(QDialog):
         size, sharpness = self.chosen_size, self.devicePixelRatioF()
         shrink = sharpness * min(_PREVIEW.width / size.width, _PREVIEW.height / size.height)
         export = self.buttons.button(_Button.Ok)
+        self._typing.stop()
         export.setEnabled(True)
+        self.copy.setEnabled(True)
         self.preview.setText("No preview yet.")
         with modal_job(self, "Working out the picture…") as background:
             try:
@@ -79,6 +113,7 @@ class PictureDialog(QDialog):
             except InputError as error:
                 self.preview.setText(str(error))
                 export.setEnabled(False)
+                self.copy.setEnabled(False)
             else:
                 pixmap.setDevicePixelRatio(sharpness)
                 self.preview.setPixmap(pixmap)

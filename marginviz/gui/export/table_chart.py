@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTableView
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.views.compare_view import CompareView
 from marginviz.gui.views.view import View
 from marginviz.learn.prose import counted
 
@@ -18,10 +19,12 @@ _FEWEST_COLUMNS, _MOST_COLUMNS = 8, 60
 
 
 class TableChart(Chart):
+    fewest_columns = _FEWEST_COLUMNS
+
     def __init__(self, view: View, like: QTableView | None) -> None:
         """The rows are sorted as in the table that it is `like`."""
         super().__init__(view.workspace.theme)
-        self._view, table = view, view.findChild(QTableView)
+        self.table_view, table = view, view.findChild(QTableView)
         assert table is not None
         self._model = table.model()
         view.setParent(self)
@@ -34,20 +37,18 @@ class TableChart(Chart):
         self.up.hide()
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
-        self._view.refresh()
-        metrics, count = painter.fontMetrics(), self._model.rowCount()
+        metrics = painter.fontMetrics()
         line = metrics.height() + 5
-        room = int(area.height // line) - 2
-        rows = self._rows(min(count, room))
+        rows, count, column_count = self._cells(int(area.height // line) - 2)
         widths = [
             max(map(metrics.horizontalAdvance, cells)) + _GUTTER
             for cells in zip(*rows, strict=True)
         ]
         fitting = sum(right * _SMALLEST_ZOOM <= area.width for right in accumulate(widths))
-        widths = widths[: max(fitting, _FEWEST_COLUMNS)]
+        widths = widths[: max(fitting, self.fewest_columns)]
         left_out = (
             (count + 1 - len(rows), "row"),
-            (self._model.columnCount() - len(widths), "column"),
+            (column_count - len(widths), "column"),
         )
         more = [counted(number, f"more {noun}") for number, noun in left_out if number]
         height = line * (len(rows) + bool(more))
@@ -64,10 +65,25 @@ class TableChart(Chart):
             corner = QPointF(sum(widths), (len(rows) + 0.5) * line)
             draw_label(painter, "and " + " and ".join(more), corner, self.theme.muted, (1, 0.5))
 
-    def _rows(self, count: int) -> list[list[str]]:
+    def _cells(self, room: int) -> tuple[list[list[str]], int, int]:
+        """The headings and the first rows, and how many rows and columns there are in all."""
+        self.table_view.refresh()
         model, places = self._model, range(self._model.columnCount())[:_MOST_COLUMNS]
         headings = [str(model.headerData(k, Qt.Orientation.Horizontal)) for k in places]
-        return [
-            headings,
-            *([str(model.index(line, k).data()) for k in places] for line in range(count)),
-        ]
+        lines = range(min(model.rowCount(), room))
+        rows = [[str(model.index(line, k).data()) for k in places] for line in lines]
+        return [headings, *rows], model.rowCount(), model.columnCount()
+
+
+class ComparisonChart(TableChart):
+    """Every fit with all its figures and their changes, where the view has those of one."""
+
+    fewest_columns = 11
+
+    def __init__(self, view: CompareView) -> None:
+        super().__init__(view, None)
+        self._compare = view
+
+    def _cells(self, room: int) -> tuple[list[list[str]], int, int]:
+        rows = self._compare.comparison.rows()
+        return rows, len(rows) - 1, len(rows[0])

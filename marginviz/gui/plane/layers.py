@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from marginviz.gui.plane.level_sets import (
@@ -14,25 +15,24 @@ from marginviz.gui.plane.level_sets import (
     Shading,
     StraightLevels,
 )
+from marginviz.gui.plane.line_labels import LineLabels, Placing
+from marginviz.gui.plane.other_lines import OtherLine, loss_lines, pin_lines, without_pen
 from marginviz.gui.plane.point_marks import PointMarks
 from marginviz.gui.plane.regions import Regions
 from marginviz.gui.plots.drawing import (
     DASHED,
     DOTTED,
-    draw_along,
     draw_segments,
-    evenly,
     pen,
     polygon,
 )
 from marginviz.gui.plots.glyphs import stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.scatter import Scatter, in_use_glyph
+from marginviz.gui.plots.scatter import Scatter, draw_selection, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
-from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.probabilities import probability_obstacle
 from marginviz.learn.prose import counted, number
 from marginviz.learn.schemes import ClassSplit
@@ -43,8 +43,6 @@ _PROBABILITIES = 0.01, 0.1, 0.25, 0.75, 0.9, 0.99
 _NO_OTHERS = "other fits can be drawn only on a slice"
 #: How far along the boundary w stands.
 _ARROW_PLACE = 0.14
-_LONGEST_NAME = 40
-_SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
 
 class Layers:
@@ -61,6 +59,7 @@ class Layers:
         self._is_sliced = isinstance(self._projection, SliceProjection)
         self._has_probabilities = not probability_obstacle(self._state.scene.model)
         self._has_margins = workspace.scene.shows_margins
+        self._workspace, self._labels = workspace, LineLabels(painter, scatter)
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
@@ -93,6 +92,7 @@ class Layers:
         scatter.draw(painter, theme)
         if scatter.is_dense:
             marks.draw_violations(line)
+        draw_selection(painter, scatter, self._workspace)
         marks.draw_crosses_and_solid_rings()
         if scatter.is_crowded:
             self._draw_lines(levels, line)
@@ -106,15 +106,28 @@ class Layers:
         if self._display.snap:
             self._draw_grid()
 
-    def _levels(self, classifier: Classifier, *, is_fit: bool = False) -> LevelSets | None:
-        on_plane = _on_plane(classifier, self._split, self._projection, is_fit)
-        return level_sets(on_plane, self._area) if on_plane else None
+    def draw_labels(self, notes: list[str], *, left: bool) -> None:
+        """Last of all, so that the lines' names keep off these notes in a bottom corner."""
+        metrics, (width, height) = self._painter.fontMetrics(), self._area.size
+        for line, note in enumerate(notes, 1):
+            length, top = metrics.horizontalAdvance(note) + 10, height - 4 - line * metrics.height()
+            self._labels.keep_clear(QRectF(0 if left else width - length, top, length, height))
+        self._labels.draw(translucent(self._theme.paper, 0.97))
 
-    def _draw_other(self, classifier: Classifier, stroke: QPen, name: str = "") -> LevelSets | None:
+    def _levels(self, classifier: Classifier, *, is_fit: bool = False) -> LevelSets | None:
+        return levels_of(classifier, self._split, self._projection, self._area, is_fit=is_fit)
+
+    def _draw_level(
+        self, levels: LevelSets, stroke: QPen, level: float, name: str, placing: Placing
+    ) -> None:
+        levels.draw(self._painter, stroke, level)
+        self._labels.add(levels.paths(level), name, stroke.color().name(), placing)
+
+    def _draw_other(self, classifier: Classifier, stroke: QPen) -> LevelSets | None:
         """Any but the fit on show. A view that was made for that fit cannot show another whole."""
         levels = self._levels(classifier)
         if levels:
-            levels.draw(self._painter, stroke, name=name)
+            levels.draw(self._painter, stroke)
         note = _ONLY_CUTS if levels else _NO_OTHERS
         # While the axes are held, for a drag or an animation, the plane says so itself.
         is_said = self._is_held or note in self.notes or (levels and self._state.shared_projection)
@@ -139,14 +152,16 @@ class Layers:
             (before if shows("boundary") else None, before_pen(theme), ""),
             (state.target if shows("target") else None, target_pen(theme), ""),
         ):
-            if classifier:
-                self._draw_other(classifier, stroke, name)
+            if classifier and (other := self._draw_other(classifier, stroke)):
+                self._labels.add(other.paths(), name, stroke.color().name(), Placing.BESIDE)
         if levels and state.shown and state.shown.has_line:
             self._draw_fit(levels)
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
             if line and shows("arrow") and state.scene.hand is None and state.scene.is_planar:
-                line.draw_w(self._painter, theme, start + _ARROW_PLACE * (end - start))
+                line.draw_w(self._painter, theme, foot := start + _ARROW_PLACE * (end - start))
+                box = QRectF(QPointF(*foot), QPointF(*foot + ARROW_LENGTH * line.normal))
+                self._labels.keep_clear(box.normalized().adjusted(-16, -8, 16, 8))
 
     def _draw_fit(self, levels: LevelSets) -> None:
         theme, shows = self._sides, self._display.shows
@@ -167,30 +182,29 @@ class Layers:
             lines[-1] = shows("boundary"), 0, pen(theme.muted, 1.2), ""
             name = f"threshold f = {number(threshold)}"
             lines.append((shows("boundary"), threshold, pen(theme.ink, 2.4), name))
+        room = 1.5 * self._painter.fontMetrics().height()
         for shown, level, stroke, name in lines:
             if not shown:
                 continue
             if self._scatter.is_crowded:  # A line would be lost among its own colour.
                 outline = pen(translucent(theme.paper, 0.75), stroke.widthF() + 2)
                 levels.draw(self._painter, outline, level)
-            levels.draw(self._painter, stroke, level, name)
+            # The legend names curves. The margin lines' names would pile up on a narrow margin.
+            is_named = isinstance(levels, StraightLevels) and (
+                level in (0, threshold) or levels.steepness * room <= 1
+            )
+            self._draw_level(levels, stroke, level, name * is_named, Placing.BESIDE)
         if shows("boundary") and not levels.paths(threshold):
             self.notes.append("the boundary is out of view")
 
     def _draw_probabilities(self, levels: LevelSets) -> None:
         """Contours of the positive side's. Those that would crowd the boundary are left out."""
-        taken = self._area.pixels(self._projection.places(self._state.scene.dataset)[:500])
-        if isinstance(levels, StraightLevels) and levels.paths():
-            start, end = levels.paths()[0]
-            foot = start + _ARROW_PLACE * (end - start)
-            taken = np.vstack([taken, np.linspace(foot, foot + ARROW_LENGTH * levels.normal, 4)])
         for share in _PROBABILITIES:
             level = math.log(share / (1 - share))
             if isinstance(levels, StraightLevels) and abs(level) < 16 * levels.steepness:
                 continue
             stroke = pen(self._sides.of_score(level), 1)
-            levels.draw(self._painter, stroke, level)
-            taken = self._write_on(levels, f"p = {share:g}", stroke, taken, level)
+            self._draw_level(levels, stroke, level, f"p = {share:g}", Placing.ANYWHERE)
 
     def _draw_comparisons(self) -> None:
         """Resamples, pins, other losses, and the fit without some points."""
@@ -201,44 +215,23 @@ class Layers:
             self._draw_other(classifier, pen(translucent(theme.ink, 0.2)))
         if fits.fan:
             self.notes.append(f"thin lines: fits to {len(fits.fan)} resamples of the points")
-        named = [(pin.label, pin.classifier, pen(theme.target, 1.6)) for pin in scene.pins]
-        named += [(k, each, pen(loss_colour(theme, k), 1.8)) for k, each in fits.losses.items()]
+        lines = pin_lines(scene, theme) + loss_lines(self._workspace)
         if fits.without:
             count, remaining = fits.without
-            name = (
-                "without this point" if count == 1 else f"without these {counted(count, 'point')}"
-            )
             if remaining is None:
-                self.notes.append(f"{name} there is no line")
+                what = "this point" if count == 1 else f"these {counted(count, 'point')}"
+                self.notes.append(f"without {what} there is no line")
             else:
-                named.append((name, remaining, pen(theme.alert, 2.2, DASHED)))
+                lines.append(OtherLine("without", remaining, without_pen(theme)))
         elif "without" in self._display.comparisons and not fits.cause:
-            self.notes.append("point at a point to see the line without it")
-        drawn = [(name, self._draw_other(each, stroke), stroke) for name, each, stroke in named]
-        taken = self._area.pixels(self._projection.places(scene.dataset)[:500])
-        for name, levels, stroke in drawn:
-            if levels:
-                taken = self._write_on(levels, name[:_LONGEST_NAME], stroke, taken)
-
-    def _write_on(
-        self, levels: LevelSets, name: str, stroke: QPen, taken: Floats, level: float = 0
-    ) -> Floats:
-        """On the longest path, where it is straight and uncrowded. Returns the pixels now taken."""
-        span = int(self._painter.fontMetrics().horizontalAdvance(name) + 8) // _SPACING + 1
-        path = evenly(max(levels.paths(level), key=len, default=np.zeros((1, 2))), _SPACING)
-        if len(path) < span + 6:
-            return taken
-        starts = np.unique(np.linspace(2, len(path) - span - 3, _MOST_TRIED).astype(int))
-        covered = path[starts[:, None] + np.linspace(0, span, 7).astype(int)]
-        distances = np.linalg.norm(covered[:, :, None] - taken, axis=-1)
-        room = distances.min(axis=(1, 2), initial=_ENOUGH_ROOM)
-        edge = np.minimum(covered, self._area.size - covered).min(axis=(1, 2))
-        bend = np.hypot(*((covered[:, 0] + covered[:, -1]) / 2 - covered[:, 3]).T)
-        best = covered[np.round(np.minimum(room, 2 * edge) - bend, 1).argmax()]
-        middle, along = (best[0] + best[-1]) / 2, best[-1] - best[0]
-        backing = translucent(self._theme.paper, 0.97)
-        draw_along(self._painter, name, middle, along, stroke.color().name(), backing)
-        return np.vstack([taken, best])
+            hint = "point at a point to see the line without it"
+            self.notes += [hint] * self._workspace.gives_hints
+        for tag, classifier, stroke, margin_stroke in lines:
+            if levels := self._draw_other(classifier, stroke):
+                self._labels.add(levels.paths(), tag, stroke.color().name())
+                if margin_stroke:
+                    for level in (-1, 1):
+                        self._draw_level(levels, margin_stroke, level, "", Placing.AT_EDGE)
 
     def _draw_grid(self) -> None:
         """The grid that points snap to."""
@@ -253,6 +246,19 @@ class Layers:
             starts[:, axis] = ends[:, axis] = places
             draw_segments(painter, pen(translucent(self._theme.muted, 0.16)), starts, ends)
         painter.restore()
+
+
+def levels_of(
+    classifier: Classifier,
+    split: ClassSplit | None,
+    projection: Projection,
+    area: PlotArea,
+    *,
+    is_fit: bool = False,
+) -> LevelSets | None:
+    """None for a score that this plane cannot show."""
+    on_plane = _on_plane(classifier, split, projection, is_fit)
+    return level_sets(on_plane, area) if on_plane else None
 
 
 def level_sets(on_plane: Classifier, area: PlotArea) -> LevelSets:
@@ -277,10 +283,6 @@ def _on_plane(
     if is_fit:
         return projection.restrict_fit(part)
     return projection.restrict(part) if projection.draws_fit else None
-
-
-def loss_colour(theme: Theme, loss: str) -> str:
-    return theme.assorted[list(LOSSES).index(loss) % len(theme.assorted)]
 
 
 def target_pen(theme: Theme) -> QPen:

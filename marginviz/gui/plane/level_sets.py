@@ -12,7 +12,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from marginviz.gui.plots.drawing import (
-    draw_along,
     draw_arrow,
     draw_label,
     image_of,
@@ -72,8 +71,7 @@ class LevelSets(ABC):
     def _trace(self, level: float) -> list[Floats]: ...
 
     @abstractmethod
-    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
-        """The name is written where the line has an end to carry it."""
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None: ...
 
     @abstractmethod
     def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None: ...
@@ -131,16 +129,11 @@ class StraightLevels(LevelSets):
                 return []
         return [through + np.outer((first, last), along)] if first < last else []
 
-    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None:
         for start, end in self.paths(level):
-            length = math.dist(start, end)
-            along = (end - start) / length
+            along = (end - start) / math.dist(start, end)
             painter.setPen(stroke)
             painter.drawLine(QPointF(*(start - 9 * along)), QPointF(*(end + 9 * along)))
-            # The margin lines' names would pile up on a narrow margin.
-            crowded = level != 0 and self.steepness * 1.5 * painter.fontMetrics().height() > 1
-            if name and length > 140 and not crowded:
-                draw_along(painter, name, end - 64 * along, along, stroke.color().name())
 
     def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         normal, middle = self.normal if self.steepness else np.array([1.0, 0.0]), self.area.middle
@@ -178,7 +171,7 @@ class ContourLevels(LevelSets):
     def _trace(self, level: float) -> list[Floats]:
         return [np.asarray(path) for path in self._tracer.lines(level)]
 
-    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None:
         painter.setPen(stroke)
         for path in self.paths(level):
             painter.drawPolyline(polygon(path))

@@ -30,17 +30,29 @@ from marginviz.gui.widgets.theme import Theme, plain_font, resized
 from marginviz.learn.arrays import Floats
 from marginviz.scene.display import ViewRange
 
-_SYMBOL_WIDTH, _GAP, _LONGEST_TEXT = 18, 5, 170
+_SYMBOL_WIDTH, _LONG_SYMBOL_WIDTH, _GAP, _LONGEST_TEXT = 18, 30, 5, 170
 
 
 @dataclass(frozen=True)
 class LegendEntry:
-    """The symbol is a marker, a line, or the colour of an arrow. One with a `key` is a button."""
+    """The symbol is a marker, a line, or the colour of an arrow. A heading has none.
+
+    One with a `key` is a button. A blank one only keeps its place.
+    """
 
     text: str
-    symbol: Glyph | QPen | str
+    symbol: Glyph | QPen | str | None
     key: int | None = None
     is_chosen: bool = False
+    is_blank: bool = False
+
+    @property
+    def symbol_width(self) -> int:
+        """A line has room for its whole pattern, and the start of the next."""
+        if not isinstance(self.symbol, QPen):
+            return _SYMBOL_WIDTH * (self.symbol is not None)
+        period = sum(self.symbol.dashPattern()) * self.symbol.widthF()
+        return _LONG_SYMBOL_WIDTH if period > _SYMBOL_WIDTH - 2 else _SYMBOL_WIDTH
 
 
 class Legend:
@@ -53,11 +65,11 @@ class Legend:
         row_height, across, row = metrics.height() + 4, 0.0, 0
         for entry in entries:
             # A class's sign comes after its name, and must not be cut off.
-            room = int(width) - _SYMBOL_WIDTH - 4 if isinstance(entry.symbol, QPen) else 0
+            room = int(width) - entry.symbol_width - 4 if isinstance(entry.symbol, QPen) else 0
             text = metrics.elidedText(
                 entry.text, Qt.TextElideMode.ElideMiddle, max(room, _LONGEST_TEXT)
             )
-            needed = _SYMBOL_WIDTH + metrics.horizontalAdvance(text) + 4
+            needed = entry.symbol_width + metrics.horizontalAdvance(text) + 4
             needed += 4 * (entry.key is not None)
             if across and across + needed > width:
                 across, row = 0.0, row + 1
@@ -73,20 +85,22 @@ class Legend:
     def draw(self, painter: QPainter, theme: Theme) -> None:
         painter.setFont(self._font)
         for entry, box in self._placed:
+            if entry.is_blank:
+                continue
             text, symbol, left = entry.text, entry.symbol, QPointF(box.left(), box.center().y())
-            colour = theme.ink if entry.is_chosen else theme.muted
+            colour = theme.ink if entry.is_chosen or symbol is None else theme.muted
             if entry.key is not None:
                 painter.setPen(pen(theme.accent if entry.is_chosen else theme.border))
                 painter.setBrush(theme.tint(theme.accent, 0.14 * entry.is_chosen))
                 painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -1.5), 5, 5)
                 left += QPointF(2, -0.5)
-            right = left + QPointF(_SYMBOL_WIDTH - 2, 0)
+            right = left + QPointF(entry.symbol_width - 2, 0)
             if isinstance(symbol, Glyph):
                 symbol.draw(painter, (left + right) / 2)
             elif isinstance(symbol, QPen):
                 painter.setPen(symbol)
                 painter.drawLine(left, right)
-            else:
+            elif symbol is not None:
                 tail, tip = np.array([left.toTuple(), right.toTuple()])
                 draw_arrow(painter, symbol, tail, tip, 1.5)
             draw_label(painter, text, right, colour, (0, 0.5))
@@ -172,6 +186,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             self._entries = entries
             self._flow_legend()
 
+    @property
+    def legend_entries(self) -> list[LegendEntry]:
+        return self._entries or []
+
     def set_caption(self, caption: str) -> None:
         """One line under the legend, that says what the chart shows."""
         if caption != self.caption:
@@ -225,6 +243,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._legend_strip.setMinimumHeight(height)
         self._legend_strip.setMaximumHeight(height)
         self._legend_strip.update()
+
+    def lay_out(self) -> None:
+        """At once, for a chart that is painted before Qt would get round to it."""
+        self._grid.layout.activate()
 
     def _draw_legend(self, painter: QPainter) -> None:
         self._legend.draw(painter, self.theme)

@@ -56,6 +56,12 @@ class PlainTable(QTableWidget):
         self.model().blockSignals(False)
         self.model().layoutChanged.emit()
 
+    def fit_height(self) -> None:
+        """Be just as high as the rows, for a page that scrolls as a whole."""
+        rows = self.rowCount() * self.verticalHeader().defaultSectionSize()
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentRow() >= 0:
             self.chosen.emit(self.currentRow())

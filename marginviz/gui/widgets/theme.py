@@ -43,6 +43,11 @@ class Theme:
         "#c2183c",
         "#946c00",
     )
+    #: By `Pin.colour`. Each is clear of the others, and of all the classes'.
+    pins: tuple[str, ...] = (
+        *("#8a3fd1", "#1f7a1f", "#d6157e", "#00666b"),
+        *("#5c5200", "#2f4bff", "#a31212", "#b800b8"),
+    )
     #: How much larger than usual type and lines are.
     zoom: float = 1.0
 
@@ -122,6 +127,7 @@ DARK = Theme(
     highlight="#d9b310",
     alert="#ff6b81",
     assorted=("#a6afbf", "#c9b037", "#3fd0a4", "#f08bd0", "#8fabff", "#ff6b81", "#e3cf5f"),
+    pins=("#b57bff", "#6fdc4a", "#ff5fb0", "#19dfe6", "#e8d9a0", "#7d8cff", "#ff5a3c", "#f25cff"),
 )
 
 
