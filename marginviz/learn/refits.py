@@ -11,6 +11,7 @@ from marginviz.learn.multiclass_result import SeparateResult
 from marginviz.learn.objective.joint_problem import JointProblem
 from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.result import Result
+from marginviz.learn.solvers.dense.leave_one_out import LeaveOneOut, leave_one_out
 from marginviz.learn.solvers.exact import solve_exact
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 
@@ -87,17 +88,24 @@ class _ProblemRefits:
 
     def without_each(self, rows: Indices) -> Floats:
         thetas = np.tile(self.theta, (len(rows), 1))
-        for k in np.flatnonzero(self.can_matter[rows]):
+        thetas[needed := self.can_matter[rows]] = np.nan
+        if needed.any() and self._together:
+            thetas[needed] = self._together.without_each(rows[needed])
+        for k in np.flatnonzero(np.isnan(thetas).any(axis=1)):
             thetas[k] = self.keeping(np.arange(len(self.can_matter)) != rows[k])
         return thetas
 
     def keeping(self, kept: Mask) -> Floats:
         checkpoint()
-        if kept.all():
+        if not self.can_matter[~kept].any():
             return self.theta
         solution = self._solve(np.flatnonzero(kept))
         self.uncertified += solution.remark is Remark.UNCERTIFIED
         return solution.theta
+
+    @cached_property
+    def _together(self) -> LeaveOneOut | None:
+        return leave_one_out(self._problem, self._result.solution)
 
     def _solve(self, rows: Indices) -> Solution:
         problem = self._problem
