@@ -15,7 +15,7 @@ import numpy as np
 
 from marginviz.data.readers import limits
 from marginviz.data.readers.cell_parsing import NO_VALUE
-from marginviz.data.readers.columns import common_unit, proven_marks
+from marginviz.data.readers.columns import common_unit, has_codes, proven_marks
 from marginviz.data.readers.context import Progress
 from marginviz.data.readers.dialect import Dialect, single_spaced
 from marginviz.data.readers.grid import Grid, TextColumn
@@ -106,8 +106,9 @@ class _Converter:
         self._numeric = [
             k
             for k, each in enumerate(cells)
-            if each.end_in_digits().any() and common_unit(each) == ""
+            if each.end_in_digits().any() and common_unit(each) == "" and not has_codes(each)
         ]
+        self._ranges = [_plain_range(cells[k]) for k in self._numeric]
         self._others = sorted(set(range(width)) - set(self._numeric))
         marks = proven_marks(TextColumn.joined([cells[k] for k in self._numeric]))
         # Beside semicolons, a point needs evidence as a comma does.
@@ -147,6 +148,9 @@ class _Converter:
         usable = (numbers <= LARGEST_VALUE) & (numbers >= -LARGEST_VALUE)
         if np.count_nonzero(usable) + gaps < numbers.size:
             raise _Untidy  # Such as nan(1), which is a number to pyarrow and a word to us.
+        for values, plain in zip(numbers, self._ranges, strict=True):
+            if plain and ((values < plain[0]) | (values >= plain[1])).any():
+                raise _Untidy
         return numbers, [TextColumn(batch.column(k)) for k in self._others]
 
     def _checked(self, cells: TextColumn) -> TextColumn:
@@ -161,6 +165,15 @@ class _Converter:
         if spellings.has(b".,"):
             raise _Untidy  # Its decimal mark and that of the plain numbers bear on each other.
         return cells.decoded()
+
+
+def _plain_range(sample: TextColumn) -> tuple[float, float] | None:
+    """For what may be an ID, the numbers with neither zeros in front nor too many digits."""
+    width = len(first := next(iter(sample)))
+    if width < 3 or not first.isdecimal() or sample.has(b".,"):
+        return None
+    has_one_width = sample.matches(rf"^(\d{{{width}}})?$").all()
+    return 10.0 ** (width - 1) if has_one_width else -np.inf, 1e15
 
 
 def _in_parallel(
