@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ ERROR = "error"
 #: The fields of `Metrics`, in words.
 CRITERIA = {ERROR: "error", "balanced_accuracy": "balanced accuracy", "roc_area": "ROC area"}
 #: Shortfalls are compared to this many decimals, since beyond them they differ by rounding.
-DECIMALS = 12
+_DECIMALS = 12
 
 
 class Folds(NamedTuple):
@@ -85,17 +86,17 @@ class CrossValidation:
         """The criterion, with a row per fold and a column per strength."""
         return self.metrics[..., Metrics._fields.index(self.criterion)]
 
-    @property
+    @cached_property
     def mean(self) -> Floats:
         """Over the folds so far, or NaN before the first. The error is that of all their rows."""
         shares = self.sizes if self.criterion == ERROR else np.ones(len(self.sizes))
         judged = shares @ self._done
         return np.asarray(shares @ np.nan_to_num(self.folds) / np.where(judged > 0, judged, np.nan))
 
-    @property
+    @cached_property
     def shortfall(self) -> Floats:
         """How far the mean is from perfect, so that less is better under every criterion."""
-        return np.round(self.mean if self.criterion == ERROR else 1 - self.mean, DECIMALS)
+        return np.round(self.mean if self.criterion == ERROR else 1 - self.mean, _DECIMALS)
 
     @property
     def spread(self) -> Floats:
@@ -105,12 +106,12 @@ class CrossValidation:
         spread[enough] = np.nanstd(self.folds[:, enough], axis=0, ddof=1)
         return spread
 
-    @property
+    @cached_property
     def standard_error(self) -> Floats:
         """That of the mean. The folds share training rows, so if anything it is too small."""
         return np.asarray(self.spread / np.sqrt(np.maximum(self._done.sum(axis=0), 1)))
 
-    @property
+    @cached_property
     def best(self) -> int | None:
         """The place of the best mean, once every fit is in. A tie goes to the smaller C."""
         if not self._done.all():
@@ -123,12 +124,15 @@ class CrossValidation:
         """The chosen strength, in the model's form."""
         return None if (best := self.best) is None else self.strengths[best]
 
-    @property
-    def noise_limit(self) -> float:
-        """The greatest shortfall that is within one standard error of the best. NaN till then."""
-        if (best := self.best) is None:
-            return np.nan
-        return float(self.shortfall[best] + self.standard_error[best]) + 10.0**-DECIMALS
+    def within_noise_of(self, winner: "CrossValidation") -> Mask:
+        """The strengths that are within one standard error of a finished model's best.
+
+        The larger of the two errors counts, as the winner's is 0 if its folds happen to agree.
+        """
+        noise = np.maximum(self.standard_error, winner.standard_error[winner.best])
+        return np.asarray(
+            self.shortfall <= winner.shortfall[winner.best] + noise + 10.0**-_DECIMALS
+        )
 
     @property
     def _done(self) -> Mask:

@@ -1,5 +1,6 @@
 """One model at a series of strengths: each fit's figures, and cross-validation to choose one."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from marginviz.learn.cross_validation import ERROR, CrossValidation, Folds, fit_
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.metrics import Metrics
-from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.result import Result
 from marginviz.learn.schemes import ClassSplit
@@ -28,11 +29,13 @@ class FitSummary:
 
     None stands for no test rows, or a loss without support vectors.
     Several classes have `parts`, which are not tested, and the narrowest of their margins.
+    `margin` is the one that was maximised: that of the features divided by their `units`.
     """
 
     model: ModelSpec
     status: Status
     classifier: Classifier
+    units: Floats
     margin: float
     support_vectors: int | None
     training: Metrics
@@ -45,11 +48,19 @@ class FitSummary:
         if isinstance(result, MulticlassResult):
             parts = dict(zip(result.scheme.splits, map(cls.of, result.parts), strict=True))
         has_support = result.problem.loss.has_support_vectors
+        units, margin = result.setup.scaling.unit, result.margin
+        if (
+            not parts
+            and result.model.scale != "none"
+            and (line := result.classifier.line) is not None
+        ):
+            margin = reciprocal(math.hypot(*line[:-1] * units))
         return cls(
             result.model,
             result.status,
             result.classifier,
-            min((part.margin for part in parts.values()), default=result.margin),
+            units,
+            min((part.margin for part in parts.values()), default=margin),
             int(np.count_nonzero(result.support)) if has_support else None,
             Metrics.of(result.classifier, result.dataset, result.evaluation),
             Metrics.of(result.classifier, test) if test else None,

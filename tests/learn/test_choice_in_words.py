@@ -39,6 +39,12 @@ def test_a_flat_curve_is_won_by_a_tie():
     )
 
 
+def test_a_winner_whose_folds_agree_is_not_taken_for_certain():
+    validation = judged([0.3, 0.105, 0.1, 0.2, 0.3])
+    validation.metrics[:, 2, 0] = 0.1
+    assert "0.1 to 1 are within" in doubts(validation)
+
+
 def test_nothing_is_said_too_soon_or_of_one_strength():
     assert describe_choice(judged([0.1, 0.2, 0.3, 0.4, np.nan])) == ""
     assert doubts(judged([0.1], (1,))) == ""

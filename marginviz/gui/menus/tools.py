@@ -1,4 +1,4 @@
-"""The commands that choose a class, a mouse tool, or setting the line by hand."""
+"""The commands that choose a class, a mouse tool, setting the line by hand, or a search."""
 
 from functools import partial
 
@@ -11,10 +11,12 @@ from marginviz.gui.panels.by_hand_bar import set_by_hand
 from marginviz.gui.plane.tools import TOOLS, Toolbox
 from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.search_view import SearchView, search_options
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu, literal
 from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.scene.edits import new_class_name
+from marginviz.scene.searches import RANKING
 
 _WIDEST_NAME = "not versicolor  "
 _BY_HAND = "Move the line yourself, and compare your objective with the optimum. Key: H"
@@ -27,7 +29,7 @@ class ToolsMenu(Menu):
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, window: QWidget) -> None:
         super().__init__("&Tools", window)
-        self._workspace, self._toolbox = workspace, toolbox
+        self._workspace, self._toolbox, self._window = workspace, toolbox, window
         self._source = workspace.scene.source
         self._shown: object = None
         hint = "A click adds this class, and a right-click the next."
@@ -47,6 +49,11 @@ class ToolsMenu(Menu):
         }
         self.addSeparator()
         self.by_hand = self.add_toggle("By &hand", partial(set_by_hand, workspace), "H")
+        self.addSeparator()
+        self.searches = {
+            kind: self.add("", partial(self._search, kind), None, explanation)
+            for kind, _, explanation in search_options("")
+        }
         styled(self, self._draw_icons)
         toolbox.changed.connect(self._refresh)
         workspace.document.changed.connect(self._refresh)
@@ -72,6 +79,14 @@ class ToolsMenu(Menu):
         self.by_hand.setEnabled(obstacle is None)
         self.by_hand.setToolTip(tip(obstacle or _BY_HAND))
         self.by_hand.setChecked(scene.hand is not None)
+        for kind, title, _ in search_options(scene.model.symbol):
+            text = f"&Rank {title.lower()}" if kind == RANKING else f"Search {title}"
+            self.searches[kind].setText(text)
+
+    def _search(self, kind: str) -> None:
+        self._workspace.view_requested.emit("Search")
+        if view := self._window.findChild(SearchView):
+            view.show_search(kind)
 
     def _name_classes(self) -> None:
         """After the classes that there are comes one that a click would begin."""

@@ -1,6 +1,7 @@
 """pyqtgraph's axis, with ticks that stay readable at any offset and a title in plain text."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -25,6 +26,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.logarithmic = self.whole = False
         #: Logarithmic on both sides of 0: position ±k stands for ±unit·10^k, and 0 for 0.
         self.mirrored, self.unit = False, 1.0
+        self._named: tuple[float, ...] | None = None
         self.set_theme(theme)
         self.setStyle(tickFont=font, tickAlpha=255, maxTextLevel=0, tickTextOffset=3)
         self.setStyle(hideOverlappingLabels=False if side == "left" else 12)
@@ -57,6 +59,25 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         elif self.orientation == "bottom" and height != self.fixedHeight:
             self.setHeight(height)
 
+    def name_places(self, values: Sequence[float]) -> None:
+        """From now on, position k stands for the k-th of these, as in a heat map."""
+        if tuple(values) != self._named:
+            self._named, self.picture = tuple(values), None
+            self.update()
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        if self._named is not None:
+            room = QFontMetrics(self._font).height() if self.orientation == "left" else 38
+            step = math.ceil(len(self._named) * room / max(pixels, 1)) or 1
+            step += step > 1 and step % 2  # In a grid of half decades, those are the round values.
+            return [(step, [*range(0, len(self._named), step)])]
+        if self._is_narrow:
+            decades = range(math.floor(low), math.ceil(high) + 1)
+            places = (k + math.log10(digit) for k in decades for digit in (1, 2, 5))
+            return [(1.0, [place for place in places if low <= place <= high])]
+        ticks: list[tuple[float, list[float]]] = super().tickValues(low, high, pixels)
+        return ticks
+
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         rough = abs(high - low) * self._room_per_tick(pixels) / max(pixels, 1)
         if not 0 < rough < math.inf:
@@ -65,13 +86,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [(max(step, 1.0) if self.logarithmic or self.whole else step, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._named is not None:
+            return [_short(self._named[round(place)], 2) for place in values]
         if self.mirrored:
             return [
                 _short(math.copysign(self.unit * 10.0 ** abs(k), k) if k else 0, 1)
                 for k in map(round, values)
             ]
         if self.logarithmic:
-            return [_short(10.0 ** round(value), 1) for value in values]
+            return [_short(10.0 ** (k if self._is_narrow else round(k)), 1) for k in values]
         offsets = [round((value - self._offset) / spacing) * spacing for value in values]
         largest = max(map(abs, offsets), default=0)
         if 1e5 <= largest < 1e8:  # In full they would run into the title.
@@ -104,6 +127,12 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def _room_per_tick(self, pixels: float) -> float:
         """A short upright axis packs them closer, or it would have only one."""
         return min(42, max(pixels / 5, 15)) if self.orientation == "left" else 62
+
+    @property
+    def _is_narrow(self) -> bool:
+        """Whether whole decades could leave a logarithmic axis across with a single tick."""
+        is_plain = self.logarithmic and not self.mirrored and self.orientation == "bottom"
+        return bool(is_plain and self.range[1] - self.range[0] < 2)
 
     @property
     def _offset(self) -> float:

@@ -52,6 +52,8 @@ class CurveChart(Chart):
         super().__init__(theme)
         self.places: Floats = np.empty(0)
         self.series: list[Series] = []
+        #: Whether the vertical axis must, unless it is logarithmic.
+        self.includes_zero = True
         self.setMinimumSize(220, 60)
 
     @property
@@ -61,19 +63,21 @@ class CurveChart(Chart):
     def plot(
         self, places: Floats, series: list[Series], span: tuple[float, float] | None = None
     ) -> None:
-        """The vertical axis includes 0, unless it is logarithmic. The first series is on top."""
+        """The first series is on top."""
         self.places, self.series = places, series
         named = [each for each in series if each.name]
         self.set_legend(
             [LegendEntry(s.name, pen(s.colour, max(s.width, 1.5), s.dashes)) for s in named]
         )
-        tops = [s.values + np.nan_to_num(s.spread) for s in series if s.spread is not None]
-        values = np.concatenate([[], *(each.values for each in series), *tops])
+        bands = [(s.values, np.nan_to_num(s.spread)) for s in series if s.spread is not None]
+        edges = [middle + sign * spread for middle, spread in bands for sign in (1, -1)]
+        values = np.concatenate([[], *(each.values for each in series), *edges])
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
-        low, high = (
-            (np.floor(low), np.ceil(high)) if self._is_logarithmic else (min(low, 0), max(high, 0))
-        )
+        if self._is_logarithmic:
+            low, high = np.floor(low), np.ceil(high)
+        elif self.includes_zero:
+            low, high = min(low, 0), max(high, 0)
         room = 0.06 * (high - low) or 1.0
         first, last = span or ((places.min(), places.max()) if len(places) else (0.0, 0.0))
         side = 0.02 * (last - first) or 1.0
@@ -140,7 +144,9 @@ class StrengthChart(CurveChart):
         if event.buttons() & Qt.MouseButton.LeftButton and len(self.places):
             place = self.area.data(self.pixel_of(event))[0]
             strength = 10 ** np.clip(place, self.places.min(), self.places.max())
-            self.dragged.emit(float(f"{strength:.2g}"), self._drag)
+            # Rounding must not carry it past an end, beyond which there may be no fit.
+            ends = (float(f"{10**end:.12g}") for end in (self.places.min(), self.places.max()))
+            self.dragged.emit(float(np.clip(float(f"{strength:.2g}"), *ends)), self._drag)
 
 
 class BundleChart(StrengthChart):

@@ -1,29 +1,27 @@
 """The fit at every C or λ: errors, weights, margin and support vectors, and the choice of one."""
 
-from dataclasses import replace
-
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from marginviz.explain.choosing import describe_choice
+from marginviz.explain.choosing import describe_choice, has_unlike_spreads
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import Bundle, BundleChart, Series, StrengthChart, mirrored_log
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import BackgroundView, problem_name
 from marginviz.gui.views.weight_curves import WeightCurves
-from marginviz.gui.widgets.controls import ComboBox, ProgressRow
-from marginviz.gui.widgets.labels import describe, enable, label, tip
-from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.controls import ComboBox, ProgressRow, SegmentedButtons, button
+from marginviz.gui.widgets.labels import describe, enable, tip
+from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.cross_validation import CRITERIA
-from marginviz.learn.model_spec import ModelSpec
-from marginviz.learn.solvers.solver import EXACT
+from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.splits import FOLDS
-from marginviz.learn.strength_path import StrengthPath
-from marginviz.scene import edits
+from marginviz.learn.strength_path import FitSummary, StrengthPath
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.scene import Scene
+from marginviz.scene.searches import RANKING, kind_for, optimum_of
 from marginviz.scene.source import Source
 
 _STEEP = 8
@@ -32,9 +30,21 @@ _CHOOSING = (
     "A tie goes to the stronger regulariser."
 )
 _JUDGING = "What the top chart shows, and cross-validation chooses by. The threshold is taken as 0."
+_SEARCHING = "Open the Search view, which cross-validates other models on the same folds."
+_TABLE, _WEIGHTS, _MARGIN, _SUPPORT = "Table", "Weights", "Margin", "SVs"
+_PANES = {
+    _TABLE: "The figures at each decade of the strength.",
+    _WEIGHTS: "The weights, against the strength.",
+    _MARGIN: "The margin, against the strength.",
+    _SUPPORT: "The number of support vectors, against the strength.",
+}
+#: In lines of type: what the controls and the note take.
+_ABOVE_CHARTS = 8
 
 
 class PathView(BackgroundView[StrengthPath]):
+    """Where there is no room for all that goes under the errors, buttons choose one pane."""
+
     caption = "Drag in a chart to set the strength."
     needs = "It needs points of every class, and a regulariser."
 
@@ -46,23 +56,37 @@ class PathView(BackgroundView[StrengthPath]):
         names = "Errors", "Weights (dots mark exact zeros)", "Margin", "Number of support vectors"
         for chart, name in zip(self._charts, names, strict=True):
             describe(chart, name, f"{name}, against the strength.")
-        styled(self, self._size_charts)
+        self.errors.includes_zero = False
         self.progress = ProgressRow(self._choose, self._cancel, _CHOOSING)
-        self.progress.setContentsMargins(8, 4, 8, 0)
         criteria = [(name, words, "") for name, words in CRITERIA.items()]
         self.criterion = ComboBox("Criterion", _JUDGING, criteria)
         self.criterion.chosen.connect(self.invalidate)
-        judging = row(label("Judge by", "note"), self.criterion)
-        judging.setContentsMargins(8, 4, 8, 0)
-        # In a narrow view its buttons are squeezed, rather than the charts being cut off.
-        self.progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.note.setContentsMargins(8, 4, 8, 0)
-        styled(self, lambda: self.note.setMinimumHeight(2 * line_height() + 4))
-        self._column = layout = column(judging, self.progress, self.note, *self._charts, spacing=0)
-        for place, stretch in enumerate((0, 0, 0, 9, 7, 5, 6)):
-            layout.setStretch(place, stretch)
-        self.setLayout(layout)
-        self._choosing = self._has_table = False
+        self.search = button("", _SEARCHING, lambda: workspace.view_requested.emit("Search"))
+        self.search.setProperty("role", "link")
+        self.search.setMinimumWidth(100)
+        self.search.hide()
+        self.pane = SegmentedButtons((name, name, words) for name, words in _PANES.items())
+        self.pane.setContentsMargins(8, 2, 8, 0)
+        self.pane.chosen.connect(self._show_pane)
+        self._panes: dict[str, QWidget]
+        self._panes = {_WEIGHTS: self.weights, _MARGIN: self.margin, _SUPPORT: self.support}
+        self._chosen_pane = _WEIGHTS
+        controls = row(self.progress.start, self.criterion)
+        # In a narrow view the button is squeezed, rather than the charts being cut off.
+        self.progress.start.setMinimumWidth(100)
+        controls.setContentsMargins(8, 4, 8, 0)
+        # Below the errors, the note cannot move that chart from under the mouse.
+        outcome = column(self.note, self.progress, self.search, spacing=0)
+        outcome.setContentsMargins(8, 0, 8, 2)
+        styled(self, lambda: self.note.setMinimumHeight(2 * line_height()))
+        self._column = column(
+            controls, self.errors, outcome, self.pane, *self._charts[1:], spacing=0
+        )
+        for chart, stretch in zip(self._charts, (14, 8, 5, 5), strict=True):
+            self._column.setStretchFactor(chart, stretch)
+        self.setLayout(self._column)
+        self._choosing = self._has_path = False
+        styled(self, self._arrange)
         self._plotted = workspace.scene.source
         for chart in self._charts:
             chart.dragged.connect(self.set_strength)
@@ -73,11 +97,20 @@ class PathView(BackgroundView[StrengthPath]):
     def charts(self) -> list[Chart]:
         return [chart for chart in self._charts if not chart.isHidden()]
 
+    @property
+    def footnote(self) -> str:
+        """One line has room for the choice and the first doubt."""
+        return ". ".join(self.note.text().split(". ")[:2])
+
     def show_table(self, table: QWidget) -> None:
-        """On top, with the room of the charts of the margin and the support vectors."""
-        self._column.insertLayout(0, holder := column(table))
-        holder.setContentsMargins(8, 4, 8, 0)
-        self._has_table = True
+        """In place of the charts of the margin and the support vectors."""
+        self._panes = {_TABLE: boxed(holder := column(table)), _WEIGHTS: self.weights}
+        holder.setContentsMargins(8, 4, 8, 4)
+        self._column.insertWidget(self._column.indexOf(self.weights), self._panes[_TABLE])
+        self._show_pane(_TABLE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def postpone(self) -> None:
         self._choosing = False
@@ -96,17 +129,14 @@ class PathView(BackgroundView[StrengthPath]):
         path = self.job.latest and self.job.latest.judged_by(self.criterion.value)
         for chart in self._charts:
             chart.mark(None if model.hard else model.strength, path.choice if path else None)
-        for chart in (self.errors, self.weights):
-            chart.setVisible(not obstacle)
-        self.margin.setVisible(not (obstacle or self._has_table))
-        self.support.setHidden(
-            self.margin.isHidden() or not model.loss_function.has_support_vectors
-        )
+        self._has_path = not obstacle
         if path:
             self._plot(path, model)
         elif not source.continues(self._plotted):
             for chart in self._charts:
                 chart.clear()
+        self._arrange()
+        self._suggest_search(bool(path and path.choice and not obstacle))
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         enable(self.progress.start, obstacle or (path.obstacle if path else None), _CHOOSING)
         self.progress.display((path.progress if path else 0) if self.job.running else None)
@@ -115,19 +145,47 @@ class PathView(BackgroundView[StrengthPath]):
             self._choosing = False
             self.set_strength(path.choice)
 
-    def _size_charts(self) -> None:
-        """Any shorter and they could not be read, so the view scrolls instead."""
-        scene = self.workspace.scene
+    def _show_pane(self, name: str) -> None:
+        self._chosen_pane = name
+        self._arrange()
+
+    def _arrange(self) -> None:
+        scene, line, room = self.workspace.scene, line_height(), self.parentWidget()
         # A legend of names takes several lines, and each chart of several classes has a caption.
-        weights = 6 if scene.is_planar and scene.is_binary else 12 if scene.is_text else 16
-        for chart, lines in zip(self._charts, (8.5, weights, 5.5, 5.5), strict=True):
-            chart.setMinimumHeight(round((lines + 1.5 * (not scene.is_binary)) * line_height()))
+        weights = 6 if scene.is_planar and scene.is_binary else 10
+        for chart, lines in zip(self._charts, (10, weights, 5, 6), strict=True):
+            chart.setMinimumHeight(round((lines + (not scene.is_binary)) * line))
+        has_support = scene.model.loss_function.has_support_vectors
+        panes = {k: pane for k, pane in self._panes.items() if k != _SUPPORT or has_support}
+        needed = sum(pane.sizeHint().height() for pane in (self.errors, *panes.values()))
+        is_cramped = bool(room and room.height() < needed + _ABOVE_CHARTS * line)
+        is_cramped &= self.workspace.gives_hints  # An exported picture has no buttons.
+        chosen = self._chosen_pane if self._chosen_pane in panes else _WEIGHTS
+        shown = [panes[chosen]] if is_cramped else [*panes.values()]
+        for widget in dict.fromkeys([*self._charts, *self._panes.values()]):
+            widget.setVisible(self._has_path and (widget is self.errors or widget in shown))
+        self.pane.setVisible(self._has_path and is_cramped)
+        self.pane.display(chosen)
+        for name, each in self.pane.buttons.items():
+            each.setVisible(name in panes)
+        for chart in self._charts:
+            is_titled = chart is self.errors or (not is_cramped and [chart] == self.charts[-1:])
+            chart.across.describe(scene.model.symbol * is_titled, logarithmic=True)
+
+    def _suggest_search(self, is_due: bool) -> None:
+        """A bag of words has no kernels to try."""
+        scene = self.workspace.scene
+        kind = kind_for(scene.model)
+        together = f"Search {scene.model.symbol} and {OPTIONS[kind].title.lower()} together"
+        self.search.setText(
+            "Would a kernel or another loss do better?" if kind == RANKING else together
+        )
+        self.search.setVisible(is_due and not scene.is_text and self.workspace.gives_hints)
 
     def _current(self) -> tuple[Source, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
         scene = self.workspace.scene
-        model = replace(scene.model.at_strength(1.0), solver=EXACT, learning_rate=None, seed=0)
-        return scene.source, model
+        return scene.source, optimum_of(scene.source, scene.model)
 
     def _follow_edit(self) -> None:
         if self.job.arguments != self._current():
@@ -144,12 +202,12 @@ class PathView(BackgroundView[StrengthPath]):
         self.invalidate()
 
     def set_strength(self, strength: float, gesture: object = None) -> None:
-        scene = edits.with_model(self.workspace.scene, strength=strength, hard=False)
-        self.workspace.document.edit(scene, f"change {scene.model.symbol}", gesture)
+        model = self.workspace.model.at_strength(strength)
+        self.workspace.set_model(model, f"change {model.symbol}", gesture)
 
     def _plot(self, path: StrengthPath, model: ModelSpec) -> None:
         theme, places = self.workspace.theme, np.log10(path.strengths)
-        criterion = self.criterion.value
+        criterion, scene = self.criterion.value, self.workspace.scene
         errors = [Series("training", 100 * path.curve("training", criterion), theme.muted, 1.3)]
         if not path.obstacle:
             mean = band = np.full(len(places), np.nan)
@@ -157,8 +215,8 @@ class PathView(BackgroundView[StrengthPath]):
                 mean, band = 100 * validation.mean, 100 * validation.standard_error
             errors.insert(0, Series("cross-val. ± se", mean, theme.target, 2, spread=band))
         if np.isfinite(test := path.curve("test", criterion)).any():
-            errors.append(Series("test", 100 * test, theme.alert, 1.3))
-        scene = self.workspace.scene
+            name = f"test ({note})" if (note := scene.source.test_rows_note) else "test"
+            errors.append(Series(name, 100 * test, theme.alert, 1.3))
         part, self._plotted = path.of_split(scene.split), scene.source
         margin = np.log10(np.nan_to_num(part.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
@@ -173,18 +231,18 @@ class PathView(BackgroundView[StrengthPath]):
             chart.up.describe(title, logarithmic=chart is self.margin)
             chart.plot(places, series)
         self._plot_weights(part, scene)
-        for chart in self._charts:
-            chart.across.describe(model.symbol * (chart is self.charts[-1]), logarithmic=True)
         name = problem_name(scene)
         self.errors.set_caption("All classes, by the whole classifier" * bool(name))
-        self.margin.set_caption(name if scene.split else "The narrowest of all the problems")
-        self.support.set_caption(name if scene.split else "Support vectors of any problem")
-        self._size_charts()
+        narrowest = name if scene.split else "The narrowest of all the problems" * bool(name)
+        scaled = "Of the scaled features" * (model.scale != "none")
+        self.margin.set_caption(". ".join(filter(None, (narrowest, scaled))))
+        self.support.set_caption(name if scene.split else "Those of any problem" * bool(name))
 
     def _plot_weights(self, path: StrengthPath, scene: Scene) -> None:
         """Of many features, those are named that lead at the strength in use."""
         chart, places = self.weights, np.log10(path.strengths)
-        curves = WeightCurves(scene.source, path.fits[0].classifier, path.weights)
+        units, title = _comparable(path.fits[0], scene)
+        curves = WeightCurves(scene.source, path.fits[0].classifier, path.weights, units)
         strength = np.clip(scene.model.strength, min(path.strengths), max(path.strengths))
         in_use = int(np.abs(places - np.log10(strength)).argmin())
         leading = curves.leading(self.workspace.theme, in_use if curves.is_standardised else None)
@@ -198,7 +256,11 @@ class PathView(BackgroundView[StrengthPath]):
             each._replace(values=heights(each.values), dots=np.where(each.values == 0, 0.0, np.nan))
             for each in leading
         ]
-        chart.up.describe("w × sd" if curves.is_standardised else "w", mirrored=is_steep, unit=0.1)
+        chart.up.describe(
+            "w × sd" if curves.is_standardised and units is None else title,
+            mirrored=is_steep,
+            unit=0.1,
+        )
         chart.plot(places, series)
         chart.set_bundle(Bundle(heights(curves.values), curves.name))
         unnamed = curves.values.shape[1] - len(series)
@@ -214,3 +276,12 @@ class PathView(BackgroundView[StrengthPath]):
             return describe_choice(path.validation)
         cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
+
+
+def _comparable(fit: FitSummary, scene: Scene) -> tuple[Floats | None, str]:
+    """What to multiply the weights by so that one axis serves them all, and that axis's title."""
+    if fit.model.is_linear and fit.model.scale != "none":
+        return fit.units, "scaled w"
+    if fit.model.is_linear and has_unlike_spreads(scene.training):
+        return scene.training.deviations, "w × sd"
+    return None, "w"

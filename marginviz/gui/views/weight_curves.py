@@ -1,6 +1,6 @@
 """A series of fits' weights as curves, for the Path and Descent views."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from marginviz.gui.plots.drawing import DASHED, DOTTED
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
+from marginviz.learn.prose import isolated
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.source import Source, TableSource
 
@@ -20,11 +21,15 @@ _DASHES: tuple[tuple[float, ...], ...] = (), DASHED, DOTTED, (7.0, 2.0, 1.5, 2.0
 
 @dataclass(frozen=True, eq=False)
 class WeightCurves:
-    """`table` has a row of `Classifier.weights` for each fit, and the fits are all `like` one."""
+    """`table` has a row of `Classifier.weights` for each fit, and the fits are all `like` one.
+
+    Each weight of a line is multiplied by its feature's entry in `units`, if those are given.
+    """
 
     source: Source
     like: Classifier
     table: Floats
+    units: Floats | None = None
 
     def of_split(self, split: ClassSplit | None) -> "WeightCurves":
         """Under a kernel, a joint fit stays whole: a pair's ‖w‖ does not follow from its rows'."""
@@ -37,7 +42,7 @@ class WeightCurves:
             return self
         else:
             table = rows[:, split.positive] - rows[:, split.negative]
-        return WeightCurves(self.source, like.part(split), table)
+        return replace(self, like=like.part(split), table=table)
 
     @property
     def is_standardised(self) -> bool:
@@ -49,6 +54,7 @@ class WeightCurves:
     def values(self) -> Floats:
         """A column for each weight but b."""
         units = self.source.dataset.training.deviations if self.is_standardised else 1.0
+        units = units if self.units is None else self.units
         return (self._rows[:, :, :-1] * units).reshape(len(self.table), -1)
 
     def name(self, column: int) -> str:
@@ -79,6 +85,8 @@ class WeightCurves:
     def _names(self, chosen: Indices) -> list[str]:
         rows, weights = np.divmod(chosen, self._rows.shape[2] - 1)
         names = self.source.weight_names(self.like.each_row[0], weights)
+        if self.units is not None:  # These are no longer w₁ and w₂ of the line's equation.
+            names = [isolated(self.source.feature_names[k]) for k in weights]
         if not isinstance(self.like, MulticlassClassifier):
             return names
         owners = self.like.scheme.row_names(self.source.class_names)
