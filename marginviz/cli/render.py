@@ -1,6 +1,6 @@
-"""Write a picture, an animation, a script, the results or a scene. It needs no display.
+"""Write a picture, an animation, a report, a script, the results or a scene. It needs no display.
 
-The suffix of FILE says which: .png .svg .pdf, .gif, .py, .csv or .marginviz.
+The suffix of FILE says which: .png .svg .pdf, .gif, .html, .py, .csv or .marginviz.
 A GIF shows the descent, or with the exact solver, a sweep of C.
 """
 
@@ -8,9 +8,10 @@ import argparse
 import re
 from pathlib import Path
 
+from marginviz.cli.handout import add_handout_arguments, wants_handout, write_handout
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.explain.status import fit_state_of
-from marginviz.gui.launch import render_animation, render_picture
+from marginviz.gui.launch import render_animation, render_picture, render_report
 from marginviz.io.atomic import is_same_file, write_atomically
 from marginviz.io.export_options import (
     ANIMATION_SIZE,
@@ -28,7 +29,7 @@ from marginviz.lessons.library import find_lesson
 from marginviz.scene.fit_state import NoFitReason
 
 _STILLS = (".png", ".svg", ".pdf")
-_SUFFIXES = (*_STILLS, ".gif", *DOCUMENT_FORMATS, SUFFIX)
+_SUFFIXES = (*_STILLS, ".gif", ".html", *DOCUMENT_FORMATS, SUFFIX)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,10 +39,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--step", metavar="N", type=int, help="the lesson's step, from 1")
     parser.add_argument("--view", choices=(*SUBJECTS, SCORES), help="what a still picture shows")
     parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels, such as 1440x960")
-    parser.add_argument("--title", metavar="TEXT", default="", help="a title above the picture")
+    parser.add_argument("--title", metavar="TEXT", default="", help="of a picture or a report")
+    add_handout_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if wants_handout(arguments):
+        write_handout(arguments)
+        return
     path: Path = arguments.output
     suffix = path.suffix.lower()
     if suffix not in _SUFFIXES:
@@ -53,8 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--view applies only to {', '.join(_STILLS)}. Leave it out.")
     if arguments.size and not (animated or suffix in _STILLS):
         raise InputError("--size applies only to pictures. Leave it out.")
-    if arguments.title and not (animated or suffix in _STILLS):
-        raise InputError("--title applies only to pictures. Leave it out.")
+    if arguments.title and not (animated or suffix in (*_STILLS, ".html")):
+        raise InputError("--title applies only to pictures and reports. Leave it out.")
     if suffix != SUFFIX and arguments.source and is_same_file(path, Path(arguments.source)):
         raise InputError(f"“{path.name}” is the source, and would be lost. Give another name.")
     size = (arguments.size or (ANIMATION_SIZE if animated else PICTURE_SIZE)).checked(
@@ -75,6 +80,8 @@ def run(arguments: argparse.Namespace) -> None:
             raise InputError(state.message)
         if suffix in DOCUMENT_FORMATS:
             data = DOCUMENT_FORMATS[suffix](state)
+        elif suffix == ".html":
+            data = render_report(state, arguments.title)
         else:
             data = render_picture(
                 state, arguments.view or subjects[0], size, suffix, arguments.title

@@ -75,6 +75,20 @@ def render_animation(scene: Scene, size: Size, heading: str = "") -> bytes:
     return to_gif(render_frames(stills, size, heading=heading))
 
 
+def render_report(state: FitState, title: str) -> bytes:
+    _start_without_display()
+    from marginviz.gui.export.report import report_file
+
+    return report_file(state, title)
+
+
+def render_handout(lesson: Lesson, *, answers: bool) -> bytes:
+    _start_without_display()
+    from marginviz.gui.export.handout import handout_pdf
+
+    return handout_pdf(lesson, answers=answers)
+
+
 def _serve_window(scene: Scene) -> None:
     from marginviz.gui.app.application import follow_caller
 

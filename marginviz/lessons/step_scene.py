@@ -27,8 +27,8 @@ from marginviz.scene.scene import Line, Pin, Scene
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 
-def scene_of(step: schema.StoredStep, folder: Path) -> Scene:
-    scene = _source(step, folder)
+def scene_of(step: schema.StoredStep, folder: Path, embedded: Scene | None = None) -> Scene:
+    scene = embedded or _source(step, folder)
     for key in schema.PLANE_KEYS if scene.is_text else ():
         if getattr(step, key) not in (None, False):
             raise DamagedSceneError(f"At {key}: It is for the plane, and this step is about texts.")

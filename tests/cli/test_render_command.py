@@ -174,7 +174,7 @@ def test_the_source_is_never_overwritten(refusal, render):
 
 
 def test_every_listed_lesson_renders(command, render):
-    names = [line.split()[0] for line in command("lessons")[1].splitlines()]
+    names = re.findall(r"^\S+", command("lessons")[1], re.MULTILINE)
     assert len(names) >= 13
     for name in names:
         assert (

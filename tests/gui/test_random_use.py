@@ -62,6 +62,10 @@ def preparations(user):
         on_the_plane()
         window.lesson_controller.begin(library.built_in()[0])
 
+    def building_a_lesson():
+        on_the_plane()
+        window.lesson_controller.draft.add_step()
+
     def showing(title):
         on_the_plane()
         if title not in first.views:
@@ -76,6 +80,7 @@ def preparations(user):
         partial(on_the_plane, "K", "Ctrl+Z"),
         among_many_classes,
         in_a_lesson,
+        building_a_lesson,
         *(partial(showing, title) for title in window.docks.by_title),
     ]
 

@@ -54,7 +54,7 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
     if lesson:
         window.lesson_controller.begin(lesson)
     window.appearance.set_presenting(present)
-    QTimer.singleShot(0, window, window.save_controller.offer_recovery)
+    QTimer.singleShot(0, window, window.offer_recovery)
     if QThread.currentThread().loopLevel():
         _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
         return

@@ -76,6 +76,11 @@ class MainWindow(QMainWindow):
         for workspace in self.pages.workspaces:
             workspace.stop()
         self.save_controller.autosave.stop(discard=discard)
+        self.lesson_controller.draft.stop(discard=discard)
+
+    def offer_recovery(self) -> None:
+        self.save_controller.offer_recovery()
+        self.lesson_controller.draft.offer_recovery()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._resized_by_presenting:
@@ -100,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
-            if not self.save_controller.may_close():
+            if not (self.lesson_controller.draft.may_close() and self.save_controller.may_close()):
                 event.ignore()
                 return
             self._save_layout()
@@ -112,6 +117,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.save_controller.status_message.connect(self.status.show_message)
+        self.lesson_controller.draft.status_message.connect(self.status.show_message)
         self.menus.export.status_message.connect(self.status.show_message)
         self.plane.menu_requested.connect(self.menus.edit.point_menu.popup)
         self.lesson_controller.changed.connect(

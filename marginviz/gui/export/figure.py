@@ -83,10 +83,11 @@ class Figure:
         modal_job: ModalJob | None = None,
         *,
         animated: bool = False,
+        zoom: float | None = None,
     ) -> None:
         self._wait_until = modal_job.wait_until if modal_job else _wait_until
         self.size = size
-        self.zoom = (size.width * size.height / _LAYOUT_AREA) ** 0.5
+        self.zoom = zoom or (size.width * size.height / _LAYOUT_AREA) ** 0.5
         self._workspace, self._widget = subject.build()
         self._sheet = QWidget()
         self._sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

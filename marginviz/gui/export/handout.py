@@ -161,11 +161,11 @@ class _Handout:
                         raise
 
     def _draw_picture(self, pictures: StepPictures, title: str, size: Size) -> None:
-        with _subject(pictures, title) as subject:
-            figure = Figure(subject, size, self._modal_job)
-            figure.zoom = _ZOOM
-            with figure:
-                figure.paint(self._painter)
+        with (
+            _subject(pictures, title) as subject,
+            Figure(subject, size, self._modal_job, zoom=_ZOOM) as figure,
+        ):
+            figure.paint(self._painter)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ Its limits are sizes and not times, so that the same scene always gives the same
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,7 @@ MOST_FOR_FOLDS, MOST_FOR_CHOICE, MOST_FOR_INFLUENCE = 20_000_000, 20_000_000, 50
 _SPARSE_COST = 10
 
 Progress = Callable[[float], object]
+_Finding = TypeVar("_Finding")
 
 
 class FoldResults(NamedTuple):
@@ -51,19 +52,18 @@ class Findings(NamedTuple):
 
 
 def find(state: FitState, progress: Progress) -> Findings:
-    folds: FoldResults | str
-    influence: Influence | str
-    choice = ""
-    try:
-        folds = _fold_results(state)
-        choice = _choice(state, lambda share: progress(0.1 + 0.4 * share))
-    except InputError as obstacle:
-        folds = str(obstacle)
-    try:
-        influence = _influence(state, lambda share: progress(0.5 + 0.5 * share))
-    except InputError as obstacle:
-        influence = str(obstacle)
+    folds, choice = _or_why_not(lambda: _fold_results(state)), ""
+    if isinstance(folds, FoldResults):
+        choice = _or_why_not(lambda: _choice(state, lambda share: progress(0.1 + 0.4 * share)))
+    influence = _or_why_not(lambda: _influence(state, lambda share: progress(0.5 + 0.5 * share)))
     return Findings(folds, choice, influence)
+
+
+def _or_why_not(work: Callable[[], _Finding]) -> _Finding | str:
+    try:
+        return work()
+    except InputError as obstacle:
+        return str(obstacle)
 
 
 def _fit(state: FitState) -> Result:

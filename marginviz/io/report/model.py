@@ -17,6 +17,7 @@ from marginviz.io.report.markup import (
     tag,
 )
 from marginviz.learn.arrays import Floats
+from marginviz.learn.model_spec import OPTIONS
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import counted, isolated, number, quoted
 from marginviz.learn.result import BinaryResult, Result
@@ -115,10 +116,8 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Bias b", "Free." if model.bias == "free" else "Penalised, like a weight."
     if not model.is_linear:
         kernel = model.kernel_type
-        yield (
-            "Kernel",
-            f"{kernel.title}: {kernel.describe(**model.options_of(kernel))}. {kernel.description}",
-        )
+        options = (f"{OPTIONS[k].title.lower()} = {v:g}" for k, v in model.options_of(kernel).items())
+        yield "Kernel", f"{kernel.title}, with {' and '.join(options)}. {kernel.description}"
     if not scene.is_binary:
         yield "Several classes", f"{model.scheme_type.title}."
     if not scene.is_text:

@@ -114,9 +114,11 @@ def results_section(state: FitState, findings: Findings, found: list[Trial]) -> 
         ),
         paragraph(findings.choice),
         _confusion_table(found[0], names),
-        note("Recall is the share of a class that is found, and precision the share of such",
-             "predictions that are right."),
-    )  # fmt: skip
+        note(
+            "Recall is the share of a class that is found, and precision the share of such",
+            "predictions that are right.",
+        ),
+    )
 
 
 def row_noun(state: FitState) -> str:

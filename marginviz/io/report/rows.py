@@ -50,7 +50,7 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
     return section(
         title,
         paragraph(
-            f"Influence is how far the scores move, as a root mean square, when one training {noun}",
+            f"Influence is how far the scores move, as a root mean square, when one {noun}",
             "is left out and the model is fitted again. Flips are the predictions that change.",
             "Both are those of the optimum, and not of the line on show."
             * bool(state.fit and state.fit.optimum),

@@ -11,6 +11,7 @@ import numpy as np
 
 from marginviz.io.script.descent import for_descent
 from marginviz.io.script.estimators import by_kernel_svc
+from marginviz.io.script.held_out import has_test_rows, judging_test_rows
 from marginviz.io.script.kernels import kernel_lines
 from marginviz.io.script.optimum import copied, for_optima, why_copied
 from marginviz.io.script.report import measuring, printing
@@ -25,6 +26,7 @@ from marginviz.io.script.snippets import (
     literal,
     strength_name,
 )
+from marginviz.learn.arrays import Floats
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.multiclass_result import SeparateResult
@@ -74,6 +76,13 @@ def python_script(state: FitState) -> str:
         paragraphs += [
             *measuring(result, threshold, by_svc=bool(svc)),
             printing(result, threshold, by_svc=bool(svc)),
+        ]
+    if result.has_fit and has_test_rows(state.scene, result):
+        test = state.scene.dataset.test
+        table = np.column_stack([test.X, test.y if test.is_binary else test.labels])
+        paragraphs += [
+            ["# The test set, which had no part in the fit.", *_listing("test_points", table)],
+            judging_test_rows(state.scene, result, by_svc=bool(svc)),
         ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
@@ -129,16 +138,21 @@ def _data(source: Source, setup: PreparedProblem) -> list[str]:
         unpacking = f"X, weights, {y} = points[:, :-2], points[:, -2], points[:, -1]"
         unpacking += ".astype(int)" * (not dataset.is_binary)
     lines = [features, f"classes = {classes}", f"# Each point's {what}, and its class."]
+    return [*lines, *_listing("points", table), unpacking]
+
+
+def _listing(name: str, table: Floats) -> list[str]:
+    lines = []
     if table.size <= MOST_LITERAL_NUMBERS:
         points = (f"({_point(row, ', ')})" for row in table.tolist())
-        lines += bracketed("points = np.array([", points, "])")
+        lines += bracketed(f"{name} = np.array([", points, "])")
     else:
-        lines.append('points = np.loadtxt("""')
+        lines.append(f'{name} = np.loadtxt("""')
         for batch in np.array_split(table, table.size // MOST_LITERAL_NUMBERS):
             checkpoint()
             lines += [_point(row, " ") for row in batch.tolist()]
         lines.append('""".splitlines())')
-    return [*lines, unpacking]
+    return lines
 
 
 def _point(row: list[float], separator: str) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialogButtonBox,
     QFileDialog,
+    QInputDialog,
     QLineEdit,
     QMessageBox,
     QProgressDialog,
@@ -38,6 +39,7 @@ class Replies:
         self._replies = {
             QMessageBox: self._message,
             QFileDialog: self._file,
+            QInputDialog: _confirm,
             TablePreview: self._table,
             SelectionDialog: self._ticks,
             PictureDialog: self._state,
