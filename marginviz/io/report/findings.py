@@ -5,7 +5,7 @@ Its limits are sizes and not times, so that the same scene always gives the same
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -24,8 +24,11 @@ from marginviz.scene.fit_state import FitState
 
 #: The most work for each finding, as the number of fits times the numbers that one fit reads.
 MOST_FOR_FOLDS, MOST_FOR_CHOICE, MOST_FOR_INFLUENCE = 20_000_000, 20_000_000, 50_000_000
+#: A sparse solver passes over its numbers about this many times as often.
+_SPARSE_COST = 10
 
 Progress = Callable[[float], object]
+_Finding = TypeVar("_Finding")
 
 
 class FoldResults(NamedTuple):
@@ -49,19 +52,18 @@ class Findings(NamedTuple):
 
 
 def find(state: FitState, progress: Progress) -> Findings:
-    folds: FoldResults | str
-    influence: Influence | str
-    choice = ""
-    try:
-        folds = _fold_results(state)
-        choice = _choice(state, lambda share: progress(0.1 + 0.4 * share))
-    except InputError as obstacle:
-        folds = str(obstacle)
-    try:
-        influence = _influence(state, lambda share: progress(0.5 + 0.5 * share))
-    except InputError as obstacle:
-        influence = str(obstacle)
+    folds, choice = _or_why_not(lambda: _fold_results(state)), ""
+    if isinstance(folds, FoldResults):
+        choice = _or_why_not(lambda: _choice(state, lambda share: progress(0.1 + 0.4 * share)))
+    influence = _or_why_not(lambda: _influence(state, lambda share: progress(0.5 + 0.5 * share)))
     return Findings(folds, choice, influence)
+
+
+def _or_why_not(work: Callable[[], _Finding]) -> _Finding | str:
+    try:
+        return work()
+    except InputError as obstacle:
+        return str(obstacle)
 
 
 def _fit(state: FitState) -> Result:
@@ -80,7 +82,7 @@ def _work(state: FitState) -> int:
     """How many numbers one fit reads. The 0-1 loss reads each row once for every other."""
     fit = _fit(state)
     features = fit.setup.features.values
-    size = features.size + len(fit.m)
+    size = (features.size + len(fit.m)) * (_SPARSE_COST if fit.dataset.is_sparse else 1)
     return int(size * (len(fit.m) if fit.model.loss_function.scale_free else len(fit.coefficients)))
 
 

@@ -17,6 +17,7 @@ from marginviz.io.report.markup import (
     tag,
 )
 from marginviz.learn.arrays import Floats
+from marginviz.learn.model_spec import OPTIONS
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import counted, isolated, number, quoted
 from marginviz.learn.result import BinaryResult, Result
@@ -28,7 +29,7 @@ from marginviz.scene.scene import Scene
 #: From TeX to SVG.
 Typesetter = Callable[[str], bytes]
 #: The most weights in one table, in each of several, and the most tables.
-_MOST_WEIGHTS, _MOST_OF_EACH, _MOST_SCORES = 30, 10, 12
+_MOST_WEIGHTS, _MOST_OF_EACH, _MOST_SCORES = 24, 15, 12
 
 
 def model_section(state: FitState, typeset: Typesetter) -> Html:
@@ -115,7 +116,8 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Bias b", "Free." if model.bias == "free" else "Penalised, like a weight."
     if not model.is_linear:
         kernel = model.kernel_type
-        yield "Kernel", f"{kernel.describe(**model.options_of(kernel))}. {kernel.description}"
+        options = (f"{OPTIONS[k].title.lower()} = {v:g}" for k, v in model.options_of(kernel).items())
+        yield "Kernel", f"{kernel.title}, with {' and '.join(options)}. {kernel.description}"
     if not scene.is_binary:
         yield "Several classes", f"{model.scheme_type.title}."
     if not scene.is_text:
@@ -184,7 +186,7 @@ def _weights(scene: Scene, fit: Result, k: int, caption: str, spread: Floats, mo
             isolated(names[j]),
             number(comparable[j], 4),
             *[number(w[j], 6)] * (not scene.is_text),
-            bar(comparable[j] / largest, signed=True),
+            bar(comparable[j] / largest, signed=True, in_colour=scene.is_binary),
         ]
         for j in order
     ]
