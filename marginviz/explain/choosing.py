@@ -107,7 +107,7 @@ def describe_grid(search: Search, option: str) -> str:
     others = len(search.within_noise) - 1
     return _joined(
         f"The best is {describe_cell(search, best, option)}.",
-        *dict.fromkeys(edges),
+        *edges,
         f"{points_that(others, 'is', 'are', 'other cell').capitalize()} within one standard error.",
         _left_out(search),
     )
@@ -131,10 +131,11 @@ def _edge(name: str, best: int, shortfall: Floats) -> str:
     """`shortfall` is at each of two or more rising values."""
     if 0 < best < len(shortfall) - 1:
         return ""
+    beyond = "larger" if best else "smaller"
     if shortfall[best - 1 if best else 1] == shortfall[best]:
-        return "That is the edge of the grid, and wins only a tie."
+        return f"That {name} is at the edge of the grid, and wins only a tie."
     return (
-        f"That is the edge of the grid: a {'larger' if best else 'smaller'} {name} may do better."
+        f"That {name} is at the edge of the grid: a {beyond} one may do better."
     )
 
 

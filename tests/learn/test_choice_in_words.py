@@ -28,13 +28,13 @@ def test_only_unbroken_neighbours_count_as_no_worse(criterion):
 
 
 def test_an_edge_says_which_way_to_look_in_whatever_order_the_strengths_come():
-    assert doubts(judged([0.2, 0.1, 0.3], (1, 10, 0.1))).endswith("a larger C may do better.")
-    assert doubts(judged([0.1, 0.2], (1, 10), form="lambda")).endswith("smaller λ may do better.")
+    assert doubts(judged([0.2, 0.1, 0.3], (1, 10, 0.1))).endswith("a larger one may do better.")
+    assert doubts(judged([0.1, 0.2], (1, 10), form="lambda")).endswith("smaller one may do better.")
 
 
 def test_a_flat_curve_is_won_by_a_tie():
     assert doubts(judged([0.1] * 5)) == (
-        "That is the edge of the grid, and wins only a tie. "
+        "That C is at the edge of the grid, and wins only a tie. "
         "Every C tried is within one standard error, so it hardly matters."
     )
 

@@ -38,8 +38,8 @@ _PANES = {
     _MARGIN: "The margin, against the strength.",
     _SUPPORT: "The number of support vectors, against the strength.",
 }
-#: In lines of type: what the controls and the note take.
-_ABOVE_CHARTS = 8
+#: In lines of type: what the controls and the note take, with some to spare, and a narrow view.
+_BESIDE_CHARTS, _NARROW = 11, 24
 
 
 class PathView(BackgroundView[StrengthPath]):
@@ -111,6 +111,7 @@ class PathView(BackgroundView[StrengthPath]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self.invalidate()
 
     def postpone(self) -> None:
         self._choosing = False
@@ -158,7 +159,7 @@ class PathView(BackgroundView[StrengthPath]):
         has_support = scene.model.loss_function.has_support_vectors
         panes = {k: pane for k, pane in self._panes.items() if k != _SUPPORT or has_support}
         needed = sum(pane.sizeHint().height() for pane in (self.errors, *panes.values()))
-        is_cramped = bool(room and room.height() < needed + _ABOVE_CHARTS * line)
+        is_cramped = bool(room and room.height() < needed + _BESIDE_CHARTS * line)
         is_cramped &= self.workspace.gives_hints  # An exported picture has no buttons.
         chosen = self._chosen_pane if self._chosen_pane in panes else _WEIGHTS
         shown = [panes[chosen]] if is_cramped else [*panes.values()]
@@ -245,7 +246,9 @@ class PathView(BackgroundView[StrengthPath]):
         curves = WeightCurves(scene.source, path.fits[0].classifier, path.weights, units)
         strength = np.clip(scene.model.strength, min(path.strengths), max(path.strengths))
         in_use = int(np.abs(places - np.log10(strength)).argmin())
-        leading = curves.leading(self.workspace.theme, in_use if curves.is_standardised else None)
+        # There, a full legend would leave the curves of several lines or many features no room.
+        is_narrow = self.width() < _NARROW * line_height() and len(curves.values.T) > 4
+        leading = curves.leading(self.workspace.theme, in_use if curves.is_standardised else None, few=is_narrow)
         # Under a weak regulariser they can grow so large that the rest of the path would lie flat.
         is_steep = curves.is_standardised and bool(np.nanmax(np.abs(curves.values)) > _STEEP)
 

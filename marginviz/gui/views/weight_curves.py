@@ -60,11 +60,12 @@ class WeightCurves:
     def name(self, column: int) -> str:
         return self._names(np.array([column]))[0]
 
-    def leading(self, theme: Theme, fit: int | None = None) -> list[Series]:
+    def leading(self, theme: Theme, fit: int | None = None, *, few: bool = False) -> list[Series]:
         """The few that are largest in this fit, or else that grow largest, in their own order."""
         sizes = np.abs(self.values)
         now = np.zeros(sizes.shape[1]) if fit is None else np.nan_to_num(sizes[fit])
         count = _MOST_OF_SEVERAL if len(self.like.each_row) > 1 else _MOST_NAMED
+        count -= 2 * few
         chosen = np.sort(np.lexsort((-np.nanmax(sizes, axis=0), -now))[:count])
         if isinstance(self.like, MulticlassClassifier) and self.like.scheme.largest_wins:
             colours = [theme.classes[k] for k in chosen // (self._rows.shape[2] - 1)]
