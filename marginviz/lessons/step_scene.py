@@ -207,7 +207,7 @@ def _pin(scene: Scene, index: int, stored: schema.StoredPin) -> Pin:
         if not line.length:
             raise InputError("With w = 0 there is no line to pin.")
     label = f"{chr(ord('A') + index)}: {stored.label or made_by}"
-    return Pin(label, line, model, scene.source, by_hand=stored.line is not None)
+    return Pin(label, line, model, scene.source, by_hand=stored.line is not None, colour=index)
 
 
 def _optimum(scene: Scene) -> Classifier:

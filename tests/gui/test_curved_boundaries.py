@@ -110,10 +110,10 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
     user.wait_until(lambda: user.workspace.settled)
     (pin,) = user.scene.pins
     path = max(level_sets(pin.classifier, user.plane.area).paths(), key=len)
-    assert pin.label == "A: hinge, RBF, γ = 1, C = 1"
+    assert "A: RBF, γ = 1" in [entry.text for entry in user.plane.legend_entries]
     assert (
         sum(
-            user.sees(user.workspace.theme.target, place)
+            user.sees(user.workspace.theme.pins[0], place)
             for place in user.plane.area.data(path[::60])
         )
         > 3

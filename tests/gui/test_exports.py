@@ -57,7 +57,7 @@ def test_the_clipboard_gets_the_plane_with_its_layers(user):
 def test_an_animation_leaves_the_window_as_it_was(open_window, tmp_path):
     user = open_window(built_in("and", steps=5))
     state = user.workspace.state
-    with answering(user, choosing(tmp_path / "a.gif")):
+    with answering(user, pressing("Export…"), choosing(tmp_path / "a.gif")):
         user.window.menus.export.descent.trigger()
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 6
@@ -106,7 +106,7 @@ def test_the_name_offered_says_what_is_exported(user):
     with answering(user, pressing("Export…"), note):
         user.keys("Ctrl+E")
     for action in (user.window.menus.export.sweep, user.window.menus.export.descent):
-        with answering(user, note):
+        with answering(user, pressing("Export…"), note):
             action.trigger()
     assert offered == ["Iris-plane.png", "Iris-sweep.gif", "Iris-descent.gif"]
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 import marginviz
-from marginviz.gui.plane.layers import loss_colour
+from marginviz.gui.plane.other_lines import loss_colour
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from tests.gui.user import LEFT, built_in, framed, scene_of
 from tests.oracles import FITTED
@@ -26,17 +26,18 @@ def click_row(user, view, line):
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.cell(line, 0)).center())
 
 
-def test_a_pin_stays_as_a_ghost_and_a_click_returns_to_it(user):
+def test_a_pin_stays_as_a_ghost_and_can_be_returned_to(user):
     user.keys("K")
     view, pinned = user.window.docks.by_title["Compare"].view, user.fit.theta
     user.drag((1, 0), (2, 0))
     user.type(user.window.sidebar.model.strength.field, "20")
     user.wait_for_view(view)
-    assert user.sees(user.workspace.theme.target, (0, 2.5))
+    assert user.sees(user.workspace.theme.pins[0], (0, 2.5), reach=4)
     rows = [[view.table.cell(line, k).text() for k in range(3)] for line in range(2)]
-    assert rows[1] == ["A: hinge, C = 10", "1.00", "0"]
+    assert rows[1] == ["A: C = 10, with row 2 at (1, 0)", "1.00", "0"]
     assert (rows[0][0], float(rows[0][1])) == ("now: hinge, C = 20", pytest.approx(1.5, abs=0.02))
     click_row(user, view, 1)
+    user.press(view.go)
     assert (user.scene.model.C, user.fit.theta.tolist()) == (10, pinned.tolist())
     user.press(view.remove)
     assert user.scene.pins == ()

@@ -28,6 +28,7 @@ from marginviz.io.export_options import (
     PICTURE_SIZE,
     SCORES,
     SUBJECTS,
+    Size,
     subjects_of,
 )
 from marginviz.io.plain_exports import results_file, script_file, weights_file
@@ -110,20 +111,28 @@ class ExportMenu(Menu):
             with Figure(subject, size, background) as figure:
                 return PICTURE_FORMATS[suffix](figure)
 
-        if accepted:
+        if accepted and dialog.is_copy:
+            self._copy_subject(subject, size)
+        elif accepted:
             self._write(subject.title, suffix, paint)
 
     def _copy(self, title: str) -> None:
-        subject = self._subject(self._as_seen(), title)
+        self._copy_subject(self._subject(self._as_seen(), title), PICTURE_SIZE)
+
+    def _copy_subject(self, subject: ExportSubject, size: Size) -> None:
         with (
             modal_job(self._window, "Copying…") as background,
-            Figure(subject, PICTURE_SIZE, background) as figure,
+            Figure(subject, size, background) as figure,
         ):
             QGuiApplication.clipboard().setImage(to_image(figure))
-            self.status_message.emit(f"A picture of the {title} is on the clipboard.")
+            self.status_message.emit(f"A picture of the {subject.title} is on the clipboard.")
 
     def _export_animation(self, what: str, frames: Callable[[Scene], Iterator[Still]]) -> None:
-        stills = frames(self._as_seen().scene)
+        state = self._as_seen()
+        dialog = PictureDialog([ExportSubject(state)], self._window, animated=True)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        stills, heading = frames(state.scene), dialog.subject.heading
 
         def make(background: ModalJob) -> bytes:
             def computed() -> Iterator[Still]:
@@ -132,10 +141,11 @@ class ExportMenu(Menu):
                     yield still
 
             return background.run(
-                partial(to_gif, render_frames(computed(), ANIMATION_SIZE, background))
+                partial(to_gif, render_frames(computed(), ANIMATION_SIZE, background, heading))
             )
 
-        self._write(what, ".gif", make)
+        if accepted:
+            self._write(what, ".gif", make)
 
     def _export_document(self, what: str, suffix: str, make: Callable[[FitState], bytes]) -> None:
         work = partial(make, self._as_seen())

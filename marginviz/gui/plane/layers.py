@@ -215,7 +215,7 @@ class Layers:
             self._draw_other(classifier, pen(translucent(theme.ink, 0.2)))
         if fits.fan:
             self.notes.append(f"thin lines: fits to {len(fits.fan)} resamples of the points")
-        lines = pin_lines(scene, theme) + loss_lines(self._workspace)
+        lines = loss_lines(self._workspace) + pin_lines(scene, theme)
         if fits.without:
             count, remaining = fits.without
             if remaining is None:

@@ -19,7 +19,7 @@ from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan,
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea, fitted_view
-from marginviz.gui.plots.scatter import Scatter, draw_notes, draw_selection
+from marginviz.gui.plots.scatter import Scatter, draw_notes
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
@@ -73,10 +73,11 @@ class Plane(Chart):
             workspace.live.changed,
             workspace.projection.changed,
             workspace.document.display_changed,
+            workspace.document.released,
+            workspace.comparison_fits.changed,
         ):
             signal.connect(self._refresh)
         for signal in (
-            workspace.comparison_fits.changed,
             workspace.selection.hovered_changed,
             workspace.selection.selection_changed,
             toolbox.changed,
@@ -98,7 +99,6 @@ class Plane(Chart):
         scatter = self._scatter_of(scene, area)
         layers = Layers(painter, scatter, workspace)
         layers.draw()
-        draw_selection(painter, scatter, workspace)
         if scene.hand:
             LineHandles(scene.hand, area, self._pivot).draw(painter, self.theme)
         projection = workspace.projection
@@ -109,6 +109,7 @@ class Plane(Chart):
         self.notes = stretched + held + layers.notes + hint + self._under_pointer(area)
         self.notes += draw_new_case(painter, area, workspace)
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
+        layers.draw_labels(self.notes, left=left)
         draw_notes(painter, area, self.theme, self.notes, left=left)
         self._draw_pointer(painter, scatter)
 

@@ -28,7 +28,7 @@ class Regions(LevelSets):
     def _trace(self, level: float) -> list[Floats]:
         return [] if level else [path for borders, _ in self._outlines for path in borders]
 
-    def draw(self, painter: QPainter, stroke: QPen, level: float = 0, name: str = "") -> None:
+    def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None:
         stroke = QPen(stroke)
         if stroke.style() == Qt.PenStyle.SolidLine:
             stroke.setCapStyle(Qt.PenCapStyle.RoundCap)  # Three borders meet without a notch.

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtCore import QObject, Signal
 
+from marginviz.explain.comparison_table import LeftOut
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
@@ -50,6 +51,14 @@ class ComparisonFits(QObject):
         """How many points are left out, and the line without them if there is one."""
         job = self._without
         return (len(job.arguments[-1]), job.latest) if job.arguments and job.complete else None
+
+    @property
+    def left_out(self) -> LeftOut | None:
+        """The line without some points, if it is for the rows on show."""
+        job, source = self._without, self._live.state.scene.source
+        if job.arguments and job.arguments[0] is source and job.complete and job.latest:
+            return LeftOut(job.arguments[-1], job.latest)
+        return None
 
     @property
     def cause(self) -> str:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -40,6 +41,7 @@ _GO = (
 _REMOVE = "Remove the chosen pin."
 _NAME = "Your own name for the chosen pin. Without one, it is named by what differs."
 _MARGINS = "Draw the chosen pin’s lines f = ±1 too."
+_NARROWEST_FIGURE = 60
 _ONE_LINE = "Only one line has margins. Click a class in the legend."
 
 
@@ -53,7 +55,11 @@ class CompareView(View):
         #: The keys of the fits that were chosen, the latest last. A preview comes and goes.
         self._choices: list[object] = []
         self.table = PlainTable("Fits to compare", ["fit"], wide=0)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        #: It stands between the two tables, since both have test errors.
+        self.test_note = label("", "note", wrap=True)
         self.changes = PlainTable("Before and after", [""], wide=0)
+        self.changes.horizontalHeader().setMinimumSectionSize(_NARROWEST_FIGURE)
         self.pin = button("Pin this fit", PIN_EXPLANATION, workspace.pin_fit)
         self.go = button("Go to it", _GO, self._go)
         self.remove = button("Remove pin", _REMOVE, self._remove)
@@ -62,7 +68,8 @@ class CompareView(View):
         self.margins = QCheckBox("Margin lines")
         self._pin_controls = boxed(row(self.name, self.margins))
         self.note = label("", "note", wrap=True)
-        page = boxed(column(self.table, self._pin_controls, self.changes, self.note, None))
+        parts = self.table, self.test_note, self._pin_controls, self.changes, self.note
+        page = boxed(column(*parts, None))
         page.setProperty("role", "paper")
         layout = column(row(self.pin, self.go, self.remove, None), scrolling(page))
         layout.setContentsMargins(8, 4, 8, 6)
@@ -139,7 +146,12 @@ class CompareView(View):
         if chosen:
             self._display_changes(chosen)
         self._display_controls(chosen)
-        self.note.setText(f"{self.footnote} {self._hint()}".strip())
+        edited = self.workspace.state.scene.source.test_rows_note
+        of_test = [note for note in comparison.notes if edited and edited in note]
+        self.test_note.setText(" ".join(of_test))
+        self.test_note.setVisible(bool(of_test))
+        others = (note for note in comparison.notes if note not in of_test)
+        self.note.setText(self.job.error_message or " ".join([*others, self._hint()]).strip())
 
     def _display_changes(self, chosen: ComparedFit) -> None:
         comparison = self.comparison

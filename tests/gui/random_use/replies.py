@@ -119,7 +119,14 @@ class Replies:
         _confirm(dialog)
 
     def _state(self, dialog):
+        retype(dialog.heading, self._dice.pick(["", "A title", "<b>&</b> " * 5]))
+        if not usable(dialog.what):  # An animation has only its title.
+            _confirm(dialog)
+            return
         choose_any(dialog.what, self._dice)
+        if usable(dialog.copy) and self._dice.chance(0.2):
+            QTest.mouseClick(dialog.copy, LEFT)
+            return
         QTest.mouseClick(self._dice.pick(dialog.format.buttons.values()), LEFT)
         if self._dice.chance(0.3):
             side = self._dice.pick(dialog.sides)
