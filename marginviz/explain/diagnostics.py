@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from marginviz.explain.units import is_scaled
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Labels
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted, number, quoted, subscript
@@ -12,6 +13,9 @@ _MOST_SORTED = 40_000
 _LOPSIDED = 50
 _FAR = 1e5
 _MOST_NAMED = 5
+#: `fixes` has a button for each of these, which is offered while the status says it.
+TRY_SCALING, TRY_SMALLER_GAMMA = "try feature scaling", "try a smaller γ"
+TRY_FREE_BIAS = "try a free one"
 
 
 def diagnose(setup: PreparedProblem) -> list[str]:
@@ -35,7 +39,7 @@ def diagnose(setup: PreparedProblem) -> list[str]:
         found.append(f"{subject} constant{nearly}, and cannot part the classes.")
     elif X.shape[1] == 2 and len(y) > 2 and _collinear(X, low, high):
         found.append("The points are collinear, so they do not fix the boundary's slant.")
-    if setup.model.scale == "none":
+    if not is_scaled(setup.model):
         found += _about_units(setup, np.maximum(high, -low)[varying], extent[varying])
     return found
 
@@ -62,15 +66,16 @@ def _about_far_rows(setup: PreparedProblem) -> str:
 def _about_kernel(setup: PreparedProblem) -> list[str]:
     features = setup.features.values
     sizes = np.einsum("ij,ij->i", features, features)
+    remedy = TRY_SMALLER_GAMMA if is_scaled(setup.model) else f"{TRY_SCALING}, or a smaller γ"
     if sizes.max() > 1e8:
-        return ["The monomials are huge in these units: try feature scaling, or a smaller γ."]
+        return [f"The monomials are huge in these units: {remedy}."]
     # Each point resembles itself by 1. If that is most of the kernel matrix, no two are alike.
     if (
         len(sizes) > 10
         and np.allclose(sizes, 1)
         and (features.sum(axis=0) ** 2).sum() < 1.2 * len(sizes)
     ):
-        return ["At this γ the points hardly reach each other: lower it, or scale the features."]
+        return [f"At this γ the points hardly reach each other: {remedy}."]
     return []
 
 
@@ -80,17 +85,17 @@ def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> l
         return ["The points differ only in their last digits: subtract their common offset."]
     if distance > _FAR:
         if problem.penalised_bias and problem.is_regularised:
-            return ["So far from the origin a penalised bias costs too much: try a free one."]
+            return [f"So far from the origin a penalised bias costs too much: {TRY_FREE_BIAS}."]
         return ["The points are far from the origin, so b is large and needs all its digits."]
     if not problem.is_regularised:
         return []
     if (ratio := float(extent.max() / extent.min())) > _LOPSIDED:
         return [
             f"One feature spans {number(ratio, 2)} times another, so the regulariser treats "
-            "them unequally: try feature scaling."
+            f"them unequally: {TRY_SCALING}."
         ]
     if extent.max() < 1e-3 and not problem.is_hard:
-        return ["In such small units any useful w is costly: try feature scaling."]
+        return [f"In such small units any useful w is costly: {TRY_SCALING}."]
     return []
 
 

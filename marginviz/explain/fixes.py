@@ -4,9 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from marginviz.explain.classes import ignored_class
+from marginviz.explain.diagnostics import TRY_FREE_BIAS, TRY_SCALING, TRY_SMALLER_GAMMA
+from marginviz.explain.status import MORE_STEPS
+from marginviz.explain.units import is_scaled
 from marginviz.learn.kernels import LINEAR
-from marginviz.learn.objective.losses import HINGE
+from marginviz.learn.model_spec import OPTIONS
+from marginviz.learn.objective.losses import HINGE, LOGISTIC
 from marginviz.learn.objective.regularisers import L2
+from marginviz.learn.result import Result
 from marginviz.learn.schemes import OneVsRest
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
 from marginviz.learn.solvers.solution import Remark, Status
@@ -20,10 +25,22 @@ class Advice(NamedTuple):
     headline: str
     offer: str = ""
     remedy: Callable[[Scene], Scene] | None = None
+    #: There is a picture worth seeing as it is, so the advice can be waved away.
+    is_optional: bool = False
 
 
 def _regularise(scene: Scene) -> Scene:
     return edits.with_model(scene, regulariser=L2.name, strength=scene.model.strength or 1.0)
+
+
+def _scale(scene: Scene) -> Scene:
+    return edits.with_model(scene, scale="standard")
+
+
+def _loosen(scene: Scene) -> Scene:
+    model = scene.model
+    strength = model.strength * 10 if model.form == "C" else model.strength / 10
+    return edits.with_model(scene, strength=strength or 1.0)
 
 
 def _use_hinge(scene: Scene) -> Scene:
@@ -56,10 +73,20 @@ _ADVICE: dict[NoFitReason | Remark | Status, Advice] = {
     Remark.FLAT: Advice(
         "The gradient is 0, so descent stands still.", "Use the hinge loss", _use_hinge
     ),
-    Remark.UNCERTIFIED: Advice(
-        "This line is not proved optimal.",
-        "Scale the features",
-        lambda scene: edits.with_model(scene, scale="standard"),
+    Remark.UNCERTIFIED: Advice("This line is not proved optimal.", "Scale the features", _scale),
+}
+#: By the words in the status. Diagnosing again would take a pass over the data on every frame.
+_SUGGESTED = {
+    TRY_SCALING: Advice("The features’ units are shaping this fit.", "Scale the features", _scale),
+    TRY_SMALLER_GAMMA: Advice(
+        "γ is too large for these points.",
+        "Divide γ by 10",
+        lambda scene: edits.with_model(scene, gamma=scene.model.gamma / 10),
+    ),
+    TRY_FREE_BIAS: Advice(
+        "The penalty on b is shaping this fit.",
+        "Free the bias",
+        lambda scene: edits.with_model(scene, bias="free"),
     ),
 }
 _TOO_FAR = Advice(
@@ -106,10 +133,47 @@ def advise(state: FitState) -> Advice | None:
         return None  # Another problem is the impossible one.
     if result and result.solution.remark is Remark.UNCERTIFIED and result.dataset.far:
         return _TOO_FAR
+    if result and result.solution.remark is Remark.UNCERTIFIED and is_scaled(model):
+        return Advice(known[Remark.UNCERTIFIED].headline)
     for cause in (state.obstacle, result and result.solution.remark, result and result.status):
         if cause in known:
             return known[cause]
     under_way = state.run is not None and not state.run.at_end
     if result and not state.scene.hand and ignored_class(result, state.training) is not None:
         return _IGNORED
-    return _NO_LINE if result and not result.has_line and not under_way else None
+    if result and not result.has_line and not under_way:
+        return _NO_LINE if state.scene.hand or state.run else _without_line(result)
+    for words, advice in _SUGGESTED.items():
+        if words in state.message:
+            return advice._replace(is_optional=True)
+    return _more_steps(state)
+
+
+def _without_line(result: Result) -> Advice:
+    problem, model = result.problem, result.model
+    if problem.loss_weight == 0 or (problem.is_regularised and problem.regulariser.has_kinks):
+        return _NO_LINE._replace(
+            offer="Raise C" if model.form == "C" else "Lower λ", remedy=_loosen
+        )
+    # The smooth losses all give w = 0 together, when the classes have the same mean.
+    if model.loss_function is not HINGE:
+        return _NO_LINE
+    return _NO_LINE._replace(
+        offer="Try the logistic loss",
+        remedy=lambda scene: edits.with_option(scene, "loss", LOGISTIC.name),
+    )
+
+
+def _more_steps(state: FitState) -> Advice | None:
+    run, result, most = state.run, state.result, int(OPTIONS["steps"].high)
+    if not (run and run.at_end and result and result.status is Status.STEP_LIMIT):
+        return None
+    if MORE_STEPS not in state.message or run.step >= most:
+        return None
+    steps = min(10 * max(run.step, 1), most)
+    return Advice(
+        "The descent ran out of steps.",
+        f"Allow {steps:,} steps",
+        lambda scene: edits.with_model(scene, steps=steps),
+        is_optional=True,
+    )

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from marginviz.explain.units import in_data_units, is_scaled, scaled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.dataset import Dataset
@@ -25,9 +26,11 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
     heading += ", held out" if dataset.held_out[index] else ""
     title, score = _deciding_score(state, index)
     if score is None or score.line is None or (scene.is_planar and scene.is_binary):
-        rows = describe_features(dataset, dataset.X[index])
+        rows = [("in the data’s units", "")] * is_scaled(scene.model)
+        rows += describe_features(dataset, dataset.X[index])
     else:
-        rows = [(f"value → what it adds to {title}", ""), *_contributions(state, index, score)]
+        columns = f"{in_data_units('value', scene.model)} → what it adds to {title}"
+        rows = [(columns, ""), *_contributions(state, index, score)]
     if dataset.weights is not None:
         rows.append(("weight", number(dataset.weights[index], 4)))
     if state.fit and not probability_obstacle(scene.model):
@@ -37,7 +40,12 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
         predicted = state.fit.classifier.predict(dataset.X[[index]])[0]
         rows.append(("predicted", isolated(dataset.class_names[predicted])))
     if shown and scene.split and not math.isnan(state.figures["m"][index]):
-        names = "m = y·f(x)", "loss", "slack ξ", "α" if shown.alpha_builds_w else "pull α"
+        names = (
+            "m = y·f(x)",
+            "loss",
+            "slack ξ",
+            scaled("α", scene.model) if shown.alpha_builds_w else "pull α",
+        )
         figures = zip(names, state.figures.values(), strict=True)
         rows += [(name, number(values[index], 4)) for name, values in figures]
     return heading, rows

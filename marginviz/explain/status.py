@@ -8,6 +8,7 @@ import numpy as np
 
 from marginviz.explain.classes import about_ignored_class, masked_class
 from marginviz.explain.diagnostics import diagnose
+from marginviz.explain.units import is_scaled, scaled
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
@@ -21,6 +22,7 @@ from marginviz.scene.fitter import FitRequest, Fitter
 from marginviz.scene.scene import Scene
 
 _Sentences = dict[Remark | Status | None, str]
+MORE_STEPS = "Allow more steps"
 
 #: In these sentences, `verdict` fills in the words that depend on the model and the data.
 _FIXED: _Sentences = {
@@ -46,7 +48,7 @@ _FIXED: _Sentences = {
     ),
     Remark.UNCERTIFIED: (
         "This {line} could not be proved optimal: the numbers span more digits than a computer "
-        "holds. Switch on feature scaling, or use a less extreme strength."
+        "holds. {steadier} a less extreme strength."
     ),
     Remark.FLAT: (
         "Descent stands still: the 0-1 loss is flat, so its gradient is 0 and shows no way "
@@ -162,10 +164,16 @@ def verdict(result: Result) -> str:
     fixed = _ON_SPARSE if is_sparse else _FIXED if is_linear else _WITH_A_KERNEL
     fixed = fixed | _JOINTLY if isinstance(result, MulticlassResult) else fixed
     line, lines = ("line", "lines") if is_linear and not is_sparse else ("boundary", "boundaries")
-    remedy = "use the exact solver" if is_sparse else "switch on feature scaling"
+    can_scale = not (is_sparse or is_scaled(result.model))
     feature, values = ("word", "bag of words") if dataset.is_text else ("feature", "row")
     return _verdict(result, fixed).format(
-        line=line, lines=lines, row=dataset.noun, remedy=remedy, feature=feature, values=values
+        line=line,
+        lines=lines,
+        row=dataset.noun,
+        remedy="switch on feature scaling" if can_scale else "use the exact solver",
+        steadier="Switch on feature scaling, or use" if can_scale else "Use",
+        feature=feature,
+        values=values,
     )
 
 
@@ -195,15 +203,16 @@ def distance_to_optimum(result: Result) -> str:
     problem = result.problem
     if gap <= max(1e-9 * least, 0 if problem.is_hard else 1e-12 * problem.loss_weight):
         return "at the optimum"
-    return f"{percent(gap / least) if gap < 10 * least else number(gap)} above the optimum"
+    excess = percent(gap / least) if gap < 10 * least else scaled(number(gap), result.model)
+    return f"{excess} above the optimum"
 
 
 def _out_of_steps(result: Result) -> str:
     stopped = f"Stopped after {counted(result.steps or 0, 'step')}"
     distance = distance_to_optimum(result)
     if not distance:
-        return f"{stopped}, with {counted(result.errors, '{row}')} still wrong. Allow more steps."
-    return f"{stopped}, {distance}. Allow more steps, try another learning rate, or {{remedy}}."
+        return f"{stopped}, with {counted(result.errors, '{row}')} still wrong. {MORE_STEPS}."
+    return f"{stopped}, {distance}. {MORE_STEPS}, try another learning rate, or {{remedy}}."
 
 
 def _optimal(result: Result) -> str:
@@ -300,7 +309,7 @@ def _by_hand(result: Result) -> str:
     if math.isinf(result.objective) and result.problem.is_hard:
         inside = points_that(int(np.count_nonzero(result.m < 1 - 1e-9)), "has", "have")
         return f"Your line breaks the hard margin: {inside} m < 1. Move it, or lengthen w."
-    yours = f"Your objective is {steady(result.objective, 4)}"
+    yours = f"Your {scaled('objective', result.model)} is {steady(result.objective, 4)}"
     distance = distance_to_optimum(result)
     if distance.startswith("at"):
         return f"{yours}: you have found the optimum."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.explain.status import explained
+from marginviz.explain.units import maximised_margin, scaled
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import counted, number, steady
@@ -46,7 +47,8 @@ def descent_frames(scene: Scene) -> Iterator[Still]:
     for count, step in enumerate(steps, 1):
         state = fitter.state(FitRequest(end.scene, int(step)))
         assert state.result is not None
-        caption = f"step {int(step):,}    objective {steady(state.result.objective, 4)}"
+        objective = scaled(f"objective {steady(state.result.objective, 4)}", scene.model)
+        caption = f"step {int(step):,}    {objective}"
         state = _on_axes_of(end, "the last step", state)
         yield Still(state, caption, count / len(steps), end.projection)
 
@@ -75,7 +77,9 @@ def sweep_frames(scene: Scene) -> Iterator[Still]:
         if state.result is None:
             raise InputError(f"There is no fit to animate. {state.message}")
         part = state.result.part(scene.split)
-        figure = f"margin {steady(part.margin)}" if part else counted(state.result.errors, "error")
+        figure = counted(state.result.errors, "error")
+        if part:
+            figure = scaled(f"margin {steady(maximised_margin(part))}", model)
         state = _on_axes_of(main, _strength(main.scene.model), state)
         yield Still(state, f"{_strength(model)}    {figure}", count / len(models), main.projection)
 

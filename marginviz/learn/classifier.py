@@ -34,6 +34,13 @@ class Classifier(ABC):
         """1/‖w‖, which is infinite for w = 0."""
         return 1 / self.length if self.length else math.inf
 
+    def scaled(self, scaling: Scaling) -> "Classifier":
+        """Its weights as the solver has them, for reading only. A kernel's have no other units.
+
+        So `scaled(scaling).margin` is the margin that was maximised.
+        """
+        return self
+
     @property
     def line(self) -> Floats | None:
         """(w, b) in the data's units, if the boundary is straight."""
@@ -109,6 +116,9 @@ class LinearClassifier(Classifier):
     @property
     def length(self) -> float:
         return math.hypot(*self.theta[:-1])
+
+    def scaled(self, scaling: Scaling) -> "LinearClassifier":
+        return LinearClassifier(scaling.to_scaled_units(self.theta))
 
     def scores(self, X: Floats) -> Floats:
         return np.asarray(X @ self.theta[:-1] + self.theta[-1])
@@ -214,6 +224,9 @@ class MulticlassClassifier(Classifier):
     def length(self) -> float:
         """That of all the rows together."""
         return math.hypot(*(row.length for row in self.rows))
+
+    def scaled(self, scaling: Scaling) -> "MulticlassClassifier":
+        return self.of([row.scaled(scaling) for row in self.rows], self.scheme)
 
     def scores(self, X: Floats) -> Floats:
         return replace(self.rows[0], theta=self.theta).scores(X)

@@ -101,7 +101,10 @@ class FileMenu(Menu):
     def _preview(self, name: str, read: Reader) -> Scene | None:
         on_the_plane = self._pages.workspaces[0]
         source = preview_table(name, read, on_the_plane.theme, self._window)
-        return edits.with_source(on_the_plane.scene, source) if source else None
+        if source is None:
+            return None
+        # Few real tables are separable, so a hard margin would open them with no fit.
+        return edits.with_source(edits.with_model(on_the_plane.scene, hard=False), source)
 
     def _show(self, scene: Scene, path: Path) -> None:
         add_recent_file(path)

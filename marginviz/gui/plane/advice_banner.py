@@ -1,12 +1,12 @@
 """The banner on the plane for a state that has no ordinary picture, with a way out of it."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from marginviz.explain.fixes import Advice, advise
 from marginviz.gui.plane.tools import ADD, Toolbox
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.widgets.labels import label
+from marginviz.gui.widgets.labels import describe, label
 from marginviz.scene.fit_state import NoFitReason
 
 _TAKE_ADD = Advice(f"Choose {ADD.title} ({ADD.key}), and then click to place points.")
@@ -27,11 +27,20 @@ class AdviceBanner(QFrame):
         self.button.setProperty("role", "primary")
         self.button.setCursor(Qt.CursorShape.ArrowCursor)
         self.button.clicked.connect(self._take_advice)
+        self.dismiss = QToolButton()
+        self.dismiss.setText("×")
+        self.dismiss.setProperty("role", "flat")
+        self.dismiss.setCursor(Qt.CursorShape.ArrowCursor)
+        describe(self.dismiss, "Dismiss this advice", "Keep the fit as it is, and hide this.")
+        self.dismiss.clicked.connect(self._dismiss)
+        self._dismissed: set[str] = set()
+        self._origin = workspace.scene.source.origin
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 8, 10, 8)
         layout.setSpacing(12)
         layout.addWidget(self.headline, 1)
         layout.addWidget(self.button)
+        layout.addWidget(self.dismiss)
         self.hide()
         workspace.live.changed.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
@@ -59,15 +68,26 @@ class AdviceBanner(QFrame):
         advice = None if self._muted else advise(state)
         if advice and state.obstacle is NoFitReason.NO_POINTS and not self._toolbox.tool.adds:
             advice = _TAKE_ADD
-        if advice == self._advice:
+        if state.scene.source.origin is not self._origin:
+            self._origin, self._dismissed = state.scene.source.origin, set()
+        if advice and advice.headline in self._dismissed:
+            advice = None
+        before, self._advice = self._advice, advice
+        if (advice and (advice.headline, advice.offer)) == (
+            before and (before.headline, before.offer)
+        ):
             return
-        self._advice = advice
         if advice:
             self.headline.setText(advice.headline)
             self.button.setText(advice.offer)
             self.button.setVisible(advice.remedy is not None)
+            self.dismiss.setVisible(advice.is_optional)
             self.place_in(self._area)
         self.setVisible(advice is not None)
+
+    def _dismiss(self) -> None:
+        self._dismissed.add(self.headline.text())
+        self._refresh()
 
     def _take_advice(self) -> None:
         if self._advice and self._advice.remedy:

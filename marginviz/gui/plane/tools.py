@@ -79,7 +79,12 @@ class Pan(Gesture):
 
 class AddOrPan(Pan):
     def click(self) -> None:
+        count = len(self.workspace.scene.dataset)
         self.add_points(self.press.pixel[None], "add point")
+        # The new point is under the mouse, so keys such as F and Delete are meant for it.
+        if len(rows := self.workspace.scene.dataset.rows) > count:
+            self.workspace.selection.select(NO_ROWS)
+            self.workspace.selection.hover(int(rows[-1]))
 
 
 class MovePoints(Gesture):
@@ -107,6 +112,7 @@ class MovePoints(Gesture):
         selection = self.workspace.selection
         toggled = np.setxor1d(selection.selected, self._grabbed)
         selection.select(toggled if self.press.extend or not len(toggled) else self._grabbed)
+        selection.hover(int(self._grabbed[0]))
 
 
 class SelectBox(Gesture):

@@ -194,6 +194,8 @@ class DecisionsView(BackgroundView[Ranked]):
         for chart in (self.roc, self.precision_recall):
             chart.display(curves, threshold, cheapest)
         remark = self._remark(curves, k, part) if curves and is_current else "Updating the curves…"
+        if (edited := scene.source.test_rows_note) and _TEST in parts:
+            remark = f"{remark} Note that {edited}."
         self.note.setText(self.job.error_message or remark)
 
     def _remark(self, curves: list[Curve], k: int, part: str) -> str:

@@ -49,7 +49,7 @@ class Bars:
         if not w:
             return f"{heading}\nw is exactly 0"
         product = f"{number(self.deviations[feature], 4)} = {number(self.lengths[row, feature], 4)}"
-        return f"{heading}\nw = {number(w, 6)}\n× sd {product}"
+        return f"{heading}\nw = {number(w, 6)}, in the data’s units\n× sd {product}"
 
 
 class WeightsChart(Chart):

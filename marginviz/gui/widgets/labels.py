@@ -80,19 +80,24 @@ class NumberRow(QWidget):
     def __init__(self, explanations: dict[str, str]) -> None:
         super().__init__()
         self.values = [ShrinkToFitLabel("figure", 1.75) for _ in explanations]
-        grid = QGridLayout(self)
+        self.captions = [ShrinkToFitLabel("note", 0.92) for _ in explanations]
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(8, 6, 8, 4)
         grid.setVerticalSpacing(0)
         styled(self, lambda: grid.setHorizontalSpacing(max(10, line_height() - 10)))
         for place, (name, explanation) in enumerate(explanations.items()):
-            caption = ShrinkToFitLabel("note", 0.92)
-            caption.setText(name)
-            for line, widget in enumerate((self.values[place], caption)):
-                describe(widget, name, explanation)
-                grid.addWidget(widget, line, place)
-            grid.setColumnStretch(place, len(name) + 8)
+            grid.addWidget(self.values[place], 0, place)
+            grid.addWidget(self.captions[place], 1, place)
+            self.rename(place, name, explanation)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.display(None)
+
+    def rename(self, place: int, name: str, explanation: str) -> None:
+        for widget in (self.values[place], self.captions[place]):
+            describe(widget, name, explanation)
+        if name != self.captions[place].text():
+            self.captions[place].setText(name)
+            self._grid.setColumnStretch(place, len(name) + 8)
 
     def display(self, texts: Sequence[str | None] | None) -> None:
         for value, text in zip(self.values, texts or [None] * len(self.values), strict=True):

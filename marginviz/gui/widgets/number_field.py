@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QDialog, QLineEdit, QToolTip
 
 from marginviz.gui.widgets.labels import describe, tip
 from marginviz.learn.arrays import LARGEST_VALUE
@@ -64,8 +64,19 @@ class NumberField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
             self._revert()
-        else:
-            super().keyPressEvent(event)
+            return
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.error:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        """So that the one-letter keys are commands again. A dialog has none.
+
+        The plane is not given the keyboard, because there a second Enter would add a point.
+        """
+        panel = self.parentWidget()
+        if panel and self.hasFocus() and not isinstance(self.window(), QDialog):
+            panel.setFocus()
 
     def _commit(self) -> None:
         text = self.text().strip()
