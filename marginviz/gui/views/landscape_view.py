@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt
 
+from marginviz.explain.units import is_scaled
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.landscape_chart import (
@@ -28,6 +29,7 @@ from marginviz.scene import edits
 from marginviz.scene.display import ViewRange
 from marginviz.scene.feature_views import weightiest_features
 from marginviz.scene.fit_state import FitState
+from marginviz.scene.lifted_fit import split_or_first
 from marginviz.scene.scene import Line, Scene
 
 _SURFACES = [
@@ -65,7 +67,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
         self._zoom: ViewRange | None = None
-        self._source, self._split = workspace.scene.source, _split_of(workspace.scene)
+        self._source, self._split = workspace.scene.source, split_or_first(workspace.scene)
         self.job.finished.connect(self._receive)
         workspace.document.changed.connect(self.postpone)
         self.surface.chosen.connect(self.invalidate)
@@ -80,7 +82,7 @@ class LandscapeView(BackgroundView[ContourMap]):
 
     def refresh(self) -> None:
         state, chart = self.workspace.state, self.chart
-        scene, split = state.scene, _split_of(state.scene)
+        scene, split = state.scene, split_or_first(state.scene)
         is_joint = scene.model.scheme_type.is_joint and not scene.is_binary
         self.needs = _JOINT if is_joint else "" if scene.model.is_linear else _KERNEL
         fit = state.result.part(split) if state.result and not self.needs else None
@@ -169,6 +171,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         scene, fit = self.workspace.state.scene, self.chart.fit
         where = "at the optimum" if fit and fit.optimum and not self.bias.value else "as they are"
         held = f" The other weights are held {where}." * (not scene.is_planar)
+        held += " All are scaled." * is_scaled(scene.model)
         has_others = scene.split is None and self.workspace.gives_hints
         return held + " Choose another problem in the plane’s legend." * has_others
 
@@ -190,11 +193,6 @@ class LandscapeView(BackgroundView[ContourMap]):
         workspace.document.edit(edits.descend_from(workspace.scene, line), "set the start")
         if not was_descending:
             workspace.player.resume()
-
-
-def _split_of(scene: Scene) -> ClassSplit:
-    """The problem that is chosen, or else the first."""
-    return scene.split or scene.model.scheme_type(len(scene.source.class_names)).splits[0]
 
 
 def _axes_for(state: FitState, fit: BinaryResult) -> list[int]:
