@@ -1,7 +1,7 @@
 """Write a picture, an animation, a script, the results or a scene. It needs no display.
 
 The suffix of FILE says which: .png .svg .pdf, .gif, .py, .csv or .marginviz.
-A GIF shows the descent, or with the exact solver, a sweep of C.
+A GIF shows the descent, or with the exact solver, a sweep of C. With --view lift, the lift turns.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
 from marginviz.explain.status import fit_state_of
-from marginviz.gui.launch import render_animation, render_picture
+from marginviz.gui.launch import render_animation, render_lift, render_picture
 from marginviz.io.atomic import is_same_file, write_atomically
 from marginviz.io.export_options import (
     ANIMATION_SIZE,
@@ -48,7 +48,8 @@ def run(arguments: argparse.Namespace) -> None:
             f"Cannot write “{path.name}”. End its name in one of {' '.join(_SUFFIXES)}."
         )
     animated = suffix == ".gif"
-    if arguments.view and suffix not in _STILLS:
+    turning = animated and arguments.view == "lift"
+    if arguments.view and suffix not in _STILLS and not turning:
         raise InputError(f"--view applies only to {', '.join(_STILLS)}. Leave it out.")
     if arguments.size and not (animated or suffix in _STILLS):
         raise InputError("--size applies only to pictures. Leave it out.")
@@ -65,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
     if suffix == SUFFIX:
         save_scene(scene, path)
     elif animated:
-        write_atomically(path, render_animation(scene, size))
+        write_atomically(path, (render_lift if turning else render_animation)(scene, size))
     else:
         state = fit_state_of(scene)
         if state.obstacle is NoFitReason.REFUSED:

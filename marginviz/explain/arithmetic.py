@@ -122,7 +122,7 @@ def sum_for_w(fit: BinaryResult) -> str:
         )
     bias = f" = b = {number(b, _DIGITS)}" if problem.penalised_bias else ""
     return (
-        f"Σαyx = {_vector(total[:-1])}{units}\nw = {_vector(w)}, "
+        f"Σαyx = {_vector(total[:-1])}{units}\nw = {_vector(w)}{units * fit.model.is_linear}, "
         f"and Σαy = {number(total[-1], _DIGITS)}{bias}"
     )
 

@@ -74,6 +74,15 @@ def render_animation(scene: Scene, size: Size) -> bytes:
     )
 
 
+def render_lift(scene: Scene, size: Size) -> bytes:
+    _start_without_display()
+    from marginviz.gui.export.figure import ExportSubject
+    from marginviz.gui.export.formats import to_gif
+    from marginviz.gui.export.lift_animation import lift_frames
+
+    return to_gif(lift_frames(ExportSubject(fit_state_of(scene), "lift"), size))
+
+
 def _serve_window(scene: Scene) -> None:
     from marginviz.gui.app.application import follow_caller
 

@@ -128,6 +128,7 @@ class Scene:
     def views_called_for(self) -> set[str]:
         """Beyond the first ones."""
         called = {"Weights": not self.is_planar, "Decisions": self.calls_for_decisions}
+        called["Lift"] = self.is_planar and not self.model.is_linear
         return {title for title, is_called in called.items() if is_called}
 
     @property

@@ -12,6 +12,7 @@ from marginviz.data.readers import TABLE_SUFFIXES
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.export.formats import PICTURE_FORMATS, render_frames, to_gif, to_image
+from marginviz.gui.export.lift_animation import lift_frames
 from marginviz.gui.export.picture_dialog import PictureDialog
 from marginviz.gui.jobs.modal_job import ModalJob, modal_job
 from marginviz.gui.plane.plane import Plane
@@ -33,6 +34,7 @@ from marginviz.io.export_options import (
 from marginviz.io.plain_exports import results_file, script_file, weights_file
 from marginviz.io.predictions import prediction_obstacle, write_predictions
 from marginviz.scene.fit_state import FitState, NoFitReason
+from marginviz.scene.lifted_fit import lifted_part
 from marginviz.scene.scene import Scene
 
 
@@ -56,6 +58,7 @@ class ExportMenu(Menu):
             "Animation of a s&weep of C (GIF)…",
             partial(self._export_animation, "sweep", sweep_frames),
         )
+        self.lift = self.add("Animation of the &lift (GIF)…", self._export_lift)
         self.addSeparator()
         export = self._export_document
         self.results = self.add("&Results (CSV)…", partial(export, "fit", ".csv", results_file))
@@ -80,6 +83,7 @@ class ExportMenu(Menu):
                 self.sweep,
                 NO_ANIMATION if scene.is_text else unfitted or scene.model.strength_obstacle,
             ),
+            (self.lift, None if lifted_part(state) else "It needs a kernel fit of two features."),
             (self.weights, unfitted or weights_obstacle(state)),
             (self.predictions, prediction_obstacle(state)),
             (self.script, NO_SCRIPT if scene.is_text else unfitted),
@@ -136,6 +140,10 @@ class ExportMenu(Menu):
             )
 
         self._write(what, ".gif", make)
+
+    def _export_lift(self) -> None:
+        frames = partial(lift_frames, self._subject(self._as_seen(), "lift"), ANIMATION_SIZE)
+        self._write("lift", ".gif", lambda job: job.run(partial(to_gif, frames(job))))
 
     def _export_document(self, what: str, suffix: str, make: Callable[[FitState], bytes]) -> None:
         work = partial(make, self._as_seen())

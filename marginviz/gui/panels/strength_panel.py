@@ -41,6 +41,8 @@ class StrengthPanel(QWidget):
         self.slider = Slider("Strength", _EXPLANATION, -reach, reach)
         self.slider.setPageStep(_TICKS_PER_DECADE // 2)
         self.equivalents = label("", "note", wrap=True)
+        # It keeps its two lines, or ticking the box below would move that from under the mouse.
+        styled(self, lambda: self.equivalents.setMinimumHeight(2 * line_height()))
         self.hard = QCheckBox("Hard margin (C → ∞)")
         heading = label("Strength", "heading")
         self.setLayout(

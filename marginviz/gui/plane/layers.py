@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
+from marginviz.explain.units import in_data_units
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
     BY_PROBABILITY,
@@ -146,7 +147,8 @@ class Layers:
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
             if line and shows("arrow") and state.scene.hand is None and state.scene.is_planar:
-                line.draw_w(self._painter, theme, start + _ARROW_PLACE * (end - start))
+                name = in_data_units("w", state.scene.model)
+                line.draw_w(self._painter, theme, start + _ARROW_PLACE * (end - start), name)
 
     def _draw_fit(self, levels: LevelSets) -> None:
         theme, shows = self._sides, self._display.shows

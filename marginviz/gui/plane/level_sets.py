@@ -153,7 +153,7 @@ class StraightLevels(LevelSets):
             gradient.setColorAt(place, _shade_of(theme, float(shading.share(f))))
         painter.fillRect(self.area.rect, gradient)
 
-    def draw_w(self, painter: QPainter, theme: Theme, foot: Floats) -> None:
+    def draw_w(self, painter: QPainter, theme: Theme, foot: Floats, name: str = "w") -> None:
         """w's direction. Its length is in inverse units, so it has none on the plane.
 
         On stretched axes w can lie almost along the line, so the arrow only shows the side.
@@ -163,7 +163,10 @@ class StraightLevels(LevelSets):
         painter.save()
         painter.setFont(resized(painter.font(), 1.15, bold=True))
         place = foot + 0.7 * ARROW_LENGTH * way + 13 * np.array([-way[1], way[0]])
-        draw_label(painter, "+" if stretched else "w", QPointF(*place), theme.ink)
+        name = "+" if stretched else name
+        # A long name runs away from the arrow.
+        across = 0.5 if len(name) == 1 else 0.05 if way[1] < 0 else 0.95
+        draw_label(painter, name, QPointF(*place), theme.ink, (across, 0.5))
         painter.restore()
 
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QCheckBox
 
+from marginviz.explain.units import is_scaled
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.curves import CurveChart, Series, mirrored_log
 from marginviz.gui.plots.drawing import DASHED, DOTTED, draw_label, pen
@@ -114,12 +115,16 @@ class DescentView(View):
         series, count = curves.leading(theme), curves.values.shape[1]
         is_whole = len(curves.like.each_row) > 1
         name = "All classes" if is_whole else problem_name(scene)
+        if scene.model.is_linear and not curves.is_standardised and is_scaled(scene.model):
+            name = ". ".join(filter(None, (name, "In the data’s units")))
         largest = f"The {len(series)} largest of {count:,}" * (count > len(series))
         self.weights.set_caption(". ".join(filter(None, (name, largest))))
         summed = (
             "fitted jointly" if scene.model.scheme_type.is_joint else "summed over the problems"
         )
-        self.objective.set_caption("" if scene.is_binary else f"All classes, {summed}")
+        whose = "" if scene.is_binary else f"All classes, {summed}"
+        units = "Of the scaled features" * is_scaled(scene.model)
+        self.objective.set_caption(". ".join(filter(None, (whose, units))))
         if not (is_whole or curves.is_standardised):
             series.append(Series("b", curves.table[:, -1], theme.third))
         self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
