@@ -89,6 +89,15 @@ def render_handout(lesson: Lesson, *, answers: bool) -> bytes:
     return handout_pdf(lesson, answers=answers)
 
 
+def render_lift(scene: Scene, size: Size, heading: str = "") -> bytes:
+    _start_without_display()
+    from marginviz.gui.export.figure import ExportSubject
+    from marginviz.gui.export.formats import to_gif
+    from marginviz.gui.export.lift_animation import lift_frames
+
+    return to_gif(lift_frames(ExportSubject(fit_state_of(scene), "lift", heading=heading), size))
+
+
 def _serve_window(scene: Scene) -> None:
     from marginviz.gui.app.application import follow_caller
 

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from marginviz.explain.units import in_data_units
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
     BY_PROBABILITY,
@@ -159,7 +160,8 @@ class Layers:
         for start, end in line.paths() if line else []:
             self.fills_bottom_right = bool((end > (0.6, 0.85) * self._area.size).all())
             if line and shows("arrow") and state.scene.hand is None and state.scene.is_planar:
-                line.draw_w(self._painter, theme, foot := start + _ARROW_PLACE * (end - start))
+                foot = start + _ARROW_PLACE * (end - start)
+                line.draw_w(self._painter, theme, foot, in_data_units("w", state.scene.model))
                 box = QRectF(QPointF(*foot), QPointF(*foot + ARROW_LENGTH * line.normal))
                 self._labels.keep_clear(box.normalized().adjusted(-16, -8, 16, 8))
 
