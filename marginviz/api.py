@@ -68,7 +68,7 @@ class Fit:
 
     @property
     def objective(self) -> float:
-        """In the form that was asked for, C or λ, and on the scaled features."""
+        """In the form that was asked for, on the scaled features. For ν, the equivalent C's."""
         return self._result.objective
 
     @property
@@ -174,6 +174,7 @@ def fit(
     C: float | None = None,
     *,
     lam: float | None = None,
+    nu: float | None = None,
     class_weight: str | Mapping[Any, float] | None = None,
     sample_weight: ArrayLike | None = None,
     **options: Any,
@@ -189,16 +190,21 @@ def fit(
     y : array-like of n labels
         From 2 to 100 different ones. Of two, the later in sorted order is +1.
     C : a number, default 1 unless lam is given
-        The weight of the losses. inf is the hard margin. scikit-learn's C for the SVM is half.
+        The weight of the losses. inf is the hard margin. scikit-learn's C for the SVM is half,
+        unless convention="textbook".
     lam : a number, in place of C
         The weight of the regulariser, which is 1/C.
+    nu : a number above 0 and up to 2·min(n₊, n₋)/n, in place of C
+        For the SVM: at most this share of the points has m < 1, and at least this share m ≤ 1.
     class_weight : "balanced" or {label: weight}, default None
         What each class's losses are multiplied by. "balanced" makes the classes count equally.
     sample_weight : array-like of n numbers, default None
         How many rows each row counts for. 0 leaves it out.
     """
     dataset, classes = as_dataset(X, y, sample_weight)
-    model = specified(classes, class_weight, C, lam, loss=loss, regulariser=regulariser, **options)
+    model = specified(
+        classes, class_weight, C, lam, nu, loss=loss, regulariser=regulariser, **options
+    )
     return Fit(train(model, dataset), dataset, classes, columns_of(X))
 
 
@@ -210,6 +216,7 @@ def show(
     C: float | None = None,
     *,
     lam: float | None = None,
+    nu: float | None = None,
     class_weight: str | Mapping[Any, float] | None = None,
     sample_weight: ArrayLike | None = None,
     **options: Any,
@@ -221,18 +228,25 @@ def show(
     from marginviz.gui.launch import open_from_python
 
     dataset, classes = as_dataset(X, y, sample_weight)
-    model = specified(classes, class_weight, C, lam, loss=loss, regulariser=regulariser, **options)
+    model = specified(
+        classes, class_weight, C, lam, nu, loss=loss, regulariser=regulariser, **options
+    )
     open_from_python(scene_of_dataset(dataset, [*map(str, columns_of(X))], model))
 
 
 def specified(
-    classes: NDArray[Any], class_weight: Any, C: float | None, lam: float | None, **options: Any
+    classes: NDArray[Any],
+    class_weight: Any,
+    C: float | None,
+    lam: float | None,
+    nu: float | None,
+    **options: Any,
 ) -> ModelSpec:
     """The model that `fit`'s options ask for, on these classes."""
     if unknown := options.keys() - OPTIONS.keys():
         raise TypeError(f"Got an unexpected keyword argument {unknown.pop()!r}")
     weights = named_class_weight(class_weight, classes)
-    return ModelSpec().with_options(C, lam, class_weight=weights, **options)
+    return ModelSpec().with_options(C, lam, nu, class_weight=weights, **options)
 
 
 def _describe_options(function: Any) -> None:

@@ -21,7 +21,9 @@ __all__ = ["MarginClassifier"]
 
 
 class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The parameters are those of `marginviz.fit`, and mean the same: C is not scikit-learn's.
+    """The parameters are those of `marginviz.fit`, and mean the same.
+
+    C is scikit-learn's only with convention="textbook".
 
     A fit that is not optimal gives a ConvergenceWarning, which says why.
 
@@ -38,6 +40,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         C: float | None = None,
         *,
         lam: float | None = None,
+        nu: float | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
         bias: str = "free",
         scale: str = "none",
@@ -49,8 +52,10 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         degree: int = 2,
         gamma: float = 1.0,
         multiclass: str = "one-vs-rest",
+        convention: str = "lecture",
     ) -> None:
         self.loss, self.regulariser, self.C, self.lam = loss, regulariser, C, lam
+        self.nu, self.convention = nu, convention
         self.class_weight, self.bias, self.scale = class_weight, bias, scale
         self.solver, self.learning_rate, self.steps, self.seed = solver, learning_rate, steps, seed
         self.kernel, self.degree, self.gamma, self.multiclass = kernel, degree, gamma, multiclass

@@ -62,6 +62,7 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
     strength = model.add_mutually_exclusive_group()
     strength.add_argument("--C", type=float, help="R + C·Σ loss; default 1; inf is the hard margin")
     strength.add_argument("--lambda", dest="lam", metavar="λ", type=float, help="Σ loss + λ·R")
+    strength.add_argument("--nu", type=float, help="the SVM's share of support vectors, at least")
     for name, option in OPTIONS.items():
         model.add_argument(
             f"--{name.replace('_', '-')}",
@@ -133,10 +134,17 @@ def scene_and_file(
     elif names != ColumnNames():
         raise InputError(_NO_COLUMNS)
     scene = edits.with_whole_model(
-        scene, scene.model.with_options(arguments.C, arguments.lam, **changes)
+        scene, scene.model.with_options(arguments.C, arguments.lam, arguments.nu, **changes)
     )
     scene = with_decisions(scene, arguments)
     return scene, file if scene is loaded else None
+
+
+def leaves_convention_open(arguments: argparse.Namespace) -> bool:
+    """Whether nothing was given that has a convention: a scene, or a number that depends on it."""
+    given = arguments.convention, arguments.C, arguments.lam, arguments.learning_rate
+    is_scene = (arguments.source or "").lower().endswith(SUFFIX)
+    return not is_scene and all(each is None for each in given)
 
 
 def report_skipped(source: Source) -> None:

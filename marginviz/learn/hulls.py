@@ -1,8 +1,11 @@
-"""Convex hulls in the plane, and their overlap: the proof that no line separates two classes."""
+"""Convex hulls in the plane, whole and reduced, and the overlap that no line can separate."""
 
 import numpy as np
 
 from marginviz.learn.arrays import Floats
+
+#: A reduced hull of many points has thousands of corners. This many look the same.
+_MOST_CORNERS = 64
 
 
 def convex_hull(points: Floats) -> Floats:
@@ -11,6 +14,38 @@ def convex_hull(points: Floats) -> Floats:
     if (first == last).all():
         return np.array([first])
     return np.array([first, *_between(points, first, last), last, *_between(points, last, first)])
+
+
+def reduced_hull(points: Floats, limits: Floats, facing: Floats | None = None) -> Floats:
+    """The corners of the set of all Σ share·point, where 0 ≤ share ≤ limit and Σ share = 1.
+
+    Its farthest corner in any direction gives their whole limits to the farthest points. Asking
+    for that across each edge finds the next corners. Those towards ±`facing` are always found.
+    """
+    if limits.min() >= 1:
+        return convex_hull(points)
+    centre = points[0]
+    offsets = points - centre
+    seeds = np.eye(2) if facing is None else np.vstack([np.eye(2), facing])
+    corners = convex_hull(_farthest(offsets, limits, np.vstack([seeds, -seeds])))
+    while 1 < len(corners) < _MOST_CORNERS:
+        edges = np.roll(corners, -1, axis=0) - corners
+        outwards = np.column_stack([edges[:, 1], -edges[:, 0]])
+        found = _farthest(offsets, limits, outwards)
+        is_new = ((found - corners) * outwards).sum(axis=1) > 1e-9 * np.ptp(corners, axis=0).prod()
+        grown = convex_hull(np.vstack([corners, found[is_new]]))
+        if len(grown) <= len(corners):
+            break
+        corners = grown
+    return np.asarray(corners + centre)
+
+
+def _farthest(points: Floats, limits: Floats, directions: Floats) -> Floats:
+    """For each direction, the reduced hull's corner."""
+    most = min(int(1 / limits.min()) + 1, len(points))
+    order = np.argsort(-directions @ points.T, axis=1)[:, :most]
+    shares = np.diff(limits[order].cumsum(axis=1).clip(max=1), axis=1, prepend=0)
+    return np.asarray(np.einsum("dk,dkc->dc", shares, points[order]))
 
 
 def hull_overlap(first: Floats, second: Floats) -> Floats:

@@ -12,13 +12,14 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from marginviz.learn.errors import InputError
 from marginviz.learn.kernels import KERNELS, MOST_DEGREE, Kernel
+from marginviz.learn.objective.conventions import CONVENTIONS, LECTURE
 from marginviz.learn.objective.losses import HINGE, LOSSES, Loss
-from marginviz.learn.objective.regularisers import NONE, REGULARISERS, Regulariser
+from marginviz.learn.objective.regularisers import L2, NONE, REGULARISERS, Regulariser
 from marginviz.learn.prose import number
 from marginviz.learn.scaling import SCALERS
 from marginviz.learn.schemes import SCHEMES, OneVsRest, Scheme
 from marginviz.learn.solvers.registry import SOLVERS
-from marginviz.learn.solvers.solver import Solver
+from marginviz.learn.solvers.solver import EXACT, Solver
 from marginviz.learn.weights import BALANCED, ClassWeight, checked_class_weight
 
 #: Beyond these, a strength differs from 0 or ∞ by less than floats can follow.
@@ -26,7 +27,17 @@ WEAKEST, STRONGEST = 1e-30, 1e30
 
 JOINT_LOSSES = "hinge", "logistic"
 
-Form = Literal["C", "lambda"]
+Form = Literal["C", "lambda", "nu"]
+_SYMBOLS = {"C": "C", "lambda": "λ", "nu": "ν"}
+#: What ν needs of the other options, and how to say so.
+NU_NEEDS = {
+    "loss": (HINGE.name, "the hinge loss"),
+    "regulariser": (L2.name, "the ℓ₂ regulariser"),
+    "bias": ("free", "a free bias"),
+    "solver": (EXACT, "the exact solver"),
+}
+#: Below this, ν is lost in the rounding of the points' total pull.
+LEAST_NU = 1e-9
 
 
 class Choice(Protocol):
@@ -96,7 +107,7 @@ def _option(default: Any, title: str, description: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """`strength` is C or λ, as `form` says. A hard margin overrides it, but remembers it."""
+    """`strength` is C, λ or ν, as `form` says. A hard margin overrides C or λ, but remembers it."""
 
     loss: str = _option(
         "hinge", "Loss", "What each point costs, given its m = y·f(x).", choices=LOSSES
@@ -143,13 +154,23 @@ class ModelSpec:
         choices=SCHEMES,
     )
     class_weight: ClassWeight = None
+    convention: str = _option(
+        LECTURE.name,
+        "Convention",
+        "The textbook's has ½‖w‖² and natural logarithms, so that C is scikit-learn's.",
+        choices=CONVENTIONS,
+    )
 
     def __post_init__(self) -> None:
         values = vars(self)  # They are tidied in place, before anyone has seen them.
         values.update({name: each.checked(name, values[name]) for name, each in OPTIONS.items()})
-        if self.form not in ("C", "lambda"):
-            raise InputError(f"There is no form {self.form!r}. Choose from C, lambda.")
-        values["strength"] = _checked_strength(self.symbol, self.strength)
+        if self.form not in tuple(_SYMBOLS):
+            raise InputError(f"There is no form {self.form!r}. Choose from C, lambda, nu.")
+        values["strength"] = _checked_strength(self.form, self.strength)
+        if self.form == "nu" and self.hard:
+            values.update(self._in_form("C"))
+        if self.form == "nu" and (obstacle := self.nu_obstacle):
+            raise InputError(f"{obstacle} Give C or λ instead.")
         values["class_weight"] = checked_class_weight(self.class_weight)
         if self.hard and (obstacle := self.hard_margin_obstacle):
             raise InputError(f"C = ∞ is the hard margin. {obstacle}")
@@ -160,12 +181,20 @@ class ModelSpec:
                 raise InputError(obstacle)
 
     def with_options(
-        self, C: float | None = None, lam: float | None = None, **options: Any
+        self,
+        C: float | None = None,
+        lam: float | None = None,
+        nu: float | None = None,
+        **options: Any,
     ) -> "ModelSpec":
         """Changed by options as users give them, with C or λ up to infinity."""
         if C is not None and lam is not None:
             raise InputError("Give C or lam, not both: they are one setting, with C = 1/λ.")
-        if _is_number(C) and math.inf == C:
+        if nu is not None and (C is not None or lam is not None):
+            raise InputError("Give nu in place of C or lam, not beside it: they are one setting.")
+        if nu is not None:
+            options |= {"form": "nu", "strength": nu, "hard": False}
+        elif _is_number(C) and math.inf == C:
             options["hard"] = True
         elif _is_number(lam) and lam == math.inf:
             options |= {"form": "C", "strength": 0.0, "hard": False}
@@ -175,11 +204,20 @@ class ModelSpec:
         return replace(self, **options)
 
     def with_form(self, form: Form) -> "ModelSpec":
-        """The same strength, said the other way."""
+        """The same strength, as C or λ. What matches a ν depends on the data, so that starts anew."""
         return replace(self, **self._in_form(form))
 
+    def with_convention(self, convention: str) -> "ModelSpec":
+        """With the C or λ that keeps the optimum where it is."""
+        other = replace(self, convention=convention)
+        if self.form == "nu" or self.strength_obstacle or not self.strength:
+            return other
+        factor = (self.loss_unit / self.penalty_unit) / (other.loss_unit / other.penalty_unit)
+        strength = self.strength * factor if self.form == "C" else self.strength / factor
+        return replace(other, strength=min(max(_tidied(strength), WEAKEST), STRONGEST))
+
     def at_strength(self, strength: float) -> "ModelSpec":
-        """The soft-margin model with this C or λ, whichever its form has."""
+        """The soft-margin model with this C, λ or ν, whichever its form has."""
         return replace(self, strength=strength, hard=False)
 
     def options_of(self, user: type[Solver] | type[Kernel]) -> dict[str, Any]:
@@ -194,6 +232,16 @@ class ModelSpec:
     def penalty_function(self) -> Regulariser:
         """No regulariser has a hold on a loss that ignores the length of w."""
         return NONE if self.loss_function.scale_free else REGULARISERS[self.regulariser]
+
+    @property
+    def loss_unit(self) -> float:
+        """The convention's loss over `loss_function`'s."""
+        return CONVENTIONS[self.convention].loss_unit(self.loss)
+
+    @property
+    def penalty_unit(self) -> float:
+        """The convention's R over `penalty_function`'s."""
+        return CONVENTIONS[self.convention].penalty_unit(self.penalty_function.name)
 
     @property
     def solver_type(self) -> type[Solver]:
@@ -213,15 +261,16 @@ class ModelSpec:
 
     @property
     def symbol(self) -> str:
-        return "C" if self.form == "C" else "λ"
+        return _SYMBOLS[self.form]
 
     @property
     def C(self) -> float:
-        return self.strength if self.form == "C" else reciprocal(self.strength)
+        """NaN for a ν, whose C depends on the data: a result has it."""
+        return {"C": self.strength, "lambda": reciprocal(self.strength)}.get(self.form, math.nan)
 
     @property
     def lam(self) -> float:
-        return reciprocal(self.strength) if self.form == "C" else self.strength
+        return self.strength if self.form == "lambda" else reciprocal(self.C)
 
     @property
     def description(self) -> str:
@@ -232,6 +281,7 @@ class ModelSpec:
                 self.penalty_function.title * self.penalty_function.has_kinks,
                 "hard margin" if self.hard else f"{self.symbol} = {number(self.strength)}",
                 "b penalised" * (self.bias != "free"),
+                self.convention * (self.convention != LECTURE.name),
             ]
         if self.class_weight:
             parts.append(BALANCED if self.class_weight == BALANCED else "weighted")
@@ -252,6 +302,8 @@ class ModelSpec:
     @property
     def joint_obstacle(self) -> str | None:
         """Why this model cannot fit several classes jointly, if it cannot."""
+        if self.form == "nu":
+            return "ν has no joint form. Give C or λ, or else use one-vs-rest or one-vs-one."
         if self.loss in JOINT_LOSSES or self.solver_type.own_loss:
             return None
         return (
@@ -269,6 +321,12 @@ class ModelSpec:
         return None
 
     @property
+    def nu_obstacle(self) -> str | None:
+        """Why this model's strength cannot be given as ν, if it cannot."""
+        lacks = [words for name, (value, words) in NU_NEEDS.items() if getattr(self, name) != value]
+        return f"ν needs {' and '.join(lacks)}." if lacks else None
+
+    @property
     def strength_obstacle(self) -> str | None:
         """Why every strength gives this model the same fit, if it does."""
         if self.loss_function.scale_free:
@@ -282,14 +340,13 @@ class ModelSpec:
     def _in_form(self, form: Form) -> dict[str, Any]:
         if form == self.form:
             return {}
-        strength = reciprocal(self.strength) if self.strength else 1.0
-        # Rounding alone can keep 1/(1/49) from coming back to 49.
-        short = float(f"{strength:.12g}")
-        exact = math.isclose(short, strength, rel_tol=1e-15)
-        return {"form": form, "strength": short if exact else strength}
+        if form == "nu":
+            return {"form": form, "strength": 0.5}
+        is_known = self.strength and self.form != "nu"
+        return {"form": form, "strength": _tidied(reciprocal(self.strength)) if is_known else 1.0}
 
 
-#: All but the strength, which users give as C or as λ, and the weights of their own classes.
+#: All but the strength, which users give as C, λ or ν, and the weights of their own classes.
 OPTIONS: dict[str, Option] = {
     each.name: each.metadata[Option] for each in fields(ModelSpec) if each.metadata
 }
@@ -303,7 +360,16 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def _checked_strength(symbol: str, value: float) -> float:
+def _tidied(strength: float) -> float:
+    """Rounding alone can keep 1/(1/49) from coming back to 49."""
+    short = float(f"{strength:.12g}")
+    return short if math.isclose(short, strength, rel_tol=1e-15) else strength
+
+
+def _checked_strength(form: Form, value: float) -> float:
+    symbol = _SYMBOLS[form]
+    if form == "nu" and not (_is_number(value) and LEAST_NU <= value <= 1):
+        raise InputError(f"ν must be a number from {LEAST_NU:g} to 1, not {value!r}.")
     if not (_is_number(value) and (value == 0 or WEAKEST <= value <= STRONGEST)):
         raise InputError(
             f"{symbol} must be 0, or a number from {WEAKEST:g} to {STRONGEST:g}, not {value!r}."

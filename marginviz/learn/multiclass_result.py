@@ -39,6 +39,10 @@ class MulticlassResult(Result):
     def part(self, split: ClassSplit | None) -> BinaryResult | None:
         return self.parts[self.scheme.splits.index(split)] if split in self.scheme.splits else None
 
+    @property
+    def first_part(self) -> BinaryResult:
+        return self.parts[0]
+
     @cached_property
     @abstractmethod
     def parts(self) -> list[BinaryResult]:
@@ -91,6 +95,10 @@ class SeparateResult(MulticlassResult):
     def penalty(self) -> float:
         return sum(part.penalty for part in self.parts)
 
+    @property
+    def objective(self) -> float:
+        return sum(part.objective for part in self.parts)
+
     @cached_property
     def support(self) -> Mask:
         return np.asarray(self.by_problem("support").any(axis=1))
@@ -105,7 +113,7 @@ class SeparateResult(MulticlassResult):
 
     def margins_and_losses(self, scores: Floats, labels: Labels) -> tuple[Floats, Floats]:
         y = np.column_stack([split.signs(labels) for split in self.scheme.splits])
-        losses = self.problem.loss.value(y * scores).sum(axis=1, where=y != 0)
+        losses = self.problem.shown_losses(y * scores).sum(axis=1, where=y != 0)
         return (y * scores).min(axis=1, where=y != 0, initial=np.inf), losses
 
 
@@ -136,7 +144,7 @@ class JointResult(MulticlassResult):
         count, problem = self.scheme.class_count, self.problem
         of_scores = JointProblem(scores, labels, count, problem.loss, problem.regulariser)
         m = of_scores.margins(np.eye(count, count + 1).ravel())
-        return m, problem.loss.value(m)
+        return m, problem.shown_losses(m)
 
     def _pair(self, index: int) -> BinaryResult:
         split, labels = self.scheme.splits[index], self.dataset.labels
@@ -155,3 +163,6 @@ class _PairOfJoint(BinaryResult):
     @property
     def alpha_builds_w(self) -> bool:
         return False
+
+    def _as_alpha(self, pull: Floats) -> Floats:
+        return pull

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,8 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.kernels import KernelFeatures
-from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.model_spec import ModelSpec, reciprocal
+from marginviz.learn.nu import Equivalent, check_nu, equivalent_of
 from marginviz.learn.objective.joint_problem import JointProblem
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import NONE
@@ -75,13 +76,15 @@ class PreparedProblem(ABC):
     def _settings(self) -> dict[str, Any]:
         """What every kind of problem takes from the model."""
         model = self.model
-        weights = (model.strength, 1.0) if model.form == "C" else (1.0, model.strength)
+        weights = (1.0, model.strength) if model.form == "lambda" else (model.strength, 1.0)
         loss_weight, penalty_weight = (math.inf, 1.0) if model.hard else weights
         return {
             "loss": model.loss_function,
             "regulariser": model.penalty_function,
-            "loss_weight": loss_weight,
-            "penalty_weight": penalty_weight,
+            "loss_weight": loss_weight * model.loss_unit,
+            "penalty_weight": penalty_weight * model.penalty_unit,
+            "loss_unit": model.loss_unit,
+            "penalty_unit": model.penalty_unit,
             "penalised_bias": model.bias == "penalised",
             "is_graded": self.features.triangle is not None,
             "costs": self.costs,
@@ -91,6 +94,20 @@ class PreparedProblem(ABC):
 class PreparedBinary(PreparedProblem):
     @cached_property
     def problem(self) -> BinaryProblem:
+        """A ν poses that of its equivalent C, which is ∞ where the reduced hulls meet."""
+        posed = self._as_given
+        if self.equivalent is None:
+            return posed
+        return replace(posed, loss_weight=posed.penalty_weight * reciprocal(self.equivalent.lam))
+
+    @cached_property
+    def equivalent(self) -> Equivalent | None:
+        """What a ν comes to on these points. Finding it takes several fits."""
+        model = self.model
+        return equivalent_of(self._as_given, model.strength) if model.form == "nu" else None
+
+    @cached_property
+    def _as_given(self) -> BinaryProblem:
         kind = _sparse_kind() if self.dataset.is_sparse else BinaryProblem
         return kind(self.features.values, self.dataset.y, **self._settings)
 
@@ -187,7 +204,7 @@ class PreparedMulticlass(PreparedProblem):
 class _PreparedSeparate(PreparedMulticlass):
     @cached_property
     def problem(self) -> Problem:
-        """The first, which has the loss, regulariser and strength of them all."""
+        """The first, which has the loss and regulariser of them all, and but for ν the strength."""
         return self.parts[0].problem
 
     def solver(self) -> Solver:
@@ -213,6 +230,8 @@ def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
     is_joint = model.scheme_type.is_joint and not dataset.is_binary
     if is_joint and (obstacle := model.joint_obstacle):
         raise InputError(obstacle)
+    if model.form == "nu":
+        check_nu(model, dataset)
     if dataset.is_sparse:
         _check_sparse(model, is_joint)
     # Every pass runs along a column.

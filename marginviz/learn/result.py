@@ -13,6 +13,7 @@ from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.nu import nu_of
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import L2
@@ -83,7 +84,7 @@ class Result(ABC):
     @cached_property
     def losses(self) -> Floats:
         with np.errstate(over="ignore"):
-            return self.problem.loss.value(self.m)
+            return self.problem.shown_losses(self.m)
 
     @cached_property
     def loss_sum(self) -> float:
@@ -93,15 +94,15 @@ class Result(ABC):
     @cached_property
     def penalty(self) -> float:
         with np.errstate(over="ignore"):
-            return float(self.problem.penalty(self.solution.theta))
+            return self.problem.penalty_unit * float(self.problem.penalty(self.solution.theta))
 
     @property
     def objective(self) -> float:
         problem = self.problem
         if problem.is_hard:
             return self.penalty if self.m.min() >= 1 - 1e-9 else math.inf
-        loss = problem.loss_weight * self.loss_sum if problem.loss_weight else 0.0
-        return problem.penalty_weight * self.penalty + loss
+        loss = problem.loss_weight / problem.loss_unit * self.loss_sum if problem.loss_weight else 0
+        return problem.penalty_weight / problem.penalty_unit * self.penalty + loss
 
     @cached_property
     def slack(self) -> Floats:
@@ -124,6 +125,10 @@ class Result(ABC):
     @abstractmethod
     def part(self, split: ClassSplit | None) -> "BinaryResult | None":
         """The binary problem of this split, if there is one. Two classes have only their own."""
+
+    @property
+    @abstractmethod
+    def first_part(self) -> "BinaryResult": ...
 
     @cached_property
     def on_margin(self) -> Mask:
@@ -154,7 +159,7 @@ class Result(ABC):
 
     def _as_alpha(self, pull: Floats) -> Floats:
         if not self.alpha_builds_w:
-            return pull
+            return self.problem.loss_unit * pull
         return pull / 2 if self.problem.is_hard else pull / (2 * self.problem.lam)
 
     @property
@@ -193,6 +198,28 @@ class BinaryResult(Result):
     def evaluation(self) -> Evaluation:
         return Evaluation(self.dataset.labels, self.m, self.problem.rounding(self.solution.theta))
 
+    @property
+    def C(self) -> float:
+        """The model's, or the one that is equivalent to its ν."""
+        return self.problem.loss_weight if self.model.form == "nu" else self.model.C
+
+    @property
+    def nu(self) -> float | None:
+        """The model's, or for a soft SVM at its optimum, the one that is equivalent to its C."""
+        if self.model.form == "nu":
+            return self.model.strength
+        is_soft = not (self.model.nu_obstacle or self.model.hard) and self.is_own_problem
+        if not (is_soft and self.status is Status.OPTIMAL and self.solution.pull is not None):
+            return None
+        return nu_of(self.problem, self.solution)
+
+    @cached_property
+    def nu_fractions(self) -> tuple[float, float]:
+        """By cost, the shares of the points with m < 1 and with m ≤ 1. ν lies between them."""
+        costs = self.problem.costs
+        inside, support = self.support & ~self.on_margin, self.support
+        return float(np.average(inside, weights=costs)), float(np.average(support, weights=costs))
+
     @cached_property
     def closest(self) -> float:
         """The distance from the boundary to the nearest point."""
@@ -212,4 +239,8 @@ class BinaryResult(Result):
         return self._as_alpha(pull)
 
     def part(self, split: ClassSplit | None) -> "BinaryResult":
+        return self
+
+    @property
+    def first_part(self) -> "BinaryResult":
         return self

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.conventions import LECTURE
 
-#: scikit-learn's C over ours. Its ℓ2 term has a ½, and its logistic loss is in base e.
+#: scikit-learn's C over the lecture's. Its ℓ2 term has a ½, and its logistic loss is in base e.
 _C_FACTORS = {
     ("hinge", "l2"): 1 / 2,
     ("squared-hinge", "l2"): 1 / 2,
@@ -23,6 +24,9 @@ class ScikitStrength:
 
 def scikit_strength(model: ModelSpec, count: int) -> ScikitStrength | None:
     """For this many points, or None where scikit-learn has no such model."""
+    if model.form == "nu":
+        return ScikitStrength("nu", model.strength)
+    model = model.with_convention(LECTURE.name)
     if model.hard or not 0 < model.C < math.inf:
         return None
     pair = model.loss, model.regulariser

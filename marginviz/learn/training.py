@@ -10,8 +10,14 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.multiclass_result import JointResult, SeparateResult
+from marginviz.learn.nu import attains
 from marginviz.learn.objective.problem import Problem
-from marginviz.learn.prepared_problem import PreparedMulticlass, PreparedProblem, prepare
+from marginviz.learn.prepared_problem import (
+    PreparedBinary,
+    PreparedMulticlass,
+    PreparedProblem,
+    prepare,
+)
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.scaling import TOO_SMALL
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
@@ -48,9 +54,18 @@ def _checked(setup: PreparedProblem, solution: Solution) -> Solution:
     """An exact solution as it is handed on."""
     if isinstance(setup, PreparedMulticlass) and solution.parts:
         return Solution.of_parts([*map(_checked, setup.parts, solution.parts)])
-    if setup.problem.far and setup.dataset.far.out_of_reach:
+    if (setup.problem.far and setup.dataset.far.out_of_reach) or _misses_nu(setup, solution):
         return uncertified(_clear_of_rounding(setup.problem, solution).theta)
     return _clear_of_rounding(setup.problem, solution)
+
+
+def _misses_nu(setup: PreparedProblem, solution: Solution) -> bool:
+    """The solver certifies the fit for its C. It remains to check that this C has the given ν."""
+    if not (isinstance(setup, PreparedBinary) and setup.equivalent):
+        return False
+    if setup.problem.is_hard:
+        return solution.status is not Status.NOT_SEPARABLE
+    return not attains(setup.problem, solution, setup.model.strength)
 
 
 def _clear_of_rounding(problem: Problem, solution: Solution) -> Solution:

@@ -33,6 +33,8 @@ class JointProblem(Problem):
     penalised_bias: bool = False
     is_graded: bool = False
     costs: Floats | None = None
+    loss_unit: float = 1.0
+    penalty_unit: float = 1.0
 
     @property
     def unknowns(self) -> int:

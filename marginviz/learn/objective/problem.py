@@ -19,7 +19,8 @@ ALL_ROWS = slice(None)
 class Problem(ABC):
     """Scaled features X, and what to minimise on them. Each kind has its own margins m.
 
-    One weight is 1 and the other is λ or C. An infinite `loss_weight` is the hard margin.
+    One weight is 1 and the other is λ or C, each times its unit. An infinite `loss_weight` is the
+    hard margin.
     """
 
     X: Floats
@@ -32,6 +33,10 @@ class Problem(ABC):
     is_graded: bool
     #: What each row's loss is multiplied by, positive and finite. None means all 1.
     costs: Floats | None
+    #: The convention's factors on the loss and on R. The weights include them, so a solver has no
+    #: use for them: they are for showing a loss or a penalty by itself.
+    loss_unit: float
+    penalty_unit: float
 
     is_sparse: ClassVar[bool] = False
     #: How far off its margin line the exact solver may leave a point that belongs on it.
@@ -47,7 +52,7 @@ class Problem(ABC):
 
     @property
     def lam(self) -> float:
-        """λ, whichever form the objective has."""
+        """The λ of Σ cost·loss + λ·R without units, whatever the form and the convention."""
         if not self.is_regularised:
             return 0.0
         return self.penalty_weight / self.loss_weight if self.loss_weight else math.inf
@@ -109,6 +114,10 @@ class Problem(ABC):
     def total_loss(self, m: Floats) -> float:
         """Σ cost·loss(m)."""
         return float(self.charged(self.loss.value(m)).sum())
+
+    def shown_losses(self, m: Floats) -> Floats:
+        """loss(m), as the convention has it."""
+        return self.loss_unit * self.loss.value(m)
 
     def rounding(self, theta: Floats) -> Floats | float:
         """A bound on the rounding error in m. A far row has its own, which loosens no other."""
@@ -182,6 +191,8 @@ class BinaryProblem(Problem):
     penalised_bias: bool = False
     is_graded: bool = False
     costs: Floats | None = None
+    loss_unit: float = 1.0
+    penalty_unit: float = 1.0
 
     @property
     def unknowns(self) -> int:
