@@ -2,7 +2,7 @@
 
 import argparse
 
-from marginviz.cli.source import add_source_arguments, scene_and_file
+from marginviz.cli.source import add_source_arguments, leaves_convention_open, scene_and_file
 from marginviz.gui.launch import open_window
 from marginviz.lessons.library import find_lesson
 
@@ -18,4 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     lesson = None if arguments.lesson is None else find_lesson(arguments.lesson)
     scene, file = scene_and_file(arguments)
-    open_window(scene, file, lesson, present=arguments.present)
+    is_open = leaves_convention_open(arguments)
+    open_window(scene, file, lesson, present=arguments.present, any_convention=is_open)

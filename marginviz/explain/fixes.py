@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from marginviz.explain.classes import ignored_class
+from marginviz.explain.nu import parting_nu
 from marginviz.learn.kernels import LINEAR
+from marginviz.learn.nu import rounded_down
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.schemes import OneVsRest
@@ -14,6 +16,7 @@ from marginviz.learn.weights import BALANCED
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
+from marginviz.scene.strength_edits import nu_limit
 
 
 class Advice(NamedTuple):
@@ -93,6 +96,24 @@ _WITH_A_KERNEL: dict[NoFitReason | Remark | Status, Advice] = {
 }
 
 
+def _about_nu(state: FitState) -> Advice | None:
+    def use(nu: float) -> tuple[str, Callable[[Scene], Scene]]:
+        return f"Use ν = {nu:g}", lambda scene: edits.with_model(scene, strength=nu)
+
+    result, limit = state.result, nu_limit(state.scene)
+    if state.obstacle is NoFitReason.REFUSED and state.scene.model.strength > limit:
+        return Advice("ν is too large for these classes.", *use(rounded_down(limit)))
+    if result is None or result.has_fit:
+        return None
+    if nu := parting_nu(result):
+        return Advice("The reduced hulls still meet.", *use(nu))
+    return Advice(
+        "No ν parts the reduced hulls.",
+        "Use C",
+        lambda scene: edits.with_model(scene, form="C", strength=1.0),
+    )
+
+
 def advise(state: FitState) -> Advice | None:
     result, known = state.result, _ADVICE if state.scene.model.is_linear else _WITH_A_KERNEL
     model = state.scene.model
@@ -104,6 +125,8 @@ def advise(state: FitState) -> Advice | None:
         return _NOT_JOINT
     if state.part and not (state.fit and state.fit.has_fit):
         return None  # Another problem is the impossible one.
+    if model.form == "nu" and (advice := _about_nu(state)):
+        return advice
     if result and result.solution.remark is Remark.UNCERTIFIED and result.dataset.far:
         return _TOO_FAR
     for cause in (state.obstacle, result and result.solution.remark, result and result.status):

@@ -4,11 +4,12 @@ import re
 
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prose import number, steady
-from marginviz.learn.result import Result
+from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.schemes import Scheme
 
 _SCORE = r"(\mathbf{w} \cdot \mathbf{x}_i + b)"
 _CURVED_SCORE = r"(\mathbf{w} \cdot \varphi(\mathbf{x}_i) + b)"
+_HALF = r"\frac{1}{2} "
 _MINIMISE = r"\min_{\mathbf{w}, b} \;"
 #: The joint losses, of the lead of a rival class k over a point's own.
 _LEAD = r"f_k(\mathbf{x}_i) - f_{y_i}(\mathbf{x}_i)"
@@ -30,6 +31,7 @@ def objective_tex(
     loss, regulariser = model.loss_function, model.penalty_function
     terms = [regulariser.tex] if regulariser.tex else []
     terms += [regulariser.bias_tex] if terms and model.bias == "penalised" else []
+    terms = [_HALF * (model.penalty_unit != 1) + term for term in terms]
     penalty, score, y = " + ".join(terms), _SCORE if model.is_linear else _CURVED_SCORE, "y_i"
     if scheme:
         penalty, score, y = _of_each_row(penalty), _of_each_row(score), "y_{ik}"
@@ -37,12 +39,18 @@ def objective_tex(
     is_joint = scheme is not None and scheme.is_joint
     if model.hard:
         demand = rf"{_LEAD} \leq -1" if is_joint else rf"{y} {score} \geq 1"
-        return rf"{_MINIMISE} {penalty or 0} \quad \text{{with every}} \;\; {demand}"
+        # The value follows the formula, so the objective comes last.
+        return rf"\text{{With every}} \;\; {demand}, \quad {_MINIMISE} {penalty or 0}"
     each = loss.tex.replace("#m", f"{y} {score}").replace("#y", y).replace("#f", score)
     over = r"\sum_{k, i}" if scheme else r"\sum_i"
     if is_joint and model.loss in _JOINT_LOSSES:
         over, each = r"\sum_i", _JOINT_LOSSES[model.loss]
+    if model.loss_unit != 1:
+        each = each.replace(r"\log_2", r"\ln")
     total = rf"{over} \, s_i \, {each}" if weighted else rf"{over} \, {each}"
+    if model.form == "nu":  # Each problem has a C of its own.
+        weighed = total.replace(over, rf"{over} \, C_k(\nu)", 1) if scheme else rf"C(\nu) {total}"
+        return f"{_MINIMISE} {penalty} + {weighed}"
     if model.form == "C":
         return f"{_MINIMISE} {penalty + ' + ' if penalty else ''} C {total}"
     bracketed = len(terms) > 1 and not scheme
@@ -62,6 +70,9 @@ def objective_terms(result: Result) -> tuple[str, str]:
     penalty, loss, total = (
         written(v, 4) for v in (result.penalty, result.loss_sum, result.objective)
     )
+    if model.form == "nu":
+        is_one = isinstance(result, BinaryResult)
+        return f"= {penalty} + {number(result.first_part.C)} × {loss} = " if is_one else "= ", total
     strength = number(model.strength)
     has_penalty = bool(problem.regulariser.tex)
     if model.hard or not (has_penalty or model.form == "C"):

@@ -8,6 +8,7 @@ import numpy as np
 
 from marginviz.explain.classes import about_ignored_class, masked_class
 from marginviz.explain.diagnostics import diagnose
+from marginviz.explain.nu import why_hulls_meet
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
@@ -176,6 +177,8 @@ def _verdict(result: Result, fixed: _Sentences) -> str:
             "This {line} is not certified as optimal: beside such far values, the others differ "
             "in more digits than a computer holds."
         )
+    if result.model.form == "nu" and not result.has_fit:
+        return why_hulls_meet(result.first_part)
     if sentence := fixed.get(remark) or fixed.get(result.status):
         return sentence
     if result.status is Status.DIVERGED:
@@ -273,7 +276,7 @@ def _placement(result: Result) -> str:
 
 
 def _loosen(result: Result) -> str:
-    return "raise C" if result.model.form == "C" else "lower λ"
+    return "raise C" if result.model.form == "C" else f"lower {result.model.symbol}"
 
 
 def _too_few_classes(dataset: Dataset) -> str:

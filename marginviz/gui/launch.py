@@ -23,14 +23,18 @@ def open_window(
     lesson: Lesson | None = None,
     *,
     present: bool = False,
+    any_convention: bool = False,
 ) -> None:
     """Returns when the window is closed, or at once if Qt's event loop is already running.
 
-    `file` is the one in which this very scene is saved.
+    `file` is the one in which this very scene is saved. With `any_convention` it is put in the
+    one that the user chose last.
     """
     check_system()
     from marginviz.gui.app.application import run_window
+    from marginviz.gui.state.convention import in_remembered_convention
 
+    scene = in_remembered_convention(scene) if any_convention else scene
     run_window(scene, file, lesson, present)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from marginviz.explain.status import explained
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.nu_range import swept_nus
 from marginviz.learn.prose import counted, number, steady
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.scene import edits
@@ -51,8 +52,10 @@ def descent_frames(scene: Scene) -> Iterator[Still]:
         yield Still(state, caption, count / len(steps), end.projection)
 
 
-def swept_models(model: ModelSpec, count: int) -> list[ModelSpec]:
+def swept_models(scene: Scene, count: int) -> list[ModelSpec]:
     """The exact, soft-margin model at each C from 0.01 to 1,000, in the model's own form."""
+    if (model := scene.model).form == "nu":
+        return [*map(model.at_strength, swept_nus(model, scene.training, count))]
     exponents = np.linspace(-2, 3, count) * (1 if model.form == "C" else -1)
     exact = replace(model, solver=EXACT)
     return [exact.at_strength(float(f"{10**exponent:.2g}")) for exponent in exponents]
@@ -61,7 +64,7 @@ def swept_models(model: ModelSpec, count: int) -> list[ModelSpec]:
 def sweep_frames(scene: Scene) -> Iterator[Still]:
     if obstacle := scene.model.strength_obstacle:
         raise InputError(f"There is nothing to sweep. {obstacle}")
-    fitter, models = Fitter(), swept_models(scene.model, _SWEEP_FRAMES)
+    fitter, models = Fitter(), swept_models(scene, _SWEEP_FRAMES)
 
     def fitted(model: ModelSpec) -> FitState:
         return explained(fitter.state(FitRequest(replace(scene, model=model, hand=None))))

@@ -204,7 +204,7 @@ class ModelSpec:
         return replace(self, **options)
 
     def with_form(self, form: Form) -> "ModelSpec":
-        """The same strength, as C or λ. What matches a ν depends on the data, so that starts anew."""
+        """The same strength, as C or λ. To or from ν that takes data, so it starts anew."""
         return replace(self, **self._in_form(form))
 
     def with_convention(self, convention: str) -> "ModelSpec":

@@ -115,7 +115,7 @@ class _Search:
         if self._excess(lam) * self._excess(other) < 0:
             lam = brentq(self._excess, lam, other, xtol=1e-300, rtol=1e-14, disp=False)
             self._excess(lam)
-        return self._meeting() or Equivalent(lam * self._central_margin(self._tried[lam][1]))
+        return self._meeting() or Equivalent(float(lam) * self._central_margin(self._tried[lam][1]))
 
     def _first_guess(self) -> float:
         """Σ pull is about 2λ‖w‖², and the margin a fraction of the points' spread."""

@@ -113,10 +113,11 @@ class CrossValidation:
         """The place of the best mean, once every fit is in. A tie goes to the smaller C."""
         if not self._done.all():
             return None
-        C = np.array([self.model.at_strength(strength).C for strength in self.strengths])
+        # C falls as λ or ν rises.
+        order = np.array(self.strengths) * (1 if self.model.form == "C" else -1)
         shortfall = self.mean if self.criterion == ERROR else 1 - self.mean
         tied = np.flatnonzero(shortfall <= shortfall.min() + _ROUNDING)
-        return int(tied[C[tied].argmin()])
+        return int(tied[order[tied].argmin()])
 
     @property
     def choice(self) -> float | None:

@@ -46,11 +46,11 @@ def _through(
 def _c(model: ModelSpec) -> float | None:
     if model.hard:
         return math.inf
-    return None if model.strength_obstacle else model.C
+    return None if model.strength_obstacle or model.form == "nu" else model.C
 
 
 def _lambda(model: ModelSpec) -> float | None:
-    return None if model.hard or model.strength_obstacle else model.lam
+    return None if model.hard or model.strength_obstacle or model.form == "nu" else model.lam
 
 
 def _gap(fit: Result) -> float | None:
@@ -112,6 +112,7 @@ _OF_MODEL = {
     "class_weight": Quantity(_class_weight, ("none", "balanced", "by_hand")),
     "C": Quantity(_c),
     "lambda": Quantity(_lambda),
+    "nu": Quantity(lambda model: model.strength if model.form == "nu" else None),
     "learning_rate": Quantity(lambda model: None if model.solver == EXACT else model.learning_rate),
 }
 _OF_FIT = {

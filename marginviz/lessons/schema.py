@@ -63,6 +63,7 @@ StoredOptions: Any = defstruct(
     [
         ("C", float | None, None),
         ("lam", float | None, field(default=None, name="lambda")),
+        ("nu", float | None, None),
         ("class_weight", Literal["none", "balanced"] | dict[str, float] | None, None),
         *((name, _LIMITED.get(name, each.kind) | None, None) for name, each in OPTIONS.items()),
     ],
@@ -120,6 +121,7 @@ class StoredStep(Stored, kw_only=True):
     start: StoredLine | None = None
     hidden: tuple[str, ...] | None = None
     comparisons: tuple[str, ...] | None = None
+    overlays: tuple[str, ...] | None = None
     rings_by_alpha: bool | None = None
     snap: bool | None = None
     split: str | tuple[str, str] | None = None
@@ -133,7 +135,7 @@ class StoredStep(Stored, kw_only=True):
 SOURCES = ("data", "points", "scene", "texts")
 #: These mean nothing for texts.
 PLANE_KEYS = (
-    *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
+    *("loss_alone", "playing", "hand", "start", "hidden", "comparisons", "overlays"),
     *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins", "weight"),
 )
 

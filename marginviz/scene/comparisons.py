@@ -9,10 +9,11 @@ from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import JOINT_LOSSES, ModelSpec
+from marginviz.learn.nu import largest_nu
 from marginviz.learn.objective.losses import LOSSES
 from marginviz.learn.training import optimise
 from marginviz.scene.fit_state import FitState
-from marginviz.scene.model_edits import with_option
+from marginviz.scene.model_edits import with_option, without_nu
 from marginviz.scene.scene import MOST_PINS, Pin, Scene
 from marginviz.scene.source import Source
 
@@ -61,6 +62,8 @@ def back_to(scene: Scene, pin: Pin) -> Scene:
 
 def all_losses(source: Source, model: ModelSpec) -> dict[str, Classifier]:
     """The optimum of each loss that has a line here, under the same regulariser and strength."""
+    if model.form == "nu":
+        model = without_nu(model, optimise(model, source.dataset))
     soft, training, found = replace(model, hard=False), source.dataset.training, {}
     for name, loss in LOSSES.items():
         too_slow = loss.scale_free and (len(training) > MOST_SWEPT or training.X.shape[1] > 2)
@@ -90,5 +93,7 @@ def without(source: Source, model: ModelSpec, rows: Sequence[int]) -> Classifier
 
 def _optimum(model: ModelSpec, dataset: Dataset) -> Classifier | None:
     checkpoint()
+    if model.form == "nu" and dataset.can_be_fitted and model.strength > largest_nu(model, dataset):
+        return None
     result = optimise(model, dataset) if dataset.can_be_fitted else None
     return result.classifier if result and result.has_line else None

@@ -27,6 +27,7 @@ LAYERS = {
 #: Further marks on the plane, each of which is off until it is asked for.
 OVERLAYS = {
     "influence": "Size the points by influence",
+    "hulls": "Convex hulls",
 }
 
 #: The linked views, in the order of their tabs. "Loss" is `LossView` in `gui/views/loss_view.py`.

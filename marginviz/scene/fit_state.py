@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from marginviz.learn.arrays import Floats, Indices, Mask
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.evaluation import Evaluation
-from marginviz.learn.hulls import convex_hull, hull_overlap
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.solvers.solution import Status
 from marginviz.learn.timeline import Curves, RunSegment, Snapshot
+from marginviz.scene.class_hulls import ClassHulls, class_hulls
 from marginviz.scene.feature_views import projection_of
 from marginviz.scene.projection import Projection
 from marginviz.scene.scene import Scene
@@ -159,7 +159,7 @@ class FitState:
                 return shown.margins_and_losses(scores, dataset.test.labels)
             y = self.signs[dataset.places[1]]
             m = np.where(y == 0, np.nan, y * scores)
-            return m, np.where(y == 0, np.nan, shown.problem.loss.value(m))
+            return m, np.where(y == 0, np.nan, shown.problem.shown_losses(m))
 
     def _for_all(self, of_shown: NDArray[Any], of_test: ArrayLike, outside: Any) -> NDArray[Any]:
         """A value for every row, from those of the rows that `shown` was fitted to."""
@@ -200,24 +200,32 @@ class FitState:
         dataset, point = self.scene.dataset, np.array([self.run.point])
         return point if dataset.test_mask is None else dataset.places[0][point]
 
-    @cached_property
-    def hulls(self) -> tuple[Floats, Floats, Floats] | None:
-        """Where a hard margin is impossible on the plane: each side's hull, and their overlap."""
+    @property
+    def hulls_meet(self) -> bool:
+        """Whether hulls that overlap on the plane are why there is no fit."""
         part = self.result.part(self.scene.split) if self.result else None
         if part is None or part.has_fit or not part.is_own_problem:
-            return None
-        if part.classifier.line is None or not self.scene.is_planar:
-            return None
-        training = part.dataset
-        negative, positive = (convex_hull(training.X[training.labels == k]) for k in (0, 1))
-        return negative, positive, hull_overlap(negative, positive)
+            return False
+        return self.scene.model.is_linear and self.scene.is_planar
+
+    @cached_property
+    def hulls(self) -> ClassHulls:
+        """Those of the problem on show, on this fit's own plane."""
+        return class_hulls(self.result and self.result.part(self.scene.split), self.projection)
+
+    def hulls_on(self, projection: Projection) -> ClassHulls:
+        if projection is self.projection or self.scene.is_planar:
+            return self.hulls
+        return class_hulls(self.result and self.result.part(self.scene.split), projection)
 
     def precomputed(self) -> "FitState":
         """Work out the lazy figures now, so that the thread which draws need not."""
         if self.result:
-            _ = self.hulls, self.figures, self.marks, self.test and self.test.confusion
+            _ = self.figures, self.marks, self.test and self.test.confusion
             _ = self.result.objective, self.result.errors, self.part and self.part.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
             _ = self.scene.dataset.far, self.fit and self.wrong
             _ = self.projection.places(self.scene.dataset)
+            if self.hulls_meet or "hulls" in self.scene.display.overlays:
+                _ = self.hulls
         return self

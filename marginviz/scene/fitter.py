@@ -168,6 +168,7 @@ def _change(before: ModelSpec, after: ModelSpec) -> str:
     """A few words that mark an edit on a descent's curves."""
     rate = f"η = {number(after.learning_rate)}" if after.learning_rate else "η automatic"
     labels = {
+        "convention": f"{after.convention} convention",
         "loss": f"{after.loss} loss",
         "regulariser": f"R = {after.penalty_function.title}",
         **dict.fromkeys(("form", "strength"), f"{after.symbol} = {number(after.strength)}"),

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from marginviz.learn.model_spec import OPTIONS, ModelSpec
+from marginviz.learn.model_spec import NU_NEEDS, OPTIONS, STRONGEST, WEAKEST, ModelSpec
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import NONE
+from marginviz.learn.result import Result
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
 from marginviz.learn.solvers.solver import EXACT
 
@@ -13,8 +14,21 @@ from marginviz.learn.solvers.solver import EXACT
 _HARD_NEEDS, _HARD_FORBIDS = {"loss": HINGE.name, "solver": EXACT}, {"regulariser": NONE.name}
 
 
-def with_option(model: ModelSpec, name: str, value: Any) -> ModelSpec:
+def without_nu(model: ModelSpec, fit: Result | None) -> ModelSpec:
+    """With the C that the fit's first problem found for its ν, or for want of one, C = 1."""
+    if model.form != "nu":
+        return model
+    found = fit.first_part.C if fit and fit.first_part.has_fit else 1.0
+    return model.with_options(C=min(max(float(f"{found:.6g}"), WEAKEST), STRONGEST))
+
+
+def with_option(model: ModelSpec, name: str, value: Any, fit: Result | None = None) -> ModelSpec:
+    """The model's `fit` lets a ν give way to its equivalent C."""
     value = OPTIONS[name].checked(name, value)
+    if name == "convention":
+        return model.with_convention(value)
+    if name in NU_NEEDS and value != NU_NEEDS[name][0]:
+        model = without_nu(model, fit)
     changes = {name: value}
     if _HARD_NEEDS.get(name, value) != value or _HARD_FORBIDS.get(name, "") == value:
         changes["hard"] = False

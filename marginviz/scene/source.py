@@ -22,6 +22,7 @@ from marginviz.learn.arrays import Indices, Mask, frozen
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.nu_range import path_nus
 from marginviz.learn.prose import isolated
 from marginviz.learn.splits import hold_out
 from marginviz.learn.strength_path import STRENGTHS, StrengthPath, trace_path
@@ -129,7 +130,8 @@ class Source(ABC):
         return STRENGTHS
 
     def path(self, model: ModelSpec) -> Iterator[StrengthPath]:
-        strengths = self.strengths(model)
+        is_nu = model.form == "nu"
+        strengths = path_nus(model, self.dataset, self.seed) if is_nu else self.strengths(model)
         return trace_path(model, self.dataset, strengths, seed=self.seed, fold=self.fold)
 
     def model_to_train(self, model: ModelSpec) -> ModelSpec:

@@ -36,7 +36,7 @@ def libsvm(nu, **options):
     return NuSVC(nu=nu, coef0=1, tol=1e-9, max_iter=10**6, **options)
 
 
-# At 0.625 a whole number of points pull, and a margin line has a range. With 64 points LIBSVM's sums
+# At 0.625 a whole number of points pull, so a margin line has a range. With 64 points LIBSVM's sums
 # are exact: otherwise its rounding can leave an α of 1e-15, and so take an end of that range.
 @pytest.mark.parametrize("nu", [0.43, 0.625, 0.77])
 @pytest.mark.parametrize(

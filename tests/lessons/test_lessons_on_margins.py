@@ -104,7 +104,7 @@ def test_one_stray_iris_breaks_the_hard_margin(learner):
     before = learner.fit.margin
     assert learner.drag((3.5, 0.6), (3.0, 0.9)).margin < before
     learner.drag((3.0, 0.9), (2.8, 1.35))
-    assert len(learner.shown.hulls[2]) > 0
+    assert len(learner.shown.hulls.overlap) > 0
 
 
 @about("slack", 1)

@@ -11,6 +11,7 @@ from marginviz.gui.controllers.appearance import SCHEMES, Appearance
 from marginviz.gui.controllers.lesson import LessonController
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.controllers.save import SaveController
+from marginviz.gui.menus.convention import ConventionMenu
 from marginviz.gui.menus.edit import EditMenu
 from marginviz.gui.menus.export import ExportMenu
 from marginviz.gui.menus.file import FileMenu
@@ -96,6 +97,9 @@ class MenuBar(QMenuBar):
     def _add_window_actions(self) -> None:
         """These apply to both pages."""
         view, turn = self.view, self._pages.turn_to
+        self.convention = ConventionMenu(self._pages)
+        self.edit.addSeparator()
+        self.edit.addMenu(self.convention)
         self.file.addSeparator()
         self.file.add("&Quit", self.window().close, "Ctrl+Q")
         view.addSeparator()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from marginviz.gui.state.convention import in_remembered_convention
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
 from marginviz.scene.scene import Scene
@@ -56,7 +57,7 @@ class Pages(QStackedWidget):
         from marginviz.gui.text.page import TextPage
         from marginviz.scene.corpus_edits import corpus_scene
 
-        workspace = Workspace(scene or corpus_scene(), self)
+        workspace = Workspace(scene or in_remembered_convention(corpus_scene()), self)
         workspace.theme = self.workspace.theme
         self._text = page = TextPage(workspace)
         page.sidebar.corpus.typed.connect(self.typed)

@@ -6,12 +6,13 @@ from marginviz.gui.panels.docks import Docks
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.menu import Menu
-from marginviz.scene.display import LAYERS
+from marginviz.scene.display import LAYERS, OVERLAYS
 
 _ONLY_STRAIGHT = {
     "arrow": "With a kernel, w lies among its features and not on the plane.",
     "slack": "With a kernel, slack is not a distance on the plane.",
 }
+_HULLS = "The SVM joins their closest points. A soft margin first reduces them."
 _TWO_CLASSES = "Two classes have only one line. Press 3 and click, to add a third."
 
 
@@ -34,6 +35,7 @@ class ViewMenu(Menu):
         self.by_alpha = self.add_toggle(
             "Size the rings by α", lambda on: set_display(rings_by_alpha=on)
         )
+        self.hulls = self.add_toggle(OVERLAYS["hulls"], self._show_hulls, None, _HULLS)
         self.addSeparator()
         self.next_split = self.add("&Next pair or class", partial(self._step, 1), "]")
         self.previous_split = self.add("Pre&vious pair or class", partial(self._step, -1), "[")
@@ -57,6 +59,10 @@ class ViewMenu(Menu):
         hidden = self._workspace.scene.display.hidden
         self._workspace.document.set_display(hidden=hidden - {layer} if shown else hidden | {layer})
 
+    def _show_hulls(self, shown: bool) -> None:
+        others = self._workspace.scene.display.overlays - {"hulls"}
+        self._workspace.document.set_display(overlays=others | {"hulls"} if shown else others)
+
     def _step(self, step: int) -> None:
         """Through the binary problems, and the whole."""
         scene = self._workspace.scene
@@ -76,6 +82,7 @@ class ViewMenu(Menu):
         self.ambiguities.setChecked(display.ambiguities)
         for title, action in self.views.items():
             action.setVisible(title in scene.views)
+        self.hulls.setChecked("hulls" in display.overlays)
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():

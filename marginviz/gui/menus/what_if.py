@@ -26,6 +26,7 @@ _COMPARING = {
 }
 _KEEP = "Delete every other training point. The line does not move."
 _TYPE = "Type the features of an unlabelled point, to see what the fit says of it."
+_SWEEP_NU = "Watch the reduced hulls shrink and part as ν rises to its limit."
 _SWEEP = "Watch the line as C goes from 0.01 to 1,000."
 
 
@@ -68,11 +69,12 @@ class WhatIfMenu(Menu):
                 None if supported else "Only the hinge losses have support vectors.",
                 _KEEP,
             ),
-            (self.sweep, unsweepable, _SWEEP),
+            (self.sweep, unsweepable, _SWEEP_NU if scene.model.form == "nu" else _SWEEP),
         ):
             action.setEnabled(obstacle is None)
             action.setToolTip(tip(obstacle or explanation))
         self.ask.setChecked(self._toolbox.tool is ASK)
+        self.sweep.setText("&Sweep ν" if scene.model.form == "nu" else "&Sweep C")
         self.sweep.setChecked(self.sweeper.running)
         for name, action in self.comparisons.items():
             action.setChecked(name in scene.display.comparisons)

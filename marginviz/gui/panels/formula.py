@@ -15,6 +15,9 @@ from marginviz.gui.widgets.labels import describe, tip
 from marginviz.gui.widgets.theme import line_height, resized, styled
 
 _EXPLANATION = "What is being minimised, and its terms for the line on show."
+_WEIGHTS = " sᵢ is a point’s weight times its class’s."
+_NU = " C(ν) is the C that gives the same line as this ν."
+_SCALED = "Here x is scaled, and w and b are those of the scaled x."
 _MARGIN = 12
 #: The typeset size, of which the formula is scaled to about 1.4 times the widget's font.
 _EM = 24
@@ -42,6 +45,7 @@ class ObjectiveFormula(QWidget):
         self._typeset: dict[tuple[str, str], QSvgRenderer] = {}
         self._source = ("", "")
         self.terms = ("", "")
+        self.footnote = ""
         describe(self, "Objective", _EXPLANATION)
         styled(self, lambda: self.setFixedHeight(round(2.7 * line_height())))
         self._job: Job[bytes] = Job("typesetting", workspace)
@@ -74,7 +78,7 @@ class ObjectiveFormula(QWidget):
         if scale < 0.75 * full:  # The arithmetic gives way before the formula becomes hard to read.
             terms = "= " if total else ""
             scale = max(0.2, scale_beside(terms, "= 000.00"))
-        baseline = 0.6 * self.height()
+        baseline = (0.44 if self.footnote else 0.6) * self.height()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             corner = QPointF(_MARGIN, baseline + scale * box.top())
@@ -83,6 +87,10 @@ class ObjectiveFormula(QWidget):
             painter.drawText(QPointF(across, baseline), terms)
             painter.setFont(bold)
             painter.drawText(QPointF(across + metrics.horizontalAdvance(terms), baseline), total)
+            painter.setFont(resized(self.font(), 0.85))
+            painter.setPen(self._workspace.theme.muted)
+            bottom = self.height() - painter.fontMetrics().descent()
+            painter.drawText(QPointF(_MARGIN, bottom), self.footnote)
 
     def _refresh(self) -> None:
         state = self._workspace.state
@@ -94,9 +102,10 @@ class ObjectiveFormula(QWidget):
         fit, scheme = (state.fit, model.scheme_type) if is_whole else (state.part, None)
         weighted = state.scene.has_weights
         self._source = objective_tex(model, scheme, weighted), self._workspace.theme.ink
-        self.setToolTip(tip(_EXPLANATION + " sᵢ is a point’s weight times its class’s." * weighted))
+        self.setToolTip(tip(_EXPLANATION + _WEIGHTS * weighted + _NU * (model.form == "nu")))
+        self.footnote = _SCALED * (model.scale != "none")
         self.terms = objective_terms(fit) if fit else ("", "")
-        self.setAccessibleDescription("".join(self.terms))
+        self.setAccessibleDescription(f"{''.join(self.terms)} {self.footnote}".strip())
         self.update()
 
     def _request(self) -> None:

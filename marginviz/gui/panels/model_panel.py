@@ -26,7 +26,9 @@ _HEADED = "multiclass", "loss", "regulariser", "solver"
 #: The options that stand under the choice of a solver or a kernel, while that one asks for them.
 _OF_SOLVERS = [name for name in OPTIONS if any(name in each.options for each in SOLVERS.values())]
 _OF_KERNELS = [*dict.fromkeys(name for each in KERNELS.values() for name in each.options)]
-_RARE = [name for name in OPTIONS if name not in (*_HEADED, "kernel", *_OF_SOLVERS, *_OF_KERNELS)]
+#: The convention is in the Edit menu.
+_PLACED = *_HEADED, "kernel", "convention", *_OF_SOLVERS, *_OF_KERNELS
+_RARE = [name for name in OPTIONS if name not in _PLACED]
 _AMBIGUITIES = "Hatch where no class or several claim a point, or where the votes tie. Key: D"
 
 
@@ -42,9 +44,11 @@ class ModelPanel(QWidget):
         self.choices = {
             name: ChoiceControl(name, self._change, captions.get(name, "note"))
             for name, option in OPTIONS.items()
-            if option.choices
+            if option.choices and name != "convention"
         }
-        self.numbers = {k: NumberControl(k, self._change) for k in OPTIONS if k not in self.choices}
+        self.numbers = {
+            k: NumberControl(k, self._change) for k, each in OPTIONS.items() if not each.choices
+        }
         self.controls: dict[str, QWidget] = {**self.choices, **self.numbers}
         self.strength = StrengthPanel(workspace)
         self.class_weights = ClassWeightsPanel(workspace)
@@ -92,7 +96,7 @@ class ModelPanel(QWidget):
         for name in (*_OF_SOLVERS, *_OF_KERNELS):
             self.controls[name].setVisible(name in asked_for)
         if not model.strength_obstacle:
-            self._weighed_form = model.form
+            self._weighed_form = "C" if model.form == "nu" else model.form
         is_rare = any(getattr(model, name) != OPTIONS[name].default for name in _RARE)
         self.more.set_in_use(is_rare or self._workspace.scene.has_weights)
         self.kernel.set_in_use(not model.is_linear)
@@ -120,8 +124,8 @@ class ModelPanel(QWidget):
         if name == "solver":
             self._workspace.use_solver(value)
             return
-        model = with_option(self._workspace.model, name, value)
-        if name in ("loss", "regulariser"):
+        model = with_option(self._workspace.model, name, value, self._workspace.state.shown)
+        if name in ("loss", "regulariser") and model.form != "nu":
             # With nothing to weigh against, the λ form applies: its objective is plain Σ loss.
             model = model.with_form("lambda" if model.strength_obstacle else self._weighed_form)
         title = OPTIONS[name].title

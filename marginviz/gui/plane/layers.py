@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
+from marginviz.gui.plane.hull_marks import draw_hulls
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
     BY_PROBABILITY,
@@ -23,7 +24,6 @@ from marginviz.gui.plots.drawing import (
     draw_segments,
     evenly,
     pen,
-    polygon,
 )
 from marginviz.gui.plots.glyphs import stamp
 from marginviz.gui.plots.plot_area import PlotArea
@@ -61,6 +61,7 @@ class Layers:
         self._is_sliced = isinstance(self._projection, SliceProjection)
         self._has_probabilities = not probability_obstacle(self._state.scene.model)
         self._has_margins = workspace.scene.shows_margins
+        self._workspace = workspace
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
@@ -84,8 +85,7 @@ class Layers:
             and not state.scene.ambiguity_obstacle
         ):
             levels.hatch_ambiguities(painter, theme)
-        if state.hulls:
-            self._draw_hulls(state.hulls)
+        self.notes += draw_hulls(painter, self._area, self._workspace)
         if not scatter.is_dense:
             marks.draw_violations(line)
         if not scatter.is_crowded:  # A crowd would bury lines that pass under it.
@@ -121,14 +121,6 @@ class Layers:
         if self._projection.follows_fit and not is_said:
             self.notes.append(note)
         return levels
-
-    def _draw_hulls(self, hulls: tuple[Floats, ...]) -> None:
-        theme, painter = self._sides, self._painter
-        colours, opacities = (theme.negative, theme.positive, theme.alert), (0.12, 0.12, 0.25)
-        for corners, colour, opacity in zip(hulls, colours, opacities, strict=True):
-            painter.setPen(pen(colour, 1.5))
-            painter.setBrush(translucent(colour, opacity))
-            painter.drawPolygon(polygon(self._area.pixels(self._projection.project(corners))))
 
     def _draw_lines(self, levels: LevelSets | None, line: StraightLevels | None) -> None:
         """An outdated fit, the last step's and the optimum, and over them the fit itself."""

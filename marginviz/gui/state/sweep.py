@@ -1,4 +1,4 @@
-"""Sweeping C from weak to strong on the plane, as one edit that is taken back at the end."""
+"""Sweeping C, λ or ν on the plane, as one edit that is taken back at the end."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -31,7 +31,7 @@ class Sweep(QObject):
 
     def set_running(self, running: bool) -> None:
         if running:
-            models = swept_models(self._workspace.model, _FRAMES)
+            models = swept_models(self._workspace.scene, _FRAMES)
             self._ahead, self._gesture = [*models, *[models[-1]] * _LINGER], object()
             self._timer.start()
         else:

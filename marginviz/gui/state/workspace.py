@@ -17,6 +17,7 @@ from marginviz.scene import edits
 from marginviz.scene.comparisons import pin_obstacle, with_pin
 from marginviz.scene.display import Slice
 from marginviz.scene.fit_state import FitState
+from marginviz.scene.model_edits import with_option
 from marginviz.scene.scene import Scene
 
 
@@ -77,7 +78,9 @@ class Workspace(QObject):
         self.document.edit(edits.with_whole_model(self.scene, model), name, gesture)
 
     def use_solver(self, solver: str) -> None:
-        self.document.edit(edits.with_option(self.scene, "solver", solver), "change the solver")
+        model = with_option(self.model, "solver", solver, self.state.shown)
+        scene = edits.with_option(edits.with_whole_model(self.scene, model), "solver", solver)
+        self.document.edit(scene, "change the solver")
         self.player.resume()
 
     def show_split(self, split: ClassSplit | None) -> None:

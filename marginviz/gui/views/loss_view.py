@@ -17,6 +17,7 @@ from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.widgets.layouts import column
 from marginviz.learn.arrays import Floats
 from marginviz.learn.multiclass_result import SeparateResult
+from marginviz.learn.objective.conventions import CONVENTIONS, Convention
 from marginviz.learn.objective.losses import LOGISTIC, LOSSES
 from marginviz.scene.fit_state import FitState, NoFitReason
 from marginviz.scene.scene import Scene
@@ -78,7 +79,8 @@ class LossChart(Chart):
 
     def redraw(self) -> None:
         super().redraw()
-        behind = self.area, self.theme, self._workspace.state.scene.model.loss
+        model = self._workspace.state.scene.model
+        behind = self.area, self.theme, model.loss, model.convention
         if behind != self._behind:
             self._behind = behind
             self._backdrop.resize(self.canvas.size())
@@ -120,7 +122,7 @@ class LossChart(Chart):
         for m in (0, 1):
             painter.setPen(pen(theme.faint, 1, DOTTED))
             painter.drawLine(area.vertical(m))
-        curves = _curves(area)
+        curves = _curves(area, CONVENTIONS[self._workspace.state.scene.model.convention])
         for name in sorted(curves, key=lambda name: name == chosen):
             stroke = pen(theme.ink, 2.2) if name == chosen else pen(theme.faint)
             draw_curve(painter, stroke, curves[name])
@@ -143,7 +145,7 @@ def _m_and_losses(state: FitState) -> tuple[Floats, Floats]:
     m, shown = state.figures["m"], state.shown
     if isinstance(shown, SeparateResult):
         with np.errstate(over="ignore"):
-            return m, shown.problem.loss.value(m)
+            return m, shown.problem.shown_losses(m)
     return m, state.figures["loss"]
 
 
@@ -163,11 +165,13 @@ def _roomy(value: float, least: float) -> float:
     return least if needed <= least else least * 1.5 ** math.ceil(math.log(needed / least, 1.5))
 
 
-def _curves(area: PlotArea) -> dict[str, Floats]:
+def _curves(area: PlotArea, convention: Convention) -> dict[str, Floats]:
     m = np.sort([*np.linspace(area.left, area.right, 110), 0, 1e-9, 1])
     with np.errstate(over="ignore"):
         return {
-            name: area.curve(m, np.minimum(loss.value(m), 3 * area.top))
+            name: area.curve(
+                m, np.minimum(convention.loss_unit(name) * loss.value(m), 3 * area.top)
+            )
             for name, loss in LOSSES.items()
         }
 

@@ -12,6 +12,7 @@ import numpy as np
 from marginviz.io.script.descent import for_descent
 from marginviz.io.script.estimators import by_kernel_svc
 from marginviz.io.script.kernels import kernel_lines
+from marginviz.io.script.nu import nu_settings, with_own_c
 from marginviz.io.script.optimum import copied, for_optima, why_copied
 from marginviz.io.script.report import measuring, printing
 from marginviz.io.script.schemes import for_each_problem, scheme_code
@@ -28,6 +29,7 @@ from marginviz.io.script.snippets import (
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.multiclass_result import SeparateResult
+from marginviz.learn.objective.conventions import LECTURE
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted
 from marginviz.learn.result import Result
@@ -60,6 +62,8 @@ def python_script(state: FitState) -> str:
         method = for_each_problem([svc] * len(parts), given, ("model", "b", "penalty"))
     else:
         methods = _methods(state, result, parts)
+        if result.model.form == "nu" and result.has_fit:
+            methods = with_own_c(methods)
         method = for_each_problem(methods, given, ("w", "b") * result.has_fit)
     paragraphs = [
         _heading(result, method),
@@ -101,6 +105,7 @@ def _heading(result: Result, method: SolverCode) -> list[str]:
     if problem.is_regularised:
         terms += [f"{problem.regulariser.title} regulariser", f"{model.bias} bias"]
     terms += [f"{model.kernel} kernel"] * (not model.is_linear)
+    terms += [f"{model.convention} convention"] * (model.convention != LECTURE.name)
     lines = [f'"""A linear classifier from marginviz: {", ".join(terms)}.', ""]
     if not result.dataset.is_binary:
         lines.append(f"{len(result.dataset.class_names)} classes, {model.multiclass}.")
@@ -165,6 +170,8 @@ def _settings(result: Result) -> list[str]:
     """Lines that set the features Z, and C or lam."""
     setup, model = result.setup, result.model
     strength = [] if model.hard else [f"{strength_name(setup)} = {literal(model.strength)}"]
+    if model.form == "nu":
+        strength = nu_settings(result)
     if model.scale == "none":
         return ["Z = X  # The features are not scaled.", *strength]
     lines = [f"# Feature scaling. {SCALERS[model.scale].title}."]

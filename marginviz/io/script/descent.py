@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.io.script.snippets import (
-    LOSS_FORMULAS,
     SolverCode,
     array,
     bracketed,
@@ -16,6 +15,7 @@ from marginviz.io.script.snippets import (
     is_plain,
     is_weighted,
     literal,
+    loss_formula,
     penalty_slope,
     weighted_sum,
 )
@@ -167,7 +167,7 @@ def _replayed(rule: IterativeSolver, first: Iterate, shown: Iterate) -> StepSche
 
 
 def _slope(setup: PreparedProblem, weight: str) -> str:
-    slope = LOSS_FORMULAS[setup.model.loss].slope
+    slope = loss_formula(setup.model).slope
     return f"slope = {weight} * ({slope})" if is_weighted(setup) else f"slope = {slope}"
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marginviz.io.script.nu import suits_nu_svc
 from marginviz.io.script.snippets import (
     WIDTH,
     SolverCode,
@@ -15,6 +16,8 @@ from marginviz.io.script.snippets import (
     version_check,
 )
 from marginviz.learn.arrays import Floats
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.objective.conventions import LECTURE
 from marginviz.learn.result import Result
 from marginviz.learn.scikit import scikit_strength
 from marginviz.learn.solvers.solution import Status
@@ -54,6 +57,13 @@ _HALF_WEIGHTED_MEAN = Strength(
     "alpha=lam / (2 * sample_weight.sum())", "Lasso takes half the weighted mean squared error."
 )
 _HALF_MEAN = Strength("alpha=lam / (2 * len(y))", "Lasso takes half the mean squared error.")
+_NU = Strength("nu=nu")
+_AS_IT_IS = Strength("C=C", "In the textbook's convention, scikit-learn's C is the same as ours.")
+#: What each of those becomes in the textbook's convention.
+_IN_TEXTBOOK = {
+    **dict.fromkeys((_HALF, _BASE_E, _HALF_BASE_E), _AS_IT_IS),
+    _SUM: Strength("alpha=lam / 2", "Ridge has no ½ on ‖w‖², so its alpha is half our λ."),
+}
 
 _LINEAR_SVC, _LOGISTIC = "svm.LinearSVC", "linear_model.LogisticRegression"
 _NEWTON = 'solver="newton-cholesky", tol=1e-10'
@@ -127,6 +137,8 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
     estimator = _estimator(result)
     if estimator is None or not all(each.has_fit for each in results):
         return None
+    if result.model.form == "nu" and not all(map(suits_nu_svc, results)):
+        return None
     if result.problem.unknowns > estimator.most_weights:
         return None
     C, penalised = max(map(_our_c, results)), _is_penalised(result)
@@ -188,23 +200,34 @@ def by_kernel_svc(results: Sequence[Result]) -> SolverCode | None:
         solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
         if not (usual and solved and result.dataset.is_binary and model.kernel in _SVC_KERNELS):
             return None
-        if model.C * _heaviest(result) * problem.point_sizes.mean() > _SVC.stiffest:
+        if model.form == "nu" and not suits_nu_svc(result):
             return None
+        if _our_c(result) * _heaviest(result) * problem.point_sizes.mean() > _SVC.stiffest:
+            return None
+    estimator = _adapted(_SVC, model)
+    name, strength = estimator.path.split(".")[1], estimator.strength
+    kernel = f'kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}'
     lines = [
-        *_strength_lines(results[0], _HALF, model.C),
-        f'model = SVC(C=C / 2, kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}, tol=1e-8)',
+        *_strength_lines(results[0], strength, model.C),
+        f"model = {name}({strength.argument}, {kernel}, tol=1e-8)",
         f"model.fit(Z, y{_weights_argument(results[0])})",
         "b, f = model.intercept_.item(), model.decision_function(Z)",
     ]
     if len(results) > 1 or not is_plain(results[0].setup):
-        lines.append("penalty = model.dual_coef_[0] @ (f[model.support_] - b)  # ‖w‖²")
-    return SolverCode(lines, "scikit-learn", ["from sklearn.svm import SVC"])
+        ending = "  # ‖w‖²" if model.penalty_unit == 1 else " / 2  # ½‖w‖²"
+        lines.append(f"penalty = model.dual_coef_[0] @ (f[model.support_] - b){ending}")
+    return SolverCode(lines, "scikit-learn", [f"from sklearn.svm import {name}"])
 
 
 def why_not_scikit_learn(result: Result) -> str:
     estimator, setup = _estimator(result), result.setup
     if estimator is None:
         return "scikit-learn has no such model."
+    if setup.model.form == "nu":
+        return (
+            "This is scikit-learn's NuSVC, but on these points that could be very slow, or place "
+            "a margin line elsewhere in its range. So this solves for the equivalent C."
+        )
     weighted = is_weighted(setup)
     strength = None if weighted else scikit_strength(setup.model, len(setup.dataset.X))
     setting = f" with {strength.parameter} = {strength.value:.6g}" if strength else ""
@@ -221,7 +244,17 @@ def _estimator(result: Result) -> Estimator | None:
     regulariser = problem.regulariser.name if problem.is_regularised else "none"
     bias = "penalised" if _is_penalised(result) else "free"
     estimators = ESTIMATORS if result.dataset.is_binary else _JOINT_ESTIMATORS
-    return estimators.get((problem.loss.name, regulariser, bias))
+    found = estimators.get((problem.loss.name, regulariser, bias))
+    return found and _adapted(found, result.model)
+
+
+def _adapted(estimator: Estimator, model: ModelSpec) -> Estimator:
+    """To a ν, or to the model's convention."""
+    if model.form == "nu":
+        return estimator._replace(path="svm.NuSVC", strength=_NU)
+    if model.convention == LECTURE.name:
+        return estimator
+    return estimator._replace(strength=_IN_TEXTBOOK.get(estimator.strength, estimator.strength))
 
 
 def _is_penalised(result: Result) -> bool:
@@ -229,10 +262,12 @@ def _is_penalised(result: Result) -> bool:
 
 
 def _our_c(result: Result) -> float:
-    """For a hard margin, a round C at which no α comes near its bound of C/2."""
+    """For a hard margin, a round C at which no α comes near its bound of C/2, or C."""
     model = result.model
     if model.hard:
         return 10.0 ** math.ceil(math.log10(4 * result.alpha.max() or 1))
+    if model.form == "nu":
+        return result.first_part.C
     return model.C if result.problem.is_regularised else 1.0
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from marginviz.io.script.estimators import by_scikit_learn, has_spare_weights, why_not_scikit_learn
+from marginviz.io.script.nu import meeting_hulls
 from marginviz.io.script.snippets import (
-    LOSS_FORMULAS,
     SolverCode,
     array,
     comment,
     cvxpy_penalty,
     is_weighted,
     literal,
+    loss_formula,
     version_check,
     weighted_sum,
 )
@@ -37,6 +38,7 @@ _CAVEATS: dict[Remark | None, str] = {
 }
 #: The first to come with Clarabel, and to solve every one of these problems with it.
 _OLDEST_CVXPY = (1, 4)
+_CVXPY_IMPORTS = ["import cvxpy as cp", *version_check("cvxpy", "cp", _OLDEST_CVXPY)]
 _HARD_MARGIN = "problem = cp.Problem(cp.Minimize({}), [m >= 1])"
 _BINARY_MARGINS = [
     "w, b = cp.Variable(Z.shape[1]), cp.Variable()",
@@ -110,7 +112,7 @@ def _minimising(results: Sequence[Result]) -> SolverCode:
     # scikit-learn's linear solvers crawl on a kernel's nearly dependent features.
     method = (results[0].model.is_linear and by_scikit_learn(results)) or _by_cvxpy(results)
     lines = comment(*(_CAVEATS[each] for each in _CAVEATS if each in remarks)) + method.lines
-    if Remark.BIAS_INTERVAL in remarks:
+    if Remark.BIAS_INTERVAL in remarks and all(result.has_fit for result in results):
         lines += [_INTERVAL if len(results) == 1 else _SOME_INTERVALS]
         lines += _WEIGHTED_MIDPOINT if is_weighted(results[0].setup) else _MIDPOINT
         if problem.regulariser is not L2 or not problem.is_regularised:
@@ -156,14 +158,16 @@ def _hard_margin(result: Result, penalty: str) -> list[str]:
 def _by_cvxpy(results: Sequence[Result]) -> SolverCode:
     result = min(results, key=lambda each: each.has_fit)
     setup, is_joint = result.setup, not result.dataset.is_binary
+    if setup.model.form == "nu" and not result.has_fit:
+        return SolverCode(meeting_hulls(result), "cvxpy", _CVXPY_IMPORTS)
     penalty = cvxpy_penalty(setup.problem)
     note = comment(why_not_scikit_learn(result)) if setup.model.is_linear else []
     if setup.model.hard:
         return _cvxpy(results, note, _hard_margin(result, penalty or "0"))
     is_softmax = is_joint and setup.problem.loss is LOGISTIC
-    losses = _SOFTMAX if is_softmax else LOSS_FORMULAS[setup.model.loss].cvxpy
+    losses = _SOFTMAX if is_softmax else loss_formula(setup.model).cvxpy
     loss = f"(sample_weight @ ({losses}))" if is_weighted(setup) else f"cp.sum({losses})"
-    loss += " / np.log(2)" * is_softmax
+    loss += " / np.log(2)" * (is_softmax and setup.model.loss_unit == 1)
     problem = [
         *[_BEST_RIVAL] * (is_joint and not is_softmax),
         f"cost = {weighted_sum(setup, loss, penalty)}",
@@ -182,5 +186,4 @@ def _cvxpy(results: Sequence[Result], note: list[str], problem: list[str]) -> So
         'problem.solve(solver="CLARABEL", tol_gap_abs=1e-9, tol_gap_rel=1e-9)',
         solution if all(result.has_fit for result in results) else _INFEASIBLE,
     ]
-    imports = ["import cvxpy as cp", *version_check("cvxpy", "cp", _OLDEST_CVXPY)]
-    return SolverCode(lines, "cvxpy", imports)
+    return SolverCode(lines, "cvxpy", _CVXPY_IMPORTS)

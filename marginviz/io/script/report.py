@@ -1,11 +1,12 @@
 """The end of a script: it measures the fit, and prints each figure beside marginviz's own."""
 
+from marginviz.io.script.nu import summed_objective
 from marginviz.io.script.schemes import COUNTING_ERRORS, scheme_code
 from marginviz.io.script.snippets import (
-    LOSS_FORMULAS,
     is_plain,
     is_weighted,
     literal,
+    loss_formula,
     numpy_penalty,
     weighted_sum,
 )
@@ -36,8 +37,10 @@ def measuring(result: Result, threshold: float, *, by_svc: bool) -> list[list[st
     penalty = "np.sum(penalty)" if by_svc else numpy_penalty(setup.problem)
     if model.hard:
         lines.append(f"objective = {penalty or 0.0}  # as long as every m ≥ 1")
+    elif model.form == "nu" and not is_binary:
+        lines += summed_objective(result, penalty)
     else:
-        losses = LOSS_FORMULAS[model.loss].numpy
+        losses = loss_formula(model).numpy
         if is_weighted(setup):
             weights = "sample_weight" if is_binary else scheme_code(model).weights
             lines += [f"losses = {losses}", f"loss = {weights} @ losses"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.problem import Problem
 from marginviz.learn.prepared_problem import PreparedProblem
 
@@ -125,14 +126,25 @@ PENALTY_FORMULAS = {
 }
 
 
+#: In place of those, where the convention gives them a unit.
+_NATURAL_LOGISTIC = Formula(
+    "np.logaddexp(0, -m)", "-1 / (1 + np.exp(np.minimum(m, 700)))", "cp.logistic(-m)"
+)
+_HALVED_RIDGE = Formula("np.sum({} ** 2) / 2", "{}", "cp.sum_squares({}) / 2")
+
+
+def loss_formula(model: ModelSpec) -> Formula:
+    return LOSS_FORMULAS[model.loss] if model.loss_unit == 1 else _NATURAL_LOGISTIC
+
+
 def strength_name(setup: PreparedProblem) -> str:
     """The script's variable for the strength."""
-    return "C" if setup.model.form == "C" else "lam"
+    return "lam" if setup.model.form == "lambda" else "C"
 
 
 def weighted_sum(setup: PreparedProblem, loss: str, penalty: str) -> str:
     """Two terms, or their gradients, in the user's form. The penalty may be empty."""
-    if setup.model.form == "C":
+    if setup.model.form != "lambda":
         return f"{penalty} + C * {loss}" if penalty else f"C * {loss}"
     return f"{loss} + lam * {penalty}" if penalty else loss
 
@@ -155,4 +167,8 @@ def penalty_slope(problem: Problem) -> str:
 
 
 def _penalty(problem: Problem) -> Formula:
-    return PENALTY_FORMULAS[problem.regulariser.name] if problem.is_regularised else Formula("", "")
+    if not problem.is_regularised:
+        return Formula("", "")
+    return (
+        PENALTY_FORMULAS[problem.regulariser.name] if problem.penalty_unit == 1 else _HALVED_RIDGE
+    )
