@@ -15,6 +15,9 @@ from marginviz.gui.widgets.labels import describe, tip
 from marginviz.gui.widgets.theme import is_enlarged, line_height, resized, styled
 
 _EXPLANATION = "What is being minimised, and its terms for the line on show."
+_WEIGHTS = " sᵢ is a point’s weight times its class’s."
+_NU = " C(ν) is the C that gives the same line as this ν."
+_SCALED = "Here x is scaled, and w and b are those of the scaled x."
 _MARGIN = 12
 #: The typeset size, of which the formula is scaled to about 1.4 times the widget's font.
 _EM = 24
@@ -42,6 +45,7 @@ class ObjectiveFormula(QWidget):
         self._typeset: dict[tuple[str, str], QSvgRenderer] = {}
         self._source = ("", "")
         self.terms = ("", "")
+        self.footnote = ""
         describe(self, "Objective", _EXPLANATION)
         styled(self, lambda: self.setFixedHeight(round((2.7 + is_enlarged()) * line_height())))
         self._job: Job[bytes] = Job("typesetting", workspace)
@@ -76,7 +80,7 @@ class ObjectiveFormula(QWidget):
         elif scale < 0.75 * full:  # The arithmetic gives way before the formula is hard to read.
             terms = "= " if total else ""
             scale = max(0.2, scale_beside(terms, "= 000.00"))
-        baseline = 1.62 * metrics.height()
+        baseline = (1.19 if self.footnote and not stacked else 1.62) * metrics.height()
         start = QPointF(left + scale * box.width() + 8, baseline)
         start = QPointF(left, self.height() - metrics.descent() - 2) if stacked else start
         with QPainter(self) as painter:
@@ -86,6 +90,10 @@ class ObjectiveFormula(QWidget):
             painter.drawText(start, terms)
             painter.setFont(bold)
             painter.drawText(start + QPointF(metrics.horizontalAdvance(terms), 0), total)
+            painter.setFont(resized(self.font(), 0.85))
+            painter.setPen(self._workspace.theme.muted)
+            bottom = self.height() - painter.fontMetrics().descent()
+            painter.drawText(QPointF(left, bottom), "" if stacked else self.footnote)
 
     def _refresh(self) -> None:
         state = self._workspace.state
@@ -97,9 +105,10 @@ class ObjectiveFormula(QWidget):
         fit, scheme = (state.fit, model.scheme_type) if is_whole else (state.part, None)
         weighted = state.scene.has_weights
         self._source = objective_tex(model, scheme, weighted), self._workspace.theme.ink
-        self.setToolTip(tip(_EXPLANATION + " sᵢ is a point’s weight times its class’s." * weighted))
+        self.setToolTip(tip(_EXPLANATION + _WEIGHTS * weighted + _NU * (model.form == "nu")))
+        self.footnote = _SCALED * (model.scale != "none")
         self.terms = objective_terms(fit) if fit else ("", "")
-        self.setAccessibleDescription("".join(self.terms))
+        self.setAccessibleDescription(f"{''.join(self.terms)} {self.footnote}".strip())
         self.update()
 
     def _request(self) -> None:

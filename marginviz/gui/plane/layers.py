@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from marginviz.explain.units import in_data_units
+from marginviz.gui.plane.hull_marks import draw_hulls
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
     BY_PROBABILITY,
@@ -25,7 +26,6 @@ from marginviz.gui.plots.drawing import (
     DOTTED,
     draw_segments,
     pen,
-    polygon,
 )
 from marginviz.gui.plots.glyphs import stamp
 from marginviz.gui.plots.plot_area import PlotArea
@@ -84,8 +84,7 @@ class Layers:
             and not state.scene.ambiguity_obstacle
         ):
             levels.hatch_ambiguities(painter, theme)
-        if state.hulls:
-            self._draw_hulls(state.hulls)
+        self.notes += draw_hulls(painter, self._area, self._workspace)
         if not scatter.is_dense:
             marks.draw_violations(line)
         if not scatter.is_crowded:  # A crowd would bury lines that pass under it.
@@ -135,14 +134,6 @@ class Layers:
         if self._projection.follows_fit and not is_said:
             self.notes.append(note)
         return levels
-
-    def _draw_hulls(self, hulls: tuple[Floats, ...]) -> None:
-        theme, painter = self._sides, self._painter
-        colours, opacities = (theme.negative, theme.positive, theme.alert), (0.12, 0.12, 0.25)
-        for corners, colour, opacity in zip(hulls, colours, opacities, strict=True):
-            painter.setPen(pen(colour, 1.5))
-            painter.setBrush(translucent(colour, opacity))
-            painter.drawPolygon(polygon(self._area.pixels(self._projection.project(corners))))
 
     def _draw_lines(self, levels: LevelSets | None, line: StraightLevels | None) -> None:
         """An outdated fit, the last step's and the optimum, and over them the fit itself."""
