@@ -13,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.learn.arrays import Floats
+from marginviz.learn.carried_alpha import carry_alpha
 from marginviz.learn.classifier import Classifier
+from marginviz.learn.errors import InputError
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
 
@@ -62,7 +64,8 @@ class Snapshot(NamedTuple):
 class Curves(NamedTuple):
     """One entry per record. `least` is the optimal objective, or NaN where there is none.
 
-    `weights` has a row of `Classifier.weights` for each.
+    `weights` has a row of `Classifier.weights` for each. `primal` and `dual` are NaN unless the
+    run is on the dual.
     """
 
     step: Floats
@@ -70,6 +73,8 @@ class Curves(NamedTuple):
     penalty: Floats
     least: Floats
     error_rate: Floats
+    primal: Floats
+    dual: Floats
     weights: Floats
     changes: tuple[tuple[int, str], ...]
 
@@ -80,12 +85,16 @@ class Curves(NamedTuple):
 
 class Timeline:
     def __init__(self, setup: PreparedProblem, start: Floats | None = None) -> None:
-        """`start` is (w, b) in the data's units."""
+        """`start` is (w, b) in the data's units. A run on the dual cannot take one."""
         segment = RunSegment(setup)
         origin = segment.solver.origin()
+        if start is not None and setup.model.solver_type.solves_dual:
+            raise InputError("SMO starts at α = 0, and not from a line. Use gd or sgd for that.")
         if start is not None:
             origin = Iterate(0, setup.to_solver_units(start))
-        self._most_records = min(MOST_RECORDS, max(64, _MOST_HELD_WEIGHTS // len(origin.theta)))
+        alphas = sum(len(each.alpha) for each in origin.parts or [origin] if each.alpha is not None)
+        size = len(origin.theta) + alphas
+        self._most_records = min(MOST_RECORDS, max(64, _MOST_HELD_WEIGHTS // size))
         self._records: list[Snapshot] = []
         self._figures: list[Floats] = []
         self.ending: Ending | None = None
@@ -97,13 +106,12 @@ class Timeline:
         return self._records[0].step
 
     def change(self, setup: PreparedProblem, change: str) -> None:
-        """Carry on from the cursor's weights on another problem. Later steps are forgotten."""
+        """Carry on from the cursor's weights, or its α, on another problem. Later steps are forgotten."""
         old = self.cursor.iterate
-        theta = setup.carry(self.cursor.segment.setup, old.theta)
-        row = old.row if old.row is not None and old.row < len(setup.dataset) else None
         segment = RunSegment(setup, old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.
         _ = segment.solver.least_objective
+        carried = _carried(self.cursor, segment)
         room = min(MOST_SEGMENTS, max(2, 2 * _MOST_HELD_POINTS // setup.features.values.size)) - 1
         earlier = [each for each in self._segments() if each.start < old.step][-room:]
         oldest = earlier[0].start if earlier else 0
@@ -116,7 +124,7 @@ class Timeline:
         )
         if old.direction is not None:
             self._record(self.cursor)
-        self.cursor = self.head = Snapshot(segment, Iterate(old.step, theta, row=row))
+        self.cursor = self.head = Snapshot(segment, carried)
         self.ending = None
         self._record(self.head)
 
@@ -143,8 +151,8 @@ class Timeline:
         changes = tuple(
             (segment.start, segment.change) for segment in self._segments() if segment.change
         )
-        step, loss, penalty, least, error_rate = table[:, :5].T
-        return Curves(step, loss, penalty, least, error_rate, table[:, 5:], changes)
+        step, loss, penalty, least, error_rate, primal, dual = table[:, :7].T
+        return Curves(step, loss, penalty, least, error_rate, primal, dual, table[:, 7:], changes)
 
     def _extend(self, step: int) -> None:
         """Run on to this step or to the next one due for a record, whichever comes first."""
@@ -185,8 +193,17 @@ class Timeline:
         return list(dict.fromkeys(record.segment for record in self._records))
 
 
+def _carried(cursor: Snapshot, segment: RunSegment) -> Iterate:
+    source, old, setup = cursor.segment.setup, cursor.iterate, segment.setup
+    if setup.model.solver_type.solves_dual:
+        return carry_alpha(source, old, setup, segment.solver)
+    row = old.row if old.row is not None and old.row < len(setup.dataset) else None
+    return Iterate(old.step, setup.carry(source, old.theta), row=row)
+
+
 def _figures_of(snapshot: Snapshot) -> Floats:
     loss, penalty, error_rate = snapshot.segment.setup.progress(snapshot.iterate.theta)
     least = snapshot.segment.solver.least_objective
     figures = [snapshot.step, loss, penalty, np.nan if least is None else least, error_rate]
+    figures += snapshot.segment.solver.bounds(snapshot.iterate)
     return np.append(np.array(figures, dtype=float), snapshot.classifier.weights)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from marginviz.explain.arithmetic import position, written_step
+from marginviz.explain.dual import written_pair_step
 from marginviz.gui.plots.glyphs import shape_icon
 from marginviz.gui.state.player import SPEEDS
 from marginviz.gui.state.workspace import Workspace
@@ -122,7 +123,9 @@ class TimelineBar(QWidget):
         self.back.setEnabled(run is not None and run.step > run.first)
         self.forward.setEnabled(run is not None and not run.at_end)
         self.scrubber.setEnabled(run is not None)
-        heading, arithmetic = written_step(workspace.state) if run else ("", "")
+        is_dual = workspace.state.scene.model.solver_type.solves_dual
+        write = written_pair_step if is_dual else written_step
+        heading, arithmetic = write(workspace.state) if run else ("", "")
         self.heading.setText(heading)
         self.arithmetic.setText(arithmetic)
         self.position.setText(position(workspace.state) if run else "")

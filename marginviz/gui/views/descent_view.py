@@ -21,11 +21,13 @@ from marginviz.learn.solvers.iterative.gradient import GradientDescent
 from marginviz.scene.fit_state import DescentPosition, NoFitReason
 
 _DISTANCE = "Plot objective − optimum on a log scale, where steady progress is a straight line."
+_GAP = "Plot primal − dual on a log scale. It bounds the distance to the optimum."
 _NO_RUN = "No descent is running, so there are no steps to plot."
 #: Where step 0 stands on a logarithmic axis.
 _STEP_ZERO = 0.5
 #: A curve that grows by this factor would flatten its own beginning on a linear axis.
 _BLOW_UP = 300
+_LEAP = 10
 
 
 class DescentView(View):
@@ -75,14 +77,17 @@ class DescentView(View):
             self.watch.setVisible(not obstacle)
             return
         curves, log_steps = run.curves, self.log_steps.isChecked()
-        blown_up = bool(curves.objective.max() > _BLOW_UP * max(curves.objective[0], 1.0))
+        is_dual = run.latest.setup.model.solver_type.solves_dual
+        blown_up = not is_dual and curves.objective.max() > _BLOW_UP * max(curves.objective[0], 1.0)
         has_optimum = not np.isnan(curves.least).all()
         enable(
             self.log_distance,
             None if has_optimum else "This run has no optimum to near.",
-            _DISTANCE,
+            _GAP if is_dual else _DISTANCE,
         )
-        if has_optimum and self.log_distance.isChecked():
+        if is_dual:
+            self._plot_bounds(run, log_steps, has_optimum and self.log_distance.isChecked())
+        elif has_optimum and self.log_distance.isChecked():
             floor = 1e-16 * np.maximum(curves.least, 1.0)
             distance = np.log10(np.maximum(curves.objective - curves.least, floor))
             series = [Series("objective − optimum", distance, theme.ink)]
@@ -105,6 +110,28 @@ class DescentView(View):
             run, "errors, %", [Series("", 100 * curves.error_rate, theme.alert)], log_steps
         )
         self._plot_weights(run, log_steps, blown_up)
+
+    def _plot_bounds(self, run: DescentPosition, log_steps: bool, as_gap: bool) -> None:
+        """The primal from above and the dual from below. An infinite primal is left out."""
+        curves, theme = run.curves, self.workspace.theme
+        primal = np.where(np.isfinite(curves.primal), curves.primal, np.nan)
+        name = "primal, rescaled" if run.latest.setup.problem.is_hard else "primal"
+        if as_gap:
+            gap = np.log10(np.maximum(primal - curves.dual, 1e-16 * np.maximum(primal, 1.0)))
+            series = [Series(f"{name} − dual", gap, theme.ink)]
+        else:
+            series = [
+                Series(name, primal, theme.ink, 2),
+                Series("dual", curves.dual, theme.third, 2),
+                Series("optimum", curves.least, theme.target, 1.4, DASHED),
+            ]
+        # The primal can leap so high that its meeting with the dual would be lost.
+        highest = np.nanmax(primal, initial=0.0)
+        is_steep = not as_gap and highest > _LEAP * np.nanmax(curves.least, initial=1.0)
+        title = "gap" if as_gap else "objective"
+        self.objective.plot_run(
+            run, title, series, log_steps, logarithmic=as_gap, mirrored=is_steep, marked=True
+        )
 
     def _plot_weights(self, run: DescentPosition, log_steps: bool, blown_up: bool) -> None:
         """They follow the problem that is chosen. The other charts are of the whole."""

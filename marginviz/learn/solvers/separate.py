@@ -40,7 +40,12 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
         self.rate, self.seed, self.most_steps = parts[0].rate, parts[0].seed, parts[0].most_steps
 
     def origin(self) -> Iterate:
-        return Iterate(0, np.concatenate([part.origin().theta for part in self.parts]))
+        return self.joined([part.origin() for part in self.parts])
+
+    def joined(self, starts: Sequence[Iterate]) -> Iterate:
+        """One start, from one for each problem."""
+        theta = np.concatenate([start.theta for start in starts])
+        return Iterate(starts[0].step, theta, parts=(*starts,))
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
         current, last = self.parts_of(start), start
@@ -67,7 +72,7 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
         solutions = []
         for part, own in zip(self.parts, self.parts_of(iterate), strict=True):
             own_ending = part.run(own, 0)[1] or (ending and part.out_of_steps())
-            solutions.append(own.solution(own_ending))
+            solutions.append(part.solution_at(own, own_ending))
         return Solution.of_parts(solutions)
 
     def out_of_steps(self) -> Ending:
@@ -82,6 +87,15 @@ class LockstepSolver(SeparateSolver, IterativeSolver):
     @property
     def schedule(self) -> str:
         return f"Each problem has a run of its own. {self.parts[0].schedule}"
+
+    @property
+    def rate_uses_optimum(self) -> bool:
+        return any(part.rate_uses_optimum for part in self.parts)
+
+    def bounds(self, iterate: Iterate) -> tuple[float, float]:
+        each = zip(self.parts, self.parts_of(iterate), strict=True)
+        primal, dual = np.sum([part.bounds(own) for part, own in each], axis=0)
+        return primal, dual
 
     def parts_of(self, iterate: Iterate) -> list[Iterate]:
         thetas = iterate.theta.reshape(len(self.parts), -1)

@@ -58,6 +58,8 @@ class Solution:
     steps: int | None = None
     #: Those of several binary problems, whose θ stand end to end in this one's.
     parts: tuple["Solution", ...] = ()
+    #: From a solver of the dual, its own α, which builds w at every step.
+    alpha: Floats | None = None
 
     @classmethod
     def of_parts(cls, parts: Sequence["Solution"]) -> "Solution":

@@ -23,6 +23,8 @@ class Solver(ABC):
     uses_one_point: ClassVar[bool] = False
     #: The loss that it minimises, with no regulariser, if that is not the user's choice.
     own_loss: ClassVar[str | None] = None
+    #: Whether it works on α, in the dual of the hinge loss with ℓ₂ and a free bias.
+    solves_dual: ClassVar[bool] = False
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats
+from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.objective.problem import Problem
 from marginviz.learn.solvers.exact import solve_exact
+from marginviz.learn.solvers.iterative.decay import DECAYS, NO_DECAY
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 from marginviz.learn.solvers.solver import Solver
 
@@ -30,6 +31,19 @@ DIVERGED = Ending(Status.DIVERGED)
 FLAT = Ending(Status.STEP_LIMIT, Remark.FLAT)
 
 
+class PairStep(NamedTuple):
+    """A step of SMO: its rows i and j, and each one's α and y − w·x beforehand."""
+
+    rows: tuple[int, int]
+    alphas: tuple[float, float]
+    wishes: tuple[float, float]
+    #: ‖xᵢ − xⱼ‖².
+    distance: float
+    t: float
+    #: Whether an α met its bound, and so cut t short.
+    is_clipped: bool
+
+
 class Iterate(NamedTuple):
     """θ after `step` steps, the last of which was θ = before − rate·direction.
 
@@ -45,17 +59,23 @@ class Iterate(NamedTuple):
     row: int | None = None
     #: Those of several binary problems that run side by side.
     parts: tuple[Any, ...] = ()
+    #: The points of a step that used several, in place of `row`.
+    batch: Indices | None = None
+    #: In a run on the dual, α, and how the last step changed it.
+    alpha: Floats | None = None
+    pair: PairStep | None = None
 
     def solution(self, ending: Ending | None = None) -> Solution:
         """Without an ending, the run has only been stopped here."""
         status, remark = ending or Ending(Status.STEP_LIMIT)
-        return Solution(self.theta, status, remark=remark, steps=self.step)
+        return Solution(self.theta, status, remark=remark, steps=self.step, alpha=self.alpha)
 
 
 class IterativeSolver(Solver):
     """A `learning_rate` of None is chosen automatically."""
 
     takes_steps = True
+    decay = NO_DECAY
 
     def __init__(
         self,
@@ -63,9 +83,10 @@ class IterativeSolver(Solver):
         learning_rate: float | None = None,
         steps: int | None = None,
         seed: int = 0,
+        decay: str = NO_DECAY,
     ) -> None:
         super().__init__(problem)
-        self.rate, self.seed = learning_rate, seed
+        self.rate, self.seed, self.decay = learning_rate, seed, decay
         self.most_steps = DEFAULT_STEPS if steps is None else steps
 
     def solve(self, warm: Floats | None = None) -> Solution:
@@ -80,6 +101,15 @@ class IterativeSolver(Solver):
     @abstractmethod
     def schedule(self) -> str:
         """How η is chosen, in a sentence."""
+
+    @property
+    def rate_uses_optimum(self) -> bool:
+        """Whether η is worked out from the optimal objective, which no real run knows."""
+        return False
+
+    def bounds(self, iterate: Iterate) -> tuple[float, float]:
+        """In a run on the dual, the primal and the dual value, between which the optimum lies."""
+        return math.nan, math.nan
 
     def origin(self) -> Iterate:
         return Iterate(0, np.zeros(self.problem.unknowns))
@@ -128,3 +158,32 @@ class IterativeSolver(Solver):
     @cached_property
     def ceiling(self) -> float:
         return _BLOWN_UP * max(1.0, self.problem.loss_weight * self.problem.X.shape[0])
+
+
+class Descent(IterativeSolver):
+    """It steps against a gradient. Its rates are planned beforehand, or else follow the run."""
+
+    @cached_property
+    @abstractmethod
+    def safe_rate(self) -> float:
+        """An η that these points bear at θ = 0."""
+
+    @property
+    def is_planned(self) -> bool:
+        return bool(self.rate) or self.decay != NO_DECAY
+
+    @property
+    def first_rate(self) -> float:
+        """The η of a plan."""
+        return self.rate or self.safe_rate
+
+    def planned_rate(self, step: int) -> float:
+        return self.first_rate / DECAYS[self.decay].divisor(step)
+
+    @property
+    def plan(self) -> str:
+        """As `schedule`."""
+        if self.decay == NO_DECAY:
+            return "η is constant."
+        chosen = "" if self.rate else ", with an η that is small enough for these points"
+        return f"Step t has the rate {DECAYS[self.decay].title}{chosen}."

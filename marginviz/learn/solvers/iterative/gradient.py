@@ -10,9 +10,9 @@ from marginviz.learn.solvers.iterative.base import (
     CONVERGED,
     DIVERGED,
     FLAT,
+    Descent,
     Ending,
     Iterate,
-    IterativeSolver,
 )
 from marginviz.learn.solvers.solution import Status
 
@@ -22,11 +22,11 @@ _OVERSHOOT = 1.5
 _MOST_WITHOUT_MINIMUM = 20
 
 
-class GradientDescent(IterativeSolver):
+class GradientDescent(Descent):
     name = "gd"
     title = "Gradient descent"
     description = "Step downhill on the whole objective."
-    options = "learning_rate", "steps"
+    options = "learning_rate", "decay", "steps"
 
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
         problem, current = self.problem, start
@@ -40,13 +40,16 @@ class GradientDescent(IterativeSolver):
             if not gradient.any():
                 yield self._at_rest()
                 return
-            rate = self.rate or self._propose(current, gradient, objective)
+            if self.is_planned:
+                rate = self.planned_rate(step)
+            else:
+                rate = self._propose(current, gradient, objective)
             allowed = objective if self._is_smooth else 2 * objective + problem.loss_weight
             for _ in range(100):
                 theta = current.theta - rate * gradient
                 m = problem.descent_margins(theta)
                 reached = problem.objective(theta, m)
-                if self.rate or reached <= allowed:
+                if self.is_planned or reached <= allowed:
                     break
                 rate /= 2
             if not reached < self.ceiling:
@@ -64,8 +67,8 @@ class GradientDescent(IterativeSolver):
 
     @property
     def schedule(self) -> str:
-        if self.rate:
-            return "η is constant."
+        if self.is_planned:
+            return self.plan
         if self._is_smooth:
             return (
                 "η follows the curvature seen on the last step (Barzilai and Borwein's rule), "
@@ -75,8 +78,13 @@ class GradientDescent(IterativeSolver):
             return "η is constant, and small enough for these points."
         return (
             "η = 1.5 × (objective − optimum) / ‖∇‖² (Polyak's rule), "
-            "because a constant η never settles on a kink."
+            "because a constant η never settles on a kink. "
+            "It uses the optimum, which no real run knows."
         )
+
+    @property
+    def rate_uses_optimum(self) -> bool:
+        return not (self.is_planned or self._is_smooth or self.least_objective is None)
 
     @cached_property
     def _is_smooth(self) -> bool:
@@ -85,7 +93,7 @@ class GradientDescent(IterativeSolver):
         return isinstance(problem.loss, SmoothLoss) and not kinked
 
     @cached_property
-    def _safe_rate(self) -> float:
+    def safe_rate(self) -> float:
         """One over a bound on the curvature at θ = 0."""
         problem = self.problem
         return 0.5 / (problem.loss_weight * problem.total_size + problem.penalty_weight)
@@ -94,16 +102,16 @@ class GradientDescent(IterativeSolver):
         least = self.least_objective
         if not self._is_smooth:
             if least is None:
-                return self._safe_rate
+                return self.safe_rate
             return _OVERSHOOT * (objective - least) / float(gradient @ gradient)
         if last.direction is None:
-            return self._safe_rate
+            return self.safe_rate
         length = float(last.direction @ last.direction)
         bend = length - float(last.direction @ gradient)
         rate = last.rate * length / bend if bend > 0 else 2 * last.rate
         if least is None:
-            return min(rate, _MOST_WITHOUT_MINIMUM * self._safe_rate)
-        return max(rate, self._safe_rate)
+            return min(rate, _MOST_WITHOUT_MINIMUM * self.safe_rate)
+        return max(rate, self.safe_rate)
 
     def _at_rest(self) -> Ending:
         if self.problem.loss.scale_free:
