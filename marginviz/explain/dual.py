@@ -6,12 +6,11 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.objective.dual import Case, ceiling
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.prepared_problem import PreparedMulticlass
-from marginviz.learn.prose import counted, number, percent
+from marginviz.learn.prose import counted, number, percent, subscript
 from marginviz.learn.result import Result
 from marginviz.learn.solvers.iterative.base import Iterate
 from marginviz.scene.dual_state import DualState, shown_part
 from marginviz.scene.fit_state import FitState
-from marginviz.scene.scene import Scene
 
 _DIGITS = 4
 #: What the KKT conditions ask of a point in each case.
@@ -40,16 +39,15 @@ def written_pair_step(state: FitState) -> tuple[str, str]:
         has = f"{counted(held, setup.dataset.noun)} with α > 0, and Σαy = 0"
         return owner + heading, has if held else "every α = 0, so w = Σαyx = 0"
     heading = f"{owner}Update {iterate.step:,}{', its last' * (iterate.step < run.step)}"
-    if segment.setup.dataset is run.latest.setup.dataset:
-        i, j = (_number_of(state.scene, setup.dataset.rows[row]) for row in pair.rows)
-        heading += f", on {setup.dataset.noun}s i = {i:,} and j = {j:,}"
+    i, j = setup.dataset.numbers[list(pair.rows)]
+    heading += f", on {setup.dataset.noun}s i = {i:,} and j = {j:,}"
     model = setup.model
     units = ", x scaled" * (model.scale != "none") if model.is_linear else ", x is φ(x)"
     heading += f".  t = (eᵢ − eⱼ) / ‖xᵢ − xⱼ‖², e = y − w·x{units}"
-    return heading, _pair_arithmetic(setup.problem, iterate)
+    return heading, _pair_arithmetic(setup.problem, iterate, (i, j))
 
 
-def _pair_arithmetic(problem: BinaryProblem, iterate: Iterate) -> str:
+def _pair_arithmetic(problem: BinaryProblem, iterate: Iterate, names: tuple[int, int]) -> str:
     pair, alpha = iterate.pair, iterate.alpha
     assert pair is not None
     assert alpha is not None
@@ -60,9 +58,9 @@ def _pair_arithmetic(problem: BinaryProblem, iterate: Iterate) -> str:
     best = (high - low) / pair.distance if pair.distance else math.inf
     text = f"t = {_figure(high - low) if is_close else gap} / {_figure(pair.distance)}"
     text += f" = {_figure(best)}" + f", cut to {t}" * pair.is_clipped
-    for name, row, old, way in zip("ᵢⱼ", pair.rows, pair.alphas, (1, -1), strict=True):
+    for name, row, old, way in zip(names, pair.rows, pair.alphas, (1, -1), strict=True):
         sign = "+" if way * problem.y[row] > 0 else "−"
-        text += f";  α{name} = {_figure(old)} {sign} t = {_figure(alpha[row])}"
+        text += f";  α{subscript(name)} = {_figure(old)} {sign} t = {_figure(alpha[row])}"
     return text
 
 
@@ -88,31 +86,27 @@ def case_names(problem: Problem | None = None) -> dict[Case, str]:
     return {Case.ZERO: "α = 0", Case.FREE: f"0 < α < {most}", Case.BOUND: f"α = {most}"}
 
 
-def written_arrow(scene: Scene, dual: DualState, count: int, axes: list[int]) -> str:
+def written_arrow(dual: DualState, count: int, axes: list[int]) -> str:
     """The last of the first `count` terms of w, and their sum, in two of the features."""
     fit, arrows = dual.fit, dual.arrows
     total = _vector(arrows.corners[count, axes])
     if not count:
         return "The sum starts at 0." if len(arrows.terms) else "Every α is 0, so w = 0."
     outcome = f"{'The sum is w =' if count == len(arrows.terms) else 'So far:'} {total}"
-    term = _vector(arrows.terms[count - 1, axes])
+    term = _vector(arrows.terms[count - 1, axes], 3)
     if count > len(arrows.rows):
         return f"The other {arrows.others:,} points add {term}\n{outcome}"
     row = arrows.rows[count - 1]
-    name, y = _number_of(scene, fit.dataset.rows[row]), "+1" if fit.problem.y[row] > 0 else "−1"
-    product = f"{_figure(fit.alpha[row])} × {y} × {_vector(fit.problem.X[row, axes])}"
+    name, y = fit.dataset.numbers[row], "+1" if fit.problem.y[row] > 0 else "−1"
+    product = f"{number(fit.alpha[row])} × {y} × {_vector(fit.problem.X[row, axes], 3)}"
     return f"Point {name:,}: {product} = {term}\n{outcome}"
-
-
-def _number_of(scene: Scene, row: int) -> int:
-    return int(row + 1 if scene.is_text else scene.table_source.table.numbers[row])
 
 
 def _figure(value: float) -> str:
     return number(value, _DIGITS)
 
 
-def _vector(values: Floats) -> str:
+def _vector(values: Floats, digits: int = _DIGITS) -> str:
     """An entry that is only the rounding of the other is 0."""
     kept = values * (abs(values) > 1e-10 * abs(values).max())
-    return f"({', '.join(_figure(value).replace(',', '') for value in kept)})"
+    return f"({', '.join(number(value, digits).replace(',', '') for value in kept)})"

@@ -1,8 +1,5 @@
 """Taking a run on the dual across an edit: each point keeps its α, as far as that is feasible."""
 
-from collections import defaultdict
-from collections.abc import Hashable
-
 import numpy as np
 
 from marginviz.learn.arrays import Floats
@@ -29,17 +26,6 @@ def carry_alpha(
 
 def _matched(before: Dataset, alpha: Floats, after: Dataset) -> Floats:
     """A point that is new, or has changed its class, has α = 0."""
-    if np.array_equal(before.rows, after.rows):
-        return alpha * (before.labels == after.labels)
-    # A deletion moves the later rows up, so points are known by what they hold.
-    owned = defaultdict(list)
-    for key, value in zip(_keys(before), alpha, strict=True):
-        owned[key].append(value)
-    queues = {key: iter(values) for key, values in owned.items()}
-    return np.array([next(queues[key], 0.0) if key in queues else 0.0 for key in _keys(after)])
-
-
-def _keys(dataset: Dataset) -> list[Hashable]:
-    """Texts are never deleted, but their features change with the dictionary."""
-    points = dataset.rows.tolist() if dataset.is_sparse else map(np.ndarray.tobytes, dataset.X)
-    return [*zip(points, dataset.labels.tolist(), strict=True)]
+    places = np.searchsorted(before.numbers, after.numbers).clip(max=len(before) - 1)
+    is_same = (before.numbers[places] == after.numbers) & (before.labels[places] == after.labels)
+    return np.asarray(alpha[places] * is_same)

@@ -106,7 +106,7 @@ class Timeline:
         return self._records[0].step
 
     def change(self, setup: PreparedProblem, change: str) -> None:
-        """Carry on from the cursor's weights, or its α, on another problem. Later steps are forgotten."""
+        """Carry on from the cursor's weights or α on another problem. Later steps are forgotten."""
         old = self.cursor.iterate
         segment = RunSegment(setup, old.step, change if old.step else "")
         # This solves the new problem, which can be cancelled. So it precedes every change of state.

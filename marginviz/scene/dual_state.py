@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginviz.learn.arrays import Floats, Indices, Mask
-from marginviz.learn.objective.dual import breaches, cases_of
+from marginviz.learn.objective.dual import Case, breaches, cases_of
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.prepared_problem import PreparedMulticlass
@@ -54,7 +54,7 @@ class DualState:
     @cached_property
     def support(self) -> Indices:
         """The rows with α > 0."""
-        return np.flatnonzero(self.cases)
+        return np.flatnonzero((self.cases != Case.ZERO) & (self.fit.alpha > 0))
 
     @cached_property
     def centre(self) -> Floats:

@@ -92,7 +92,7 @@ class DualMarks:
         painter.save()
         painter.setFont(resized(painter.font(), 1.15, bold=True))
         for name, pixel, side in zip("ij", pixels, (1, 0), strict=True):
-            place = QPointF(*pixel + (-glyph.size / 2 - 2, 0))
+            place = QPointF(pixel[0] - glyph.size / 2 - 2, pixel[1])
             anchor = 1, side if np.allclose(*pixels, atol=12) else 0.5
             self._taken.append(draw_label(painter, name, place, theme.third, anchor))
         painter.restore()
@@ -109,13 +109,17 @@ class DualMarks:
             glyph = halo(self._theme, case, scatter.size + 11)
             pixels = scatter.pixels(chosen[::stride])
             stamp(self._painter, glyph, pixels, (2 / scatter.area.crowding(pixels, 12)).clip(0, 1))
-        # The free ones come first, as no legend can give their values.
+        unwritten = ["α = 0 on unmarked training points"] * (len(fit.alpha) > _FEW)
+        is_bound = dual.cases[rows] == Case.BOUND
+        if is_bound.sum() > _FEW // 2 and fit.problem.costs is None:
+            unwritten.append(f"{case_names(fit.problem)[Case.BOUND]} on the diamonds")
+            rows, points = rows[~is_bound], points[~is_bound]
+        # The free ones come first, as their values say most.
         order = np.argsort(np.array([2, 0, 1])[dual.cases[rows]], kind="stable")[:_MOST_LABELS]
         written = sum(self._label(dual, rows[k], points[k]) for k in order)
         if written < len(rows):
             self._notes.append(f"α is written on {written:,} of {len(rows):,}: zoom in for more")
-        if len(fit.alpha) > _FEW:
-            self._notes.append("the other training points have α = 0")
+        self._notes += [", and ".join(unwritten)] * bool(unwritten)
 
     def _label(self, dual: DualState, row: int, point: int) -> bool:
         """At one of the marker's corners, if one is free."""

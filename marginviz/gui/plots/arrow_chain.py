@@ -13,7 +13,7 @@ from marginviz.learn.arrays import Floats
 def draw_chain(
     painter: QPainter, theme: Theme, corners: Floats, y: Floats, count: int | None
 ) -> None:
-    """The first `count` arrows, or all. Each has its class's colour, and one without a y is grey."""
+    """The first `count` arrows, or all. Each has its class's colour, or with no y is grey."""
     total = len(corners) - 1
     count = total if count is None else min(count, total)
     painter.save()

@@ -156,7 +156,7 @@ class DualView(View):
         self.step.display(count, (0, total))
         self.step.setEnabled(total > 0)
         self._count.setText(f"Arrow {count} of {total}")
-        term, _, running = written_arrow(scene, dual, count, axes).partition("\n")
+        term, _, running = written_arrow(dual, count, axes).partition("\n")
         self.term.setText(term)
         self.total.setText(running)
         for axis, k in zip((self.chart.across, self.chart.up), axes, strict=True):

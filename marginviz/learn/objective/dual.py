@@ -69,8 +69,9 @@ def primal_value(problem: Problem, theta: Floats) -> float:
 
 def cases_of(problem: Problem, alpha: Floats) -> Indices:
     """Each row's `Case`."""
-    cases = np.where(alpha >= (1 - _ON_BOUND) * ceilings(problem), Case.BOUND, Case.FREE)
-    return np.where(alpha <= _ON_BOUND * alpha.max(), Case.ZERO, cases)
+    cases = np.where(alpha <= _ON_BOUND * alpha.max(), Case.ZERO, Case.FREE)
+    is_bound = alpha >= (1 - _ON_BOUND) * ceilings(problem)
+    return np.where(is_bound, Case.BOUND, cases)
 
 
 def breaches(cases: Indices, m: Floats) -> Mask:

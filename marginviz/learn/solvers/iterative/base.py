@@ -91,7 +91,7 @@ class IterativeSolver(Solver):
 
     def solve(self, warm: Floats | None = None) -> Solution:
         last, ending = self.run(self.origin(), self.most_steps)
-        return last.solution(ending or self.out_of_steps())
+        return self.solution_at(last, ending or self.out_of_steps())
 
     @abstractmethod
     def iterates(self, start: Iterate) -> Iterator[Iterate | Ending]:
