@@ -72,6 +72,11 @@ class Fit:
         return self._result.objective
 
     @property
+    def dual_objective(self) -> float | None:
+        """For ℓ2 hinge the dual's value at `alpha`, which at the optimum equals `objective`."""
+        return self._result.dual_objective
+
+    @property
     def margin(self) -> Any:
         """1/‖w‖, which is infinite for w = 0."""
         return _one_or_many([row.margin for row in self._result.classifier.each_row])

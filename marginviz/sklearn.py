@@ -46,6 +46,8 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         scale: str = "none",
         solver: str = "exact",
         learning_rate: float | None = None,
+        decay: str = "none",
+        batch_size: int = 1,
         steps: int | None = None,
         seed: int = 0,
         kernel: str = "linear",
@@ -58,6 +60,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.nu, self.convention = nu, convention
         self.class_weight, self.bias, self.scale = class_weight, bias, scale
         self.solver, self.learning_rate, self.steps, self.seed = solver, learning_rate, steps, seed
+        self.decay, self.batch_size = decay, batch_size
         self.kernel, self.degree, self.gamma, self.multiclass = kernel, degree, gamma, multiclass
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:

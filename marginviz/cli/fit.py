@@ -65,6 +65,7 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         "status": result.status.value,
         "message": state.message,
         "objective": _finite(result.objective),
+        "dual_objective": None if (dual := result.dual_objective) is None else _finite(dual),
         "margin": margin if several else margin[0],
         "support": np.flatnonzero(result.support).tolist(),
         "errors": evaluation.errors,

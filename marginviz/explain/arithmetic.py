@@ -8,6 +8,7 @@ from marginviz.learn.prose import counted, isolated, number
 from marginviz.learn.result import BinaryResult
 from marginviz.learn.schemes import ClassSplit
 from marginviz.learn.solvers.iterative.base import Iterate
+from marginviz.learn.solvers.iterative.decay import DECAYS, NO_DECAY
 from marginviz.learn.solvers.solution import Status
 from marginviz.scene.fit_state import FitState
 
@@ -69,8 +70,16 @@ def written_step(state: FitState) -> tuple[str, str]:
         if iterate.row is None
         else f"∇({s}its loss + 1/{len(setup.dataset):,} of the penalty)"
     )
-    arithmetic = f"{before} − {number(iterate.rate, _DIGITS)} × {_vector(direction)}"
-    return f"{heading}{units}.  (w, b) ← (w, b) − η·{gradient}", f"{arithmetic} = {theta}"
+    if iterate.batch is not None:
+        heading += f", on a batch of {len(iterate.batch):,}"
+        gradient = f"∇(their mean loss + 1/{len(setup.dataset):,} of the penalty)"
+    eta, rate = "η", number(iterate.rate, _DIGITS)
+    if model.decay != NO_DECAY:
+        decay = DECAYS[model.decay]
+        first = number(iterate.rate * decay.divisor(iterate.step), _DIGITS)
+        eta, rate = decay.title, decay.title.replace("t", str(iterate.step)).replace("η", first)
+    arithmetic = f"{before} − {rate} × {_vector(direction)}"
+    return f"{heading}{units}.  (w, b) ← (w, b) − {eta}·{gradient}", f"{arithmetic} = {theta}"
 
 
 def _one_row(
@@ -116,7 +125,7 @@ def sum_for_w(fit: BinaryResult) -> str:
     w, b = fit.solution.theta[:-1], fit.solution.theta[-1]
     units = "" if fit.model.scale == "none" else " (scaled features)"
     units = units if fit.model.is_linear else " (x stands for φ(x))"
-    if fit.optimum is not None or fit.status is not Status.OPTIMAL:
+    if fit.solution.alpha is None and (fit.optimum or fit.status is not Status.OPTIMAL):
         return (
             f"Σαyx = {_vector(total[:-1])}, and w = {_vector(w)}{units}. They meet at the optimum."
         )

@@ -9,7 +9,9 @@ from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.schemes import OneVsRest
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
+from marginviz.learn.solvers.iterative.smo import MOST_ROWS
 from marginviz.learn.solvers.solution import Remark, Status
+from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.weights import BALANCED
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, NoFitReason
@@ -72,6 +74,11 @@ _NOT_JOINT = Advice(
     "Fit one against the rest",
     lambda scene: edits.with_model(scene, multiclass=OneVsRest.name),
 )
+_NOT_BY_SMO = Advice(
+    "There are too many points for SMO.",
+    "Use the exact solver",
+    lambda scene: edits.with_option(scene, "solver", EXACT),
+)
 _IGNORED = Advice(
     "This fit ignores the rare class.",
     "Balance the classes",
@@ -96,6 +103,9 @@ _WITH_A_KERNEL: dict[NoFitReason | Remark | Status, Advice] = {
 def advise(state: FitState) -> Advice | None:
     result, known = state.result, _ADVICE if state.scene.model.is_linear else _WITH_A_KERNEL
     model = state.scene.model
+    is_refused = state.obstacle is NoFitReason.REFUSED
+    if is_refused and model.solver_type.solves_dual and len(state.scene.training) > MOST_ROWS:
+        return _NOT_BY_SMO
     if (
         state.obstacle is NoFitReason.REFUSED
         and model.scheme_type.is_joint

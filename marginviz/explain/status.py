@@ -8,6 +8,7 @@ import numpy as np
 
 from marginviz.explain.classes import about_ignored_class, masked_class
 from marginviz.explain.diagnostics import diagnose
+from marginviz.explain.dual import standing
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
@@ -200,6 +201,9 @@ def distance_to_optimum(result: Result) -> str:
 
 def _out_of_steps(result: Result) -> str:
     stopped = f"Stopped after {counted(result.steps or 0, 'step')}"
+    if result.model.solver_type.solves_dual:
+        softer = "lower C" if result.model.form == "C" else "raise λ"
+        return f"{stopped}: {standing(result)}. Allow more steps, {softer}, or {{remedy}}."
     distance = distance_to_optimum(result)
     if not distance:
         return f"{stopped}, with {counted(result.errors, '{row}')} still wrong. Allow more steps."
@@ -331,6 +335,8 @@ def _progress(result: Result, segment: RunSegment) -> str:
             f"Step {step:,}: {wrong}. The perceptron cannot converge, "
             "because no line separates these classes."
         )
+    if result.model.solver_type.solves_dual:
+        return f"Step {step:,}: {standing(result)}."
     if segment.solver.least_objective is None:
         return f"Step {step:,}: {wrong}."
     return f"Step {step:,}: the objective is {distance_to_optimum(result)}, and {wrong}."

@@ -29,6 +29,8 @@ FIRST_DATA_SETS = (
 LATER_OPTIONS: dict[str, tuple[Any, int]] = {
     "multiclass": (str, WIDE_VERSION),
     "class_weight": (str | dict[str, float], WEIGHTED_VERSION),
+    "decay": (str, VERSION),
+    "batch_size": (int, VERSION),
 }
 #: Points can be added to the largest table that can be loaded, so a scene may have more rows.
 ROOM_TO_GROW = 1.1

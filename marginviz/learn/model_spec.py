@@ -18,6 +18,8 @@ from marginviz.learn.objective.regularisers import L2, NONE, REGULARISERS, Regul
 from marginviz.learn.prose import number
 from marginviz.learn.scaling import SCALERS
 from marginviz.learn.schemes import SCHEMES, OneVsRest, Scheme
+from marginviz.learn.smo_needs import NOT_JOINTLY, smo_obstacle
+from marginviz.learn.solvers.iterative.decay import DECAYS, NO_DECAY
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solver import EXACT, Solver
 from marginviz.learn.weights import BALANCED, ClassWeight, checked_class_weight
@@ -131,6 +133,12 @@ class ModelSpec:
     learning_rate: float | None = _option(
         None, "Rate η", "The learning rate of a descent.", kind=float, unset="automatic"
     )
+    decay: str = _option(
+        NO_DECAY, "Rate at step t", "How a descent's rate falls, step by step.", choices=DECAYS
+    )
+    batch_size: int = _option(
+        1, "Batch", "How many points a stochastic step takes the mean of.", kind=int, low=1
+    )
     steps: int | None = _option(
         None, "Steps", "The most steps that a descent takes.", kind=int, unset="as needed"
     )
@@ -179,6 +187,8 @@ class ModelSpec:
         for name in ("loss", "regulariser"):
             if obstacle := self.obstacle(name, values[name]):
                 raise InputError(obstacle)
+        if self.solver_type.solves_dual and (obstacle := smo_obstacle(values, self.lam)):
+            raise InputError(obstacle)
 
     def with_options(
         self,
@@ -302,8 +312,13 @@ class ModelSpec:
     @property
     def joint_obstacle(self) -> str | None:
         """Why this model cannot fit several classes jointly, if it cannot."""
+<<<<<<< ours
         if self.form == "nu":
             return "ν has no joint form. Give C or λ, or else use one-vs-rest or one-vs-one."
+=======
+        if self.solver_type.solves_dual:
+            return NOT_JOINTLY
+>>>>>>> theirs
         if self.loss in JOINT_LOSSES or self.solver_type.own_loss:
             return None
         return (
@@ -316,8 +331,8 @@ class ModelSpec:
         """Why this model cannot have a hard margin, if it cannot."""
         if self.loss != HINGE.name:
             return "It needs the hinge loss."
-        if self.solver_type.takes_steps:
-            return "It needs the exact solver: descent has no finite objective to follow."
+        if self.solver_type.takes_steps and not self.solver_type.solves_dual:
+            return "It needs the exact solver or SMO: descent has no finite objective to follow."
         return None
 
     @property

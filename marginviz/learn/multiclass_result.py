@@ -9,6 +9,7 @@ import numpy as np
 from marginviz.learn.arrays import Floats, Labels, Mask
 from marginviz.learn.classifier import MulticlassClassifier
 from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.objective.dual import dual_value
 from marginviz.learn.objective.joint_problem import JointProblem
 from marginviz.learn.prepared_problem import PreparedMulticlass
 from marginviz.learn.result import BinaryResult, Result
@@ -100,6 +101,11 @@ class SeparateResult(MulticlassResult):
         return sum(part.objective for part in self.parts)
 
     @cached_property
+    def dual_objective(self) -> float | None:
+        values = [each for part in self.parts if (each := part.dual_objective) is not None]
+        return sum(values) if len(values) == len(self.parts) else None
+
+    @cached_property
     def support(self) -> Mask:
         return np.asarray(self.by_problem("support").any(axis=1))
 
@@ -123,6 +129,10 @@ class JointResult(MulticlassResult):
     @cached_property
     def parts(self) -> list[BinaryResult]:
         return [self._pair(k) for k in range(len(self.scheme.splits))]
+
+    @cached_property
+    def dual_objective(self) -> float | None:
+        return dual_value(self.problem, self.alphas) if self.has_dual else None
 
     @cached_property
     def alphas(self) -> Floats:

@@ -13,7 +13,11 @@ from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import ModelSpec
+<<<<<<< ours
 from marginviz.learn.nu import nu_of
+=======
+from marginviz.learn.objective.dual import dual_value
+>>>>>>> theirs
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import L2
@@ -157,6 +161,17 @@ class Result(ABC):
     @abstractmethod
     def alpha(self) -> Floats: ...
 
+    @property
+    def has_dual(self) -> bool:
+        """Whether α is a feasible point of the SVM's dual: SMO's own, or the optimum's."""
+        is_known = self.solution.alpha is not None or self.status is Status.OPTIMAL
+        return self.alpha_builds_w and is_known
+
+    @cached_property
+    def dual_objective(self) -> float | None:
+        """On the scale of `objective`, which it never exceeds, and equals at the optimum."""
+        return dual_value(self.problem, self.alpha) if self.has_dual else None
+
     def _as_alpha(self, pull: Floats) -> Floats:
         if not self.alpha_builds_w:
             return self.problem.loss_unit * pull
@@ -231,6 +246,8 @@ class BinaryResult(Result):
         pull = (self._reached or self).solution.pull
         if not self.has_fit:
             return np.zeros(len(self.m))
+        if self.solution.alpha is not None:
+            return self.solution.alpha
         if pull is None:
             with np.errstate(over="ignore"):
                 pull = problem.charged(np.abs(problem.loss.slope(self.m)))

@@ -121,6 +121,7 @@ class StoredStep(Stored, kw_only=True):
     hidden: tuple[str, ...] | None = None
     comparisons: tuple[str, ...] | None = None
     rings_by_alpha: bool | None = None
+    overlays: tuple[str, ...] | None = None
     snap: bool | None = None
     split: str | tuple[str, str] | None = None
     slice: StoredSlice | None = None
@@ -135,6 +136,7 @@ SOURCES = ("data", "points", "scene", "texts")
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons"),
     *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins", "weight"),
+    "overlays",
 )
 
 

@@ -20,7 +20,7 @@ from marginviz.learn.solvers.solver import EXACT
 from marginviz.lessons import schema
 from marginviz.lessons.schema import StoredOptions
 from marginviz.scene import edits
-from marginviz.scene.display import COMPARISONS, LAYERS, Display, Slice, ViewRange
+from marginviz.scene.display import COMPARISONS, LAYERS, OVERLAYS, Display, Slice, ViewRange
 from marginviz.scene.feature_views import typical_row
 from marginviz.scene.model_edits import with_option
 from marginviz.scene.scene import Line, Pin, Scene
@@ -148,6 +148,9 @@ def _display(display: Display, step: schema.StoredStep) -> Display:
     if step.comparisons is not None:
         check_names("comparisons", step.comparisons, COMPARISONS)
         display = replace(display, comparisons=frozenset(step.comparisons))
+    if step.overlays is not None:
+        check_names("overlays", step.overlays, OVERLAYS)
+        display = replace(display, overlays=frozenset(step.overlays))
     if step.rings_by_alpha is not None:
         display = replace(display, rings_by_alpha=step.rings_by_alpha)
     if step.snap is not None:

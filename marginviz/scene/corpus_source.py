@@ -112,6 +112,7 @@ class CorpusSource(Source):
         if model.steps is not None or not model.solver_type.takes_steps:
             return model
         epochs = _EPOCHS * len(self.corpus) if model.solver_type.uses_one_point else 0
+        epochs //= model.options_of(model.solver_type).get("batch_size", 1)
         return replace(model, steps=max(_STEPS, epochs))
 
     def weight_names(self, classifier: Classifier, chosen: Indices) -> list[str]:

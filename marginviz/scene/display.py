@@ -27,12 +27,14 @@ LAYERS = {
 #: Further marks on the plane, each of which is off until it is asked for.
 OVERLAYS = {
     "influence": "Size the points by influence",
+    "alpha": "Write α on the points, and mark their KKT cases",
+    "w-sum": "Build w on the plane as Σαyx, arrow by arrow",
 }
 
 #: The linked views. "Loss" is `LossView` in `gui/views/loss_view.py`. The first have a tab from the
 #: start, and the others when the scene calls for them or the user asks.
 FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
-VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Changes")
+VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Changes", "Dual")
 
 #: Further fits that can be drawn over the plane.
 COMPARISONS = {

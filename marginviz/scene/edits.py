@@ -159,11 +159,12 @@ def with_model(scene: Scene, **changes: Any) -> Scene:
 
 
 def with_whole_model(scene: Scene, model: ModelSpec) -> Scene:
-    """A straight line, set by hand or to start from, gives way to a kernel."""
+    """A straight line, set by hand or to start from, gives way to a kernel. SMO takes no start."""
     if model == scene.model:
         return scene
     if model.is_linear:
-        return replace(scene, model=model)
+        start = None if model.solver_type.solves_dual else scene.start
+        return replace(scene, model=model, start=start)
     return replace(scene, model=model, hand=None, start=None)
 
 
@@ -174,7 +175,8 @@ def with_option(scene: Scene, name: str, value: Any) -> Scene:
 
 
 def descend_from(scene: Scene, start: Line | None) -> Scene:
-    solver = "gd" if scene.model.solver == EXACT else scene.model.solver
+    cannot = scene.model.solver == EXACT or (start and scene.model.solver_type.solves_dual)
+    solver = "gd" if cannot else scene.model.solver
     return replace(with_option(scene, "solver", solver), start=start)
 
 

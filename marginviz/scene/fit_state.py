@@ -42,8 +42,8 @@ class DescentPosition:
     last: int
     ended: bool
     curves: Curves
-    #: The point that the step on show used, if it was one of today's points.
-    point: int | None
+    #: The point or the batch that the step on show used, if it was of today's points.
+    point: int | Indices | None
 
     @property
     def step(self) -> int:
@@ -194,10 +194,10 @@ class FitState:
 
     @cached_property
     def point_in_use(self) -> Indices | None:
-        """Among the dataset's rows, the one that a one-point step has just used."""
+        """Among the dataset's rows, those that a stochastic or one-point step has just used."""
         if self.run is None or self.run.point is None:
             return None
-        dataset, point = self.scene.dataset, np.array([self.run.point])
+        dataset, point = self.scene.dataset, np.atleast_1d(self.run.point)
         return point if dataset.test_mask is None else dataset.places[0][point]
 
     @cached_property
@@ -218,6 +218,7 @@ class FitState:
             _ = self.hulls, self.figures, self.marks, self.test and self.test.confusion
             _ = self.result.objective, self.result.errors, self.part and self.part.closest
             _ = self.result.classifier, self.target, self.run and self.run.before
+            _ = self.part and self.part.dual_objective
             _ = self.scene.dataset.far, self.fit and self.wrong
             _ = self.projection.places(self.scene.dataset)
         return self

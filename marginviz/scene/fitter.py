@@ -13,6 +13,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.prepared_problem import PreparedProblem, prepare
 from marginviz.learn.prose import number
 from marginviz.learn.result import Result
+from marginviz.learn.solvers.iterative.decay import DECAYS
 from marginviz.learn.solvers.solution import Solution, Status
 from marginviz.learn.timeline import Timeline
 from marginviz.learn.training import optimise, result_of
@@ -83,11 +84,12 @@ class Fitter:
         (segment, iterate), now = cursor, head.segment
         if segment is not now:
             theta = now.setup.carry(segment.setup, iterate.theta)
-            iterate = iterate._replace(theta=theta, parts=())
+            iterate = iterate._replace(theta=theta, parts=(), alpha=None)
         ending = timeline.ending if cursor.step == head.step else None
         result = result_of(now.setup, now.solver, now.solver.solution_at(iterate, ending))
         same_points = segment.setup.dataset is now.setup.dataset
-        point = iterate.row if same_points and iterate.direction is not None else None
+        used = iterate.row if iterate.batch is None else iterate.batch
+        point = used if same_points and iterate.direction is not None else None
         ended = timeline.ending is not None
         run = DescentPosition(
             cursor, now, timeline.first_step, head.step, ended, timeline.curves(), point
@@ -172,6 +174,9 @@ def _change(before: ModelSpec, after: ModelSpec) -> str:
         "regulariser": f"R = {after.penalty_function.title}",
         **dict.fromkeys(("form", "strength"), f"{after.symbol} = {number(after.strength)}"),
         "learning_rate": rate,
+        "decay": f"rate {DECAYS[after.decay].title}",
+        "batch_size": f"batch of {after.batch_size:,}",
+        "hard": "hard margin" if after.hard else "soft margin",
         "bias": f"{after.bias} bias",
         "scale": f"scaling: {after.scale}",
         "class_weight": "class weights",

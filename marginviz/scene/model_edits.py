@@ -6,7 +6,9 @@ from typing import Any
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.regularisers import NONE
+from marginviz.learn.smo_needs import SMO_NEEDS
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
+from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solver import EXACT
 
 #: The only choice of each of these options that goes with a hard margin, or else the only not to.
@@ -20,6 +22,11 @@ def with_option(model: ModelSpec, name: str, value: Any) -> ModelSpec:
         changes["hard"] = False
     if name in ("loss", "regulariser") and model.solver_type.own_loss:
         changes["solver"] = model.solver if value == getattr(model, name) else GradientDescent.name
+    if name == "solver" and SOLVERS[value].solves_dual:
+        changes |= {other: need.value for other, need in SMO_NEEDS.items()}
+        changes |= {"hard": model.hard, "strength": model.strength if model.lam else 1.0}
+    elif model.solver_type.solves_dual and name in SMO_NEEDS and value != SMO_NEEDS[name].value:
+        changes["solver"] = EXACT
     if name == "kernel":
         plain = ModelSpec(kernel=value)
         for other in ("loss", "regulariser"):

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.panels.weights_panel import ClassWeightsPanel, RowWeightsPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
-from marginviz.gui.widgets.labels import enable, tip
+from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column
 from marginviz.learn.kernels import KERNELS
 from marginviz.learn.model_spec import OPTIONS, Form
@@ -27,6 +27,7 @@ _HEADED = "multiclass", "loss", "regulariser", "solver"
 _OF_SOLVERS = [name for name in OPTIONS if any(name in each.options for each in SOLVERS.values())]
 _OF_KERNELS = [*dict.fromkeys(name for each in KERNELS.values() for name in each.options)]
 _RARE = [name for name in OPTIONS if name not in (*_HEADED, "kernel", *_OF_SOLVERS, *_OF_KERNELS)]
+_USES_OPTIMUM = "This automatic η uses the optimum, which no real run knows."
 _AMBIGUITIES = "Hatch where no class or several claim a point, or where the votes tie. Key: D"
 
 
@@ -58,6 +59,8 @@ class ModelPanel(QWidget):
         self.kernel = CollapsibleSection("Kernel", self._group("kernel", *_OF_KERNELS))
         loss, regulariser = self._group("loss"), self._group("regulariser")
         solver = self._group("solver", *_OF_SOLVERS)
+        self.rate_note = label(_USES_OPTIMUM, "note", wrap=True)
+        solver.insertWidget(solver.indexOf(self.numbers["learning_rate"]) + 1, self.rate_note)
         self.ambiguities = QCheckBox("Show where they disagree")
         self.ambiguities.clicked.connect(lambda on: workspace.document.set_display(ambiguities=on))
         self._classes = boxed(column(self.controls["multiclass"], self.ambiguities))
@@ -72,6 +75,7 @@ class ModelPanel(QWidget):
 
     def show_automatic_rate(self, snapshot: Snapshot) -> None:
         (segment, iterate), field = snapshot, self.numbers["learning_rate"].field
+        self.rate_note.setVisible(segment.solver.rate_uses_optimum)
         if segment.solver.rate is None:
             moved = iterate.direction is not None
             field.setPlaceholderText(f"auto: {number(iterate.rate)}" if moved else "automatic")
@@ -79,7 +83,7 @@ class ModelPanel(QWidget):
                 tip(f"Leave it empty for an automatic rate. Now: {segment.solver.schedule}")
             )
 
-    def _group(self, *names: str) -> QLayout:
+    def _group(self, *names: str) -> QVBoxLayout:
         return column(*(self.controls[name] for name in names))
 
     def _refresh(self) -> None:
@@ -91,6 +95,8 @@ class ModelPanel(QWidget):
         asked_for = model.solver_type.options + model.kernel_type.options
         for name in (*_OF_SOLVERS, *_OF_KERNELS):
             self.controls[name].setVisible(name in asked_for)
+        if "learning_rate" not in asked_for:
+            self.rate_note.hide()
         if not model.strength_obstacle:
             self._weighed_form = model.form
         is_rare = any(getattr(model, name) != OPTIONS[name].default for name in _RARE)

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
+from marginviz.gui.plane.dual_marks import DualMarks
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
     BY_PROBABILITY,
@@ -44,6 +45,8 @@ _NO_OTHERS = "other fits can be drawn only on a slice"
 #: How far along the boundary w stands.
 _ARROW_PLACE = 0.14
 _LONGEST_NAME = 40
+#: The marks of a larger batch would hide the points.
+_MOST_IN_USE = 500
 _SPACING, _MOST_TRIED, _ENOUGH_ROOM = 6, 40, 22.0
 
 
@@ -61,6 +64,7 @@ class Layers:
         self._is_sliced = isinstance(self._projection, SliceProjection)
         self._has_probabilities = not probability_obstacle(self._state.scene.model)
         self._has_margins = workspace.scene.shows_margins
+        self._dual_marks = DualMarks(painter, scatter, workspace)
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
@@ -96,10 +100,10 @@ class Layers:
         marks.draw_crosses_and_solid_rings()
         if scatter.is_crowded:
             self._draw_lines(levels, line)
-        if state.point_in_use is not None:
+        if state.point_in_use is not None and len(state.point_in_use) <= _MOST_IN_USE:
             stamp(painter, in_use_glyph(theme, scatter.size), scatter.pixels(state.point_in_use))
         marks.draw_counts()
-        self.notes += marks.notes + scatter.notes
+        self.notes += self._dual_marks.draw() + marks.notes + scatter.notes
         if scatter.is_dense:
             self.notes.append(f"{scatter.shown:,} points drawn as a density: zoom in for markers")
         self._draw_comparisons()

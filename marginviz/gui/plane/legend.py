@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtGui import QPen
 
+from marginviz.gui.plane.dual_marks import dual_entries
 from marginviz.gui.plane.layers import before_pen, target_pen
 from marginviz.gui.plane.point_marks import cross, ring, slack_pen
 from marginviz.gui.plots.chart import LegendEntry
@@ -62,7 +63,7 @@ class PlaneLegend:
         )
         name = scene.source.class_names[scene.split.positive] if scene.split else ""
         probability = f"p({isolated(name)})"
-        candidates: list[tuple[object, str, Glyph | QPen]] = [
+        candidates: list[tuple[object, str, Glyph | QPen | str]] = [
             # Curves have no end at which to carry their names.
             (
                 curved and shows("boundary"),
@@ -78,6 +79,7 @@ class PlaneLegend:
             (has_target and shows("target"), "optimum", target_pen(theme)),
             (solver and shows("boundary"), "previous", before_pen(theme)),
             (has_point, "point used", in_use_glyph(theme, -2)),
+            *dual_entries(self._workspace),
         ]
         hatched = scene.display.ambiguities and not scene.ambiguity_obstacle
         for name, shape in zip(scene.model.scheme_type.ambiguity_names, _HATCHES, strict=False):

@@ -36,6 +36,8 @@ class Workspace(QObject):
         self.theme = LIGHT
         #: Whether a picture may tell its viewer where to point or click.
         self.gives_hints = still is None
+        #: How many terms of w = Σαyx are drawn. None stands for all.
+        self.arrows_shown: int | None = None
         self.document = Document(scene, self)
         self.selection = Selection(self.document)
         self.live = LiveFit(self.document, still)
@@ -90,6 +92,10 @@ class Workspace(QObject):
         display = self.scene.display
         same_axes = cut and display.slice and cut.axes == display.slice.axes
         self.document.set_display(slice=cut, view=display.view if same_axes else None)
+
+    def show_arrows(self, count: int | None) -> None:
+        self.arrows_shown = count
+        self.document.display_changed.emit()
 
     def ask_about(self, x: Floats) -> None:
         """Make this row of features the new case, with each word wholly on or off."""

@@ -15,6 +15,7 @@ from marginviz.io.script.kernels import kernel_lines
 from marginviz.io.script.optimum import copied, for_optima, why_copied
 from marginviz.io.script.report import measuring, printing
 from marginviz.io.script.schemes import for_each_problem, scheme_code
+from marginviz.io.script.smo import for_smo
 from marginviz.io.script.snippets import (
     SolverCode,
     array,
@@ -89,7 +90,11 @@ def _result(state: FitState) -> Result:
 
 
 def _methods(state: FitState, result: Result, parts: Sequence[Result]) -> list[SolverCode]:
-    if state.run:
+    if state.run and result.model.solver_type.solves_dual:
+        # With C = 0 or an impossible margin there is no pair to work on.
+        if result.has_fit and result.problem.loss_weight:
+            return for_smo(state.run)
+    elif state.run:
         return for_descent(state.run, state.scene.start)
     reason = "This line was set by hand." if state.scene.hand else why_copied(parts)
     return [copied(result, reason)] if reason else for_optima(parts)

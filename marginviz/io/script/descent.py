@@ -22,7 +22,8 @@ from marginviz.io.script.snippets import (
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.prepared_problem import PreparedProblem
-from marginviz.learn.solvers.iterative.base import Ending, Iterate, IterativeSolver
+from marginviz.learn.solvers.iterative.base import Descent, Ending, Iterate, IterativeSolver
+from marginviz.learn.solvers.iterative.decay import NO_DECAY
 from marginviz.learn.solvers.separate import LockstepSolver
 from marginviz.scene.fit_state import DescentPosition
 from marginviz.scene.scene import Line
@@ -33,6 +34,7 @@ _PLAIN_ROWS = "rows = np.vstack([y * Z.T, y])  # m = theta @ rows"
 #: These lie in memory as marginviz's do, so that their longer sums round the same way.
 _ROWS = "rows = np.array([*(y * Z.T), y])  # m = theta @ rows"
 _JOINT_ROWS = "rows = np.array([*Z.T, np.ones(len(Z))])  # f = theta @ rows, a row a class"
+_DIVISORS = {"inverse": "(step + 1)", "inverse-sqrt": "np.sqrt(step + 1)"}
 _ONE_POINT = "{0}, by_f = margins(theta @ rows[:, {1}, None], labels[{1}, None])"
 
 
@@ -110,6 +112,9 @@ def _steps(schedule: StepSchedule) -> str:
 
 
 def _rate(runs: _Runs, rule: IterativeSolver) -> _Loop:
+    if (decay := runs.setup.model.decay) != NO_DECAY:
+        first = runs.setting("first_eta", lambda each: literal(*each.rates.values()))
+        return _Loop(first, [f"eta = first_eta / {_DIVISORS[decay]}"])
     if all(len(each.rates) == 1 for each in runs.schedules):
         return _Loop(runs.setting("eta", lambda each: literal(*each.rates.values())), [])
 
@@ -138,6 +143,12 @@ def _schedules(run: DescentPosition, start: Line | None) -> list[StepSchedule]:
 
 def _schedule(rule: IterativeSolver, first: Iterate, shown: Iterate, edit: int) -> StepSchedule:
     """From the step of the last `edit`, or else from the step before the one on show."""
+    if isinstance(rule, Descent) and rule.decay != NO_DECAY:
+        if shown.before is None:
+            first = shown
+        elif edit and not (first.step == edit and _replayed(rule, first, shown)):
+            first = Iterate(shown.step - 1, shown.before)
+        return StepSchedule(first, shown.step, {first.step: rule.first_rate})
     if shown.before is None:
         return StepSchedule(shown, shown.step, {shown.step: rule.rate or 0.0})
     if edit == 0 and (rule.rate or "learning_rate" not in rule.options):
@@ -190,6 +201,8 @@ def _stochastic_descent(runs: _Runs) -> _Loop:
     count = "len(labels)" if runs.is_joint else "len(y)"
     penalty = penalty_slope(setup.problem)
     share = penalty and f"{penalty} / {count}"
+    if setup.model.batch_size > 1:
+        return _in_batches(runs, count, share)
     begins = "visited == 0"
     if len(runs.schedules) > 1 and any(each.first.step for each in runs.schedules):
         begins += (
@@ -212,6 +225,26 @@ def _stochastic_descent(runs: _Runs) -> _Loop:
             *visit,
             _slope(setup, "sample_weight[order[visited]]"),
             f"gradient = {weighted_sum(setup, pull, share)}",
+            "theta = theta - eta * gradient",
+        ],
+    )
+
+
+def _in_batches(runs: _Runs, count: str, share: str) -> _Loop:
+    setup = runs.setup
+    m, pull = "m = theta @ rows[:, batch]", "(rows[:, batch] @ slope)"
+    if runs.is_joint:
+        m = "m, by_f = margins(theta @ rows[:, batch], labels[batch])"
+        pull = "((by_f * slope) @ rows[:, batch].T)"
+    return _Loop(
+        [f"seed, size = {setup.model.seed}, {setup.model.batch_size}"],
+        [
+            f"epoch, visited = divmod(step, int(np.ceil({count} / size)))",
+            f"order = np.random.default_rng([seed, epoch]).permutation({count})",
+            "batch = order[visited * size :][:size]",
+            m,
+            _slope(setup, "sample_weight[batch]"),
+            f"gradient = {weighted_sum(setup, f'{pull} / len(batch)', share)}",
             "theta = theta - eta * gradient",
         ],
     )

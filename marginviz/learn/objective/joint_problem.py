@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from marginviz.learn.arrays import Floats, Labels
+from marginviz.learn.arrays import Floats, Indices, Labels
 from marginviz.learn.objective.losses import HINGE, LOGISTIC, Loss
 from marginviz.learn.objective.problem import ALL_ROWS, Problem
 from marginviz.learn.objective.regularisers import L2, Regulariser
@@ -44,6 +44,10 @@ class JointProblem(Problem):
     def point_sizes(self) -> Floats:
         """2‖(x, 1)‖², since a point moves its own class's row and a rival's."""
         return np.asarray(2 * (self._points**2).sum(axis=0))
+
+    def only(self, rows: Indices) -> Self:
+        costs = None if self.costs is None else self.costs[rows]
+        return replace(self, X=self.X[rows], labels=self.labels[rows], costs=costs)
 
     def widest_margin(self) -> Self:
         hard = replace(self, loss=HINGE, loss_weight=math.inf, costs=None)

@@ -82,6 +82,10 @@ class Problem(ABC):
         """R, for one θ or along the last axis of many."""
 
     @abstractmethod
+    def only(self, rows: Indices) -> Self:
+        """The same problem on these rows, in this order."""
+
+    @abstractmethod
     def widest_margin(self) -> Self:
         """The hard margin on these points, with ℓ2 and a free bias."""
 
@@ -217,7 +221,6 @@ class BinaryProblem(Problem):
         return float(self.charged(self.signed_rows**2).sum())
 
     def only(self, rows: Indices) -> Self:
-        """The same problem on these rows, in this order."""
         costs = None if self.costs is None else self.costs[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], costs=costs)
 
