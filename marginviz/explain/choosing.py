@@ -134,9 +134,7 @@ def _edge(name: str, best: int, shortfall: Floats) -> str:
     beyond = "larger" if best else "smaller"
     if shortfall[best - 1 if best else 1] == shortfall[best]:
         return f"That {name} is at the edge of the grid, and wins only a tie."
-    return (
-        f"That {name} is at the edge of the grid: a {beyond} one may do better."
-    )
+    return f"That {name} is at the edge of the grid: a {beyond} one may do better."
 
 
 def _left_out(search: Search) -> str:

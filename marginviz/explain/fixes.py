@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 from marginviz.explain.classes import ignored_class
 from marginviz.explain.diagnostics import TRY_FREE_BIAS, TRY_SCALING, TRY_SMALLER_GAMMA
+from marginviz.explain.nu import parting_nu
 from marginviz.explain.status import MORE_STEPS
 from marginviz.explain.units import is_scaled
 from marginviz.learn.kernels import LINEAR
 from marginviz.learn.model_spec import OPTIONS
-from marginviz.learn.objective.losses import HINGE, LOGISTIC
-from marginviz.explain.nu import parting_nu
-from marginviz.learn.kernels import LINEAR
 from marginviz.learn.nu import rounded_down
+from marginviz.learn.objective.losses import HINGE, LOGISTIC
 from marginviz.learn.objective.regularisers import L2
 from marginviz.learn.result import Result
 from marginviz.learn.schemes import OneVsRest
 from marginviz.learn.solvers.iterative.perceptron import PerceptronAlgorithm
+from marginviz.learn.solvers.iterative.smo import MOST_ROWS
 from marginviz.learn.solvers.solution import Remark, Status
+from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.weights import BALANCED
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, NoFitReason
@@ -103,6 +104,11 @@ _NOT_JOINT = Advice(
     "Fit one against the rest",
     lambda scene: edits.with_model(scene, multiclass=OneVsRest.name),
 )
+_NOT_BY_SMO = Advice(
+    "There are too many points for SMO.",
+    "Use the exact solver",
+    lambda scene: edits.with_option(scene, "solver", EXACT),
+)
 _IGNORED = Advice(
     "This fit ignores the rare class.",
     "Balance the classes",
@@ -147,6 +153,9 @@ def advise(state: FitState) -> Advice | None:
     model = state.scene.model
     if state.is_concealed:
         return None
+    is_refused = state.obstacle is NoFitReason.REFUSED
+    if is_refused and model.solver_type.solves_dual and len(state.scene.training) > MOST_ROWS:
+        return _NOT_BY_SMO
     if (
         state.obstacle is NoFitReason.REFUSED
         and model.scheme_type.is_joint

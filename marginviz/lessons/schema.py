@@ -130,6 +130,7 @@ class StoredStep(Stored, kw_only=True):
     comparisons: tuple[str, ...] | None = None
     overlays: tuple[str, ...] | None = None
     rings_by_alpha: bool | None = None
+    overlays: tuple[str, ...] | None = None
     snap: bool | None = None
     split: str | tuple[str, str] | None = None
     slice: StoredSlice | None = None
@@ -144,6 +145,7 @@ SOURCES = ("data", "points", "scene", "texts", "embedded")
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons", "overlays"),
     *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins", "weight"),
+    "overlays",
 )
 
 

@@ -28,12 +28,14 @@ LAYERS = {
 OVERLAYS = {
     "influence": "Size the points by influence",
     "hulls": "Convex hulls",
+    "alpha": "Write α on the points, and mark their KKT cases",
+    "w-sum": "Build w on the plane as Σαyx, arrow by arrow",
 }
 
 #: The linked views. "Loss" is `LossView` in `gui/views/loss_view.py`. The first have a tab from the
 #: start, and the others when the scene calls for them or the user asks.
 FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
-VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Lift", "Changes")
+VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Dual", "Lift", "Changes")
 
 #: What a presentation can show beside the plane, from the top down.
 CONTROLS = {

@@ -47,7 +47,7 @@ def test_a_saved_lesson_opens_as_it_was(name, tmp_path):
     assert [*map(essence, opened.steps)] == [*map(essence, lesson.steps)]
 
 
-@pytest.mark.parametrize("text", ['"""\\ \'\'\' [[step]] # שלום 🙂', "a." * 30 + "a", ""])
+@pytest.mark.parametrize("text", ["\"\"\"\\ ''' [[step]] # שלום 🙂", "a." * 30 + "a", ""])
 def test_any_words_can_be_saved(text):
     data = lesson_to_bytes(lesson_of("", text=text))
     assert lesson_from_bytes(data, Path("a.toml")).steps[0].text == text

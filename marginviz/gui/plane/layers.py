@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from marginviz.explain.units import in_data_units
+from marginviz.gui.plane.dual_marks import DualMarks
 from marginviz.gui.plane.hull_marks import draw_hulls
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
@@ -32,7 +33,6 @@ from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import Scatter, draw_selection, in_use_glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
-from marginviz.learn.arrays import Floats
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.probabilities import probability_obstacle
 from marginviz.learn.prose import counted, number
@@ -44,6 +44,8 @@ _PROBABILITIES = 0.01, 0.1, 0.25, 0.75, 0.9, 0.99
 _NO_OTHERS = "other fits can be drawn only on a slice"
 #: How far along the boundary w stands.
 _ARROW_PLACE = 0.14
+#: The marks of a larger batch would hide the points.
+_MOST_IN_USE = 500
 
 
 class Layers:
@@ -61,6 +63,7 @@ class Layers:
         self._has_probabilities = not probability_obstacle(self._state.scene.model)
         self._has_margins = workspace.scene.shows_margins
         self._workspace, self._labels = workspace, LineLabels(painter, scatter)
+        self._dual_marks = DualMarks(painter, scatter, workspace)
         self.notes: list[str] = []
         #: Whether the lines, with their names, end where notes would usually stand.
         self.fills_bottom_right = False
@@ -96,10 +99,10 @@ class Layers:
         marks.draw_crosses_and_solid_rings()
         if scatter.is_crowded:
             self._draw_lines(levels, line)
-        if state.point_in_use is not None:
+        if state.point_in_use is not None and len(state.point_in_use) <= _MOST_IN_USE:
             stamp(painter, in_use_glyph(theme, scatter.size), scatter.pixels(state.point_in_use))
         marks.draw_counts()
-        self.notes += marks.notes + scatter.notes
+        self.notes += self._dual_marks.draw() + marks.notes + scatter.notes
         if scatter.is_dense:
             self.notes.append(f"{scatter.shown:,} points drawn as a density: zoom in for markers")
         self._draw_comparisons()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtGui import QPen
 
+from marginviz.gui.plane.dual_marks import dual_entries
 from marginviz.gui.plane.layers import before_pen, levels_of, target_pen
 from marginviz.gui.plane.other_lines import OtherLine, loss_lines, pin_lines, without_pen
 from marginviz.gui.plane.point_marks import cross, ring, slack_pen
@@ -71,7 +72,7 @@ class PlaneLegend:
         )
         name = scene.source.class_names[scene.split.positive] if scene.split else ""
         probability = f"p({isolated(name)})"
-        candidates: list[tuple[object, str, Glyph | QPen]] = [
+        candidates: list[tuple[object, str, Glyph | QPen | str]] = [
             # Curves have no end at which to carry their names.
             (curved and shows("boundary") and not scene.threshold, "f = 0", pen(theme.ink, 2.4)),
             (scene.threshold and shows("boundary"), "threshold", pen(theme.ink, 2.4)),
@@ -85,6 +86,7 @@ class PlaneLegend:
             (solver and shows("boundary"), "previous", before_pen(theme)),
             (has_point, "point used", in_use_glyph(theme, -2)),
             ("without" in scene.display.comparisons, _WITHOUT, without_pen(theme)),
+            *dual_entries(self._workspace),
         ]
         hatched = scene.display.ambiguities and not scene.ambiguity_obstacle
         for name, shape in zip(scene.model.scheme_type.ambiguity_names, _HATCHES, strict=False):

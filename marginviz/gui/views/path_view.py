@@ -248,7 +248,9 @@ class PathView(BackgroundView[StrengthPath]):
         in_use = int(np.abs(places - np.log10(strength)).argmin())
         # There, a full legend would leave the curves of several lines or many features no room.
         is_narrow = self.width() < _NARROW * line_height() and len(curves.values.T) > 4
-        leading = curves.leading(self.workspace.theme, in_use if curves.is_standardised else None, few=is_narrow)
+        leading = curves.leading(
+            self.workspace.theme, in_use if curves.is_standardised else None, few=is_narrow
+        )
         # Under a weak regulariser they can grow so large that the rest of the path would lie flat.
         is_steep = curves.is_standardised and bool(np.nanmax(np.abs(curves.values)) > _STEEP)
 

@@ -116,7 +116,9 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Bias b", "Free." if model.bias == "free" else "Penalised, like a weight."
     if not model.is_linear:
         kernel = model.kernel_type
-        options = (f"{OPTIONS[k].title.lower()} = {v:g}" for k, v in model.options_of(kernel).items())
+        options = (
+            f"{OPTIONS[k].title.lower()} = {v:g}" for k, v in model.options_of(kernel).items()
+        )
         yield "Kernel", f"{kernel.title}, with {' and '.join(options)}. {kernel.description}"
     if not scene.is_binary:
         yield "Several classes", f"{model.scheme_type.title}."
