@@ -116,8 +116,9 @@ class CrossValidation:
         """The place of the best mean, once every fit is in. A tie goes to the smaller C."""
         if not self._done.all():
             return None
-        C = np.array([self.model.at_strength(strength).C for strength in self.strengths])
-        return int(np.lexsort((C, self.shortfall))[0])
+        # C falls as λ or ν rises.
+        order = np.array(self.strengths) * (1 if self.model.form == "C" else -1)
+        return int(np.lexsort((order, self.shortfall))[0])
 
     @property
     def choice(self) -> float | None:

@@ -312,13 +312,10 @@ class ModelSpec:
     @property
     def joint_obstacle(self) -> str | None:
         """Why this model cannot fit several classes jointly, if it cannot."""
-<<<<<<< ours
         if self.form == "nu":
             return "ν has no joint form. Give C or λ, or else use one-vs-rest or one-vs-one."
-=======
         if self.solver_type.solves_dual:
             return NOT_JOINTLY
->>>>>>> theirs
         if self.loss in JOINT_LOSSES or self.solver_type.own_loss:
             return None
         return (

@@ -13,11 +13,8 @@ from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.evaluation import Evaluation
 from marginviz.learn.model_spec import ModelSpec
-<<<<<<< ours
 from marginviz.learn.nu import nu_of
-=======
 from marginviz.learn.objective.dual import dual_value
->>>>>>> theirs
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import L2

@@ -52,7 +52,7 @@ class Camera(NamedTuple):
         return np.array([2**0.5, 2**0.5 * math.sin(tilt) + HEIGHT / 2 * math.cos(tilt)])
 
     def nearness(self, places: Floats) -> Floats:
-        """Along the floor. Of two parts of a surface over it, only the nearer can hide the other."""
+        """Along the floor. Of two parts of a surface over it, only the nearer hides the other."""
         turn = math.radians(self.turn)
         return np.asarray(places[..., :2] @ (math.sin(turn), -math.cos(turn)))
 

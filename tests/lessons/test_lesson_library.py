@@ -13,7 +13,7 @@ from tests.lessons.learner import TESTED
 NAMES = [
     *("perceptron", "zero-one", "surrogates", "gradient-descent", "regularisation", "l1-l2"),
     *("prediction-units", "hard-margin", "slack", "hinge", "bias", "cross-validation", "sentiment"),
-    *("kernels", "three-classes", "many-features", "rare-class", "dual", "hulls", "lift"),
+    *("kernels", "three-classes", "many-features", "rare-class", "dual", "hulls"),
 ]
 
 

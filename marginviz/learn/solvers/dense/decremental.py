@@ -53,7 +53,7 @@ class Decrements:
         return self._u + step, np.clip(self._alpha + change, 0, self._high)
 
     def _free_rows(self, alpha: Floats) -> Mask:
-        """Those with α between its bounds, if they are independent. Else pivots choose among them."""
+        """Those with α between its bounds, if independent. Else pivots choose among them."""
         free = (alpha > 1e-9 * alpha.max()) & (alpha < (1 - 1e-9) * self._high)
         is_independent = (
             free.any() and np.linalg.matrix_rank(self._points[free], 1e-7) == free.sum()

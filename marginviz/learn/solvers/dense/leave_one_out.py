@@ -127,7 +127,7 @@ class _ByPivots(LeaveOneOut):
 
 
 class _ByNewton(LeaveOneOut):
-    """A smooth loss. Every step uses the whole optimum's Hessian, less the one row's share of it."""
+    """A smooth loss. Every step uses the optimum's Hessian, less the one row's share of it."""
 
     def __init__(self, problem: BinaryProblem, solution: Solution) -> None:
         super().__init__(problem, solution)
@@ -161,7 +161,7 @@ class _ByNewton(LeaveOneOut):
             length = np.abs(step).max(axis=1)
             still = length <= _STILL * (1 + np.abs(u[going]).max(axis=1))
             found[going[still]] = u[going[still]]
-            # Steps that shrink this fast add up to little more than the last, which bounds the error.
+            # Steps that shrink this fast sum to little more than the last, which bounds the error.
             shrinking, last[going] = length <= 0.6 * last[going], length
             going = going[shrinking & ~still]
         return found
