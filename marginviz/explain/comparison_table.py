@@ -151,7 +151,8 @@ class _Columns:
             sizes = np.zeros(len(names)) if line is None else np.abs(line[:-1])
             shown = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_WEIGHTS])
         self._weights = {
-            f"w{subscript(k + 1)}" + f" {isolated(names[k])}" * (len(names) > 2): k for k in shown
+            f"w{subscript(int(k) + 1)}" + f" {isolated(names[k])}" * (len(names) > 2): k
+            for k in shown
         }
         self.headings = [COUNT, *margins, SUPPORT, ERRORS, TEST_ERRORS, *self._weights]
         self.headings += [_LENGTH, "b"]

@@ -42,7 +42,7 @@ def largest_nu(model: ModelSpec, training: Dataset) -> float:
     totals = training.class_totals * class_weights(model.class_weight, training)
     sides = [totals]
     if not training.is_binary:
-        classes = np.arange(len(totals))
+        classes = np.arange(len(totals), dtype=np.uint8)
         signs = (split.signs(classes) for split in model.scheme_type(len(totals)).splits)
         sides = [np.array([totals[y < 0].sum(), totals[y > 0].sum()]) for y in signs]
     return min(float(2 * each.min() / each.sum()) for each in sides)
@@ -51,7 +51,7 @@ def largest_nu(model: ModelSpec, training: Dataset) -> float:
 def rounded_down(nu: float, digits: int = 4) -> float:
     """A bound as it is shown, which must itself be allowed."""
     places = digits - 1 - math.floor(math.log10(nu))
-    return round(math.floor(nu * (1 + _ROUNDING / 10) * 10**places) / 10**places, places)
+    return round(math.floor(nu * (1 + _ROUNDING / 10) * 10.0**places) / 10.0**places, places)
 
 
 def check_nu(model: ModelSpec, training: Dataset) -> None:

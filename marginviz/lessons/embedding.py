@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from marginviz.io import scene_file
-from marginviz.io.unpacking import check_names
+from marginviz.io.damage import check_names
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
 

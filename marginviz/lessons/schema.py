@@ -130,7 +130,6 @@ class StoredStep(Stored, kw_only=True):
     comparisons: tuple[str, ...] | None = None
     overlays: tuple[str, ...] | None = None
     rings_by_alpha: bool | None = None
-    overlays: tuple[str, ...] | None = None
     snap: bool | None = None
     split: str | tuple[str, str] | None = None
     slice: StoredSlice | None = None

@@ -214,12 +214,15 @@ class FitState:
     @cached_property
     def hulls(self) -> ClassHulls:
         """Those of the problem on show, on this fit's own plane."""
-        return class_hulls(self.result and self.result.part(self.scene.split), self.projection)
+        return self._hulls_on(self.projection)
 
     def hulls_on(self, projection: Projection) -> ClassHulls:
         if projection is self.projection or self.scene.is_planar:
             return self.hulls
-        return class_hulls(self.result and self.result.part(self.scene.split), projection)
+        return self._hulls_on(projection)
+
+    def _hulls_on(self, projection: Projection) -> ClassHulls:
+        return class_hulls(self.result.part(self.scene.split) if self.result else None, projection)
 
     def precomputed(self) -> "FitState":
         """Work out the lazy figures now, so that the thread which draws need not."""

@@ -216,7 +216,8 @@ class TableSource(Source):
     @cached_property
     def changes(self) -> Changes:
         originals = self.originals or Originals.none_of(self.table)
-        return Changes(self.table, self.columns, originals, self.holdout and self.holdout.rows)
+        held_out = self.holdout.rows if self.holdout else None
+        return Changes(self.table, self.columns, originals, held_out)
 
     @property
     def test_rows_note(self) -> str:

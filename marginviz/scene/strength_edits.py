@@ -33,7 +33,7 @@ def in_form(scene: Scene, state: FitState, form: Form) -> ModelSpec:
         return model
     if form != "nu":
         return without_nu(model, fit).with_form(form)
-    part = fit and (fit.optimum or fit).first_part
+    part = (fit.optimum or fit).first_part if fit else None
     model = replace(model, hard=False).with_form("nu")
     nu = float(f"{part.nu:.6g}") if part and part.nu else model.strength
     return model.at_strength(max(min(nu, rounded_down(nu_limit(scene), 6)), LEAST_NU))

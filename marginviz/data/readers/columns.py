@@ -81,7 +81,7 @@ def _loses_an_id(column: Column, cells: TextColumn) -> bool:
         return False
     if column.is_numeric:  # Such as C536 or 12E3 among the numbers.
         return bool(cells.matches("[A-Za-z]").any())
-    return len(cells.distinct()[0]) - cells.among([""]).any() > len(column.levels)  # aB and Ab.
+    return len(cells.distinct()[0]) - int(cells.among([""]).any()) > len(column.levels)  # aB, Ab.
 
 
 def common_unit(cells: TextColumn) -> str | None:

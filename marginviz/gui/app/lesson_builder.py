@@ -68,10 +68,13 @@ class LessonBuilder(QFrame):
         describe(self.steps, "Steps", "Click a step to edit it, or double-click to show its scene.")
         self.steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.steps.currentRowChanged.connect(lambda index: index < 0 or draft.choose(index))
+        self.steps.currentRowChanged.connect(
+            lambda index: draft.choose(index) if index >= 0 else None
+        )
         self.steps.itemDoubleClicked.connect(lambda: draft.show_scene())
         self.about = ShrinkToFitLabel("note")
-        self.playing = QCheckBox("Play at once", toolTip=tip("Or the descent waits at step 0."))
+        self.playing = QCheckBox("Play at once")
+        self.playing.setToolTip(tip("Or the descent waits at step 0."))
         self.playing.clicked.connect(self._setter("playing"))
         self._make_buttons(lesson_controller)
         self._lay_out()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from marginviz.gui.app.lesson_panel import LessonPanel
 from marginviz.gui.app.menu_bar import MenuBar
@@ -114,7 +114,8 @@ class MainWindow(QMainWindow):
 
     def _furnish_stage(self) -> None:
         panel = self.plane_panel
-        parts = self.sidebar.parts | {
+        parts: dict[str, list[QWidget]] = {
+            **self.sidebar.parts,
             "formula": [panel.formula],
             "figures": [self.readouts],
             "bars": [panel.bars],

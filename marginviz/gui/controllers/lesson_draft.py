@@ -194,8 +194,7 @@ class LessonDraft(QObject):
         return {
             "subject": self._pages.workspace.scene,
             "view": view and view.title,
-            "loss_alone": isinstance(view, LandscapeView)
-            and view.surface.buttons[True].isChecked(),
+            "loss_alone": isinstance(view, LandscapeView) and bool(view.surface.value),
             "playing": False,
         }
 

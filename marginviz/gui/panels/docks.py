@@ -194,7 +194,7 @@ class Docks(QObject):
         dock.move(self._window.geometry().center() - dock.rect().center())
 
     def set_shown(self, shown: bool) -> None:
-        """Put the views away for the Text page or a presentation, or bring them back as they were."""
+        """Put the views away for the Text page or a presentation, or bring them back."""
         if shown and self._put_away is not None:
             arrangement, self._put_away = self._put_away, None
             self.restore(arrangement)

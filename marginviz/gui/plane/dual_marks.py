@@ -93,7 +93,7 @@ class DualMarks:
         painter.setFont(resized(painter.font(), 1.15, bold=True))
         for name, pixel, side in zip("ij", pixels, (1, 0), strict=True):
             place = QPointF(pixel[0] - glyph.size / 2 - 2, pixel[1])
-            anchor = 1, side if np.allclose(*pixels, atol=12) else 0.5
+            anchor = 1, side if np.allclose(pixels[0], pixels[1], atol=12) else 0.5
             self._taken.append(draw_label(painter, name, place, theme.third, anchor))
         painter.restore()
 

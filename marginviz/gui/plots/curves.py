@@ -145,8 +145,8 @@ class StrengthChart(CurveChart):
             place = self.area.data(self.pixel_of(event))[0]
             strength = 10 ** np.clip(place, self.places.min(), self.places.max())
             # Rounding must not carry it past an end, beyond which there may be no fit.
-            ends = (float(f"{10**end:.12g}") for end in (self.places.min(), self.places.max()))
-            self.dragged.emit(float(np.clip(float(f"{strength:.2g}"), *ends)), self._drag)
+            low, high = (float(f"{10**x:.12g}") for x in (self.places.min(), self.places.max()))
+            self.dragged.emit(min(max(float(f"{strength:.2g}"), low), high), self._drag)
 
 
 class BundleChart(StrengthChart):

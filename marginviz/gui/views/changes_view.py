@@ -68,7 +68,8 @@ class ChangesView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = ChangesModel(workspace.scene.table_source, self)
-        self.table = table = QTableView(showGrid=False, tabKeyNavigation=False)
+        self.table = table = QTableView(showGrid=False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Changes")
         table.setModel(self.model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

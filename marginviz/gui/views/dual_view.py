@@ -52,7 +52,8 @@ class DualView(View):
         for name, switch in self.switches.items():
             switch.clicked.connect(partial(self._switch, name))
         self._cells = [[ShrinkToFitLabel() for _ in range(4)] for _ in Case]
-        grid = QGridLayout(verticalSpacing=0)  # type: ignore[call-overload]
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, (heading, stretch) in enumerate(
             (("case", 8), ("KKT asks for", 13), ("points", 4), ("failing", 4))

@@ -103,7 +103,8 @@ class LiftPicture:
         painter.drawPolygon(polygon(self.pixels(FLOOR)))
         feet = self.pixels(lifted.points * _ONTO_FLOOR)
         dots = tuple(Glyph("circle", 3.5, colour, opacity=0.5) for colour in theme.classes)
-        stamp_mixed(painter, dots, lifted.state.scene.dataset.labels[lifted.indices], feet)
+        classes = lifted.state.scene.dataset.labels[lifted.indices].astype(np.intp)
+        stamp_mixed(painter, dots, classes, feet)
         if len(feet) <= _MOST_STEMS:
             stem = pen(translucent(theme.muted, 0.14))
             draw_segments(painter, stem, feet, self.pixels(lifted.points))
@@ -114,7 +115,7 @@ class LiftPicture:
             self._name_edge(painter, axis, name)
 
     def _name_edge(self, painter: QPainter, axis: int, name: str) -> None:
-        """Along the nearer of the floor's two edges for this feature, with the way that it grows."""
+        """Along the nearer of the floor's two edges for this feature, and the way it grows."""
         along, out = np.eye(3)[axis], np.eye(3)[1 - axis]
         out = out if self._camera.nearness(out) > 0 else -out
         start, end = self.pixels(np.array([out - along, out + along]))

@@ -158,12 +158,14 @@ class PathView(BackgroundView[StrengthPath]):
             chart.setMinimumHeight(round((lines + (not scene.is_binary)) * line))
         has_support = scene.model.loss_function.has_support_vectors
         panes = {k: pane for k, pane in self._panes.items() if k != _SUPPORT or has_support}
-        needed = sum(pane.sizeHint().height() for pane in (self.errors, *panes.values()))
+        needed = sum(pane.sizeHint().height() for pane in panes.values())
+        needed += self.errors.sizeHint().height()
         is_cramped = bool(room and room.height() < needed + _BESIDE_CHARTS * line)
         is_cramped &= self.workspace.gives_hints  # An exported picture has no buttons.
         chosen = self._chosen_pane if self._chosen_pane in panes else _WEIGHTS
         shown = [panes[chosen]] if is_cramped else [*panes.values()]
-        for widget in dict.fromkeys([*self._charts, *self._panes.values()]):
+        widgets: set[QWidget] = {*self._charts, *self._panes.values()}
+        for widget in widgets:
             widget.setVisible(self._has_path and (widget is self.errors or widget in shown))
         self.pane.setVisible(self._has_path and is_cramped)
         self.pane.display(chosen)

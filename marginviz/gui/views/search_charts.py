@@ -249,8 +249,8 @@ class RankingChart(SearchChart):
             return float(np.interp(value, (min(ends), max(ends) + 1e-9), (left, max(right, left))))
 
         if search.best:
-            start, end = map(across, ends[:2])
-            band = QRectF(start, 0, max(end - start, 1), area.height)
+            low, high = map(across, ends[:2])
+            band = QRectF(low, 0, max(high - low, 1), area.height)
             painter.fillRect(band, translucent(theme.target, 0.14))
         for line, ((cell,), name) in enumerate(zip(self.cells, names, strict=True)):
             middle, is_ranked = self.box((line, 0)).center().y(), line < len(figures)

@@ -127,8 +127,8 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         yield "Feature scaling", f"{SCALERS[model.scale].title}{learnt}."
     if model.class_weight == BALANCED:
         yield "Class weights", "Balanced: every class counts the same in all."
-    elif given := model.class_weight:
-        each = (f"{isolated(str(name))} × {number(weight)}" for name, weight in dict(given).items())
+    elif isinstance(given := model.class_weight, tuple) and given:
+        each = (f"{isolated(str(name))} × {number(weight)}" for name, weight in given)
         yield "Class weights", ", ".join(each)
     if isinstance(fit, BinaryResult) and fit.has_line:
         yield "Margin 1/‖w‖", _margin(fit)

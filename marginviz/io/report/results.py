@@ -22,16 +22,16 @@ class Trial(NamedTuple):
     doubt: str = ""
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return int(self.confusion.sum())
 
     @property
     def errors(self) -> int:
-        return self.count - int(self.confusion.trace())
+        return self.size - int(self.confusion.trace())
 
     @property
     def error(self) -> str:
-        return _share(self.errors / self.count)
+        return _share(self.errors / self.size)
 
 
 _TRAINING, _FOLDS, _TEST = "Training", "Cross-validated", "Test"
@@ -56,19 +56,19 @@ def opening(state: FitState, found: list[Trial]) -> Html:
     """The verdict beside the best that can be done without a model, and the errors as tiles."""
     dataset, best, noun = state.scene.training, found[0], row_noun(state)
     rows = {
-        _TEST: f"{counted(best.count, noun)} held out from its training",
-        _FOLDS: f"{counted(best.count, noun)} in cross-validation",
-        _TRAINING: f"its {counted(best.count, f'training {noun}')}",
+        _TEST: f"{counted(best.size, noun)} held out from its training",
+        _FOLDS: f"{counted(best.size, noun)} in cross-validation",
+        _TRAINING: f"its {counted(best.size, f'training {noun}')}",
     }[best.name]
     commonest = int(np.argmax(dataset.class_sizes))
-    guessed = int(best.confusion[commonest].sum()) / best.count
-    right = tag("b", f"{_share(1 - best.errors / best.count)} right")
+    guessed = int(best.confusion[commonest].sum()) / best.size
+    right = tag("b", f"{_share(1 - best.errors / best.size)} right")
     guess = f"Always answering {quoted(dataset.class_names[commonest])} gets {_share(guessed)}."
     tiles = (
         tag(
             "div",
             tag("b", trial.error),
-            tag("span", f"{trial.name.lower()} error: {trial.errors:,} of {trial.count:,}"),
+            tag("span", f"{trial.name.lower()} error: {trial.errors:,} of {trial.size:,}"),
             tag("span", trial.doubt, kind="note"),
         )
         for trial in found
@@ -97,7 +97,7 @@ def results_section(state: FitState, findings: Findings, found: list[Trial]) -> 
     rows = [
         [
             trial.name + f" ({edited})" * bool(edited and trial.name == _TEST),
-            *(f"{count:,}" for count in (trial.count, trial.errors)),
+            *(f"{count:,}" for count in (trial.size, trial.errors)),
             trial.error,
             _share(Confusion(trial.confusion.astype(float)).balanced_accuracy),
         ]

@@ -84,7 +84,7 @@ def python_script(state: FitState) -> str:
         ]
     if result.has_fit and has_test_rows(state.scene, result):
         test = state.scene.dataset.test
-        table = np.column_stack([test.X, test.y if test.is_binary else test.labels])
+        table = np.column_stack([test.X, test.y if test.is_binary else 1.0 * test.labels])
         paragraphs += [
             ["# The test set, which had no part in the fit.", *_listing("test_points", table)],
             judging_test_rows(state.scene, result, by_svc=bool(svc)),
