@@ -35,7 +35,7 @@ OVERLAYS = {
 #: The linked views. "Loss" is `LossView` in `gui/views/loss_view.py`. The first have a tab from the
 #: start, and the others when the scene calls for them or the user asks.
 FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
-VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Dual", "Lift", "Changes")
+VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Dual", "Lift", "Changes", "Search")
 
 #: What a presentation can show beside the plane, from the top down.
 CONTROLS = {
