@@ -9,7 +9,6 @@ from marginviz.explain.nu import parting_nu
 from marginviz.explain.status import MORE_STEPS
 from marginviz.explain.units import is_scaled
 from marginviz.learn.kernels import LINEAR
-from marginviz.learn.model_spec import OPTIONS
 from marginviz.learn.nu import rounded_down
 from marginviz.learn.objective.losses import HINGE, LOGISTIC
 from marginviz.learn.objective.regularisers import L2
@@ -188,7 +187,7 @@ def _without_line(result: Result) -> Advice:
     problem, model = result.problem, result.model
     if problem.loss_weight == 0 or (problem.is_regularised and problem.regulariser.has_kinks):
         return _NO_LINE._replace(
-            offer="Raise C" if model.form == "C" else "Lower λ", remedy=_loosen
+            offer="Raise C" if model.form == "C" else f"Lower {model.symbol}", remedy=_loosen
         )
     # The smooth losses all give w = 0 together, when the classes have the same mean.
     if model.loss_function is not HINGE:
@@ -200,12 +199,12 @@ def _without_line(result: Result) -> Advice:
 
 
 def _more_steps(state: FitState) -> Advice | None:
-    run, result, most = state.run, state.result, int(OPTIONS["steps"].high)
+    run, result = state.run, state.result
     if not (run and run.at_end and result and result.status is Status.STEP_LIMIT):
         return None
-    if MORE_STEPS not in state.message or run.step >= most:
+    if MORE_STEPS not in state.message:
         return None
-    steps = min(10 * max(run.step, 1), most)
+    steps = 10 * max(run.step, 1)
     return Advice(
         "The descent ran out of steps.",
         f"Allow {steps:,} steps",

@@ -44,7 +44,7 @@ class ViewMenu(Menu):
         )
         self.addSeparator()
         self.views = {
-            title: self.add(title, partial(docks.show, title), f"Ctrl+{number}")
+            title: self.add(title, partial(docks.show, title), f"Ctrl+{number}" * (number < 10))
             for number, title in enumerate(docks.by_title, 1)
         }
         self.add("Put the views back in tabs", docks.arrange)
