@@ -23,6 +23,7 @@ from marginviz.io.scene_file import SUFFIX, load_scene
 from marginviz.learn.cross_validation import CrossValidation
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
+from marginviz.learn.objective.conventions import CONVENTIONS
 from marginviz.learn.prose import counted, isolated, number
 from marginviz.learn.scikit import scikit_strength
 from marginviz.learn.solvers.solution import Status
@@ -55,6 +56,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--cv", action="store_true", help="choose C by cross-validation on the training texts"
+    )
+    parser.add_argument(
+        "--convention", choices=CONVENTIONS, help="what C means: the textbook's is scikit-learn's"
     )
     add_class_weight_argument(parser)
     parser.add_argument("--seed", type=int, metavar="N", help="picks the test texts and the folds")
@@ -94,7 +98,8 @@ def _source_and_model(arguments: argparse.Namespace) -> tuple[CorpusSource, Mode
         raise InputError("That scene holds a table, not texts. Give it to “marginviz fit”.")
     if arguments.features:
         scene = with_features(scene, features=arguments.features)
-    model = replace(scene.model, form="C", solver=EXACT)
+    convention = arguments.convention or scene.model.convention
+    model = replace(scene.model, form="C", solver=EXACT, convention=convention)
     if typed := arguments.class_weight:
         model = replace(model, class_weight=class_weight_from(typed, scene.source.class_names))
     if scene.threshold:

@@ -214,7 +214,7 @@ def distance_to_optimum(result: Result) -> str:
 def _out_of_steps(result: Result) -> str:
     stopped = f"Stopped after {counted(result.steps or 0, 'step')}"
     if result.model.solver_type.solves_dual:
-        softer = "lower C" if result.model.form == "C" else "raise λ"
+        softer = "lower C" if result.model.form == "C" else f"raise {result.model.symbol}"
         return f"{stopped}: {standing(result)}. Allow more steps, {softer}, or {{remedy}}."
     distance = distance_to_optimum(result)
     if not distance:

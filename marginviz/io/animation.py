@@ -56,10 +56,10 @@ def descent_frames(scene: Scene) -> Iterator[Still]:
 
 def swept_models(scene: Scene, count: int) -> list[ModelSpec]:
     """The exact, soft-margin model at each C from 0.01 to 1,000, in the model's own form."""
-    if (model := scene.model).form == "nu":
-        return [*map(model.at_strength, swept_nus(model, scene.training, count))]
-    exponents = np.linspace(-2, 3, count) * (1 if model.form == "C" else -1)
-    exact = replace(model, solver=EXACT)
+    exact = replace(scene.model, solver=EXACT)
+    if exact.form == "nu":
+        return [*map(exact.at_strength, swept_nus(exact, scene.training, count))]
+    exponents = np.linspace(-2, 3, count) * (1 if exact.form == "C" else -1)
     return [exact.at_strength(float(f"{10**exponent:.2g}")) for exponent in exponents]
 
 

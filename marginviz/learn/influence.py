@@ -1,7 +1,7 @@
 """Which rows matter: how the fit changes when a training row is left out.
 
-A refit keeps C or λ, the other rows' costs and the feature scaling. A row's influence is the root
-mean square change of the scores, over all the training rows.
+A refit keeps C or λ, the other rows' costs and the feature scaling. Of a ν it keeps the equivalent
+C. A row's influence is the root mean square change of the scores, over all the training rows.
 """
 
 import math
@@ -75,9 +75,11 @@ def influence_obstacle(result: Result) -> str | None:
     """Why this result's rows have no influence to measure, if they have none."""
     if result.optimum is None and result.model.solver_type.takes_steps:
         return "Influence compares optima, and this solver aims for none. Use the exact solver."
-    if not (result.optimum or result).has_fit:
-        return "Influence needs a fit, and no line separates these classes. Use a finite C."
-    return None
+    if (result.optimum or result).has_fit:
+        return None
+    if result.model.form == "nu":
+        return "Influence needs a fit, and the reduced hulls still meet. Raise ν."
+    return "Influence needs a fit, and no line separates these classes. Use a finite C."
 
 
 def measure_influence(

@@ -31,12 +31,12 @@ JOINT_LOSSES = "hinge", "logistic"
 
 Form = Literal["C", "lambda", "nu"]
 _SYMBOLS = {"C": "C", "lambda": "λ", "nu": "ν"}
-#: What ν needs of the other options, and how to say so.
+#: The values of other options that ν can go with, and how to say so.
 NU_NEEDS = {
-    "loss": (HINGE.name, "the hinge loss"),
-    "regulariser": (L2.name, "the ℓ₂ regulariser"),
-    "bias": ("free", "a free bias"),
-    "solver": (EXACT, "the exact solver"),
+    "loss": ({HINGE.name}, "the hinge loss"),
+    "regulariser": ({L2.name}, "the ℓ₂ regulariser"),
+    "bias": ({"free"}, "a free bias"),
+    "solver": ({EXACT, "smo"}, "the exact solver or SMO"),
 }
 #: Below this, ν is lost in the rounding of the points' total pull.
 LEAST_NU = 1e-9
@@ -335,7 +335,7 @@ class ModelSpec:
     @property
     def nu_obstacle(self) -> str | None:
         """Why this model's strength cannot be given as ν, if it cannot."""
-        lacks = [words for name, (value, words) in NU_NEEDS.items() if getattr(self, name) != value]
+        lacks = [words for name, (ok, words) in NU_NEEDS.items() if getattr(self, name) not in ok]
         return f"ν needs {' and '.join(lacks)}." if lacks else None
 
     @property

@@ -53,10 +53,11 @@ def with_changed_pin(scene: Scene, pin: Pin, changed: Pin) -> Scene:
 
 
 def back_to(scene: Scene, pin: Pin) -> Scene:
-    """The points and the model as they were. The pins stay."""
+    """The points and the model as they were. The pins and the convention stay."""
     hand, start = pin.line if pin.by_hand else None, pin.line and scene.start
     threshold = scene.threshold if len(pin.source.class_names) == 2 else 0.0
-    restored = replace(scene, source=pin.source, model=pin.model, threshold=threshold)
+    model = pin.model.with_convention(scene.model.convention)
+    restored = replace(scene, source=pin.source, model=model, threshold=threshold)
     return replace(restored, hand=hand, start=start)
 
 

@@ -94,6 +94,8 @@ class CorpusSource(Source):
         return self._bags(self._learn_from(training), rows).holding_out(aside)
 
     def strengths(self, model: ModelSpec) -> tuple[float, ...]:
+        if model.form == "nu":
+            return super().strengths(model)
         return PATH_C if model.form == "C" else tuple(map(reciprocal, PATH_C))
 
     def model_to_train(self, model: ModelSpec) -> ModelSpec:

@@ -29,7 +29,7 @@ def with_option(model: ModelSpec, name: str, value: Any, fit: Result | None = No
     value = OPTIONS[name].checked(name, value)
     if name == "convention":
         return model.with_convention(value)
-    if name in NU_NEEDS and value != NU_NEEDS[name][0]:
+    if name in NU_NEEDS and value not in NU_NEEDS[name][0]:
         model = without_nu(model, fit)
     changes = {name: value}
     if _HARD_NEEDS.get(name, value) != value or _HARD_FORBIDS.get(name, "") == value:

@@ -47,8 +47,9 @@ def renamed(pin: Pin, name: str) -> Pin:
 
 
 def pin_names(scene: Scene) -> list[str]:
-    """Such as "A: C = 2" or "B: before adding row 101", in the order of the pins."""
-    settings = [_settings(pin.model, scene, _is_drawn(pin)) for pin in scene.pins]
+    """Such as "A: C = 2" or "B: before adding row 101", in order, and in the scene's convention."""
+    models = {pin: pin.model.with_convention(scene.model.convention) for pin in scene.pins}
+    settings = [_settings(models[pin], scene, _is_drawn(pin)) for pin in scene.pins]
     everyone = [*settings, _settings(scene.model, scene, scene.hand is not None)]
     names = []
     for pin, own in zip(scene.pins, settings, strict=True):
@@ -57,7 +58,7 @@ def pin_names(scene: Scene) -> list[str]:
         twins = [other for other, its in zip(scene.pins, settings, strict=True) if its == own]
         rows = _rows(pin, scene, twins)
         name = isolated(given) or ", ".join(filter(None, [step, *differing, rows]))
-        name = name or ("by hand" if _is_drawn(pin) else pin.model.description)
+        name = name or ("by hand" if _is_drawn(pin) else models[pin].description)
         names.append(f"{letter}: {name}" if letter else name)
     return names
 

@@ -12,7 +12,7 @@ from marginviz.learn.search import Search, search, suited_gammas
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.splits import folds_obstacle
 from marginviz.scene import edits
-from marginviz.scene.model_edits import with_option
+from marginviz.scene.model_edits import with_option, without_nu
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
@@ -35,7 +35,7 @@ class SearchRequest(NamedTuple):
 
     @classmethod
     def of(cls, scene: Scene, kind: str) -> "SearchRequest":
-        model = with_option(optimum_of(scene.source, scene.model), "kernel", _KERNEL_OF[kind])
+        model = with_option(optimum_of(as_searched(scene.model)), "kernel", _KERNEL_OF[kind])
         if kind == RANKING:
             model = with_option(model, "loss", HINGE.name)
         return cls(scene.source, kind, _with_defaults(model, GAMMA, DEGREE))
@@ -76,10 +76,14 @@ def kind_for(model: ModelSpec) -> str:
     return next((kind for kind, name in _KERNEL_OF.items() if name == model.kernel), RANKING)
 
 
-def optimum_of(source: Source, model: ModelSpec) -> ModelSpec:
+def as_searched(model: ModelSpec) -> ModelSpec:
+    """By C in place of ν, which only the hinge has, and whose range differs with the kernel."""
+    return without_nu(model, None)
+
+
+def optimum_of(model: ModelSpec) -> ModelSpec:
     """The same for all models that differ only in their strength, or in how they are solved."""
-    model = _with_defaults(replace(model, solver=EXACT), *_DESCENT_OPTIONS)
-    return model.at_strength(next(iter(source.strengths(model)), model.strength))
+    return _with_defaults(replace(model, solver=EXACT), *_DESCENT_OPTIONS).at_strength(1.0)
 
 
 def row_in_use(scene: Scene, found: Search) -> int | None:
@@ -87,7 +91,7 @@ def row_in_use(scene: Scene, found: Search) -> int | None:
 
     def essentials(model: ModelSpec) -> ModelSpec:
         unused = {GAMMA, DEGREE} - set(model.kernel_type.options)
-        return _with_defaults(optimum_of(scene.source, model), *unused)
+        return _with_defaults(optimum_of(as_searched(model)), *unused)
 
     wanted = essentials(scene.model)
     alike = ((k, row.model) for k, row in enumerate(found.rows) if row.model.loss == wanted.loss)

@@ -132,12 +132,11 @@ class Source(ABC):
         return self.dataset.training.holding_out(aside)
 
     def strengths(self, model: ModelSpec) -> tuple[float, ...]:
-        """The values of C or λ, as the model's form says, that a path tries."""
-        return STRENGTHS
+        """The values that a path tries, in the model's form. Those of ν take fits to find."""
+        return path_nus(model, self.dataset, self.seed) if model.form == "nu" else STRENGTHS
 
     def path(self, model: ModelSpec) -> Iterator[StrengthPath]:
-        is_nu = model.form == "nu"
-        strengths = path_nus(model, self.dataset, self.seed) if is_nu else self.strengths(model)
+        strengths = self.strengths(model)
         return trace_path(model, self.dataset, strengths, seed=self.seed, fold=self.fold)
 
     def model_to_train(self, model: ModelSpec) -> ModelSpec:

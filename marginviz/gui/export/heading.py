@@ -33,7 +33,7 @@ def model_line(state: FitState) -> str:
     """Such as "Hinge loss, C = 2 · Iris, by species"."""
     scene, model, source = state.scene, state.scene.model, state.scene.source
     loss, *settings = model.description.split(", ")
-    if model.form != "C" and not (model.hard or model.strength_obstacle):
+    if model.form == "lambda" and not (model.hard or model.strength_obstacle):
         lam = f"{model.symbol} = {number(model.strength)}"
         settings = [f"{lam} (C = {number(model.C)})" if s == lam else s for s in settings]
     parts = [f"{loss.capitalize()} loss", *settings, *[model.multiclass] * (not scene.is_binary)]

@@ -11,7 +11,7 @@ from marginviz.scene.strength_edits import NU_EXPLANATION, in_form, nu_obstacle
 
 
 class ConventionMenu(Menu):
-    """It acts on the page on show."""
+    """The convention is that of both pages. ν is for the page on show."""
 
     def __init__(self, pages: Pages) -> None:
         super().__init__("&Convention and ν", pages.window(), toolTipsVisible=True)
@@ -26,9 +26,9 @@ class ConventionMenu(Menu):
         self._refresh()
 
     def _choose(self, name: str) -> None:
-        workspace = self._pages.workspace
         remember_convention(name)
-        workspace.set_model(workspace.model.with_convention(name), "change the convention")
+        for workspace in self._pages.workspaces:
+            workspace.set_model(workspace.model.with_convention(name), "change the convention")
         self._refresh()
 
     def _use_nu(self, wanted: bool) -> None:

@@ -79,7 +79,7 @@ class ToolsMenu(Menu):
         self.by_hand.setEnabled(obstacle is None)
         self.by_hand.setToolTip(tip(obstacle or _BY_HAND))
         self.by_hand.setChecked(scene.hand is not None)
-        for kind, title, _ in search_options(scene.model.symbol):
+        for kind, title, _ in search_options(scene.model):
             text = f"&Rank {title.lower()}" if kind == RANKING else f"Search {title}"
             self.searches[kind].setText(text)
 

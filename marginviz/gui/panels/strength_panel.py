@@ -41,13 +41,11 @@ class StrengthPanel(QWidget):
         )
         #: ν has no button until it is used, or the hulls that it reduces are shown.
         self._offers_nu = False
-        styled(self, self._size_form)
         self.field = NumberField("Strength", _EXPLANATION, self._type)
         self.slider = Slider("Strength", _EXPLANATION, -_REACH, _REACH)
         self.slider.setPageStep(_TICKS_PER_DECADE // 2)
         self.equivalents = label("", "note", wrap=True)
-        # It keeps its two lines, or ticking the box below would move that from under the mouse.
-        styled(self, lambda: self.equivalents.setMinimumHeight(2 * line_height()))
+        styled(self, self._set_sizes)
         self.hard = QCheckBox("Hard margin (C → ∞)")
         heading = label("Strength", "heading")
         self.setLayout(
@@ -97,9 +95,11 @@ class StrengthPanel(QWidget):
         scene = self._workspace.scene
         if not self._offers_nu and (scene.model.form == "nu" or "hulls" in scene.display.overlays):
             self._offers_nu = True
-            self._size_form()
+            self._set_sizes()
 
-    def _size_form(self) -> None:
+    def _set_sizes(self) -> None:
+        # It keeps all its lines, or ticking the box below would move that from under the mouse.
+        self.equivalents.setMinimumHeight((2 + self._offers_nu) * line_height())
         self.form.buttons["nu"].setVisible(self._offers_nu)
         self.form.setFixedWidth((2 + self._offers_nu) * (2 * line_height() + 4) - 4)
 

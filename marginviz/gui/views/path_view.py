@@ -21,7 +21,7 @@ from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import FitSummary, StrengthPath
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.scene import Scene
-from marginviz.scene.searches import RANKING, kind_for, optimum_of
+from marginviz.scene.searches import RANKING, as_searched, kind_for, optimum_of
 from marginviz.scene.source import Source
 
 _STEEP = 8
@@ -178,8 +178,8 @@ class PathView(BackgroundView[StrengthPath]):
     def _suggest_search(self, is_due: bool) -> None:
         """A bag of words has no kernels to try."""
         scene = self.workspace.scene
-        kind = kind_for(scene.model)
-        together = f"Search {scene.model.symbol} and {OPTIONS[kind].title.lower()} together"
+        kind, symbol = kind_for(scene.model), as_searched(scene.model).symbol
+        together = f"Search {symbol} and {OPTIONS[kind].title.lower()} together"
         self.search.setText(
             "Would a kernel or another loss do better?" if kind == RANKING else together
         )
@@ -188,7 +188,7 @@ class PathView(BackgroundView[StrengthPath]):
     def _current(self) -> tuple[Source, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
         scene = self.workspace.scene
-        return scene.source, optimum_of(scene.source, scene.model)
+        return scene.source, optimum_of(scene.model)
 
     def _follow_edit(self) -> None:
         if self.job.arguments != self._current():

@@ -15,11 +15,13 @@ from marginviz.learn.cross_validation import CRITERIA
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.search import Search
 from marginviz.scene.fit_state import NoFitReason
+from marginviz.scene.model_edits import without_nu
 from marginviz.scene.searches import (
     DEGREE,
     GAMMA,
     RANKING,
     SearchRequest,
+    as_searched,
     kind_for,
     row_in_use,
     with_found_model,
@@ -32,7 +34,8 @@ _TAKING = (
 )
 
 
-def search_options(symbol: str) -> list[Option]:
+def search_options(model: ModelSpec) -> list[Option]:
+    symbol = as_searched(model).symbol
     return [
         (RANKING, "Losses and kernels", "Rank them on the same folds, each at its best strength."),
         (GAMMA, f"{symbol} and γ (RBF)", "Cross-validate every pair, with the RBF kernel."),
@@ -46,7 +49,7 @@ class SearchView(BackgroundView[Search]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.kind = ComboBox("Search", "What to search.", search_options(workspace.model.symbol))
+        self.kind = ComboBox("Search", "What to search.", search_options(workspace.model))
         self.kind.display(kind_for(workspace.model))
         criteria = [(name, f"by {words}", "") for name, words in CRITERIA.items()]
         self.criterion = ComboBox("Criterion", _JUDGING, criteria)
@@ -115,8 +118,8 @@ class SearchView(BackgroundView[Search]):
             self.ranking.display(found, in_use)
             self.ranking.setMinimumHeight(self.ranking.needed_height)
         else:
-            self.heat_map.display(found, request.kind, scene.model, in_use)
-        self.kind.set_options(search_options(scene.model.symbol))
+            self.heat_map.display(found, request.kind, without_nu(scene.model, state.shown), in_use)
+        self.kind.set_options(search_options(scene.model))
         self.kind.display(request.kind)
         self.progress.start.setText("Start again" if self._is_stopped else "Use the best")
         enable(self.progress.start, obstacle, _TAKING)

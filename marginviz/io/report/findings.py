@@ -102,7 +102,8 @@ def _fold_results(state: FitState) -> FoldResults:
         checkpoint()
         result = train(_model(state), parts)
         if not result.has_fit:
-            raise InputError("Cross-validation is left out, because a fold has no hard margin.")
+            lack = "hard margin" if result.model.hard else "fit at this ν"
+            raise InputError(f"Cross-validation is left out, because a fold has no {lack}.")
         judged.append(Evaluation.of(result.classifier, parts.test, state.scene.threshold))
     confusion = np.sum([each.confusion for each in judged], axis=0)
     return FoldResults(confusion, np.array([each.error_rate for each in judged]))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from marginviz.explain.formulas import objective_terms, objective_tex
+from marginviz.explain.nu import nu_figures
 from marginviz.io.report.markup import (
     Html,
     bar,
@@ -19,6 +20,7 @@ from marginviz.io.report.markup import (
 from marginviz.learn.arrays import Floats
 from marginviz.learn.model_spec import OPTIONS
 from marginviz.learn.multiclass_result import MulticlassResult
+from marginviz.learn.objective.conventions import CONVENTIONS
 from marginviz.learn.prose import counted, isolated, number, quoted
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.scaling import SCALERS
@@ -113,7 +115,11 @@ def _settings(state: FitState) -> Iterator[tuple[str, str]]:
         closer = "larger" if model.form == "C" else "smaller"
         soft = f"{model.symbol} = {number(model.strength, 6)}. A {closer} one fits the rows closer."
         yield "Strength", "Hard margin: no row may lie within it." if model.hard else soft
+        if model.form == "nu" and fit:
+            yield "What ν comes to", nu_figures(fit).replace("\n", ". ") + "."
         yield "Bias b", "Free." if model.bias == "free" else "Penalised, like a weight."
+    if model.loss_unit != 1 or model.penalty_unit != 1:
+        yield "Convention", f"The {model.convention}’s. {CONVENTIONS[model.convention].description}"
     if not model.is_linear:
         kernel = model.kernel_type
         options = (

@@ -34,7 +34,10 @@ def with_own_c(methods: Sequence[SolverCode]) -> list[SolverCode]:
     """Of several problems, each is handed its C, unless it goes by ν."""
     if len(methods) == 1 or methods[0].package == "scikit-learn":
         return list(methods)
-    return [each._replace(arguments={"C": f"C[{k}]"}) for k, each in enumerate(methods)]
+    return [
+        each._replace(arguments={**each.arguments, "C": f"C[{k}]"})
+        for k, each in enumerate(methods)
+    ]
 
 
 def suits_nu_svc(result: Result) -> bool:

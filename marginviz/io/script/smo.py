@@ -78,6 +78,6 @@ def _box(setup: PreparedProblem) -> str:
     if problem.is_hard:
         return "np.full(len(y), np.inf)"
     weights = "sample_weight" if is_weighted(setup) else "np.ones(len(y))"
-    if model.form == "C":
+    if model.form != "lambda":
         return f"{ceiling(problem) / problem.loss_weight:g} * C * {weights}"
     return f"{ceiling(problem) * problem.lam:g} / lam * {weights}"
