@@ -15,12 +15,13 @@ from marginviz.learn.arrays import Floats, Indices
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.frames import Columns, columns_of
-from marginviz.learn.inputs import as_dataset, as_features, named_class_weight
+from marginviz.learn.inputs import as_dataset, as_features, as_start, named_class_weight
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
 from marginviz.learn.probabilities import probabilities, probability_obstacle
 from marginviz.learn.result import Result
-from marginviz.learn.training import train
+from marginviz.learn.training import descend, train
+from marginviz.scene.edits import with_start
 from marginviz.scene.scene import scene_of_dataset
 
 #: The most weights that a repr lists.
@@ -182,6 +183,7 @@ def fit(
     nu: float | None = None,
     class_weight: str | Mapping[Any, float] | None = None,
     sample_weight: ArrayLike | None = None,
+    start: tuple[ArrayLike, ArrayLike] | None = None,
     **options: Any,
 ) -> Fit:
     """Minimise R(w) + C·Σ loss(m), or Σ loss(m) + lam·R(w), where m = y·(w·x + b).
@@ -205,12 +207,14 @@ def fit(
         What each class's losses are multiplied by. "balanced" makes the classes count equally.
     sample_weight : array-like of n numbers, default None
         How many rows each row counts for. 0 leaves it out.
+    start : a pair (w, b), shaped as a fit's, default zeros
+        Where the solver gd, sgd or perceptron begins, in the data's units.
     """
     dataset, classes = as_dataset(X, y, sample_weight)
     model = specified(
         classes, class_weight, C, lam, nu, loss=loss, regulariser=regulariser, **options
     )
-    return Fit(train(model, dataset), dataset, classes, columns_of(X))
+    return Fit(trained(model, dataset, start), dataset, classes, columns_of(X))
 
 
 def show(
@@ -224,6 +228,7 @@ def show(
     nu: float | None = None,
     class_weight: str | Mapping[Any, float] | None = None,
     sample_weight: ArrayLike | None = None,
+    start: tuple[ArrayLike, ArrayLike] | None = None,
     **options: Any,
 ) -> None:
     """Open the window on these points. The arguments are those of `fit`.
@@ -236,7 +241,23 @@ def show(
     model = specified(
         classes, class_weight, C, lam, nu, loss=loss, regulariser=regulariser, **options
     )
-    open_from_python(scene_of_dataset(dataset, [*map(str, columns_of(X))], model))
+    scene = scene_of_dataset(dataset, [*map(str, columns_of(X))], model)
+    if start is not None:
+        theta = _start_for(model, dataset, start)
+        scene = with_start(scene, np.insert(theta, 1, 0.0) if len(theta) == 2 else theta)
+    open_from_python(scene)
+
+
+def trained(model: ModelSpec, dataset: Dataset, start: Any) -> Result:
+    if start is None:
+        return train(model, dataset)
+    return descend(model, dataset, _start_for(model, dataset, start))
+
+
+def _start_for(model: ModelSpec, dataset: Dataset, start: Any) -> Floats:
+    names = dataset.class_names
+    rows = 1 if dataset.is_binary else len(model.scheme_type(len(names)).row_names(names))
+    return as_start(start, rows, dataset.X.shape[1])
 
 
 def specified(

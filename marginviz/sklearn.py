@@ -12,10 +12,9 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from marginviz.api import Fit, specified
+from marginviz.api import Fit, specified, trained
 from marginviz.learn.arrays import Floats
 from marginviz.learn.inputs import as_dataset, refuse_masked
-from marginviz.learn.training import train
 
 __all__ = ["MarginClassifier"]
 
@@ -55,9 +54,10 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         gamma: float = 1.0,
         multiclass: str = "one-vs-rest",
         convention: str = "lecture",
+        start: tuple[ArrayLike, ArrayLike] | None = None,
     ) -> None:
         self.loss, self.regulariser, self.C, self.lam = loss, regulariser, C, lam
-        self.nu, self.convention = nu, convention
+        self.nu, self.convention, self.start = nu, convention, start
         self.class_weight, self.bias, self.scale = class_weight, bias, scale
         self.solver, self.learning_rate, self.steps, self.seed = solver, learning_rate, steps, seed
         self.decay, self.batch_size = decay, batch_size
@@ -70,8 +70,10 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         # scikit-learn's scorers take the columns to be in NumPy's order, in which "B" < "a".
         dataset, classes = as_dataset(X, y, sample_weight, order=lambda label: label)
-        self._model = specified(classes, **self.get_params())
-        self._fit, self.classes_ = Fit(train(self._model, dataset), dataset, classes), classes
+        options = self.get_params()
+        start, self._model = options.pop("start"), specified(classes, **options)
+        self._fit = Fit(trained(self._model, dataset, start), dataset, classes)
+        self.classes_ = classes
         if self._fit.status != "optimal":
             warnings.warn(self._fit.message, ConvergenceWarning, stacklevel=2)
         return self

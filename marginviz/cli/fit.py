@@ -10,9 +10,11 @@ import numpy as np
 
 from marginviz.cli.class_weight import describe_class_weights
 from marginviz.cli.source import add_source_arguments, report_skipped, scene_from
+from marginviz.explain.influence import summarise_influence
 from marginviz.explain.status import fit_state_of
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
+from marginviz.learn.influence import Influence, influence_of
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import isolated, number, quoted
 from marginviz.learn.result import BinaryResult, Result
@@ -20,12 +22,15 @@ from marginviz.learn.weights import class_weights
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
-_MOST_LISTED, _MOST_WEIGHTS, _WIDTH = 20, 40, 100
+_MOST_LISTED, _MOST_WEIGHTS, _MOST_INFLUENTIAL, _WIDTH = 20, 40, 10, 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser, required=True)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument(
+        "--influence", action="store_true", help="refit without each row, to find those that matter"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -41,15 +46,17 @@ def run(arguments: argparse.Namespace) -> None:
     state = fit_state_of(scene)
     if state.result is None:
         raise InputError(state.message)
+    influence = None
+    if arguments.influence:
+        influence = influence_of(state.result, scene.dataset.test, scene.threshold)
     if arguments.json:
-        print(json.dumps(_as_json(state, state.result), allow_nan=False))
+        figures = _as_json(state, state.result) | (_influence_json(influence) if influence else {})
+        print(json.dumps(figures, allow_nan=False))
         report_skipped(source)
     else:
-        print(
-            "\n".join(
-                [*_as_table(state, state.result), "", *filter(None, [state.message, skipped])]
-            )
-        )
+        lines = _as_table(state, state.result)
+        lines += _influence_table(state, influence) if influence else []
+        print("\n".join([*lines, "", *filter(None, [state.message, skipped])]))
 
 
 def _as_json(state: FitState, result: Result) -> dict[str, Any]:
@@ -80,6 +87,29 @@ def _as_json(state: FitState, result: Result) -> dict[str, Any]:
         **(scheme if several else {}),
         **_in_force(scene),
     }
+
+
+def _influence_json(influence: Influence) -> dict[str, Any]:
+    return {
+        "influence": [*map(_finite, influence.values.tolist())],
+        "flips": influence.flips.tolist(),
+        "leave_one_out_errors": influence.errors,
+    }
+
+
+def _influence_table(state: FitState, influence: Influence) -> list[str]:
+    scene, training = state.scene, state.scene.training
+    cells = [
+        [
+            scene.source.training_row_name(int(k)),
+            isolated(training.class_names[training.labels[k]]),
+            number(influence.values[k], 6),
+            f"{influence.flips[k]:,}",
+        ]
+        for k in influence.strongest(_MOST_INFLUENTIAL)
+    ]
+    table = _grid([["left out", "class", "influence", "flips"], *cells]) if cells else [""]
+    return [*table, summarise_influence(influence, training.noun)]
 
 
 def _in_force(scene: Scene) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,9 @@ from marginviz.data.left_out import describe_unfit
 from marginviz.data.readers import ReadOptions, read_table
 from marginviz.io.csv_export import source_of
 from marginviz.io.scene_file import SUFFIX, SceneFile, open_scene
+from marginviz.learn.arrays import Floats
 from marginviz.learn.errors import InputError
+from marginviz.learn.inputs import as_start
 from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene, opening_scene
@@ -63,6 +66,9 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
     strength.add_argument("--C", type=float, help="R + C·Σ loss; default 1; inf is the hard margin")
     strength.add_argument("--lambda", dest="lam", metavar="λ", type=float, help="Σ loss + λ·R")
     strength.add_argument("--nu", type=float, help="the SVM's share of support vectors, at least")
+    model.add_argument(
+        "--start", metavar="W1,W2,B", type=_line, help="where gd, sgd or the perceptron begins"
+    )
     for name, option in OPTIONS.items():
         model.add_argument(
             f"--{name.replace('_', '-')}",
@@ -136,6 +142,8 @@ def scene_and_file(
     scene = edits.with_whole_model(
         scene, scene.model.with_options(arguments.C, arguments.lam, arguments.nu, **changes)
     )
+    if arguments.start is not None:
+        scene = edits.with_start(scene, arguments.start)
     scene = with_decisions(scene, arguments)
     return scene, file if scene is loaded else None
 
@@ -150,6 +158,13 @@ def leaves_convention_open(arguments: argparse.Namespace) -> bool:
 def report_skipped(source: Source) -> None:
     if source.skipped_note:
         print(f"marginviz: {source.skipped_note}", file=sys.stderr)
+
+
+def _line(text: str) -> Floats:
+    with suppress(ValueError):
+        *w, b = map(float, text.replace("−", "-").split(","))
+        return as_start((w, b), 1, 2)
+    raise argparse.ArgumentTypeError(f"“{text}” is not three numbers such as 1,-0.5,0")
 
 
 def _load(source: str | None, names: ColumnNames, seed: int, options: ReadOptions) -> Scene:

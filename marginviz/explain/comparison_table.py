@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.model_edits import with_option
 from marginviz.scene.pin_names import pin_names
+from marginviz.scene.row_influence import LeftOut
 from marginviz.scene.scene import Pin, Scene
 
 COUNT, SUPPORT, ERRORS, TEST_ERRORS = "n", "support vectors", "training errors", "test errors"
@@ -27,13 +27,6 @@ _KERNEL_MARGIN, _LENGTH = "margin, kernel’s space", "‖w‖"
 _MOST_WEIGHTS = 12
 #: Scores that are worked out again from a classifier put m this near to 1 on a margin line.
 _ON_MARGIN = 1e-6
-
-
-class LeftOut(NamedTuple):
-    """Some rows of the table, and the optimum without them."""
-
-    rows: tuple[int, ...]
-    classifier: Classifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +110,7 @@ def comparison_table(
             continue  # It is from before a class was added or emptied, and is being fitted again.
         model = with_option(replace(scene.model, hard=False), "loss", loss)
         fits.append(ComparedFit(loss, loss, columns.of(classifier, model, training)))
-    if left_out:
+    if left_out and left_out.classifier:
         rest = training.take(np.flatnonzero(~np.isin(training.rows, left_out.rows)))
         rows = left_out.rows
         what = scene.table_source.row_name(rows[0]) if len(rows) == 1 else ""

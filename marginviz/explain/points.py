@@ -12,13 +12,16 @@ from marginviz.learn.probabilities import probabilities, probability_obstacle
 from marginviz.learn.prose import counted, isolated, number, percent, signed
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.fit_state import FitState
+from marginviz.scene.row_influence import RowInfluence
 
 AS_WEIGHTED = "as if the classes were as common as their weights make them"
 _MOST_LISTED = 7
 Figures = list[tuple[str, str]]
 
 
-def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
+def describe_point(
+    state: FitState, index: int, influence: RowInfluence | None = None
+) -> tuple[str, Figures]:
     """A heading, and rows of a name and a value. A row without a value heads those below it."""
     scene, dataset, shown = state.scene, state.scene.dataset, state.shown
     row = dataset.rows[index]
@@ -48,6 +51,9 @@ def describe_point(state: FitState, index: int) -> tuple[str, Figures]:
         )
         figures = zip(names, state.figures.values(), strict=True)
         rows += [(name, number(values[index], 4)) for name, values in figures]
+    if influence and not math.isnan(influence.values[index]):
+        rows.append(("influence", number(influence.values[index], 4)))
+        rows.append(("predictions that would flip", number(influence.flips[index])))
     return heading, rows
 
 

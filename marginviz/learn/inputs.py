@@ -85,6 +85,22 @@ def named_class_weight(given: Any, classes: NDArray[Any]) -> Any:
     return named
 
 
+def as_start(start: Any, rows: int, width: int) -> Floats:
+    """From (w, b), shaped as a fit with this many rows of w gives them."""
+    shapes = f"w of {width} numbers and one b"
+    shapes = shapes if rows == 1 else f"w of {rows} × {width} numbers and b of {rows}"
+    try:
+        w, b = (np.asarray(each, dtype=float) for each in start)
+    except (TypeError, ValueError):
+        raise InputError(f"start must be a pair (w, b), with {shapes}.") from None
+    if np.atleast_2d(w).shape != (rows, width) or np.atleast_1d(b).shape != (rows,):
+        raise InputError(f"start must have {shapes}, but their shapes are {w.shape} and {b.shape}.")
+    theta = np.column_stack([np.atleast_2d(w), b.reshape(rows)]).ravel()
+    if not (np.abs(theta) <= LARGEST_VALUE).all():
+        raise InputError(f"start must hold finite numbers, at most {LARGEST_VALUE:g} in size.")
+    return theta
+
+
 def refuse_masked(name: str, values: Any) -> None:
     """NumPy would drop the mask without a word, and use what lies under it."""
     masked = sys.modules.get("numpy.ma")

@@ -339,6 +339,15 @@ class ModelSpec:
         return f"ν needs {' and '.join(lacks)}." if lacks else None
 
     @property
+    def start_obstacle(self) -> str | None:
+        """Why this model's solver cannot start from a given line, if it cannot."""
+        if self.solver_type.solves_dual:
+            return "SMO starts at α = 0, and not from a line. Use gd or sgd for that."
+        if not self.solver_type.takes_steps:
+            return "The exact solver has no start. Use the solver gd, sgd or perceptron."
+        return None if self.is_linear else "A start is a line, so it needs the linear kernel."
+
+    @property
     def strength_obstacle(self) -> str | None:
         """Why every strength gives this model the same fit, if it does."""
         if self.loss_function.scale_free:

@@ -88,8 +88,8 @@ class Timeline:
         """`start` is (w, b) in the data's units. A run on the dual cannot take one."""
         segment = RunSegment(setup)
         origin = segment.solver.origin()
-        if start is not None and setup.model.solver_type.solves_dual:
-            raise InputError("SMO starts at α = 0, and not from a line. Use gd or sgd for that.")
+        if start is not None and (obstacle := setup.model.start_obstacle):
+            raise InputError(obstacle)
         if start is not None:
             origin = Iterate(0, setup.to_solver_units(start))
         alphas = sum(len(each.alpha) for each in origin.parts or [origin] if each.alpha is not None)

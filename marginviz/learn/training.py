@@ -20,6 +20,7 @@ from marginviz.learn.prepared_problem import (
 )
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.scaling import TOO_SMALL
+from marginviz.learn.solvers.iterative.base import Iterate, IterativeSolver
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.solvers.solver import EXACT, Solver
 
@@ -32,6 +33,16 @@ def train(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Res
     if not model.solver_type.takes_steps:
         solution = _checked(setup, solution)
     return result_of(setup, solver, solution)
+
+
+def descend(model: ModelSpec, dataset: Dataset, start: Floats) -> Result:
+    """By the model's solver, from these rows (w, b) in the data's units."""
+    if obstacle := model.start_obstacle:
+        raise InputError(obstacle)
+    setup = prepare(model, dataset)
+    solver = setup.solver()
+    assert isinstance(solver, IterativeSolver)
+    return result_of(setup, solver, solver.solve_from(Iterate(0, setup.to_solver_units(start))))
 
 
 def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:

@@ -144,7 +144,6 @@ SOURCES = ("data", "points", "scene", "texts", "embedded")
 PLANE_KEYS = (
     *("loss_alone", "playing", "hand", "start", "hidden", "comparisons", "overlays"),
     *("rings_by_alpha", "snap", "split", "slice", "ambiguities", "frame", "pins", "weight"),
-    "overlays",
 )
 
 

@@ -1,5 +1,6 @@
 """Labelled texts as a scene's source: bags of the words that the training texts use."""
 
+import textwrap
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -14,7 +15,7 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.objective.losses import LOSSES
-from marginviz.learn.prose import isolated
+from marginviz.learn.prose import isolated, quoted
 from marginviz.learn.splits import hold_out
 from marginviz.scene.source import Source
 
@@ -77,6 +78,11 @@ class CorpusSource(Source):
     def dataset(self) -> Dataset:
         dataset = self._bags(self.dictionary, np.arange(len(self.corpus)))
         return dataset.holding_out(self.holdout.rows) if self.holdout else dataset
+
+    def training_row_name(self, place: int) -> str:
+        row = int(np.flatnonzero(~self.held_out)[place])
+        text = textwrap.shorten(self.corpus.texts[row][:400], 90, placeholder=" …")
+        return f"text {row + 1:,}: {quoted(text)}"
 
     def continues(self, other: Source) -> bool:
         """Other options, or another test set, give another dictionary."""

@@ -27,6 +27,7 @@ LAYERS = {
 #: Further marks on the plane, each of which is off until it is asked for.
 OVERLAYS = {
     "influence": "Size the points by influence",
+    "graph-paper": "Graph paper: axes through the origin, a grid, and numbered points",
     "hulls": "Convex hulls",
     "alpha": "Write α on the points, and mark their KKT cases",
     "w-sum": "Build w on the plane as Σαyx, arrow by arrow",
@@ -49,6 +50,7 @@ CONTROLS = {
     "strength": "Strength",
     "solver": "Solver",
     "learning_rate": "Rate η",
+    "start": "Start of a descent",
     "bias": "Bias",
     "scale": "Feature scaling",
     "class_weight": "Class weights",

@@ -10,6 +10,7 @@ import numpy as np
 from marginviz.data.column_selection import MOST_CLASSES, ColumnSelection
 from marginviz.data.table import Column, Table
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, Indices, Mask
+from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.solver import EXACT
 from marginviz.learn.weights import HEAVIEST, LIGHTEST
@@ -178,6 +179,17 @@ def descend_from(scene: Scene, start: Line | None) -> Scene:
     cannot = scene.model.solver == EXACT or (start and scene.model.solver_type.solves_dual)
     solver = "gd" if cannot else scene.model.solver
     return replace(with_option(scene, "solver", solver), start=start)
+
+
+def with_start(scene: Scene, theta: Floats) -> Scene:
+    """As a user gives it, beside a solver that must be able to take it."""
+    if obstacle := scene.model.start_obstacle:
+        raise InputError(obstacle)
+    if scene.line_obstacle:
+        raise InputError(
+            "Here a start needs two features and two classes. marginviz.fit takes any."
+        )
+    return replace(scene, hand=None, start=Line.of(theta))
 
 
 def _take_back(scene: Scene, kind: Kind, numbers: Indices) -> Scene:

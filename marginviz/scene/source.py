@@ -107,6 +107,10 @@ class Source(ABC):
         return ""
 
     @abstractmethod
+    def training_row_name(self, place: int) -> str:
+        """What the user knows the training row at this place by."""
+
+    @abstractmethod
     def continues(self, other: "Source") -> bool:
         """Whether this is the other one but for edits to its rows."""
 
@@ -236,6 +240,9 @@ class TableSource(Source):
         column = None if self._id_place is None else table.columns[self._id_place]
         cell = column.cell(row) if column else ""
         return f"{name} ({isolated(f'{column.name} {cell}'.strip())})" if column and cell else name
+
+    def training_row_name(self, place: int) -> str:
+        return self.row_name(int(self.dataset.training.rows[place]))
 
     def class_name(self, row: int) -> str:
         """The class that the table gives this row, also when it is one of 'the rest'."""

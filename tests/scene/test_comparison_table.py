@@ -6,13 +6,14 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from marginviz.data.builtin import Recipe
-from marginviz.explain.comparison_table import SUPPORT, LeftOut, comparison_table
+from marginviz.explain.comparison_table import SUPPORT, comparison_table
 from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import scene_from_bytes, scene_to_bytes
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.scene import comparisons, edits
 from marginviz.scene.pin_names import pin_names, renamed
+from marginviz.scene.row_influence import LeftOut
 from marginviz.scene.scene import Line, Scene, scene_of_dataset
 from marginviz.scene.source import built_in_source
 

@@ -52,7 +52,7 @@ class ToolsMenu(Menu):
         self.addSeparator()
         self.searches = {
             kind: self.add("", partial(self._search, kind), None, explanation)
-            for kind, _, explanation in search_options("")
+            for kind, _, explanation in search_options(workspace.model)
         }
         styled(self, self._draw_icons)
         toolbox.changed.connect(self._refresh)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from marginviz.gui.panels.docks import Docks
+from marginviz.gui.plane.graph_paper import GRAPH_PAPER, set_graph_paper
 from marginviz.gui.plane.plane import Plane
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.menu import Menu
@@ -35,7 +36,12 @@ class ViewMenu(Menu):
         self.by_alpha = self.add_toggle(
             "Size the rings by α", lambda on: set_display(rings_by_alpha=on)
         )
-        self.hulls = self.add_toggle(OVERLAYS["hulls"], self._show_hulls, None, _HULLS)
+        self.hulls = self.add_toggle(
+            OVERLAYS["hulls"], partial(workspace.document.set_overlay, "hulls"), None, _HULLS
+        )
+        self.graph_paper = self.add_toggle(
+            "Graph &paper", partial(set_graph_paper, workspace), "Shift+G", GRAPH_PAPER
+        )
         self.addSeparator()
         self.next_split = self.add("&Next pair or class", partial(self._step, 1), "]")
         self.previous_split = self.add("Pre&vious pair or class", partial(self._step, -1), "[")
@@ -59,10 +65,6 @@ class ViewMenu(Menu):
         hidden = self._workspace.scene.display.hidden
         self._workspace.document.set_display(hidden=hidden - {layer} if shown else hidden | {layer})
 
-    def _show_hulls(self, shown: bool) -> None:
-        others = self._workspace.scene.display.overlays - {"hulls"}
-        self._workspace.document.set_display(overlays=others | {"hulls"} if shown else others)
-
     def _step(self, step: int) -> None:
         """Through the binary problems, and the whole."""
         scene = self._workspace.scene
@@ -83,6 +85,7 @@ class ViewMenu(Menu):
         for title, action in self.views.items():
             action.setVisible(title in scene.views)
         self.hulls.setChecked("hulls" in display.overlays)
+        self.graph_paper.setChecked("graph-paper" in display.overlays)
         self.snap.setChecked(display.snap)
         self.by_alpha.setChecked(display.rings_by_alpha)
         for name, action in self.layers.items():

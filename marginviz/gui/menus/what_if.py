@@ -9,6 +9,7 @@ from marginviz.gui.plane.tools import ADD, ASK, Toolbox
 from marginviz.gui.state.sweep import Sweep
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.compare_view import PIN_EXPLANATION
+from marginviz.gui.views.influence_bar import INFLUENCE_SWITCH
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu
 from marginviz.scene import edits
@@ -40,6 +41,9 @@ class WhatIfMenu(Menu):
             name: self.add_toggle(title, partial(self._compare, name), *_COMPARING[name])
             for name, title in COMPARISONS.items()
         }
+        self.influence = self.add_toggle(
+            "&Influence: which rows matter?", self._measure_influence, "I", INFLUENCE_SWITCH
+        )
         self.addSeparator()
         self.keep = self.add("&Keep only the support vectors", self._keep_support, "Shift+K")
         self.sweep = self.add_toggle("&Sweep C", self.sweeper.set_running, "C")
@@ -73,6 +77,7 @@ class WhatIfMenu(Menu):
         ):
             action.setEnabled(obstacle is None)
             action.setToolTip(tip(obstacle or explanation))
+        self.influence.setChecked(self._workspace.influence.is_on)
         self.ask.setChecked(self._toolbox.tool is ASK)
         self.sweep.setText("&Sweep ν" if scene.model.form == "nu" else "&Sweep C")
         self.sweep.setChecked(self.sweeper.running)
@@ -96,6 +101,11 @@ class WhatIfMenu(Menu):
     def _pin(self) -> None:
         self._workspace.pin_fit()
         self._workspace.view_requested.emit("Compare")
+
+    def _measure_influence(self, on: bool) -> None:
+        self._workspace.document.set_overlay("influence", on)
+        if on:
+            self._workspace.view_requested.emit("Points")
 
     def _compare(self, name: str, on: bool) -> None:
         shown = self._workspace.scene.display.comparisons

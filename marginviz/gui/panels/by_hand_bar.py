@@ -10,12 +10,9 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import column, row
-from marginviz.gui.widgets.number_field import NumberField
-from marginviz.learn.errors import InputError
+from marginviz.gui.widgets.number_field import LARGEST_WEIGHT, NumberField, checked_weight
 from marginviz.scene import edits
 from marginviz.scene.scene import Line
-
-_LARGEST_WEIGHT = 1e30
 
 
 def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
@@ -63,14 +60,12 @@ class ByHandBar(QWidget):
 
     def _type(self, field: str, value: float) -> None:
         hand = self._workspace.scene.hand
-        if not abs(value) <= _LARGEST_WEIGHT:
-            raise InputError(f"A weight can be at most {_LARGEST_WEIGHT:g} in size.")
         if hand:
-            self._set(hand._replace(**{field: value}), "type a weight")
+            self._set(hand._replace(**{field: checked_weight(value)}), "type a weight")
 
     def _scale(self, factor: float) -> None:
         hand = self._workspace.scene.hand
-        if hand and factor * max(map(abs, hand)) <= _LARGEST_WEIGHT:
+        if hand and factor * max(map(abs, hand)) <= LARGEST_WEIGHT:
             self._set(Line.of(factor * np.array(hand)), "scale w")
 
     def _set(self, hand: Line, name: str) -> None:

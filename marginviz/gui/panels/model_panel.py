@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from marginviz.gui.panels.option_control import ChoiceControl, NumberControl
+from marginviz.gui.panels.start_control import StartControl
 from marginviz.gui.panels.strength_panel import StrengthPanel
 from marginviz.gui.panels.weights_panel import ClassWeightsPanel, RowWeightsPanel
 from marginviz.gui.state.workspace import Workspace
@@ -65,6 +66,8 @@ class ModelPanel(QWidget):
         solver = self._group("solver", *_OF_SOLVERS)
         self.rate_note = label(_USES_OPTIMUM, "note", wrap=True)
         solver.insertWidget(solver.indexOf(self.numbers["learning_rate"]) + 1, self.rate_note)
+        self.start = StartControl(workspace)
+        solver.addWidget(self.start)
         self.ambiguities = QCheckBox("Show where they disagree")
         self.ambiguities.clicked.connect(lambda on: workspace.document.set_display(ambiguities=on))
         self._classes = boxed(column(self.controls["multiclass"], self.ambiguities))
@@ -108,6 +111,7 @@ class ModelPanel(QWidget):
         self.kernel.set_in_use(not model.is_linear)
         self._classes.setVisible(not self._workspace.scene.is_binary)
         self._show_ambiguities()
+        self.start.refresh()
 
     def _show_ambiguities(self) -> None:
         scene = self._workspace.scene

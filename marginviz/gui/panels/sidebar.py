@@ -28,6 +28,7 @@ class Sidebar(SettingsColumn):
             "data": [self.data.data_set],
             "columns": [self.data.details],
             "strength": [model.strength],
+            "start": [model.start],
             "class_weight": [model.class_weights],
             "kernel": [model.controls[name] for name in ("kernel", "degree", "gamma")],
             "test": [self.holdout],

@@ -3,12 +3,13 @@
 import math
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from marginviz.explain.influence import describe_left_out
 from marginviz.explain.units import in_data_units
 from marginviz.gui.plane.dual_marks import DualMarks
+from marginviz.gui.plane.graph_paper import draw_axes, draw_grid, draw_numbers
 from marginviz.gui.plane.hull_marks import draw_hulls
 from marginviz.gui.plane.level_sets import (
     ARROW_LENGTH,
@@ -19,13 +20,18 @@ from marginviz.gui.plane.level_sets import (
     StraightLevels,
 )
 from marginviz.gui.plane.line_labels import LineLabels, Placing
-from marginviz.gui.plane.other_lines import OtherLine, loss_lines, pin_lines, without_pen
+from marginviz.gui.plane.other_lines import (
+    OtherLine,
+    flip_glyph,
+    loss_lines,
+    pin_lines,
+    without_pen,
+)
 from marginviz.gui.plane.point_marks import PointMarks
 from marginviz.gui.plane.regions import Regions
 from marginviz.gui.plots.drawing import (
     DASHED,
     DOTTED,
-    draw_segments,
     pen,
 )
 from marginviz.gui.plots.glyphs import stamp
@@ -35,7 +41,7 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.classifier import Classifier, MulticlassClassifier
 from marginviz.learn.probabilities import probability_obstacle
-from marginviz.learn.prose import counted, number
+from marginviz.learn.prose import number
 from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.projection import Projection, SliceProjection
 
@@ -87,6 +93,10 @@ class Layers:
             and not state.scene.ambiguity_obstacle
         ):
             levels.hatch_ambiguities(painter, theme)
+        if (on_paper := "graph-paper" in self._display.overlays) or self._display.snap:
+            draw_grid(painter, self._area, theme)
+        if on_paper:
+            draw_axes(painter, self._area, theme)
         self.notes += draw_hulls(painter, self._area, self._workspace)
         if not scatter.is_dense:
             marks.draw_violations(line)
@@ -106,8 +116,9 @@ class Layers:
         if scatter.is_dense:
             self.notes.append(f"{scatter.shown:,} points drawn as a density: zoom in for markers")
         self._draw_comparisons()
-        if self._display.snap:
-            self._draw_grid()
+        if on_paper:
+            self.notes += draw_numbers(painter, scatter, theme, state.scene.dataset.numbers)
+        self.notes += self._about_influence()
 
     def draw_labels(self, notes: list[str], *, left: bool) -> None:
         """Last of all, so that the lines' names keep off these notes in a bottom corner."""
@@ -212,13 +223,13 @@ class Layers:
         if fits.fan:
             self.notes.append(f"thin lines: fits to {len(fits.fan)} resamples of the points")
         lines = loss_lines(self._workspace) + pin_lines(scene, theme)
-        if fits.without:
-            count, remaining = fits.without
-            if remaining is None:
-                what = "this point" if count == 1 else f"these {counted(count, 'point')}"
-                self.notes.append(f"without {what} there is no line")
-            else:
-                lines.append(OtherLine("without", remaining, without_pen(theme)))
+        if left_out := fits.without:
+            self.notes += filter(None, [describe_left_out(left_out, scene.model)])
+            if left_out.classifier:
+                lines.append(OtherLine("without", left_out.classifier, without_pen(theme)))
+            if fits.left_out and left_out.flipped is not None:
+                pixels = self._scatter.pixels(left_out.flipped[:_MOST_IN_USE])
+                stamp(self._painter, flip_glyph(theme, self._scatter.size), pixels)
         elif "without" in self._display.comparisons and not fits.cause:
             hint = "point at a point to see the line without it"
             self.notes += [hint] * self._workspace.gives_hints
@@ -229,19 +240,19 @@ class Layers:
                     for level in (-1, 1):
                         self._draw_level(levels, margin_stroke, level, "", Placing.AT_EDGE)
 
-    def _draw_grid(self) -> None:
-        """The grid that points snap to."""
-        painter, area = self._painter, self._area
-        corner = area.pixels(area.snapped(np.array([area.left, area.top])))
-        spacing = area.grid / np.abs(area.per_pixel)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for axis in (0, 1):
-            places = np.arange(corner[axis], area.size[axis], spacing[axis])
-            starts, ends = np.zeros((len(places), 2)), np.tile(area.size, (len(places), 1))
-            starts[:, axis] = ends[:, axis] = places
-            draw_segments(painter, pen(translucent(self._theme.muted, 0.16)), starts, ends)
-        painter.restore()
+    def _about_influence(self) -> list[str]:
+        influence = self._workspace.influence
+        if not influence.is_on or self._state.is_concealed:
+            return []
+        if influence.obstacle:
+            return [influence.obstacle]
+        if not (drawn := influence.drawn) or not drawn.found.is_complete:
+            if (progress := influence.progress) is None:
+                return ["influence is only partly measured"]
+            return [f"measuring influence: {progress:.0%}"]
+        if self._scatter.is_dense:
+            return ["zoom in for markers that are sized by influence"]
+        return [f"a marker’s area grows with its influence, up to {number(drawn.largest)}"]
 
 
 def levels_of(

@@ -7,7 +7,13 @@ from PySide6.QtGui import QPen
 
 from marginviz.gui.plane.dual_marks import dual_entries
 from marginviz.gui.plane.layers import before_pen, levels_of, target_pen
-from marginviz.gui.plane.other_lines import OtherLine, loss_lines, pin_lines, without_pen
+from marginviz.gui.plane.other_lines import (
+    OtherLine,
+    flip_glyph,
+    loss_lines,
+    pin_lines,
+    without_pen,
+)
 from marginviz.gui.plane.point_marks import cross, ring, slack_pen
 from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.drawing import DASHED, pen
@@ -23,7 +29,7 @@ from marginviz.learn.schemes import ClassSplit
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.pin_names import pin_names
 
-_WITHOUT = "without the point"
+_WITHOUT, _FLIPS = "without the point", "would flip"
 _HATCHES = "falling hatch", "rising hatch"
 
 
@@ -86,6 +92,7 @@ class PlaneLegend:
             (solver and shows("boundary"), "previous", before_pen(theme)),
             (has_point, "point used", in_use_glyph(theme, -2)),
             ("without" in scene.display.comparisons, _WITHOUT, without_pen(theme)),
+            ("without" in scene.display.comparisons, _FLIPS, flip_glyph(theme, 2)),
             *dual_entries(self._workspace),
         ]
         hatched = scene.display.ambiguities and not scene.ambiguity_obstacle
@@ -109,6 +116,7 @@ class PlaneLegend:
 
         fit = state.shown.classifier if state.shown and state.shown.has_line else None
         in_view = Scatter.of(scene.dataset, projection, area).in_view
+        left_out = self._workspace.comparison_fits.without
         is_drawn = marks_drawn(state, in_view) | {
             "f = 0": crosses(fit, 0, is_fit=True),
             "threshold": crosses(fit, scene.threshold, is_fit=True),
@@ -116,7 +124,8 @@ class PlaneLegend:
             "optimum": crosses(state.target, 0),
             "previous": crosses(state.run.before if state.run else None, 0),
             "point used": state.point_in_use is not None,
-            _WITHOUT: self._workspace.comparison_fits.without is not None,
+            _WITHOUT: left_out is not None,
+            _FLIPS: bool(left_out and left_out.flipped is not None and len(left_out.flipped)),
         }
         classes, labels = self._class_entries(), scene.dataset.labels[in_view]
         counts = np.bincount(labels, minlength=len(scene.source.class_names)).tolist()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QPen
 
 from marginviz.gui.plots.drawing import DASHED, DOTTED, pen
+from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.classifier import Classifier
@@ -54,3 +55,8 @@ def loss_colour(theme: Theme, loss: str) -> str:
 
 def without_pen(theme: Theme) -> QPen:
     return pen(theme.alert, 2.2, DASHED)
+
+
+def flip_glyph(theme: Theme, size: float) -> Glyph:
+    """Round a point whose prediction changes without some others."""
+    return Glyph("diamond", size + 8, stroke=theme.alert, width=2.0)

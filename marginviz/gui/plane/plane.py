@@ -27,6 +27,7 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.probabilities import probability_obstacle
 from marginviz.scene.display import ViewRange
 from marginviz.scene.projection import BlendedProjection, Projection
+from marginviz.scene.row_influence import RowInfluence
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import Source
 
@@ -80,6 +81,7 @@ class Plane(Chart):
         for signal in (
             workspace.selection.hovered_changed,
             workspace.selection.selection_changed,
+            workspace.influence.changed,
             toolbox.changed,
         ):
             signal.connect(self.redraw)
@@ -239,11 +241,16 @@ class Plane(Chart):
 
     def _scatter_of(self, scene: Scene, area: PlotArea) -> Scatter:
         projection, dataset = self._workspace.projection.current, scene.dataset
-        key = scene.source, projection, area, scene.split
+        influence = self._workspace.influence.drawn
+        if scene.source is not self._workspace.state.scene.source:
+            influence = None
+        key = scene.source, projection, area, scene.split, influence
         if self._drawn is None or self._drawn[0] != key:
             scatter = Scatter.of(dataset, projection, area)
             if not (scene.is_binary and scene.is_planar) and not scatter.is_dense:
                 scatter = replace(scatter, opacity=_opacity(scene, projection))
+            if influence:
+                scatter = replace(scatter, weights=_areas(influence))
             self._drawn = key, scatter
         return self._drawn[1]
 
@@ -279,7 +286,8 @@ class Plane(Chart):
         if not (self._gesture and self._gesture.dragging):
             hovered = indices_of(self._workspace.selection.hovered, state.scene.dataset)
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
-                draw_tooltip(painter, area, self.theme, *describe_point(state, index), place)
+                described = describe_point(state, index, self._workspace.influence.current)
+                draw_tooltip(painter, area, self.theme, *described, place)
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene
@@ -315,6 +323,12 @@ class Plane(Chart):
         """An undo or a deletion in mid-drag may have taken the dragged points away."""
         if self._gesture and self._workspace.document.gesture is not self._gesture:
             self._end_gesture()
+
+
+def _areas(influence: RowInfluence) -> Floats:
+    """Relative to a plain marker's. One without influence stays large enough to be picked up."""
+    shares = np.nan_to_num(influence.values) / (influence.largest or 1.0)
+    return np.asarray(0.45 + 6 * shares)
 
 
 def _opacity(scene: Scene, projection: Projection) -> Floats | None:

@@ -138,6 +138,8 @@ def fitted_view(scene: Scene, projection: Projection, stretched: bool | None = N
     if not len(places):
         return _EMPTY._replace(stretched=bool(stretched))
     low, high, few = places.min(axis=0), places.max(axis=0), len(places) <= _HANDFUL
+    if "graph-paper" in scene.display.overlays and scene.is_planar:
+        low, high = np.minimum(low, 0), np.maximum(high, 0)
     centre, extent = (low + high) / 2, high - low
     if stretched is None:
         most = _MOST_UNEQUAL_IN_EXAMPLES if few or scene.table_source.recipe else _MOST_UNEQUAL

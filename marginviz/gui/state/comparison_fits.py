@@ -4,7 +4,6 @@ import math
 
 from PySide6.QtCore import QObject, Signal
 
-from marginviz.explain.comparison_table import LeftOut
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
@@ -12,6 +11,7 @@ from marginviz.gui.state.selection import Selection
 from marginviz.learn.classifier import Classifier
 from marginviz.scene import comparisons
 from marginviz.scene.fit_state import NoFitReason
+from marginviz.scene.row_influence import InfluenceRequest, LeftOut
 
 
 class ComparisonFits(QObject):
@@ -25,7 +25,7 @@ class ComparisonFits(QObject):
         self._source = live.state.scene.source
         self._losses: Job[dict[str, Classifier]] = Job("comparison of losses", self)
         self._fan: Job[list[Classifier]] = Job("bootstrap", self)
-        self._without: Job[Classifier | None] = Job("fit without some points", self)
+        self._without: Job[LeftOut] = Job("fit without some points", self)
         self._jobs = self._losses, self._fan, self._without
         for job in self._jobs:
             job.changed.connect(self.changed)
@@ -47,18 +47,16 @@ class ComparisonFits(QObject):
         return self._fan.latest or []
 
     @property
-    def without(self) -> tuple[int, Classifier | None] | None:
-        """How many points are left out, and the line without them if there is one."""
-        job = self._without
-        return (len(job.arguments[-1]), job.latest) if job.arguments and job.complete else None
+    def without(self) -> LeftOut | None:
+        """In a drag it can be a little behind."""
+        return self._without.latest
 
     @property
     def left_out(self) -> LeftOut | None:
-        """The line without some points, if it is for the rows on show."""
+        """The same, if it has a line and is for the rows on show."""
         job, source = self._without, self._live.state.scene.source
-        if job.arguments and job.arguments[0] is source and job.complete and job.latest:
-            return LeftOut(job.arguments[-1], job.latest)
-        return None
+        is_current = job.arguments and job.arguments[0].source is source and job.complete
+        return job.latest if is_current and job.latest and job.latest.classifier else None
 
     @property
     def cause(self) -> str:
@@ -91,6 +89,7 @@ class ComparisonFits(QObject):
         else:
             self._fan.clear()
         if left_out:
-            self._without.request(comparisons.without, source, model, left_out, patience=math.inf)
+            request = InfluenceRequest.of(state)
+            self._without.request(InfluenceRequest.leave_out, request, left_out, patience=math.inf)
         else:
             self._without.clear()

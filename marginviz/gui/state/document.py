@@ -40,6 +40,10 @@ class Document(QObject):
         self.history.scene = edits.with_display(self.scene, **changes)
         self.display_changed.emit()
 
+    def set_overlay(self, name: str, on: bool) -> None:
+        others = self.scene.display.overlays - {name}
+        self.set_display(overlays=others | {name} if on else others)
+
     def set_mouse_down(self, mouse_down: bool) -> None:
         was_down, self.mouse_down = self.mouse_down, mouse_down
         if was_down and not mouse_down:

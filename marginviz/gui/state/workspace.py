@@ -6,6 +6,7 @@ from marginviz.gui.jobs.job import Job
 from marginviz.gui.state.comparison_fits import ComparisonFits
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
+from marginviz.gui.state.live_influence import LiveInfluence
 from marginviz.gui.state.live_projection import LiveProjection
 from marginviz.gui.state.player import Player
 from marginviz.gui.state.selection import Selection
@@ -46,6 +47,7 @@ class Workspace(QObject):
         self.projection = LiveProjection(self.document, self.live, glides=still is None)
         self.player = Player(self.live)
         self.comparison_fits = ComparisonFits(self.document, self.live, self.selection)
+        self.influence = LiveInfluence(self.document, self.live)
         self._announced = self._settings
         self.document.changed.connect(self._announce)
         if still:
@@ -69,7 +71,8 @@ class Workspace(QObject):
 
     @property
     def settled(self) -> bool:
-        return self.live.settled and self.comparison_fits.settled and not self.projection.is_gliding
+        parts = self.live, self.comparison_fits, self.influence
+        return all(each.settled for each in parts) and not self.projection.is_gliding
 
     @property
     def shows_its_data(self) -> bool:

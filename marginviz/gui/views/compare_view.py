@@ -12,7 +12,6 @@ from marginviz.explain.comparison_table import (
     TEST_ERRORS,
     ComparedFit,
     ComparisonTable,
-    LeftOut,
     comparison_table,
 )
 from marginviz.gui.jobs.job import Job
@@ -32,6 +31,7 @@ from marginviz.scene.comparisons import (
     without_pin,
 )
 from marginviz.scene.pin_names import LONGEST_NAME, given_name, letter_of, renamed
+from marginviz.scene.row_influence import LeftOut
 from marginviz.scene.scene import Pin
 
 PIN_EXPLANATION = "Keep this line on the plane, to compare with later ones."

@@ -50,7 +50,7 @@ class DualView(View):
             W_SUM: QCheckBox("Arrows on the plane"),
         }
         for name, switch in self.switches.items():
-            switch.clicked.connect(partial(self._switch, name))
+            switch.clicked.connect(partial(workspace.document.set_overlay, name))
         self._cells = [[ShrinkToFitLabel() for _ in range(4)] for _ in Case]
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
@@ -167,10 +167,6 @@ class DualView(View):
         self.chart.set_caption("; ".join(notes))
         sides = self.workspace.theme.for_split(scene.split)
         self.chart.show_chain(sides, arrows.corners[:, axes], fit.problem.y[arrows.rows], count)
-
-    def _switch(self, name: str, on: bool) -> None:
-        overlays = self.workspace.scene.display.overlays
-        self.workspace.document.set_display(overlays=overlays | {name} if on else overlays - {name})
 
     def _show_arrows(self, count: int) -> None:
         self.workspace.show_arrows(None if count == self.step.maximum() else count)

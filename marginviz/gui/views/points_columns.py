@@ -1,19 +1,24 @@
 """The columns of the Points table: a row's class, its figures in the fit, and its features."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from marginviz.data.readers.exported import defused
+from marginviz.explain.influence import FLIPS, INFLUENCE
 from marginviz.gui.plots.scatter import SIGNS
+from marginviz.gui.state.live_influence import LiveInfluence
 from marginviz.gui.widgets.labels import NOTHING
 from marginviz.learn.prose import isolated, number
 from marginviz.scene.fit_state import FitState
 
+INFLUENCE_TITLE = "influence"
 _DIGITS, _MOST_DIGITS = 3, 12
-_ROW = "The point's number: its row in the table, from 1."
+_ROW = "The point's row in the table as it was opened, from 1."
 _TYPE = "Double-click to type another value."
 _PREDICTED = "The class that the whole fit gives it."
 _WEIGHT = "The weight of its loss: its own times its class’s. A held-out point has only its own."
@@ -41,9 +46,20 @@ class Column:
     feature: int | None = None
     is_class: bool = False
     largest_first: bool = False
+    #: If they are not to be written as numbers: the text of each, by its place.
+    written: Callable[[int], str] | None = None
+
+    def cell(self, point: int) -> str:
+        """For a spreadsheet: every digit of a number, and text that cannot be a formula."""
+        if self.words or self.written:
+            return defused(self.text(point).replace(SIGNS[0], "-1"))
+        value = float(self.values[point])
+        return "" if np.isnan(value) else repr(value).removesuffix(".0")
 
     def text(self, point: int) -> str:
         value = self.values[point]
+        if self.written:
+            return self.written(point)
         if self.words:
             return self.words[int(value)]
         return str(value) if self.values.dtype.kind == "i" else number(float(value), self._digits)
@@ -58,7 +74,7 @@ class Column:
         return min(_DIGITS + shared, _MOST_DIGITS)
 
 
-def columns_of(state: FitState) -> list[Column]:
+def columns_of(state: FitState, influence: LiveInfluence) -> list[Column]:
     """The features come last, unless there is room for everything."""
     scene, dataset = state.scene, state.scene.dataset
     names = [isolated(name) for name in dataset.feature_names]
@@ -73,17 +89,35 @@ def columns_of(state: FitState) -> list[Column]:
         )
         for k, (title, name) in enumerate(zip(titles, names, strict=True))
     ]
-    row, others = (
-        Column("#", _ROW, dataset.rows + 1, "000"),
-        [*_classes(state), *_weight(state), *_figures(state)],
-    )
+    first = [Column("#", _ROW, dataset.numbers, "000"), *_influence(state, influence), *_id(state)]
+    others = [*_classes(state), *_weight(state), *_figures(state)]
     is_small = scene.is_planar and scene.is_binary
-    return [row, *features, *others] if is_small else [row, *others, *features]
+    return [*first, *features, *others] if is_small else [*first, *others, *features]
 
 
 def about_the_whole(state: FitState) -> str:
     """What the figures are, where no one problem of several classes is chosen."""
     return _OF_JOINT if state.scene.model.scheme_type.is_joint else _OF_SEPARATE
+
+
+def _id(state: FitState) -> list[Column]:
+    column, rows = state.scene.table_source.id_column, state.scene.dataset.rows
+    if column is None:
+        return []
+    name = isolated(column.name) or "ID"
+    identifiers = Column(name, "It has no part in the fit.", column.values[rows], f"▴{name}")
+    return [replace(identifiers, written=lambda point: isolated(column.cell(rows[point])))]
+
+
+def _influence(state: FitState, influence: LiveInfluence) -> list[Column]:
+    if not influence.is_on:
+        return []
+    found, unknown = influence.current, np.full(len(state.scene.dataset), np.nan)
+    values, flips = (found.values, found.flips) if found else (unknown, unknown)
+    return [
+        Column(INFLUENCE_TITLE, INFLUENCE, values, f"▾{INFLUENCE_TITLE}", largest_first=True),
+        Column("flips", FLIPS, flips, "▾flips", largest_first=True),
+    ]
 
 
 def _classes(state: FitState) -> list[Column]:

@@ -1,13 +1,16 @@
 """The points and their numbers, as a table that Qt can show, sort and edit."""
 
+import csv
+import io
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from marginviz.data.readers.exported import defused
 from marginviz.gui.state.selection import NO_ROWS, indices_of
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.points_columns import Column, columns_of
+from marginviz.gui.views.points_columns import INFLUENCE_TITLE, Column, columns_of
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.number_field import parse_coordinate
 from marginviz.learn.arrays import Indices
@@ -32,14 +35,12 @@ class PointsModel(QAbstractTableModel):
         self._workspace, self._state = workspace, workspace.state
         self.columns: list[Column] = []
         self._order = NO_ROWS
-        self._sorting = 0, Qt.SortOrder.AscendingOrder
+        self.sorting = 0, Qt.SortOrder.AscendingOrder
 
     def reload(self) -> None:
         self._state = state = self._workspace.state
-        columns = columns_of(state)
-        if self._sorting[0] >= len(columns):
-            self._sorting = 0, Qt.SortOrder.AscendingOrder
-        column, direction = self._sorting
+        columns = columns_of(state, self._workspace.influence)
+        self.sorting = column, direction = self._sorting_among([each.title for each in columns])
         descending = direction == Qt.SortOrder.DescendingOrder
         keys = columns[column].values * (-1.0 if descending else 1.0)
         # Keeping equal values in row order takes several times longer, unless they are in order.
@@ -58,6 +59,24 @@ class PointsModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, first), self.index(len(order) - 1, places[-1]))
         if not same_order:
             self.reordered.emit()
+
+    def _sorting_among(self, titles: list[str]) -> tuple[int, Qt.SortOrder]:
+        """It stays with its column as others come and go. Influence is asked for to sort by."""
+        (place, direction), before = self.sorting, [each.title for each in self.columns]
+        if titles == before or (not before and 0 < place < len(titles)):
+            return self.sorting
+        if INFLUENCE_TITLE in titles and INFLUENCE_TITLE not in before:
+            return titles.index(INFLUENCE_TITLE), Qt.SortOrder.DescendingOrder
+        if place < len(before) and before[place] in titles:
+            return titles.index(before[place]), direction
+        return 0, Qt.SortOrder.AscendingOrder
+
+    def as_cells(self, lines: Indices) -> str:
+        """With their headings and all their digits, for a spreadsheet."""
+        rows = [[defused(each.title) for each in self.columns]]
+        rows += [[each.cell(point) for each in self.columns] for point in self._order[lines]]
+        csv.writer(text := io.StringIO(), csv.excel_tab, lineterminator="\n").writerows(rows)
+        return text.getvalue()
 
     def table_rows(self, lines: Indices) -> Indices:
         """The scene's rows for these lines. None of them while the table lags behind an edit."""
@@ -102,7 +121,7 @@ class PointsModel(QAbstractTableModel):
             # Most points have no loss, slack or α, and it is the others that are looked for.
             return _DESCENDING if self.columns[section].largest_first else None
         name, explanation = self.columns[section].title, self.columns[section].explanation
-        column, direction = self._sorting
+        column, direction = self.sorting
         arrow = "▾" if direction == Qt.SortOrder.DescendingOrder else "▴"
         title = arrow + name if section == column else name
         return {int(_Role.DisplayRole): title, int(_Role.ToolTipRole): tip(explanation)}.get(role)
@@ -118,7 +137,7 @@ class PointsModel(QAbstractTableModel):
             name = isolated(source.class_name(source.dataset.rows[point]))
             return tip(name + ", held out" * bool(source.dataset.held_out[point]))
         if role == _Role.ToolTipRole:
-            return tip(column.text(point) if column.words else number(value, 15))
+            return tip(column.text(point) if column.words or column.written else number(value, 15))
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -143,7 +162,7 @@ class PointsModel(QAbstractTableModel):
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = column, order
+        self.sorting = column, order
         self.reload()
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
 

@@ -1,10 +1,22 @@
 """The table of points, and the sum that builds w from them."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt
-from PySide6.QtGui import QBrush, QResizeEvent
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QBrush, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -12,26 +24,43 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.explain.arithmetic import sum_for_w
+from marginviz.gui.plane.graph_paper import GRAPH_PAPER, set_graph_paper
 from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.influence_bar import INFLUENCE_SWITCH, InfluenceBar
+from marginviz.gui.views.point_entry import PointEntry
 from marginviz.gui.views.points_columns import about_the_whole
 from marginviz.gui.views.points_model import Index, PointsModel
 from marginviz.gui.views.view import View, problem_name
-from marginviz.gui.widgets.labels import label
-from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.labels import describe, label
+from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.theme import line_height, resized, styled, translucent
+from marginviz.learn.prose import counted
 from marginviz.scene import edits
 
 #: Qt is slow on a selection in more pieces than this. The model's tint then shows it alone.
 _MOST_RUNS = 1000
 #: A column is no wider than this for the sake of a name, which is then cut short.
 _LONGEST_NAME = "mean concave points"
+_MOST_COPIED = 200_000
 _PADDING, _ICON = 9, 18
 _Feature = QStyleOptionViewItem.ViewItemFeature
 _TEXT = _Feature.HasDisplay
 _TEXT_AND_ICON = _TEXT | _Feature.HasDecoration
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Table(QTableView):
+    """Qt's own copies only the current cell."""
+
+    copy_requested = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_requested.emit()
+        else:
+            super().keyPressEvent(event)
 
 
 class PointsView(View):
@@ -41,7 +70,7 @@ class PointsView(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.model = PointsModel(workspace)
-        self.table = table = QTableView(wordWrap=False)
+        self.table = table = _Table(wordWrap=False)
         table.setAccessibleName("Points")
         table.setMouseTracking(True)
         table.setModel(self.model)
@@ -67,9 +96,10 @@ class PointsView(View):
         # The columns are too narrow for Qt's arrow, so the model puts one in the heading.
         header.setSortIndicatorShown(False)
         self.sum = label("", wrap=True)
-        self.sum.setContentsMargins(8, 2, 8, 4)
         self.sum.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(column(table, self.sum))
+        self.entry, self.influence_bar = PointEntry(workspace), InfluenceBar(workspace)
+        self.influence, self.graph_paper = QCheckBox("Influence"), QCheckBox("Graph paper")
+        self._lay_out()
         self._widths: list[int] = []
         styled(self, self._lay_out_columns)
         self._mirroring = False
@@ -81,23 +111,67 @@ class PointsView(View):
         table.selectionModel().selectionChanged.connect(self._select)
         self.model.refused.connect(self.sum.setText)
         self.model.reordered.connect(self._mirror_selection)
+        self.entry.refused.connect(self.sum.setText)
+        table.copy_requested.connect(self._copy)
+        workspace.influence.changed.connect(self.invalidate)
+        workspace.document.display_changed.connect(self._follow_switches)
         workspace.selection.selection_changed.connect(self._follow_selection)
         workspace.selection.hovered_changed.connect(table.viewport().update)
 
+    @property
+    def footnote(self) -> str:
+        return self.influence_bar.summary.text() * self.workspace.influence.is_on
+
     def refresh(self) -> None:
         self.model.reload()
+        with QSignalBlocker(header := self.table.horizontalHeader()):
+            header.setSortIndicator(*self.model.sorting)
+        self.entry.refresh()
+        self.influence_bar.refresh()
+        self._show_switches()
         self._mirror_selection()
         self._widen_columns()
         self.table.viewport().update()
         state = self.workspace.state
         text = sum_for_w(state.part) if state.part else about_the_whole(state) * bool(state.shown)
-        self.sum.setText(": ".join(filter(None, (problem_name(state.scene), text))))
+        text = ": ".join(filter(None, (problem_name(state.scene), text)))
+        self.sum.setText("" if self.workspace.influence.is_on else text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._widen_columns()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.workspace.selection.hover(None)
+
+    def _lay_out(self) -> None:
+        workspace = self.workspace
+        describe(self.influence, "Influence", f"{INFLUENCE_SWITCH} Key: I")
+        describe(self.graph_paper, "Graph paper", f"{GRAPH_PAPER} Key: Shift+G")
+        self.influence.clicked.connect(partial(workspace.document.set_overlay, "influence"))
+        self.graph_paper.clicked.connect(partial(set_graph_paper, workspace))
+        self._switches = boxed(switches := row(self.influence, self.graph_paper, None, spacing=12))
+        switches.setContentsMargins(8, 2, 8, 0)
+        below = column(self.entry, self.influence_bar, self.sum, spacing=3)
+        below.setContentsMargins(8, 0, 8, 4)
+        self.setLayout(column(self._switches, self.table, below, spacing=3))
+
+    def _show_switches(self) -> None:
+        self._switches.setVisible(self.workspace.theme.zoom == 1)
+        self.influence.setChecked(self.workspace.influence.is_on)
+        self.graph_paper.setChecked("graph-paper" in self.workspace.scene.display.overlays)
+
+    def _follow_switches(self) -> None:
+        self._show_switches()
+        if self.workspace.influence.is_on == self.influence_bar.isHidden():
+            self.invalidate()
+
+    def _copy(self) -> None:
+        lines = self.model.lines_of(self.workspace.selection.selected)
+        if len(lines) * len(self.model.columns) > _MOST_COPIED:
+            self.sum.setText("That is too many cells to copy. Export the results as CSV instead.")
+        elif len(lines):
+            QApplication.clipboard().setText(self.model.as_cells(lines))
+            self.sum.setText(f"Copied {counted(len(lines), 'row')}, with the headings.")
 
     def _lay_out_columns(self) -> None:
         """A presentation leaves two coordinates to the plane."""

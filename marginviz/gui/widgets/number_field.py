@@ -12,6 +12,9 @@ from marginviz.gui.widgets.labels import describe, tip
 from marginviz.learn.arrays import LARGEST_VALUE
 from marginviz.learn.errors import InputError
 
+#: Of a line that is typed or set by hand.
+LARGEST_WEIGHT = 1e30
+
 
 def parse_number(text: str) -> float:
     """A number as people type it: also with a decimal comma or a real minus, or as 1/3 or ∞."""
@@ -38,6 +41,12 @@ def parse_coordinate(text: str) -> float:
     value = parse_number(text)
     if abs(value) > LARGEST_VALUE:
         raise InputError(f"A coordinate can be at most {LARGEST_VALUE:g} in size.")
+    return value
+
+
+def checked_weight(value: float) -> float:
+    if not abs(value) <= LARGEST_WEIGHT:
+        raise InputError(f"A weight can be at most {LARGEST_WEIGHT:g} in size.")
     return value
 
 

@@ -132,7 +132,7 @@ def _influence(state: FitState, progress: Progress) -> Influence:
         if found.needed * _work(state) > MOST_FOR_INFLUENCE:
             raise InputError(
                 f"Influence is left out, because it needs {found.needed:,} refits, which would "
-                "take too long. The window measures it, with progress."
+                "take too long. The window’s Points view measures it, with progress."
             )
         progress(found.done / max(found.needed, 1))
     return found

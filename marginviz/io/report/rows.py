@@ -1,18 +1,15 @@
 """The data: where it comes from, how it was edited, and which of its rows matter most."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
-
-import numpy as np
 
 from marginviz.data.text.terms import FEATURES
 from marginviz.explain.changes import describe_change, summarise_changes
+from marginviz.explain.influence import summarise_influence
 from marginviz.io.report.markup import Html, bar, joined, note, paragraph, section, table, tag
 from marginviz.io.report.results import row_noun
 from marginviz.learn.influence import Influence
 from marginviz.learn.prose import counted, isolated, number, quoted
 from marginviz.scene.fit_state import FitState
-from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 
 _MOST_NAMED, _MOST_CHANGES, _MOST_INFLUENTIAL = 30, 50, 10
@@ -36,7 +33,7 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
     features = () if scene.is_text or len(features) > _MOST_VALUES else features
     rows = [
         [
-            _row_name(scene, int(k)),
+            scene.source.training_row_name(int(k)),
             isolated(training.class_names[training.labels[k]]),
             *(number(training.X[k, j], 4) for j in range(len(features))),
             f"{influence.flips[k]:,}",
@@ -46,7 +43,6 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
         for k in strongest
     ]
     headings = [noun.capitalize(), "Class", *map(isolated, features), "Flips", "Influence", ""]
-    idle = int(np.count_nonzero(influence.values == 0))
     return section(
         title,
         paragraph(
@@ -56,29 +52,13 @@ def influence_section(state: FitState, influence: Influence | str) -> Html:
             * bool(state.fit and state.fit.optimum),
         ),
         table(headings, rows) if rows else "",
-        note(
-            f"{idle:,} of the {len(training):,} training {noun}s can each go and change nothing."
-            * bool(idle),
-            f"The leave-one-out error is {influence.error_rate:.1%}",
-            f"({influence.errors:,} wrong).",
-            f"{counted(influence.uncertified, 'refit')} could not be proved optimal."
-            * bool(influence.uncertified),
-        ),
+        note(summarise_influence(influence, f"training {noun}")),
     )
 
 
 def listed(names: Sequence[str], most: int = _MOST_NAMED) -> str:
     others = f" and {len(names) - most:,} more" * (len(names) > most)
     return ", ".join(map(isolated, names[:most])) + others
-
-
-def _row_name(scene: Scene, place: int) -> str:
-    """Of the training row at this place."""
-    if not scene.is_text:
-        return scene.table_source.row_name(int(scene.training.rows[place]))
-    row = int(np.flatnonzero(~scene.corpus_source.held_out)[place])
-    text = textwrap.shorten(scene.corpus_source.corpus.texts[row][:400], 90, placeholder=" …")
-    return f"text {row + 1:,}: {quoted(text)}"
 
 
 def _facts(state: FitState) -> Iterator[tuple[str, str]]:

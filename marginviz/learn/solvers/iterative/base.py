@@ -90,7 +90,10 @@ class IterativeSolver(Solver):
         self.most_steps = DEFAULT_STEPS if steps is None else steps
 
     def solve(self, warm: Floats | None = None) -> Solution:
-        last, ending = self.run(self.origin(), self.most_steps)
+        return self.solve_from(self.origin())
+
+    def solve_from(self, start: Iterate) -> Solution:
+        last, ending = self.run(start, self.most_steps)
         return self.solution_at(last, ending or self.out_of_steps())
 
     @abstractmethod
