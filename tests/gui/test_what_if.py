@@ -77,12 +77,12 @@ def test_all_the_losses_follow_a_drag(open_window):
 def test_without_this_point_is_only_a_preview(user):
     user.keys("W")
     user.hover((1, 0))
-    count, line = comparison_fits(user).without
-    w1, _, b = line.theta
-    assert (count, -b / w1) == (1, pytest.approx(0.75))
+    left_out = comparison_fits(user).without
+    w1, _, b = left_out.classifier.theta
+    assert (len(left_out.rows), -b / w1) == (1, pytest.approx(0.75))
     assert user.sees(user.workspace.theme.alert, (0.75, 2.5), reach=6)
     user.hover((-1, 0))
-    assert comparison_fits(user).without == (1, None)
+    assert comparison_fits(user).without.classifier is None
     assert user.undo_steps == []
 
 
