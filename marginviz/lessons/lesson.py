@@ -5,9 +5,15 @@ from dataclasses import dataclass, replace
 
 from marginviz.lessons.task import Task
 from marginviz.scene.concealment import Concealment
+from marginviz.scene.display import CONTROLS
 from marginviz.scene.scene import Scene
 
 _WITHIN_A_FORMULA = re.compile(r" (?=[=≥≤<>+−] )|(?<= [=≥≤<>+−]) |(?<=\d,) (?=−?[\d.]+\))")
+_CONTROL_OF = {
+    **dict.fromkeys(("C", "lambda", "nu"), "strength"),
+    **dict.fromkeys(("degree", "gamma"), "kernel"),
+    **dict.fromkeys(("classes", "features"), "columns"),
+}
 
 
 def flowed(text: str) -> str:
@@ -35,7 +41,17 @@ class LessonStep:
     playing: bool = False
     conceal: Concealment = Concealment.NOTHING
     #: What a presentation shows beside the plane, by the names in `CONTROLS`.
-    controls: tuple[str, ...] = ()
+    #: None stands for those that the task names.
+    controls: tuple[str, ...] | None = None
+    #: The view's, by its name in `CHARTS`.
+    chart: str | None = None
+
+    @property
+    def staged_controls(self) -> tuple[str, ...]:
+        if self.controls is not None or self.task is None:
+            return self.controls or ()
+        names = {_CONTROL_OF.get(each.name, each.name) for each in self.task.conditions}
+        return tuple(name for name in CONTROLS if name in names)
 
     @property
     def conditions(self) -> list[str]:

@@ -41,7 +41,7 @@ def _keys(step: LessonStep, scenes: EmbeddedScenes) -> dict[str, object]:
     return {
         **{key: getattr(step, key) for key in ("title", "text", "prompt", "answer")},
         "task": step.conditions,
-        **{key: getattr(step, key) for key in ("view", "loss_alone", "playing")},
+        **{key: getattr(step, key) for key in ("view", "chart", "loss_alone", "playing")},
         "conceal": step.conceal is not Concealment.NOTHING and step.conceal.value,
         "controls": step.controls,
         "embedded": scenes.add(step.subject),
@@ -49,9 +49,9 @@ def _keys(step: LessonStep, scenes: EmbeddedScenes) -> dict[str, object]:
 
 
 def _assignments(keys: dict[str, object]) -> Iterator[str]:
-    """JSON spells these values as TOML does. Only `text` must be there even if it is empty."""
+    """JSON spells these values as TOML does. An empty `text` or `controls` must be there too."""
     for key, value in keys.items():
-        if value or key == "text":
+        if value or (key in ("text", "controls") and value is not None):
             plain = printable(value) if isinstance(value, str) else value
             spelt = json.dumps(plain, ensure_ascii=False)
             if LONG_KEY.search(spelt):  # The reader would take it for a key of many parts.

@@ -13,7 +13,7 @@ from marginviz.scene.concealment import Concealment
 from marginviz.scene.scene import MOST_PINS
 
 FORMAT = "marginviz-lesson"
-#: Version 2 added `embedded`, `conceal` and `controls`.
+#: Version 2 added `embedded`, `conceal`, `controls` and `chart`.
 VERSION = 2
 MOST_STEPS = 100
 #: Every step is built when its lesson opens. More points than this belong in a scene file.
@@ -111,6 +111,7 @@ class StoredStep(Stored, kw_only=True):
     answer: Prose = ""
     task: Annotated[list[Name], Meta(min_length=1, max_length=20)] | Name | None = None
     view: str | None = None
+    chart: str | None = None
     data: str | StoredData | None = None
     points: StoredPoints | None = None
     scene: str | None = None

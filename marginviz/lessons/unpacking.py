@@ -11,22 +11,10 @@ from marginviz.lessons.embedding import EmbeddedScenes
 from marginviz.lessons.lesson import Lesson, LessonStep, flowed
 from marginviz.lessons.step_scene import scene_of
 from marginviz.lessons.task import Task
-from marginviz.scene.display import CONTROLS, VIEWS
+from marginviz.scene.display import CHARTS, CONTROLS, TEXT_VIEWS, VIEWS
 
-#: The Text page's views, by every name that a lesson may give them.
-_TEXT_VIEWS = {
-    "Path": "Path",
-    "Mistakes": "Mistakes",
-    "Descent": "Descent",
-    "Decisions": "Decisions",
-    "Choosing C": "Path",
-    "Steps": "Descent",
-}
-_CONTROL_OF = {
-    **dict.fromkeys(("C", "lambda", "nu"), "strength"),
-    **dict.fromkeys(("degree", "gamma"), "kernel"),
-    "classes": "columns",
-}
+#: Other names that a lesson may give to views of the Text page.
+_TEXT_VIEWS = {"Choosing C": "Path", "Steps": "Descent"}
 
 
 def unpack(contents: dict[str, object], name: str, folder: Path) -> Lesson:
@@ -68,7 +56,7 @@ def _step(stored: schema.StoredStep, folder: Path, scenes: EmbeddedScenes) -> Le
         embedded = scenes.scene(stored.embedded) if stored.embedded else None
     scene, view = scene_of(stored, folder, embedded), stored.view
     if view is not None:
-        check_names("view", [view], _TEXT_VIEWS if scene.is_text else VIEWS)
+        check_names("view", [view], [*TEXT_VIEWS, *_TEXT_VIEWS] if scene.is_text else VIEWS)
         view = _TEXT_VIEWS.get(view, view)
     task: Task | None = None
     if stored.task is not None:
@@ -78,13 +66,10 @@ def _step(stored: schema.StoredStep, folder: Path, scenes: EmbeddedScenes) -> Le
     title, text, prompt, answer = map(
         flowed, (stored.title, stored.text, stored.prompt, stored.answer)
     )
-    controls = _controls_for(task) if stored.controls is None else stored.controls
-    check_names("controls", controls, CONTROLS)
-    staging = stored.loss_alone, stored.playing, stored.conceal, controls
+    check_names("controls", stored.controls or (), CONTROLS)
+    if stored.chart is not None:
+        if view not in CHARTS:
+            raise DamagedSceneError(f"At chart: It needs the view {' or '.join(CHARTS)}.")
+        check_names("chart", [stored.chart], CHARTS[view])
+    staging = stored.loss_alone, stored.playing, stored.conceal, stored.controls, stored.chart
     return LessonStep(title, text, prompt, answer, scene, task, view, *staging)
-
-
-def _controls_for(task: Task | None) -> tuple[str, ...]:
-    """Those for the settings that the task names."""
-    names = {_CONTROL_OF.get(each.name, each.name) for each in task.conditions} if task else set()
-    return tuple(name for name in CONTROLS if name in names)

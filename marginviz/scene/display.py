@@ -37,13 +37,19 @@ OVERLAYS = {
 #: start, and the others when the scene calls for them or the user asks.
 FIRST_VIEWS = ("Loss", "Descent", "Landscape", "Path", "Points", "Compare")
 VIEWS = (*FIRST_VIEWS, "Weights", "Decisions", "Dual", "Lift", "Changes", "Search")
+TEXT_VIEWS = ("Path", "Mistakes", "Descent", "Decisions")
+#: Where a view has no room for all its charts, a lesson can name the one to show.
+CHARTS = {
+    "Descent": ("objective", "errors", "weights"),
+    "Path": ("errors", "weights", "margin", "support_vectors", "table"),
+}
 
 #: What a presentation can show beside the plane, from the top down.
 CONTROLS = {
     "formula": "Formula",
     "figures": "Margin and errors",
     "data": "Data set",
-    "columns": "Columns and classes",
+    "columns": "Features and classes",
     "multiclass": "Several classes",
     "loss": "Loss",
     "regulariser": "Regulariser",

@@ -17,7 +17,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.objective.losses import LOGISTIC
 from marginviz.learn.prose import subscript
 from marginviz.learn.schemes import BINARY, ClassSplit
-from marginviz.scene.display import VIEWS, Display
+from marginviz.scene.display import TEXT_VIEWS, VIEWS, Display
 from marginviz.scene.source import Source, TableSource, built_in_source
 
 if TYPE_CHECKING:
@@ -121,7 +121,9 @@ class Scene:
 
     @property
     def views(self) -> tuple[str, ...]:
-        """The linked views that suit its table. Two weights need no chart of their own."""
+        """The linked views that suit its data. Two weights need no chart of their own."""
+        if self.is_text:
+            return TEXT_VIEWS
         return tuple(title for title in VIEWS if title != "Weights" or not self.is_planar)
 
     @property
@@ -129,6 +131,7 @@ class Scene:
         """Beyond the first ones."""
         called = {"Weights": not self.is_planar, "Decisions": self.calls_for_decisions}
         called["Lift"] = self.is_planar and not self.model.is_linear
+        called["Dual"] = self.model.solver_type.solves_dual
         return {title for title, is_called in called.items() if is_called}
 
     @property

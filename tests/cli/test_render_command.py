@@ -13,7 +13,9 @@ from marginviz.io.export_options import SUBJECTS
 
 pytestmark = pytest.mark.usefixtures("qapp")
 BLUE, ORANGE = (0, 114, 178), (213, 94, 0)
-CHARTS = [name for name in SUBJECTS if name not in ("points", "compare", "weights")]
+#: The views that need a model of their own to have anything to draw.
+OWN_MODELS = {"dual": ["--loss", "hinge", "--solver", "smo"], "lift": ["--kernel", "poly"]}
+CHARTS = ["plane", "loss", "descent", "landscape", "path", "decisions", "dual"]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -49,15 +51,20 @@ def test_a_png_is_the_same_picture_at_any_size(render):
 def test_a_table_is_drawn_with_the_rows_that_fit(render):
     texts = svg_texts(render("a.svg", "--view", "points"))
     assert texts[8:13] == ["1", "3.5", "0.2", "−1", "1.69"]
-    assert texts[-1] == f"and {100 - (len(texts) // 8 - 1)} more rows"
+    assert texts[-2] == f"and {100 - (len(texts) // 8 - 1)} more rows"
     compared = svg_texts(render("a.svg", "--view", "compare"))
-    assert compared == ["fit", "margin", "errors", "now: hinge, C = 2", "0.446", "0"]
+    assert compared[:5] == ["fit", "n", "margin", "support vectors", "training errors"]
+    assert compared[8:13] == ["now: hinge, C = 2", "100", "0.446", "9", "0"]
 
 
 @pytest.mark.parametrize(
     "view",
     [
-        *(["--view", view] for view in SUBJECTS if view not in ("compare", "weights")),
+        *(
+            ["--view", k, *OWN_MODELS.get(k, [])]
+            for k in SUBJECTS
+            if k not in ("changes", "weights")
+        ),
         ["--kernel", "rbf"],
     ],
 )
@@ -198,7 +205,8 @@ def points_in(text):
 
 @pytest.mark.parametrize("view", CHARTS)
 def test_no_axis_line_or_caption_of_an_svg_is_clipped_away(render, view):
-    drawing = ElementTree.parse(render("a.svg", "--solver", "gd", "--steps", "9", "--view", view))
+    options = "--solver", "gd", "--steps", "9", "--view", view, *OWN_MODELS.get(view, [])
+    drawing = ElementTree.parse(render("a.svg", *options))
     clips = {
         f"url(#{c.get('id')})": points_in(c[0].get("d")) for c in drawing.iter(f"{SVG}clipPath")
     }

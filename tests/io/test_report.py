@@ -133,6 +133,7 @@ def test_what_is_too_large_is_left_out_with_its_reason(monkeypatch):
 
 def texts():
     words = [f"a {('dull', 'fine')[k % 2]} film" for k in range(10)]
+    words[0] = "a tedious film"
     return Scene(CorpusSource(Corpus.of("films", words, ["bad", "good"] * 5)))
 
 
@@ -148,7 +149,7 @@ def texts():
         (lambda: replace(two_clouds(), hand=Line(1, 0, -5), threshold=0.5), "Above 0.5 it"),
         (lambda: scene_of_labels(np.zeros((2, 2)), [0, 1], hard=True), "There is no fit"),
         (lambda: edits.delete_points(two_clouds(), np.arange(60)), "first 50 of 60"),
-        (texts, "text 1: “a dull film”"),
+        (texts, "text 1: “a tedious film”"),
     ],
 )
 def test_every_kind_of_scene_has_a_report(make, said):

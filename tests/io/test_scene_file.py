@@ -62,7 +62,7 @@ def random_scene(rng):
         loss=pick(LOSSES),
         form=pick(["C", "lambda"]),
         strength=pick([0, 2, rng.random(), np.float64(1e30), np.float32(0.5)]),
-        solver=pick(SOLVERS),
+        solver=pick(name for name, kind in SOLVERS.items() if not kind.solves_dual),
         learning_rate=maybe(rng.random()),
         steps=maybe(rng.integers(1000)),
         seed=rng.integers(2**62),
@@ -105,7 +105,9 @@ def test_the_version_1_file_means_what_it_always_did():
     scene = load_scene(VERSION_1)
     source = scene.source
     assert scene.model == ModelSpec(
-        "logistic", "l1", "lambda", 0.25, False, "penalised", "standard", "sgd", 0.01, 30, 7
+        *("logistic", "l1", "lambda", 0.25, False, "penalised", "standard", "sgd", 0.01),
+        steps=30,
+        seed=7,
     )
     assert (scene.hand, scene.start) == (Line(1.5, -0.5, 0.1), Line(0, 1, -2))
     view = ViewRange(-1, 8, 0.5, 6.5, stretched=True)
@@ -145,7 +147,7 @@ def test_absent_keys_take_their_documented_defaults():
         }
     )
     assert scene.model == ModelSpec(
-        "hinge", "l2", "C", 1, False, "free", "none", "exact", None, None, 0
+        *("hinge", "l2", "C", 1, False, "free", "none", "exact", None), steps=None, seed=0
     )
     assert scene.display == Display(frozenset(), False, False, None)
     assert (scene.hand, scene.start, scene.source.recipe) == (None, None, None)

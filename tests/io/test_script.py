@@ -179,13 +179,13 @@ def test_every_descent_is_reproduced_at_the_step_on_show(loss, regulariser, bias
     assert_steps_agree(scene, 150 if solver == "sgd" else 20)
 
 
-@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.takes_steps])
+@pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 def test_a_descent_keeps_its_start_scaling_and_form(solver):
     scene = scene_of(solver=solver, scale="standard", form="lambda", strength=0.3)
     assert "taken up" not in assert_steps_agree(replace(scene, start=Line(1, -2, 0.5)), 200)
 
 
-@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.takes_steps])
+@pytest.mark.parametrize("solver", ["gd", "sgd", "perceptron"])
 @pytest.mark.parametrize("loss", ["zero-one", "hinge"])
 def test_a_descent_that_has_not_moved_is_its_start(solver, loss):
     scene = replace(scene_of(solver=solver, loss=loss), start=Line(1, -2, 0.5))

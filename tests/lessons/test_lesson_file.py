@@ -25,6 +25,7 @@ FIXTURE = Path(__file__).parents[1] / "compatibility/8e263d2/saved/version-1.tom
 SOURCE = FIXTURE.read_text(encoding="utf-8")
 WHOLE_TABLES = FIXTURE.parents[2] / "whole-tables.toml"
 DECISIONS = WHOLE_TABLES.with_name("decisions.toml")
+STAGED = WHOLE_TABLES.with_name("staged.toml")
 GUIDE = (Path(__file__).parents[2] / "docs/lesson-format.md").read_text(encoding="utf-8")
 KEYS = {
     field.encode_name
@@ -65,7 +66,9 @@ def test_version_1_keeps_its_meaning():
     )
     scene = full.scene()
     assert scene.model == ModelSpec(
-        "logistic", "l1", "lambda", 0.5, False, "penalised", "standard", "sgd", 0.01, 50, 7
+        *("logistic", "l1", "lambda", 0.5, False, "penalised", "standard", "sgd", 0.01),
+        steps=50,
+        seed=7,
     )
     assert (scene.hand, scene.start) == ((1, 2, -3), (0.5, 0, 1))
     assert scene.display == Display(
@@ -118,10 +121,18 @@ def test_the_keys_for_more_features_and_classes_keep_their_meaning():
     assert scene.pins[0].classifier.scheme.is_joint
 
 
+def test_the_keys_for_the_dual_and_the_stage_keep_their_meaning():
+    guess, batches = load_lesson(STAGED).steps
+    assert guess.subject.model == ModelSpec(form="nu", strength=0.3, convention="textbook")
+    assert guess.subject.display.overlays == {"hulls", "graph-paper"}
+    assert (guess.conceal, guess.staged_controls) == ("fit", ("formula", "strength"))
+    assert batches.subject.model == ModelSpec(solver="sgd", decay="inverse", batch_size=5)
+    assert (batches.chart, batches.staged_controls) == ("weights", ("strength", "solver"))
+
+
 def test_the_fixtures_use_every_key():
-    lessons = [
-        tomllib.loads(path.read_text("utf-8")) for path in (FIXTURE, WHOLE_TABLES, DECISIONS)
-    ]
+    paths = FIXTURE, WHOLE_TABLES, DECISIONS, STAGED, STAGED.with_name("version-2.toml")
+    lessons = [tomllib.loads(path.read_text("utf-8")) for path in paths]
     assert {key for _, key in slots(lessons)} >= KEYS
 
 

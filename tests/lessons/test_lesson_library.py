@@ -13,7 +13,7 @@ from tests.lessons.learner import TESTED
 NAMES = [
     *("perceptron", "zero-one", "surrogates", "gradient-descent", "regularisation", "l1-l2"),
     *("prediction-units", "hard-margin", "slack", "hinge", "bias", "cross-validation", "sentiment"),
-    *("kernels", "three-classes", "many-features", "rare-class", "dual", "hulls"),
+    *("kernels", "three-classes", "many-features", "rare-class", "dual", "hulls", "lift"),
 ]
 
 
@@ -23,7 +23,7 @@ def test_the_lessons_come_in_teaching_order():
 
 def test_every_step_has_a_test_of_its_claims():
     modules = "losses", "margins", "kernels", "whole_tables", "decisions", "the_dual", "hulls"
-    for module in modules:
+    for module in (*modules, "the_lift"):
         importlib.import_module(f"tests.lessons.test_lessons_on_{module}")
     steps = {(each.name, k + 1) for each in built_in() for k in range(len(each.steps))}
     assert steps == TESTED

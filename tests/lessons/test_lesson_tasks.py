@@ -61,7 +61,8 @@ def test_the_quantities_of_a_line_worked_by_hand():
     expected |= {"features": 2, "points": 4, "pins": 0, "test_errors": None, "test_error": None}
     expected |= {"recall": 1, "precision": 0.5, "balanced_accuracy": 5 / 6}
     expected |= {"test_recall": None, "test_precision": None, "test_balanced_accuracy": None}
-    expected |= {"class_weight": "none", "threshold": 0}
+    expected |= {"class_weight": "none", "threshold": 0, "convention": "lecture", "nu": None}
+    expected |= {"decay": "none", "batch_size": 1}
     assert readings(QUANTITIES, state) == pytest.approx(expected)
 
 

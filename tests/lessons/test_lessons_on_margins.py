@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 """The claims and tasks of the lessons on margins, slack, C and texts."""
 
 import numpy as np
@@ -105,6 +107,13 @@ def test_one_stray_iris_breaks_the_hard_margin(learner):
     assert learner.drag((3.5, 0.6), (3.0, 0.9)).margin < before
     learner.drag((3.0, 0.9), (2.8, 1.35))
     assert len(learner.shown.hulls.overlap) > 0
+
+
+@about("hard-margin", 6)
+def test_the_hidden_lane(learner):
+    fit = learner.edit(replace(learner.scene, hand=None))
+    assert fit.theta == pytest.approx([0.5, 0.5, 0])
+    assert learner.reads("{} points, and has a margin of {:.2f}", fit.support.sum(), fit.margin)
 
 
 @about("slack", 1)

@@ -157,8 +157,15 @@ def test_a_descent_on_many_features_keeps_its_early_steps_in_bounded_memory():
     assert curves.weights.size <= 2_000_000
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("loss", TEXT_LOSSES)
+@pytest.mark.parametrize(
+    ("loss", "solver"),
+    [
+        (loss, name)
+        for loss in TEXT_LOSSES
+        for name, kind in SOLVERS.items()
+        if loss == "hinge" or not kind.solves_dual
+    ],
+)
 def test_every_loss_and_solver_gives_a_sentence_on_a_tiny_corpus(loss, solver):
     corpus = read_typed("good film, 1\nbad film, 0\ngood good food, 1")
     scene = replace(corpus_scene(), model=ModelSpec(loss, solver=solver, steps=30))

@@ -12,21 +12,31 @@ from PySide6.QtWidgets import (
     QListWidget,
     QPlainTextEdit,
     QSizePolicy,
+    QToolButton,
     QWidget,
 )
 
 from marginviz.gui.controllers.lesson import LessonController
 from marginviz.gui.controllers.lesson_draft import UNTITLED
-from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.controls import ComboBox, button
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, describe, tip
 from marginviz.gui.widgets.layouts import row
+from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.theme import line_height, styled
 from marginviz.learn.prose import isolated
 from marginviz.lessons.lesson import LessonStep, flowed
 from marginviz.lessons.schema import LONGEST_NAME, LONGEST_PROSE
+from marginviz.scene.concealment import Concealment
+from marginviz.scene.display import CONTROLS
 
 _UNTITLED_STEP = "A step"
 _HOW_TO_BEGIN = "Set up a scene in the window, then press “Add this scene”."
+_CONCEALING = "What is kept from the class until the step's answer is shown."
+_CONCEALMENTS = (
+    (Concealment.NOTHING, "Hide nothing", "The fit and its status are there from the start."),
+    (Concealment.VERDICT, "Hide the verdict", "Hide the status, and cross-validation's choice."),
+    (Concealment.FIT, "Hide the fit", "Let the class guess the line, or draw it by hand."),
+)
 
 
 class ProseField(QPlainTextEdit):
@@ -76,6 +86,16 @@ class LessonBuilder(QFrame):
         self.playing = QCheckBox("Play at once")
         self.playing.setToolTip(tip("Or the descent waits at step 0."))
         self.playing.clicked.connect(self._setter("playing"))
+        self.conceal = ComboBox("Until the answer", _CONCEALING, _CONCEALMENTS)
+        self.conceal.chosen.connect(self._setter("conceal"))
+        self.controls = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.controls.setText("Controls ▾")
+        describe(self.controls, "Controls", "Those that a presentation shows with this step.")
+        self.controls.setMenu(menu := Menu(self))
+        self.control_switches = {
+            name: menu.add_toggle(title, lambda _: self._choose_controls())
+            for name, title in CONTROLS.items()
+        }
         self._make_buttons(lesson_controller)
         self._lay_out()
         draft.changed.connect(self._refresh)
@@ -118,7 +138,11 @@ class LessonBuilder(QFrame):
         grid.addLayout(row(self.title, self.summary), 0, 0)
         grid.addWidget(self.steps, 1, 0)
         grid.addLayout(row(self.add, self.up, self.down, self.remove, self.put_back, None), 2, 0)
-        heading = row(self.step_title, self.rehearse, self.save, self.finish)
+        heading = row(
+            self.step_title, self.conceal, self.controls, self.rehearse, self.save, self.finish
+        )
+        heading.setStretch(0, 3)
+        heading.setStretch(1, 2)
         grid.addLayout(heading, 0, 1)
         grid.addLayout(words := row(self.text, self.prompt, self.answer), 1, 1)
         grid.addLayout(about, 2, 1)
@@ -138,6 +162,10 @@ class LessonBuilder(QFrame):
     def _setter(self, field: str) -> Callable[[object], None]:
         return lambda value: self._draft.edit_step(**{field: value})
 
+    def _choose_controls(self) -> None:
+        switches = self.control_switches.items()
+        self._draft.edit_step(controls=tuple(name for name, each in switches if each.isChecked()))
+
     def _add(self) -> None:
         self._draft.add_step()
         self.step_title.setFocus()
@@ -152,8 +180,11 @@ class LessonBuilder(QFrame):
         for name, field in fields.items():
             field.display(getattr(step, name, ""))
         self._list_steps()
+        self.conceal.display(step.conceal if step else Concealment.NOTHING)
+        for name, switch in self.control_switches.items():
+            switch.setChecked(step is not None and name in step.staged_controls)
         for widget in (
-            *(self.step_title, *fields.values(), self.remove),
+            *(self.step_title, *fields.values(), self.remove, self.conceal, self.controls),
             *(self.show_scene, self.replace_scene, self.rehearse, self.save),
         ):
             widget.setEnabled(step is not None)

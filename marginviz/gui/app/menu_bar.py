@@ -91,7 +91,6 @@ class MenuBar(QMenuBar):
             hidden.add(self.what_if.ask)
         if on_text:
             hidden |= {*self._plane_only, self.what_if}
-        hidden |= {self.view.snap, self.file.open, self.export} if presenting else {self.lessons}
         self.toolbar.set_hidden_items(hidden)
         # Hiding the menu bar would switch its shortcuts off.
         self.setMaximumHeight(0 if presenting else 1000)
@@ -152,6 +151,5 @@ class MenuBar(QMenuBar):
         bar.add_gap()
         bar.add(self.file.open, expendable=4)
         bar.add_menu(self.export, "A picture, an animation, the results, or a script.", 1)
-        bar.add_menu(self.lessons, "Begin a lesson.", 1)
         bar.add(self.present)
         return bar

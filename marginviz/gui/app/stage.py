@@ -1,4 +1,4 @@
-"""The column beside the plane in a presentation, with only what the step or the presenter wants."""
+"""The column beside the page in a presentation, with only what the step or the presenter wants."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -7,35 +7,36 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
 from marginviz.gui.app.lesson_panel import LessonPanel
-from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.views.view import View
 from marginviz.gui.widgets.labels import describe
 from marginviz.gui.widgets.layouts import column, row, settle_layouts
 from marginviz.gui.widgets.menu import Menu
 from marginviz.gui.widgets.slot import Slot
-from marginviz.scene.display import CONTROLS
+from marginviz.scene.display import CONTROLS, TEXT_VIEWS, VIEWS
+
+Parts = Mapping[str, Sequence[QWidget]]
 
 #: Of the screen's width, which leaves the plane a little over two thirds.
 _SHARE, _ENLARGED_SHARE = 0.325, 0.62
 _SPACING = 6
 _WITHOUT_A_LESSON = "formula", "loss", "strength"
-#: These are there unless there is no room. They give way in this order, and so does a step's text.
-_STATUS, _TEXT, _FIGURES = _IF_ROOM = "status", "text", "figures"
+#: These are there unless there is no room. They give way in this order.
+_STATUS, _FIGURES, _TEXT = _IF_ROOM = "status", "figures", "text"
 _TITLES = {_TEXT: "The step's text", **CONTROLS, _STATUS: "Status"}
 
 
 class Stage(QFrame):
-    """`parts` are the window's own widgets, by the names in `CONTROLS`. It only borrows them."""
+    """It only borrows the window's own widgets, which `CONTROLS` names."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, pages: Pages) -> None:
         super().__init__()
         self.setObjectName("stage")
-        self._workspace = workspace
-        self._parts: Mapping[str, Sequence[QWidget]] = {}
-        self._views: Mapping[str, View] = {}
+        self._pages = pages
+        self._parts: Parts = {}
         self._wanted: set[str] = set()
         self._refused: set[str] = set()
-        self.is_open = False
+        self._has_bars = False
         self.view: View | None = None
         self.slots = {name: Slot() for name in ("lesson", *CONTROLS, "bars", "view", _STATUS)}
         for slot in self.slots.values():
@@ -47,10 +48,11 @@ class Stage(QFrame):
         self.button.setText("Show ▾")
         self.button.setMenu(self.menu)
         describe(self.button, "Show", "Bring a control or a view on, or reach the menus.")
-        layout = column(
-            *self.slots.values(), row(self._buttons, None, self.button), spacing=_SPACING
-        )
-        layout.setContentsMargins(10, _SPACING, 8, _SPACING)
+        *upper, status = self.slots.values()
+        buttons = row(self._buttons, None, self.button, spacing=2)
+        layout = column(*upper, status, buttons, spacing=_SPACING)
+        layout.insertStretch(len(upper), 0)
+        layout.setContentsMargins(8, _SPACING, 6, _SPACING)
         layout.setStretchFactor(self.slots["view"], 1)
         # The screen decides the size, and the contents are chosen to suit it.
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
@@ -58,19 +60,16 @@ class Stage(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self._arranging = QTimer(self, singleShot=True)
         self._arranging.timeout.connect(self._arrange)
-        workspace.changed.connect(self._arranging.start)
-        workspace.document.changed.connect(self._follow_scene)
-        self._has_bars = False
+        pages.scene_changed.connect(self._follow_scene)
+        pages.fit_changed.connect(self._keep_within_screen)
         self.hide()
 
-    def furnish(
-        self,
-        parts: Mapping[str, Sequence[QWidget]],
-        views: Mapping[str, View],
-        lesson: LessonPanel,
-        menus: Iterable[QMenu],
-    ) -> None:
-        self._parts, self._views, self._lesson = {**parts, "lesson": [lesson]}, views, lesson
+    @property
+    def is_open(self) -> bool:
+        return bool(self._parts)
+
+    def furnish(self, lesson: LessonPanel, menus: Iterable[QMenu]) -> None:
+        self._lesson = lesson
         self.switches = {
             name: self.menu.add_toggle(title, partial(self._switch, name))
             for name, title in _TITLES.items()
@@ -78,8 +77,8 @@ class Stage(QFrame):
         self.menu.addSeparator()
         chooser = self.menu.add_menu("A &view")
         self.view_switches = {
-            title: chooser.add_toggle(title, lambda on, t=title: self.show_view(t if on else None))  # type: ignore[misc]
-            for title in views
+            title: chooser.add_toggle(title, partial(self._switch_view, title))
+            for title in dict.fromkeys((*VIEWS, *TEXT_VIEWS))
         }
         self.enlarge = self.menu.add_toggle(
             "&Enlarge this side", lambda _: self._arrange(), "X", "Give it most of the screen."
@@ -90,16 +89,18 @@ class Stage(QFrame):
             self.menu.addMenu(each)
         self.window().installEventFilter(self)
 
-    def set_open(self, is_open: bool) -> None:
-        if is_open == self.is_open:
-            return
+    def borrow(self, parts: Parts) -> None:
+        """Those of the page on show. With none, the stage closes."""
         self.show_view(None)
-        self.is_open = is_open
-        self._lesson.set_narrow(is_open)
+        for slot in (*self.slots.values(), self._buttons):
+            slot.give_back()
+        self._parts = {**parts, "lesson": [self._lesson]} if parts else {}
+        self._lesson.set_narrow(self.is_open)
         for name, widgets in self._parts.items():
-            self.slots[name].borrow(*widgets) if is_open else self.slots[name].give_back()
-        self._buttons.borrow(self._lesson.buttons) if is_open else self._buttons.give_back()
-        self.setVisible(is_open)
+            self.slots[name].borrow(*widgets)
+        if self.is_open:
+            self._buttons.borrow(self._lesson.buttons)
+        self.setVisible(self.is_open)
 
     def set_up(self, controls: Iterable[str] | None, view: str | None) -> None:
         """For a step of a lesson. Without one, `controls` is None."""
@@ -114,7 +115,8 @@ class Stage(QFrame):
         if self.view:
             self.view.set_active(False)
             self.slots["view"].give_back()
-        self.view = self._views[title] if title and self.is_open else None
+        is_offered = self.is_open and title in self._pages.workspace.scene.views
+        self.view = self._pages.views[title] if title and is_offered else None
         if self.view:
             self.slots["view"].borrow(self.view)
             self.view.set_active(True)
@@ -129,19 +131,27 @@ class Stage(QFrame):
 
     @property
     def _needs_bars(self) -> bool:
-        scene = self._workspace.scene
+        scene = self._pages.workspace.scene
         return scene.is_descent or scene.hand is not None or not scene.is_planar
 
     def _follow_scene(self) -> None:
-        if self.view and self.view.title not in self._workspace.scene.views:
+        if self.view and self.view.title not in self._pages.workspace.scene.views:
             self.show_view(None)
-        elif self._has_bars != self._needs_bars:
+        elif self.is_open and self._has_bars != self._needs_bars:
             self._arranging.start()
+
+    def _keep_within_screen(self) -> None:
+        """A fit can lengthen what is written. Nothing comes back, or the column would jitter."""
+        if self.is_open and not self._pages.workspace.document.mouse_down:
+            self._drop_spare({name for name, each in self.switches.items() if each.isChecked()})
 
     def _switch(self, name: str, on: bool) -> None:
         (self._wanted if on else self._refused).add(name)
         (self._refused if on else self._wanted).discard(name)
         self._arrange()
+
+    def _switch_view(self, title: str, on: bool) -> None:
+        self.show_view(title if on else None)
 
     def _arrange(self) -> None:
         if not self.is_open:
@@ -149,28 +159,30 @@ class Stage(QFrame):
         share = _ENLARGED_SHARE if self.enlarge.isChecked() else _SHARE
         self.setFixedWidth(int(share * self.window().width()))
         self._has_bars = self._needs_bars
-        self.slots["bars"].setVisible(self._has_bars)
-        shown = (self._wanted | {*_IF_ROOM}) - self._refused
+        self.slots["bars"].setVisible(self._has_bars and "bars" in self._parts)
+        self._display(shown := (self._wanted | {*_IF_ROOM}) - self._refused)
+        self._drop_spare(shown)
+
+    def _drop_spare(self, shown: set[str]) -> None:
         for spare in _IF_ROOM:
-            self._display(shown)
-            if self._height_needed() > self.window().height() and spare not in self._wanted:
-                shown -= {spare}
-        self._display(shown)
+            if spare in shown - self._wanted and self._height_needed() > self.window().height():
+                self._display(shown := shown - {spare})
 
     def _display(self, shown: set[str]) -> None:
         for name, action in self.switches.items():
             action.setChecked(name in shown)
             if name != _TEXT:
-                self.slots[name].setVisible(name in shown)
+                action.setVisible(name in self._parts)
+                self.slots[name].setVisible(name in shown and name in self._parts)
         self._lesson.set_text_shown(_TEXT in shown)
         self.switches[_TEXT].setVisible(not self.slots["lesson"].isHidden())
         for title, action in self.view_switches.items():
-            action.setVisible(title in self._workspace.scene.views)
-            action.setChecked(self._views[title] is self.view)
+            action.setVisible(title in self._pages.workspace.scene.views)
+            action.setChecked(self.view is not None and self.view.title == title)
 
     def _height_needed(self) -> int:
         settle_layouts()
         width = self.slots["view"].width()
         shown = [each for each in self.slots.values() if not each.isHidden()]
-        heights = [max(k.heightForWidth(width), k.minimumSizeHint().height()) for k in shown]
+        heights = [each.height_needed(width) for each in shown]
         return sum(heights) + self.button.sizeHint().height() + _SPACING * (len(shown) + 2)

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from marginviz.gui.app.lesson_panel import LessonPanel
 from marginviz.gui.app.menu_bar import MenuBar
-from marginviz.gui.app.stage import Stage
+from marginviz.gui.app.stage import Parts, Stage
 from marginviz.gui.app.status_line import StatusLine
 from marginviz.gui.controllers.appearance import Appearance
 from marginviz.gui.controllers.lesson import LessonController
@@ -38,10 +38,11 @@ class MainWindow(QMainWindow):
         self.toolbox = Toolbox(self)
         self.sidebar, self.plane_panel = Sidebar(workspace), PlanePanel(workspace, self.toolbox)
         self.plane = self.plane_panel.plane
-        self.stage = Stage(workspace)
-        plane_page = row(self.sidebar, self.plane_panel, self.stage, spacing=0)
-        self.pages = Pages(workspace, boxed(plane_page))
-        self.setCentralWidget(self.pages)
+        self.pages = Pages(workspace, boxed(row(self.sidebar, self.plane_panel, spacing=0)))
+        self.stage = Stage(self.pages)
+        #: The workspace of the page whose controls are on the stage.
+        self._staged: Workspace | None = None
+        self.setCentralWidget(boxed(row(self.pages, self.stage, spacing=0)))
         self.readouts = Readouts(workspace)
         self.docks = Docks(workspace, self, self.readouts)
         if scene.is_text:
@@ -65,7 +66,8 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.addToolBar(self.menus.toolbar)
         self.lesson_panel = LessonPanel(self.lesson_controller, self.menus.lessons, self)
-        self._furnish_stage()
+        self.stage.furnish(self.lesson_panel, self.menus.all)
+        self.stage.menu.add("&Stop presenting\tEsc", lambda: self.appearance.set_presenting(False))
         self._connect()
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -112,18 +114,17 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
         self.closed.emit()
 
-    def _furnish_stage(self) -> None:
-        panel = self.plane_panel
-        parts: dict[str, list[QWidget]] = {
+    @property
+    def _stage_parts(self) -> Parts:
+        if self.pages.on_text:
+            return {**self.pages.text.parts, "status": [self.status]}
+        return {
             **self.sidebar.parts,
-            "formula": [panel.formula],
+            "formula": [self.plane_panel.formula],
             "figures": [self.readouts],
-            "bars": [panel.bars],
+            "bars": [self.plane_panel.bars],
             "status": [self.status],
         }
-        views = {title: dock.view for title, dock in self.docks.by_title.items()}
-        self.stage.furnish(parts, views, self.lesson_panel, self.menus.all)
-        self.stage.menu.add("&Stop presenting\tEsc", lambda: self.appearance.set_presenting(False))
 
     def _connect(self) -> None:
         self.save_controller.status_message.connect(self.status.show_message)
@@ -145,8 +146,7 @@ class MainWindow(QMainWindow):
         """A step begins with the Add tool, and with the keys out of any list or field."""
         self.toolbox.set_tool(ADD)
         self.toolbox.set_class(1)
-        if (step := self.lesson_controller.step) and step.view:
-            (self.pages.text.show_view if self.pages.on_text else self.docks.show)(step.view)
+        self._show_step_view()
         self._show_task_settings()
         self._set_up_stage()
         self._focus_page()
@@ -159,30 +159,35 @@ class MainWindow(QMainWindow):
             sidebar = self.pages.text.sidebar if self.pages.on_text else self.sidebar
             sidebar.tidy({each.name for each in step.task.conditions} if step.task else set())
 
+    def _show_step_view(self) -> None:
+        if (step := self.lesson_controller.step) and step.view in self.pages.workspace.scene.views:
+            assert step.view
+            (self.pages.text.show_view if self.pages.on_text else self.docks.show)(step.view)
+
     def _follow_page(self) -> None:
-        """Texts have no plane, so a presentation of them keeps the page as it is."""
-        on_text = self.pages.on_text
-        on_stage, was_on_stage = self.appearance.presenting and not on_text, self.stage.is_open
-        if on_stage:
+        on_text, presenting = self.pages.on_text, self.appearance.presenting
+        was_staged, self._staged = self._staged, self.pages.workspace if presenting else None
+        if presenting:
             self.docks.set_shown(False)
-        self.stage.set_open(on_stage)
-        self.status.set_narrow(on_stage)
-        for widget in (self.sidebar, self.menus.toolbar, self.statusBar()):
-            widget.setVisible(not on_stage)
-        self.docks.set_shown(not (on_text or on_stage))
+        if self._staged is not was_staged:
+            self.stage.borrow(self._stage_parts if presenting else {})
         if on_text:
+            self.pages.text.set_presenting(presenting)
             self.menus.what_if.sweeper.set_running(False)
+        self.status.set_narrow(presenting)
+        for widget in (self.sidebar, self.menus.toolbar, self.statusBar()):
+            widget.setVisible(not presenting)
+        self.docks.set_shown(not (on_text or presenting))
         self.lesson_panel.keep_place()
         self.menus.refresh()
-        if on_stage != was_on_stage:
+        if self._staged is not was_staged:
             self._set_up_stage()
             self._focus_page()
-            if (step := self.lesson_controller.step) and step.view and not on_text:
-                self.docks.show(step.view)
+            self._show_step_view()
 
     def _set_up_stage(self) -> None:
         step = self.lesson_controller.step
-        self.stage.set_up(step.controls if step else None, step.view if step else None)
+        self.stage.set_up(step.staged_controls if step else None, step.view if step else None)
 
     def _save_layout(self) -> None:
         if not self.isFullScreen():

@@ -103,7 +103,9 @@ class LessonController(QObject):
             workspace.player.resume()
         else:
             workspace.player.pause()
-        if isinstance(view := self._pages.views.get(step.view or ""), LandscapeView):
+        if view := self._pages.views.get(step.view or ""):
+            view.show_chart(step.chart)
+        if isinstance(view, LandscapeView):
             view.show_surface(loss_alone=step.loss_alone)
 
     def _check(self) -> None:

@@ -196,6 +196,7 @@ class LessonDraft(QObject):
             "view": view and view.title,
             "loss_alone": isinstance(view, LandscapeView) and bool(view.surface.value),
             "playing": False,
+            "chart": None,
         }
 
     def _insert(self, index: int, step: LessonStep) -> bool:

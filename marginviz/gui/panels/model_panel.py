@@ -13,6 +13,7 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import CollapsibleSection
 from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column
+from marginviz.gui.widgets.theme import is_enlarged, styled
 from marginviz.learn.kernels import KERNELS
 from marginviz.learn.model_spec import OPTIONS, Form
 from marginviz.learn.objective.losses import LOSSES
@@ -21,6 +22,7 @@ from marginviz.learn.prose import number
 from marginviz.learn.schemes import SCHEMES
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.timeline import Snapshot
+from marginviz.scene.display import CONTROLS
 from marginviz.scene.model_edits import with_option
 
 _HEADED = "multiclass", "loss", "regulariser", "solver"
@@ -42,7 +44,7 @@ class ModelPanel(QWidget):
         self._workspace = workspace
         self._sparse = sparse = workspace.scene.is_text
         self._weighed_form: Form = workspace.model.form
-        captions = dict.fromkeys(_HEADED, "heading") | {"kernel": ""}
+        captions = dict.fromkeys((*_HEADED, "kernel"), "heading")
         self.choices = {
             name: ChoiceControl(name, self._change, captions.get(name, "note"))
             for name, option in OPTIONS.items()
@@ -62,6 +64,8 @@ class ModelPanel(QWidget):
             "Bias, weights" if sparse else "Bias, scaling, weights", rare
         )
         self.kernel = CollapsibleSection("Kernel", self._group("kernel", *_OF_KERNELS))
+        # The section has the same title, except on the stage, which shows the control alone.
+        styled(self, lambda: self.choices["kernel"].caption.setVisible(is_enlarged()))
         loss, regulariser = self._group("loss"), self._group("regulariser")
         solver = self._group("solver", *_OF_SOLVERS)
         self.rate_note = label(_USES_OPTIMUM, "note", wrap=True)
@@ -79,6 +83,16 @@ class ModelPanel(QWidget):
             dense_only.setVisible(not sparse)
         workspace.changed.connect(self._refresh)
         self._refresh()
+
+    @property
+    def parts(self) -> dict[str, list[QWidget]]:
+        """By their names in `CONTROLS`."""
+        parts = {name: [self.controls[name]] for name in CONTROLS if name in self.controls}
+        parts |= {"strength": [self.strength], "class_weight": [self.class_weights]}
+        parts["kernel"] += [self.controls[name] for name in _OF_KERNELS]
+        if self._sparse:
+            return {k: each for k, each in parts.items() if k not in ("kernel", "scale")}
+        return parts | {"start": [self.start]}
 
     def show_automatic_rate(self, snapshot: Snapshot) -> None:
         (segment, iterate), field = snapshot, self.numbers["learning_rate"].field

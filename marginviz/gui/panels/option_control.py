@@ -32,7 +32,8 @@ class ChoiceControl(QWidget):
             else ComboBox(option.title, option.description, entries)
         )
         self.editor.chosen.connect(lambda value: change(name, value, None))
-        self.setLayout(column(*([label(option.title, caption)] if caption else []), self.editor))
+        self.caption = label(option.title, caption)
+        self.setLayout(column(self.caption, self.editor))
 
     def display(self, model: ModelSpec, obstacle: Callable[[str], str | None]) -> None:
         self.editor.display(getattr(model, self._name))

@@ -69,6 +69,8 @@ class Readouts(QWidget):
         for widget, text in zip(self._lines, texts, strict=True):
             widget.setText(text)
         self.weights.setVisible(not brief)
+        self.closest.setVisible(not brief or state.scene.hand is not None)
+        self.equation.setVisible(not brief or (model.is_linear and state.scene.is_planar))
         has_both = is_scaled(model) and model.is_linear and state.scene.split is not None
         self.scaled_weights.setVisible(has_both and not brief)
         self.test_note.setText(state.scene.source.test_rows_note)

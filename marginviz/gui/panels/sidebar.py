@@ -7,7 +7,6 @@ from marginviz.gui.panels.holdout_panel import HoldoutPanel
 from marginviz.gui.panels.model_panel import ModelPanel
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.settings_column import SettingsColumn
-from marginviz.scene.display import CONTROLS
 
 
 class Sidebar(SettingsColumn):
@@ -23,16 +22,8 @@ class Sidebar(SettingsColumn):
     @property
     def parts(self) -> dict[str, list[QWidget]]:
         """By their names in `CONTROLS`."""
-        model = self.model
-        return {name: [model.controls[name]] for name in CONTROLS if name in model.controls} | {
-            "data": [self.data.data_set],
-            "columns": [self.data.details],
-            "strength": [model.strength],
-            "start": [model.start],
-            "class_weight": [model.class_weights],
-            "kernel": [model.controls[name] for name in ("kernel", "degree", "gamma")],
-            "test": [self.holdout],
-        }
+        own: dict[str, list[QWidget]] = {"data": [self.data.data_set], "test": [self.holdout]}
+        return {**self.model.parts, **own, "columns": [self.data.details]}
 
     def tidy(self, wanted: set[str]) -> None:
         """Shut the folds that the scene does not use, and show the settings of these names."""

@@ -12,7 +12,7 @@ from marginviz.gui.widgets.controls import SegmentedButtons, Slider
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
-from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.gui.widgets.theme import is_enlarged, line_height, styled
 from marginviz.learn.model_spec import LEAST_NU, Form, ModelSpec
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.prose import number
@@ -58,7 +58,7 @@ class StrengthPanel(QWidget):
         workspace.live.changed.connect(self._show_nu)
         workspace.document.display_changed.connect(self._offer_nu)
         workspace.document.changed.connect(self._offer_nu)
-        self._refresh()
+        styled(self, self._refresh)
 
     def _refresh(self) -> None:
         model = self._workspace.model
@@ -99,7 +99,7 @@ class StrengthPanel(QWidget):
 
     def _set_sizes(self) -> None:
         # It keeps all its lines, or ticking the box below would move that from under the mouse.
-        self.equivalents.setMinimumHeight((2 + self._offers_nu) * line_height())
+        self.equivalents.setMinimumHeight((2 + self._offers_nu - is_enlarged()) * line_height())
         self.form.buttons["nu"].setVisible(self._offers_nu)
         self.form.setFixedWidth((2 + self._offers_nu) * (2 * line_height() + 4) - 4)
 
@@ -146,6 +146,5 @@ def _equivalents(model: ModelSpec, count: int) -> str:
         return "No slack is allowed."
     other = f"λ = {number(model.lam)}" if model.form == "C" else f"C = {number(model.C)}"
     scikit = scikit_strength(model, count)
-    if scikit is None:
-        return f"{other}\nscikit-learn has no such model"
-    return f"{other}\nscikit-learn's {scikit.parameter} = {number(scikit.value)}"
+    theirs = f"'s {scikit.parameter} = {number(scikit.value)}" if scikit else " has no such model"
+    return other + (", " if is_enlarged() else "\n") + f"scikit-learn{theirs}"

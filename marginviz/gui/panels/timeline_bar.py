@@ -1,5 +1,7 @@
 """The descent's transport controls, and the step on show written out."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
@@ -13,7 +15,7 @@ from marginviz.gui.widgets.controls import ComboBox, Slider, button
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.menu import Menu
-from marginviz.gui.widgets.theme import line_height, styled, text_width
+from marginviz.gui.widgets.theme import is_enlarged, line_height, styled, text_width
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
 from marginviz.learn.solvers.solver import EXACT
 
@@ -31,6 +33,10 @@ class TimelineBar(QWidget):
         self.forward = self.menu.add("Step &on", lambda: player.step_by(1), ".", "One step on.")
         self.back = self.menu.add("Step &back", lambda: player.step_by(-1), ",", "One step back.")
         self.restart = self.menu.add("&Restart", player.restart, "R", "Go back to the start.")
+        speeds = self.menu.add_menu("&Speed")
+        self.speeds = {
+            name: speeds.add_choice(name, partial(player.set_speed, name)) for name in SPEEDS
+        }
         self.buttons = {
             name: self._button_for(action, name)
             for name, action in (
@@ -87,6 +93,8 @@ class TimelineBar(QWidget):
         self.watch.setIcon(self._icons["play"])
         self.position.setFixedWidth(text_width("00,000 of 00,000 steps"))
         self.speed.setFixedWidth(text_width("3,000 steps/s") + 36)
+        # On the stage there is no room for it, and the Descent menu does as well.
+        self.speed.setVisible(not is_enlarged())
 
     def _button_for(self, action: QAction, icon: str) -> QToolButton:
         action.setIconVisibleInMenu(False)
@@ -112,8 +120,10 @@ class TimelineBar(QWidget):
         workspace = self._workspace
         descending, run = workspace.scene.is_descent, workspace.state.run
         self._running.setVisible(descending)
-        self._idle.setVisible(not descending and workspace.scene.hand is None)
+        self._idle.setVisible(not (descending or workspace.scene.hand or is_enlarged()))
         self.speed.display(workspace.player.speed)
+        for name, action in self.speeds.items():
+            action.setChecked(name == workspace.player.speed)
         text = "&Pause" if workspace.player.moving else "&Play"
         if text != self.play.text():
             self.play.setText(text)

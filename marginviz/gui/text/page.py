@@ -54,10 +54,12 @@ class TextPage(QWidget):
         self._views: list[View] = [self.path, self.mistakes, self.descent, self.decisions]
         self.tabs = QTabWidget(documentMode=True)
         for view in self._views:
-            self.tabs.addTab(scrolling(view), view.title)
+            self.tabs.addTab(scrolling(boxed(column(view))), view.title)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.addWidget(scrolling(centre))
-        splitter.addWidget(boxed(column(self.figures, self.tabs)))
+        splitter.addWidget(results := boxed(column(self.figures, self.tabs)))
+        self._beside: list[QWidget] = [self.sidebar, results]
+        self._is_presenting = False
         splitter.setSizes([1300, 900])
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
@@ -69,6 +71,21 @@ class TextPage(QWidget):
         workspace.live.changed.connect(self._follow_fit)
         self._follow_corpus()
 
+    @property
+    def parts(self) -> dict[str, list[QWidget]]:
+        """By their names in `CONTROLS`."""
+        return {**self.sidebar.parts, "figures": [self.figures]}
+
+    def set_presenting(self, presenting: bool) -> None:
+        """The stage then holds whichever control or view is wanted."""
+        if presenting and not self._is_presenting:
+            for view in self._views:
+                view.set_active(False)
+        self._is_presenting = presenting
+        for widget in self._beside:
+            widget.setVisible(not presenting)
+        self._activate_view()
+
     def show_view(self, title: str) -> None:
         self.tabs.setCurrentIndex([view.title for view in self._views].index(title))
 
@@ -79,7 +96,7 @@ class TextPage(QWidget):
         self._activate_view()
 
     def _activate_view(self) -> None:
-        for index, view in enumerate(self._views):
+        for index, view in enumerate([] if self._is_presenting else self._views):
             view.set_active(self.isVisible() and index == self.tabs.currentIndex())
 
     def _follow_corpus(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolTip
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolTip, QWidget
 
 from marginviz.data.text.dictionary import typed_dictionary
 from marginviz.data.text.terms import FEATURES, STOP_WORDS
@@ -14,7 +14,6 @@ from marginviz.gui.widgets.labels import describe, enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.number_field import NumberField, whole
 from marginviz.gui.widgets.settings_column import SettingsColumn
-from marginviz.gui.widgets.theme import styled
 from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import OPTIONS
 from marginviz.scene import edits
@@ -51,7 +50,6 @@ class TextSidebar(SettingsColumn):
         )
         features = column(label("Features", "heading"), self.features, self._counting)
         self.fill(self.corpus, features, self.model, self.testing)
-        styled(self, self._simplify)
         self.features.chosen.connect(lambda name: self._set_options(features=name))
         self.stop_words.clicked.connect(lambda on: self._set_options(drop_stop_words=on))
         self.typed.editingFinished.connect(self._type_dictionary)
@@ -59,14 +57,15 @@ class TextSidebar(SettingsColumn):
         workspace.document.changed.connect(self._refresh)
         self._refresh()
 
+    @property
+    def parts(self) -> dict[str, list[QWidget]]:
+        """By their names in `CONTROLS`."""
+        own: dict[str, list[QWidget]] = {"data": [self.corpus], "columns": [self.typed]}
+        return {**self.model.parts, **own, "test": [self.testing]}
+
     def tidy(self, wanted: set[str]) -> None:
         """Show the settings of these names."""
         self.scroll_to(self.typed if "features" in wanted else self.model.strength)
-
-    def _simplify(self) -> None:
-        """A presentation keeps the typed dictionary, which lessons use."""
-        for detail in (self.features, self._choosing):
-            detail.setVisible(self._workspace.theme.zoom == 1)
 
     def _refresh(self) -> None:
         source = self._workspace.scene.corpus_source

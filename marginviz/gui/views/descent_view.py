@@ -13,12 +13,13 @@ from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.views.weight_curves import WeightCurves
-from marginviz.gui.widgets.controls import button
+from marginviz.gui.widgets.controls import SegmentedButtons, button
 from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import translucent
+from marginviz.gui.widgets.theme import styled, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
+from marginviz.scene.display import CHARTS
 from marginviz.scene.fit_state import DescentPosition, NoFitReason
 
 _DISTANCE = "Plot objective − optimum on a log scale, where steady progress is a straight line."
@@ -42,14 +43,17 @@ class DescentView(View):
         self.log_steps = QCheckBox("Log steps")
         self.log_steps.setChecked(True)
         self.log_steps.setToolTip(tip("Give the first ten steps as much room as the next ninety."))
-        switches = row(self.log_distance, self.log_steps, None, spacing=12)
+        self._switches = boxed(switches := row(self.log_distance, self.log_steps, None, spacing=12))
         switches.setContentsMargins(8, 2, 8, 0)
-        layout = column(switches, *self.charts, spacing=0)
-        for place, stretch in enumerate((0, 8, 4, 7)):
+        names = CHARTS[self.title]
+        self._named = dict(zip(names, (self.objective, self.errors, self.weights), strict=True))
+        self.pane = SegmentedButtons((k, k.capitalize(), f"The {k}, step by step.") for k in names)
+        self.pane.chosen.connect(self.show_chart)
+        self._chosen = names[0]
+        layout = column(self._switches, self.pane, *self._named.values(), spacing=0)
+        for place, stretch in enumerate((0, 0, 8, 4, 7)):
             layout.setStretch(place, stretch)
         self._running = boxed(layout)
-        for chart, height in zip(self.charts, (140, 95, 130), strict=True):
-            chart.setMinimumSize(200, height)
         self._invitation = invitation = label("", "note", wrap=True)
         invitation.setMargin(12)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -61,10 +65,25 @@ class DescentView(View):
         self._running.hide()
         for switch in (self.log_distance, self.log_steps):
             switch.toggled.connect(self.invalidate)
+        styled(self, self._arrange)
 
     @property
     def charts(self) -> list[Chart]:
-        return [self.objective, self.errors, self.weights]
+        return [*self._named.values()]
+
+    def show_chart(self, name: str | None) -> None:
+        self._chosen = name or CHARTS[self.title][0]
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """A presentation has room for one chart."""
+        zoom = self.workspace.theme.zoom
+        self._switches.setVisible(zoom == 1)
+        self.pane.setVisible(zoom != 1)
+        self.pane.display(self._chosen)
+        for (name, chart), height in zip(self._named.items(), (140, 95, 130), strict=True):
+            chart.setVisible(zoom == 1 or name == self._chosen)
+            chart.setMinimumSize(200, height if zoom == 1 else round(170 * zoom))
 
     def refresh(self) -> None:
         run, theme = self.workspace.state.run, self.workspace.theme
@@ -154,7 +173,8 @@ class DescentView(View):
         self.objective.set_caption(". ".join(filter(None, (whose, units))))
         if not (is_whole or curves.is_standardised):
             series.append(Series("b", curves.table[:, -1], theme.third))
-        self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
+        if theme.zoom == 1:
+            self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
         title = "w × sd" if curves.is_standardised else "weights"
         self.weights.plot_run(run, title, series, log_steps, mirrored=blown_up, last=True)
 
@@ -187,7 +207,9 @@ class StepChart(CurveChart):
             series = [each._replace(values=mirrored_log(each.values)) for each in series]
         self._run, self._marked = run, marked
         self.up.describe(title, logarithmic=logarithmic, mirrored=mirrored)
-        self.across.describe("step" if last else "", logarithmic=log_steps, whole=True)
+        self.across.describe(
+            "step" * (last or self.theme.zoom != 1), logarithmic=log_steps, whole=True
+        )
         first, final = self._place(np.array([run.first, max(run.last, run.first + 10)]))
         self.plot(self._place(run.curves.step), series, (first, final))
 

@@ -19,6 +19,7 @@ from marginviz.learn.cross_validation import CRITERIA
 from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.splits import FOLDS
 from marginviz.learn.strength_path import FitSummary, StrengthPath
+from marginviz.scene.display import CHARTS
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.scene import Scene
 from marginviz.scene.searches import RANKING, as_searched, kind_for, optimum_of
@@ -31,19 +32,23 @@ _CHOOSING = (
 )
 _JUDGING = "What the top chart shows, and cross-validation chooses by. The threshold is taken as 0."
 _SEARCHING = "Open the Search view, which cross-validates other models on the same folds."
-_TABLE, _WEIGHTS, _MARGIN, _SUPPORT = "Table", "Weights", "Margin", "SVs"
-_PANES = {
-    _TABLE: "The figures at each decade of the strength.",
-    _WEIGHTS: "The weights, against the strength.",
-    _MARGIN: "The margin, against the strength.",
-    _SUPPORT: "The number of support vectors, against the strength.",
-}
+_ERRORS, _WEIGHTS, _MARGIN, _SUPPORT, _TABLE = CHARTS["Path"]
+_PANES = (
+    (_ERRORS, "Errors", "The errors, and the choice of cross-validation."),
+    (_TABLE, "Table", "The figures at each decade of the strength."),
+    (_WEIGHTS, "Weights", "The weights, against the strength."),
+    (_MARGIN, "Margin", "The margin, against the strength."),
+    (_SUPPORT, "SVs", "The number of support vectors, against the strength."),
+)
 #: In lines of type: what the controls and the note take, with some to spare, and a narrow view.
 _BESIDE_CHARTS, _NARROW = 11, 24
 
 
 class PathView(BackgroundView[StrengthPath]):
-    """Where there is no room for all that goes under the errors, buttons choose one pane."""
+    """Where there is no room for all that goes under the errors, buttons choose one pane.
+
+    In a presentation they choose among the errors too.
+    """
 
     caption = "Drag in a chart to set the strength."
     needs = "It needs points of every class, and a regulariser."
@@ -65,22 +70,22 @@ class PathView(BackgroundView[StrengthPath]):
         self.search.setProperty("role", "link")
         self.search.setMinimumWidth(100)
         self.search.hide()
-        self.pane = SegmentedButtons((name, name, words) for name, words in _PANES.items())
+        self.pane = SegmentedButtons(_PANES)
         self.pane.setContentsMargins(8, 2, 8, 0)
-        self.pane.chosen.connect(self._show_pane)
+        self.pane.chosen.connect(self.show_chart)
         self._panes: dict[str, QWidget]
         self._panes = {_WEIGHTS: self.weights, _MARGIN: self.margin, _SUPPORT: self.support}
-        self._chosen_pane = _WEIGHTS
-        controls = row(self.progress.start, self.criterion)
+        self._chosen_pane: str | None = None
+        self._controls = boxed(controls := row(self.progress.start, self.criterion))
         # In a narrow view the button is squeezed, rather than the charts being cut off.
         self.progress.start.setMinimumWidth(100)
         controls.setContentsMargins(8, 4, 8, 0)
         # Below the errors, the note cannot move that chart from under the mouse.
-        outcome = column(self.note, self.progress, self.search, spacing=0)
+        self._verdict = boxed(outcome := column(self.note, self.progress, self.search, spacing=0))
         outcome.setContentsMargins(8, 0, 8, 2)
         styled(self, lambda: self.note.setMinimumHeight(2 * line_height()))
         self._column = column(
-            controls, self.errors, outcome, self.pane, *self._charts[1:], spacing=0
+            self._controls, self.errors, self._verdict, self.pane, *self._charts[1:], spacing=0
         )
         for chart, stretch in zip(self._charts, (14, 8, 5, 5), strict=True):
             self._column.setStretchFactor(chart, stretch)
@@ -107,7 +112,7 @@ class PathView(BackgroundView[StrengthPath]):
         self._panes = {_TABLE: boxed(holder := column(table)), _WEIGHTS: self.weights}
         holder.setContentsMargins(8, 4, 8, 4)
         self._column.insertWidget(self._column.indexOf(self.weights), self._panes[_TABLE])
-        self._show_pane(_TABLE)
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -128,8 +133,9 @@ class PathView(BackgroundView[StrengthPath]):
         if is_fitted and not (obstacle or self.waiting):
             self.job.request(Source.path, source, exact)
         path = self.job.latest and self.job.latest.judged_by(self.criterion.value)
+        choice = path.choice if path and not state.is_concealed else None
         for chart in self._charts:
-            chart.mark(None if model.hard else model.strength, path.choice if path else None)
+            chart.mark(None if model.hard else model.strength, choice)
         self._has_path = not obstacle
         if path:
             self._plot(path, model)
@@ -137,7 +143,7 @@ class PathView(BackgroundView[StrengthPath]):
             for chart in self._charts:
                 chart.clear()
         self._arrange()
-        self._suggest_search(bool(path and path.choice and not obstacle))
+        self._suggest_search(bool(choice and not obstacle))
         self.progress.start.setText(f"Choose {model.symbol} by cross-validation")
         enable(self.progress.start, obstacle or (path.obstacle if path else None), _CHOOSING)
         self.progress.display((path.progress if path else 0) if self.job.running else None)
@@ -146,33 +152,43 @@ class PathView(BackgroundView[StrengthPath]):
             self._choosing = False
             self.set_strength(path.choice)
 
-    def _show_pane(self, name: str) -> None:
+    def show_chart(self, name: str | None) -> None:
         self._chosen_pane = name
         self._arrange()
 
     def _arrange(self) -> None:
         scene, line, room = self.workspace.scene, line_height(), self.parentWidget()
+        is_presenting = self.workspace.theme.zoom != 1
         # A legend of names takes several lines, and each chart of several classes has a caption.
         weights = 6 if scene.is_planar and scene.is_binary else 10
         for chart, lines in zip(self._charts, (10, weights, 5, 6), strict=True):
-            chart.setMinimumHeight(round((lines + (not scene.is_binary)) * line))
+            chart.setMinimumHeight(
+                ((10 if is_presenting else lines) + (not scene.is_binary)) * line
+            )
         has_support = scene.model.loss_function.has_support_vectors
         panes = {k: pane for k, pane in self._panes.items() if k != _SUPPORT or has_support}
         needed = sum(pane.sizeHint().height() for pane in panes.values())
         needed += self.errors.sizeHint().height()
         is_cramped = bool(room and room.height() < needed + _BESIDE_CHARTS * line)
         is_cramped &= self.workspace.gives_hints  # An exported picture has no buttons.
-        chosen = self._chosen_pane if self._chosen_pane in panes else _WEIGHTS
-        shown = [panes[chosen]] if is_cramped else [*panes.values()]
+        panes = {_ERRORS: self.errors, **panes} if is_presenting else panes
+        chosen = self._chosen_pane if self._chosen_pane in panes else next(iter(panes))
+        assert chosen
+        shown = [panes[chosen]] if is_cramped or is_presenting else [*panes.values()]
+        shown += [self.errors] * (not is_presenting)
         widgets: set[QWidget] = {*self._charts, *self._panes.values()}
         for widget in widgets:
-            widget.setVisible(self._has_path and (widget is self.errors or widget in shown))
-        self.pane.setVisible(self._has_path and is_cramped)
+            widget.setVisible(self._has_path and widget in shown)
+        for widget in (self._controls, self._verdict):
+            widget.setVisible(self.errors in shown or not self._has_path)
+        self.criterion.setVisible(not is_presenting)
+        self.pane.setVisible(self._has_path and (is_cramped or is_presenting))
         self.pane.display(chosen)
         for name, each in self.pane.buttons.items():
             each.setVisible(name in panes)
         for chart in self._charts:
-            is_titled = chart is self.errors or (not is_cramped and [chart] == self.charts[-1:])
+            is_last = not is_cramped and [chart] == self.charts[-1:]
+            is_titled = chart is self.errors or is_last or is_presenting
             chart.across.describe(scene.model.symbol * is_titled, logarithmic=True)
 
     def _suggest_search(self, is_due: bool) -> None:
@@ -183,7 +199,8 @@ class PathView(BackgroundView[StrengthPath]):
         self.search.setText(
             "Would a kernel or another loss do better?" if kind == RANKING else together
         )
-        self.search.setVisible(is_due and not scene.is_text and self.workspace.gives_hints)
+        is_heeded = self.workspace.gives_hints and self.workspace.theme.zoom == 1
+        self.search.setVisible(is_due and is_heeded and not scene.is_text)
 
     def _current(self) -> tuple[Source, ModelSpec]:
         """What the path depends on. It is always of the optimum, whatever the solver."""
@@ -280,7 +297,12 @@ class PathView(BackgroundView[StrengthPath]):
         if path and path.obstacle:
             return path.obstacle
         if path and path.validation and path.choice:
-            return describe_choice(path.validation)
+            if self.workspace.state.is_concealed:
+                return "Predict its choice from the curve, and then press the button."
+            words = describe_choice(path.validation)
+            return (
+                words if self.workspace.theme.zoom == 1 else words.split(". ")[0].rstrip(".") + "."
+            )
         cancelled = self.job.arguments is not None and not self.job.running
         return "Cancelled. The button starts it again." if cancelled else "Updating…"
 

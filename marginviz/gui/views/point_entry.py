@@ -43,7 +43,7 @@ class PointEntry(QWidget):
         self.setVisible(scene.is_planar and self._workspace.theme.zoom == 1)
         names = [*map(isolated, scene.source.class_names)]
         if scene.is_binary:
-            names = [f"{sign} {name}" for sign, name in zip(SIGNS, names, strict=True)]
+            names = [f"{name} ({sign})" for sign, name in zip(SIGNS, names, strict=True)]
         self.classes.set_options((k, name, "") for k, name in enumerate(names))
         self.classes.display(min(chosen, len(names) - 1))
 

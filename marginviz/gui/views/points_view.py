@@ -109,9 +109,9 @@ class PointsView(View):
         self.model.modelReset.connect(self._lay_out_columns)
         table.doubleClicked.connect(self._flip)
         table.selectionModel().selectionChanged.connect(self._select)
-        self.model.refused.connect(self.sum.setText)
+        self.model.refused.connect(self._say)
         self.model.reordered.connect(self._mirror_selection)
-        self.entry.refused.connect(self.sum.setText)
+        self.entry.refused.connect(self._say)
         table.copy_requested.connect(self._copy)
         workspace.influence.changed.connect(self.invalidate)
         workspace.document.display_changed.connect(self._follow_switches)
@@ -135,7 +135,7 @@ class PointsView(View):
         state = self.workspace.state
         text = sum_for_w(state.part) if state.part else about_the_whole(state) * bool(state.shown)
         text = ": ".join(filter(None, (problem_name(state.scene), text)))
-        self.sum.setText("" if self.workspace.influence.is_on else text)
+        self._say("" if self.workspace.influence.is_on else text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._widen_columns()
@@ -165,13 +165,17 @@ class PointsView(View):
         if self.workspace.influence.is_on == self.influence_bar.isHidden():
             self.invalidate()
 
+    def _say(self, text: str) -> None:
+        self.sum.setText(text)
+        self.sum.setVisible(bool(text))
+
     def _copy(self) -> None:
         lines = self.model.lines_of(self.workspace.selection.selected)
         if len(lines) * len(self.model.columns) > _MOST_COPIED:
-            self.sum.setText("That is too many cells to copy. Export the results as CSV instead.")
+            self._say("That is too many cells to copy. Export the results as CSV instead.")
         elif len(lines):
             QApplication.clipboard().setText(self.model.as_cells(lines))
-            self.sum.setText(f"Copied {counted(len(lines), 'row')}, with the headings.")
+            self._say(f"Copied {counted(len(lines), 'row')}, with the headings.")
 
     def _lay_out_columns(self) -> None:
         """A presentation leaves two coordinates to the plane."""

@@ -59,6 +59,9 @@ class View(QWidget):
     def imitate(self, other: "View") -> None:
         """For an export: take on what is typed in a view of the same kind."""
 
+    def show_chart(self, name: str | None) -> None:
+        """Where only one has room: that of this name in `CHARTS`, or with None the usual one."""
+
     def set_caption(self, caption: str) -> None:
         if caption != self.caption:
             self.caption = caption

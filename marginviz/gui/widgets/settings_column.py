@@ -55,7 +55,7 @@ class SettingsColumn(QScrollArea):
         """A section that opens out of sight glides into view, as far as its heading allows."""
         self._glide.stop()
         top, content = self.verticalScrollBar().value(), self.widget()
-        if fold.toggle.isChecked() and content:
+        if fold.toggle.isChecked() and content and self.isAncestorOf(fold):
             goal = min(self._top_to_show(fold), fold.mapTo(content, fold.rect().topLeft()).y())
             if goal > top:
                 self._glide.setStartValue(top)
@@ -63,7 +63,8 @@ class SettingsColumn(QScrollArea):
                 self._glide.start()
 
     def _scroll(self) -> None:
-        if self._wanted:
+        # A presentation can have borrowed it.
+        if self._wanted and self.isAncestorOf(self._wanted):
             self._glide.stop()
             self.verticalScrollBar().setValue(self._top_to_show(self._wanted))
 

@@ -23,6 +23,11 @@ class Slot(QWidget):
             self._column.addWidget(widget)
             self._borrowed.append((widget, placeholder))
 
+    def height_needed(self, width: int) -> int:
+        """The least that shows everything, with its text wrapped to this width."""
+        wrapped = self._column.minimumHeightForWidth(width)
+        return max(wrapped, self._column.minimumSize().height())
+
     def give_back(self) -> None:
         for widget, placeholder in self._borrowed:
             self._column.removeWidget(widget)
