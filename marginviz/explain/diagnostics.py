@@ -89,7 +89,8 @@ def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> l
         return ["The points are far from the origin, so b is large and needs all its digits."]
     if not problem.is_regularised:
         return []
-    if (ratio := float(extent.max() / extent.min())) > _LOPSIDED:
+    # Two or three clicks can lie in a row by chance.
+    if (ratio := float(extent.max() / extent.min())) > _LOPSIDED and len(setup.dataset) > 3:
         return [
             f"One feature spans {number(ratio, 2)} times another, so the regulariser treats "
             f"them unequally: {TRY_SCALING}."

@@ -13,6 +13,7 @@ _CONTROL_OF = {
     **dict.fromkeys(("C", "lambda", "nu"), "strength"),
     **dict.fromkeys(("degree", "gamma"), "kernel"),
     **dict.fromkeys(("classes", "features"), "columns"),
+    **dict.fromkeys(("margin", "closest", "errors", "support_vectors", "test_errors"), "figures"),
 }
 
 

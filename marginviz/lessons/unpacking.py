@@ -69,7 +69,7 @@ def _step(stored: schema.StoredStep, folder: Path, scenes: EmbeddedScenes) -> Le
     check_names("controls", stored.controls or (), CONTROLS)
     if stored.chart is not None:
         if view not in CHARTS:
-            raise DamagedSceneError(f"At chart: It needs the view {' or '.join(CHARTS)}.")
+            raise DamagedSceneError(f"At chart: It needs one of the views {', '.join(CHARTS)}.")
         check_names("chart", [stored.chart], CHARTS[view])
     staging = stored.loss_alone, stored.playing, stored.conceal, stored.controls, stored.chart
     return LessonStep(title, text, prompt, answer, scene, task, view, *staging)

@@ -42,6 +42,8 @@ TEXT_VIEWS = ("Path", "Mistakes", "Descent", "Decisions")
 CHARTS = {
     "Descent": ("objective", "errors", "weights"),
     "Path": ("errors", "weights", "margin", "support_vectors", "table"),
+    "Dual": ("cases", "arrows"),
+    "Decisions": ("precision_recall", "roc", "table"),
 }
 
 #: What a presentation can show beside the plane, from the top down.

@@ -93,3 +93,16 @@ def test_plain_output_counts_rows_from_one(command):
 )
 def test_bad_input_exits_2_with_one_message(refusal, arguments, cause):
     assert cause in refusal("fit", *arguments)
+
+
+def test_influence_is_given_for_each_row_used(command, tmp_path):
+    path = tmp_path / "line.csv"
+    path.write_text("u,v,kind\n-1,0,a\n,0,a\n0.5,0,b\n2.5,0,b\n")
+    _, printed, _ = command("fit", path, "--C", "inf", "--influence", "--json")
+    found = json.loads(printed)
+    # Without the third row, f goes from (u + 0.25) / 0.75 to (u − 0.75) / 1.75.
+    moved = (((8 / 7) ** 2 + (8 / 3) ** 2) / 3) ** 0.5
+    assert found["influence"] == [None, pytest.approx(moved), 0]
+    assert (found["flips"], found["leave_one_out_errors"]) == ([0, 1, 0], 2)
+    _, printed, _ = command("fit", path, "--C", "inf", "--influence")
+    assert ["row", "3", "b", f"{moved:.6g}", "1"] in [line.split() for line in printed.splitlines()]

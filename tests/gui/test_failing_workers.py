@@ -11,7 +11,7 @@ from marginviz.gui.views import landscape_chart
 from marginviz.io.export_options import Size
 from marginviz.io.recovery import AutosaveSlot
 from marginviz.learn.timeline import Timeline
-from marginviz.scene import comparisons, fitter
+from marginviz.scene import comparisons, fitter, row_influence
 from marginviz.scene.corpus_source import CorpusSource
 from marginviz.scene.source import Source
 from tests.gui.dialogs import answering, choosing, reading
@@ -84,7 +84,7 @@ def test_the_path(user, breaking):
 
 @pytest.mark.parametrize("keys", [["L"], ["Shift+B"], ["N", "W"]], ids="+".join)
 def test_a_what_if_line(user, breaking, keys):
-    with breaking(comparisons, "optimise"):
+    with breaking(*((row_influence, "omit") if "W" in keys else (comparisons, "optimise"))):
         for key in keys:
             user.keys(key)
         user.wait_until(lambda: user.workspace.settled)

@@ -51,7 +51,7 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
             user.wait_until(lambda: window.pages.views[step.view].active)  # noqa: B023
         assert panel.text.text() == unbroken(step.text)
         assert panel.task.text() == unbroken(step.prompt)
-        if step.task is None:
+        if step.task is None or step.conceal != "nothing":
             user.keys("PgDown")
             assert panel.task.text() == unbroken(step.answer)
         user.qtbot.wait(1)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from marginviz.scene.display import FIRST_VIEWS
 from marginviz.scene.fit_state import NoFitReason
 from tests.gui.user import LEFT, built_in, framed, like, pixels_of, scene_of, two_points
 
@@ -214,4 +215,4 @@ def test_a_view_can_leave_the_tabs_stay_live_and_come_back(user, move):
     assert dock.isFloating() == (move == "Into its own")
     go("Into the tabs")
     user.wait_until(lambda: points.active and not loss.active)
-    assert len(user.window.tabifiedDockWidgets(dock)) == len(user.scene.views) - 2  # Nor Decisions.
+    assert len(user.window.tabifiedDockWidgets(dock)) == len(FIRST_VIEWS) - 1

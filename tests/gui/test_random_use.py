@@ -73,6 +73,15 @@ def preparations(user):
         window.docks.arrange()
         window.docks.show(title)
 
+    def presenting(prepare):
+        prepare()
+        window.appearance.set_presenting(True)
+        user.qtbot.wait(1)
+
+    def with_texts():
+        on_the_plane()
+        window.pages.turn_to(True)
+
     first = user.scene
     return [
         partial(on_the_plane, "Escape", "N", "Left"),
@@ -82,6 +91,8 @@ def preparations(user):
         in_a_lesson,
         building_a_lesson,
         *(partial(showing, title) for title in window.docks.by_title),
+        *(partial(presenting, each) for each in (in_a_lesson, with_texts)),
+        partial(presenting, partial(showing, "Weights")),
     ]
 
 

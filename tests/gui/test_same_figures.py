@@ -20,6 +20,13 @@ CHOICES = {name: list(option.choices) for name, option in OPTIONS.items() if opt
 
 def grid(solver):
     """Every loss with every kernel, while the other choices go round in turn."""
+    if solver == "smo":  # It takes the SVM alone.
+        for kernel, scale, convention in itertools.product(
+            *(CHOICES[name] for name in ("kernel", "scale", "convention"))
+        ):
+            rest = {"kernel": kernel, "scale": scale, "convention": convention}
+            yield {"solver": solver, "C": 3, "steps": 25, **rest}
+        return
     others = [name for name in CHOICES if name not in ("solver", "loss", "kernel")]
     turns = itertools.cycle(itertools.product(*(CHOICES[name] for name in others)))
     for loss, kernel in itertools.product(CHOICES["loss"], CHOICES["kernel"]):

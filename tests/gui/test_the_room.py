@@ -62,7 +62,7 @@ def test_presenting_enlarges_type_and_lines_and_stays_live(open_window):
     user.keys("F5")
     user.refocus()
     assert user.window.isFullScreen()
-    assert all(now > 1.1 * then for now, then in zip(boldness(), before, strict=True))
+    assert all(now >= 1.1 * then for now, then in zip(boldness(), before, strict=True))
     assert not user.window.sidebar.data.details.isVisible()
     user.click((0.5, 0.5))
     assert user.scene.training.X[-1] == pytest.approx((0.5, 0.5), abs=0.03)

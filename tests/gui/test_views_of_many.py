@@ -102,7 +102,9 @@ def test_the_bars_are_scikit_learns_weights_times_the_standard_deviations(open_w
             user.hover(place, view.chart)
             heading, weight, _ = view.chart.card.split("\n")
             assert heading == f"{IRIS.feature_names[feature]}, for {IRIS.target_names[k]}"
-            assert numbers([weight[4:]]) == pytest.approx([w[k, feature]], abs=1e-4)
+            assert numbers([weight[4:].removesuffix(", in the data’s units")]) == pytest.approx(
+                [w[k, feature]], abs=1e-4
+            )
 
 
 def test_true_zeros_are_counted_and_come_last(open_window):

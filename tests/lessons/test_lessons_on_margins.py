@@ -1,6 +1,6 @@
-from dataclasses import replace
-
 """The claims and tasks of the lessons on margins, slack, C and texts."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest

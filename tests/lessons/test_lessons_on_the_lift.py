@@ -13,10 +13,10 @@ def heights(fit, *places):
 
 
 @about("lift", 1)
-def test_a_plane_cuts_the_bowl_between_the_rings(learner):
+def test_a_plane_cuts_the_dome_between_the_rings(learner):
     first, second, both = heights(learner.fit, ACROSS, UP, DIAGONAL)
     product = (both - first - second) / 2
-    assert np.linalg.eigvalsh([[first, product], [product, second]]).min() > 0
+    assert np.linalg.eigvalsh([[first, product], [product, second]]).max() < 0
     lifted = lift_fit(learner.shown)
     assert (lifted.is_above == (learner.scene.dataset.y > 0)).all()
     assert learner.set(kernel="linear", hard=True).status == "not_separable"

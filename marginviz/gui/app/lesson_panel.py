@@ -86,6 +86,7 @@ class LessonPanel(QFrame):
         self._body.setSpacing(_NARROW_GAP if narrow else 20)
         self._column.setContentsMargins(*((0, 0, 0, _NARROW_GAP) if narrow else (12, 5, 10, 6)))
         self.leave.setVisible(not narrow)
+        self.back.setText("◀" if narrow else "Back")
         set_role(self, "narrow" * narrow)
         self.set_text_shown(True)
         self._refresh()
@@ -167,7 +168,7 @@ class LessonPanel(QFrame):
         for place, stretch in enumerate((text, task) if narrow else (6, 5)):
             self._body.setStretch(place, stretch)
         if narrow:
-            self.setFixedHeight(self.title.height() + text + task + 2 * _NARROW_GAP + 5)
+            self.setFixedHeight(self.title.height() + text + task + 3 * _NARROW_GAP + 4)
         else:
             self.setFixedHeight(self.next.sizeHint().height() + max(text, task) + 16)
 

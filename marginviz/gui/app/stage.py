@@ -19,7 +19,9 @@ Parts = Mapping[str, Sequence[QWidget]]
 
 #: Of the screen's width, which leaves the plane a little over two thirds.
 _SHARE, _ENLARGED_SHARE = 0.325, 0.62
-_SPACING = 6
+#: Of its height, the least for a view with a chart.
+_VIEW_SHARE = 0.34
+_LEFT, _SPACING = 8, 6
 _WITHOUT_A_LESSON = "formula", "loss", "strength"
 #: These are there unless there is no room. They give way in this order.
 _STATUS, _FIGURES, _TEXT = _IF_ROOM = "status", "figures", "text"
@@ -40,7 +42,7 @@ class Stage(QFrame):
         self.view: View | None = None
         self.slots = {name: Slot() for name in ("lesson", *CONTROLS, "bars", "view", _STATUS)}
         for slot in self.slots.values():
-            slot.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+            slot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.slots["view"].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._buttons = Slot()
         self.menu = Menu(self, toolTipsVisible=True)
@@ -52,7 +54,7 @@ class Stage(QFrame):
         buttons = row(self._buttons, None, self.button, spacing=2)
         layout = column(*upper, status, buttons, spacing=_SPACING)
         layout.insertStretch(len(upper), 0)
-        layout.setContentsMargins(8, _SPACING, 6, _SPACING)
+        layout.setContentsMargins(_LEFT, _SPACING, 6, _SPACING)
         layout.setStretchFactor(self.slots["view"], 1)
         # The screen decides the size, and the contents are chosen to suit it.
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
@@ -61,7 +63,8 @@ class Stage(QFrame):
         self._arranging = QTimer(self, singleShot=True)
         self._arranging.timeout.connect(self._arrange)
         pages.scene_changed.connect(self._follow_scene)
-        pages.fit_changed.connect(self._keep_within_screen)
+        self._fitting = QTimer(self, singleShot=True)
+        self._fitting.timeout.connect(self._keep_within_screen)
         self.hide()
 
     @property
@@ -87,7 +90,8 @@ class Stage(QFrame):
         self.menu.addSeparator()
         for each in menus:
             self.menu.addMenu(each)
-        self.window().installEventFilter(self)
+        for watched in (self.window(), *self.slots.values()):
+            watched.installEventFilter(self)
 
     def borrow(self, parts: Parts) -> None:
         """Those of the page on show. With none, the stage closes."""
@@ -124,7 +128,10 @@ class Stage(QFrame):
         self._arranging.start()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and self.is_open:
+        if self.is_open and isinstance(watched, Slot):
+            if event.type() == QEvent.Type.LayoutRequest:
+                self._fitting.start()
+        elif self.is_open and event.type() == QEvent.Type.Resize:
             self._arrange()
             self._arranging.start()
         return False
@@ -142,7 +149,7 @@ class Stage(QFrame):
 
     def _keep_within_screen(self) -> None:
         """A fit can lengthen what is written. Nothing comes back, or the column would jitter."""
-        if self.is_open and not self._pages.workspace.document.mouse_down:
+        if self.is_open:
             self._drop_spare({name for name, each in self.switches.items() if each.isChecked()})
 
     def _switch(self, name: str, on: bool) -> None:
@@ -165,8 +172,9 @@ class Stage(QFrame):
 
     def _drop_spare(self, shown: set[str]) -> None:
         for spare in _IF_ROOM:
-            if spare in shown - self._wanted and self._height_needed() > self.window().height():
+            if self._fit_slots() > self.window().height() and spare in shown - self._wanted:
                 self._display(shown := shown - {spare})
+        self._fit_slots()
 
     def _display(self, shown: set[str]) -> None:
         for name, action in self.switches.items():
@@ -180,9 +188,15 @@ class Stage(QFrame):
             action.setVisible(title in self._pages.workspace.scene.views)
             action.setChecked(self.view is not None and self.view.title == title)
 
-    def _height_needed(self) -> int:
+    def _fit_slots(self) -> int:
+        """Qt would squeeze the controls for the view's sake. Returns the height that all need."""
         settle_layouts()
-        width = self.slots["view"].width()
-        shown = [each for each in self.slots.values() if not each.isHidden()]
-        heights = [each.height_needed(width) for each in shown]
-        return sum(heights) + self.button.sizeHint().height() + _SPACING * (len(shown) + 2)
+        width, view = self.width() - _LEFT - _SPACING, self.slots["view"]
+        shown = [each for each in self.slots.values() if not each.isHidden() and each is not view]
+        for slot in shown:
+            slot.setFixedHeight(slot.height_needed(width))
+        needed = sum(slot.minimumHeight() + _SPACING for slot in shown) + 3 * _SPACING
+        if self.view:
+            least = round(_VIEW_SHARE * self.window().height()) if self.view.charts else 0
+            needed += max(self.view.minimumSizeHint().height(), least)
+        return needed + self.button.sizeHint().height()

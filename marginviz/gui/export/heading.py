@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
-from marginviz.gui.plots.drawing import draw_label
+from marginviz.gui.plots.drawing import draw_label, wrapped
 from marginviz.gui.widgets.theme import Theme, plain_font, resized
 from marginviz.learn.prose import isolated, number, printable
 from marginviz.scene.fit_state import FitState
@@ -61,11 +61,8 @@ def draw_centred(
 
 
 def _wrapped(title: str, font: QFont, width: float) -> list[str]:
-    metrics, lines = QFontMetrics(font), list[str]()
-    for word in title.split():
-        is_last = len(lines) == _MOST_TITLE_LINES
-        if lines and (is_last or metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
+    metrics, lines = (
+        QFontMetrics(font),
+        wrapped(" ".join(title.split()), font, width, _MOST_TITLE_LINES),
+    )
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(2 * width)) for line in lines]

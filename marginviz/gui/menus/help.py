@@ -26,6 +26,7 @@ _MOUSE = {
     "Drag the background": "Pan. With Shift, select a box.",
     "Wheel": "Zoom.",
 }
+_PRESENTING = {"X": "Enlarge the side, for a view or a long text.", "Esc": "Stop presenting."}
 _ABOUT = (
     "<h3>marginviz {}</h3><p>See how linear classifiers learn.</p>"
     "<p>Iris: Edgar Anderson's measurements, as published by R. A. Fisher in 1936.<br>"
@@ -52,6 +53,7 @@ class HelpMenu(Menu):
         return {
             "On the plane": _MOUSE | KEYS,
             **{title: keys for title, keys in found.items() if keys},
+            "In a presentation": _PRESENTING,
         }
 
     def _show_shortcuts(self) -> None:

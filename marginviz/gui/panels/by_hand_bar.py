@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, label
-from marginviz.gui.widgets.layouts import column, row
+from marginviz.gui.widgets.layouts import boxed, column, row
 from marginviz.gui.widgets.number_field import LARGEST_WEIGHT, NumberField, checked_weight
+from marginviz.gui.widgets.theme import hide_when_presenting
 from marginviz.scene import edits
 from marginviz.scene.scene import Line
 
@@ -46,7 +47,8 @@ class ByHandBar(QWidget):
         named = [w for f in self.fields.values() for w in (label(f.accessibleName(), "note"), f)]
         below = row(hint, self.descend)
         below.setStretch(0, 1)
-        self.setLayout(column(row(*named, self.double, self.halve), below))
+        self.setLayout(column(row(*named, self.double, self.halve), details := boxed(below)))
+        hide_when_presenting(details)
         workspace.document.changed.connect(self._refresh)
         self._refresh()
 

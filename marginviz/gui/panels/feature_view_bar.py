@@ -1,14 +1,16 @@
 """The bar under a plane of many features: which view it shows, and where a slice is taken."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.controls import ComboBox, SegmentedButtons, Slider, button
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import styled, text_width
+from marginviz.gui.widgets.theme import is_enlarged, styled, text_width
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
 from marginviz.scene.display import Slice
@@ -35,12 +37,13 @@ class FeatureViewBar(QWidget):
         self.medians = button("Medians", _MEDIANS, lambda: self._hold(None))
         self.through = button("At the point", _THROUGH, self._hold_at_selection)
         self._axes = boxed(row(label("across", "note"), self.across, label("up", "note"), self.up))
-        holding = label("hold", "note"), self.held, self.slider, self.value
-        self._holding = boxed(row(*holding, self.medians, self.through))
+        value = row(label("hold", "note"), self.held, self.slider, self.value)
+        self._holding = boxed(holding := row(value, row(self.medians, self.through)))
+        holding.setStretch(0, 1)
         top = row(self.kind, self._axes, None)
         top.setStretch(1, 100)
         self.setLayout(column(top, self._holding, spacing=3))
-        styled(self, lambda: self.value.setFixedWidth(text_width("−0.0000")))
+        styled(self, partial(self._restyle, top, holding))
         self.kind.chosen.connect(self._choose_kind)
         self.across.chosen.connect(lambda feature: self._choose_axis(0, feature))
         self.up.chosen.connect(lambda feature: self._choose_axis(1, feature))
@@ -50,6 +53,13 @@ class FeatureViewBar(QWidget):
         workspace.document.display_changed.connect(self._refresh)
         workspace.selection.selection_changed.connect(self._offer_selection)
         self._refresh()
+
+    def _restyle(self, *rows: QBoxLayout) -> None:
+        """The stage is narrow, so there each row is broken in two."""
+        self.value.setFixedWidth(text_width("−0.0000"))
+        ways = QBoxLayout.Direction
+        for each in rows:
+            each.setDirection(ways.TopToBottom if is_enlarged() else ways.LeftToRight)
 
     def _refresh(self) -> None:
         scene = self._workspace.scene

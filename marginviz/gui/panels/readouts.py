@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from marginviz.explain.units import in_data_units, is_scaled, maximised_margin, scaled
+from marginviz.explain.units import is_scaled, maximised_margin, scaled
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import NOTHING, NumberRow, ShrinkToFitLabel, describe
 from marginviz.gui.widgets.layouts import column
@@ -20,6 +20,7 @@ _FIGURES = {
     "support vectors": "The points with m ≤ 1. Only the two hinge losses have them.",
     "training errors": "The points with m ≤ 0.",
 }
+_BRIEF = "margin", "SVs", "errors"
 _EDITED = "The test error is no longer that of the rows as they were opened."
 
 
@@ -61,22 +62,24 @@ class Readouts(QWidget):
     def _refresh(self) -> None:
         state = self._workspace.state
         fit, model = state.shown, state.scene.model
-        # In a presentation the equation does for w and b.
         brief = self._workspace.theme.zoom != 1
-        self._figures.rename(0, scaled(_MARGIN, model), _about_margin(model, fit))
+        names = [*(_BRIEF if brief else _FIGURES)]
+        self._figures.rename(0, scaled(names[0], model), _about_margin(model, fit))
+        for place, explanation in [*enumerate(_FIGURES.values())][1:]:
+            self._figures.rename(place, names[place], explanation)
         self._figures.display(_figures(state, fit) if fit else None)
         texts = _lines(fit, brief=brief) if fit else [f"f(x) = {NOTHING}", "", "", ""]
         for widget, text in zip(self._lines, texts, strict=True):
             widget.setText(text)
-        self.weights.setVisible(not brief)
+        self.weights.setVisible(not brief or (model.is_linear and state.scene.is_planar))
         self.closest.setVisible(not brief or state.scene.hand is not None)
-        self.equation.setVisible(not brief or (model.is_linear and state.scene.is_planar))
+        self.equation.setVisible(not brief)
         has_both = is_scaled(model) and model.is_linear and state.scene.split is not None
         self.scaled_weights.setVisible(has_both and not brief)
         self.test_note.setText(state.scene.source.test_rows_note)
         self.test_note.setVisible(bool(self.test_note.text()))
         self.test_error.setVisible(state.scene.source.holdout is not None)
-        self.test_error.setText(_test_error(state))
+        self.test_error.setText(_test_error(state, brief=brief))
 
 
 def _line(role: str, name: str, explanation: str) -> QLabel:
@@ -123,21 +126,22 @@ def _lines(fit: Result, *, brief: bool) -> list[str]:
     if fit.has_line:
         distance = steady(fit.closest * (maximised_margin(fit) / fit.margin))
         closest = f"closest point: {scaled(distance, model)} from the boundary"
+    if brief:
+        *w, b = map(number, classifier.line)
+        weights = f"w = ({', '.join(w)}), b = {b}"
     if not is_scaled(model):
         return [equation, weights, "", closest]
     return [
-        in_data_units(equation, model) if brief else equation,
+        equation,
         f"data’s units: {weights}",
         f"scaled: {classifier.scaled(fit.setup.scaling).description}",
         closest,
     ]
 
 
-def _test_error(state: FitState) -> str:
+def _test_error(state: FitState, *, brief: bool) -> str:
     training, test = state.training, state.test
     if training is None or test is None or not len(test.m):
         return f"test error {NOTHING}"
-    return (
-        f"training error {training.error_rate:.1%}, "
-        f"test error {test.error_rate:.1%} ({test.errors:,} / {len(test.m):,})"
-    )
+    text = f"test error {test.error_rate:.1%} ({test.errors:,} / {len(test.m):,})"
+    return text if brief else f"training error {training.error_rate:.1%}, {text}"

@@ -99,7 +99,9 @@ class StrengthPanel(QWidget):
 
     def _set_sizes(self) -> None:
         # It keeps all its lines, or ticking the box below would move that from under the mouse.
-        self.equivalents.setMinimumHeight((2 + self._offers_nu - is_enlarged()) * line_height())
+        self.equivalents.setMinimumHeight(
+            (3 if self._offers_nu else 2 - is_enlarged()) * line_height()
+        )
         self.form.buttons["nu"].setVisible(self._offers_nu)
         self.form.setFixedWidth((2 + self._offers_nu) * (2 * line_height() + 4) - 4)
 

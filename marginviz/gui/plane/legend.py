@@ -26,6 +26,7 @@ from marginviz.learn.classifier import Classifier
 from marginviz.learn.probabilities import probability_obstacle
 from marginviz.learn.prose import isolated
 from marginviz.learn.schemes import ClassSplit
+from marginviz.scene.concealment import Concealment
 from marginviz.scene.fit_state import FitState
 from marginviz.scene.pin_names import pin_names
 
@@ -68,6 +69,7 @@ class PlaneLegend:
         has_support = has_margins and scene.model.loss_function.has_support_vectors
         solver = scene.model.solver_type if scene.is_descent else None
         has_target = scene.hand is not None or (solver is not None and solver.own_loss is None)
+        has_target &= self._workspace.live.concealment is not Concealment.FIT
         is_sliced = scene.display.slice is not None
         curved = has_margins and not scene.model.is_linear and (scene.is_planar or is_sliced)
         has_slack = has_support and scene.model.is_linear and not is_sliced

@@ -3,6 +3,7 @@
 Painting in pixels keeps lines exact at any offset or zoom, and gives true vector output.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,7 +24,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsWidget, QWidget
 
 from marginviz.gui.plots.axis import Axis
-from marginviz.gui.plots.drawing import draw_arrow, draw_label, pen
+from marginviz.gui.plots.drawing import draw_arrow, draw_label, pen, wrapped
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, plain_font, resized
@@ -139,6 +140,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self.canvas = Canvas(self._draw)
         self._legend = Legend([], self.small_font, 0)
         self.caption = ""
+        self._caption_lines: list[str] = []
         self._legend_strip = Canvas(self._draw_legend)
         self._grid = pg.GraphicsLayout()
         self._grid.setContentsMargins(4, 6, 12, 3)
@@ -237,9 +239,11 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     def _flow_legend(self) -> None:
         width = self.width() / self.theme.zoom - self.up.fixedWidth - 16
         self._legend = Legend(self._entries or [], self.small_font, width)
-        height = self._legend.height + bool(self.caption) * (
-            QFontMetrics(self.small_font).height() + 3
-        )
+        # In a presentation it must stay large. Elsewhere it shrinks, to keep the chart's height.
+        room = math.inf if self.theme.zoom == 1 else width - 6
+        self._caption_lines = wrapped(self.caption, self.small_font, room, 3)
+        line = QFontMetrics(self.small_font).height()
+        height = self._legend.height + len(self._caption_lines) * line + 3 * bool(self.caption)
         self._legend_strip.setMinimumHeight(height)
         self._legend_strip.setMaximumHeight(height)
         self._legend_strip.update()
@@ -250,12 +254,14 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
 
     def _draw_legend(self, painter: QPainter) -> None:
         self._legend.draw(painter, self.theme)
-        if self.caption:
-            needed = painter.fontMetrics().horizontalAdvance(self.caption) + 6
+        if lines := self._caption_lines:
+            metrics = painter.fontMetrics()
+            needed = max(map(metrics.horizontalAdvance, lines)) + 6
             shrink = min(1.0, self._legend_strip.size().width() / needed)
             painter.translate(-3, self._legend.height)
             painter.scale(shrink, shrink)
-            draw_label(painter, self.caption, QPointF(), self.theme.ink, (0, 0))
+            for k, line in enumerate(lines):
+                draw_label(painter, line, QPointF(0, k * metrics.height()), self.theme.ink, (0, 0))
 
     def _draw(self, painter: QPainter) -> None:
         painter.setFont(self.small_font)

@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QPolygonF,
+)
 
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
@@ -99,6 +108,18 @@ def draw_label(
         text = _in_one_run(text)
     painter.drawText(QPointF(box.left() + 3, box.top() + metrics.ascent()), text)
     return box
+
+
+def wrapped(text: str, font: QFont, width: float, most: int) -> list[str]:
+    """The last of the `most` lines takes all that is left."""
+    metrics, lines = QFontMetrics(font), list[str]()
+    for word in text.split(" ") if text else ():
+        is_last = len(lines) == most
+        if lines and (is_last or metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def draw_card(painter: QPainter, within: QRectF, theme: Theme, text: str, place: Floats) -> None:

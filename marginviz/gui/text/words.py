@@ -9,7 +9,7 @@ from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import label, tip
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.plain_table import PlainTable
-from marginviz.gui.widgets.theme import line_height, styled, text_width, translucent
+from marginviz.gui.widgets.theme import is_enlarged, line_height, styled, text_width, translucent
 from marginviz.learn.prose import counted, steady
 
 #: A word that occurs this often or less is called rare.
@@ -21,6 +21,7 @@ class TopWordsPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self._weights: TermWeights | None = None
         self.tables = {
             sign: PlainTable(name, [name, "weight", "occurs"], wide=0)
             for sign, name in ((-1, "most negative"), (1, "most positive"))
@@ -43,9 +44,13 @@ class TopWordsPanel(QWidget):
             table.name_columns(
                 [name.removeprefix("most "), "w", "seen"] if brief else [name, "weight", "occurs"]
             )
+        if is_enlarged():
+            self.display(self._weights)
 
     def display(self, weights: TermWeights | None) -> None:
-        lists = [weights.strongest(sign) if weights else [] for sign in self.tables]
+        self._weights, room = weights, self.tables[1].viewport().height() // (line_height() + 5)
+        most = room if is_enlarged() else None  # A presentation does not scroll.
+        lists = [weights.strongest(sign)[:most] if weights else [] for sign in self.tables]
         largest = max((abs(word.weight) for words in lists for word in words), default=1.0)
         for table, words in zip(self.tables.values(), lists, strict=True):
             table.display([(w.term, steady(w.weight), f"{w.occurrences:,}×") for w in words])

@@ -22,6 +22,7 @@ from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import describe, enable, label
 from marginviz.gui.widgets.layouts import boxed, column, row, scrolling
 from marginviz.gui.widgets.plain_table import PlainTable
+from marginviz.gui.widgets.theme import hide_when_presenting, is_enlarged
 from marginviz.scene import edits
 from marginviz.scene.comparisons import (
     MOST_SWEPT,
@@ -71,9 +72,13 @@ class CompareView(View):
         parts = self.table, self.test_note, self._pin_controls, self.changes, self.note
         page = boxed(column(*parts, None))
         page.setProperty("role", "paper")
-        layout = column(row(self.pin, self.go, self.remove, None), scrolling(page))
+        buttons = boxed(row(self.pin, self.go, self.remove, None))
+        layout = column(buttons, area := scrolling(page))
         layout.setContentsMargins(8, 4, 8, 6)
         self.setLayout(layout)
+        # A presentation keeps the first table, whole.
+        hide_when_presenting(buttons, self.note)
+        self._area = area
         self.table.currentCellChanged.connect(lambda line, *_: self._choose(line))
         self.table.chosen.connect(self._choose)
         self.table.cellDoubleClicked.connect(lambda *_: self._go())
@@ -142,7 +147,8 @@ class CompareView(View):
                 for place in range(self.table.columnCount()):
                     self.table.cell(line, place).setBackground(theme.tint(theme.accent, 0.12))
         self.table.fit_height()
-        self.changes.setVisible(chosen is not None)
+        self._area.setMinimumHeight(self.table.height() if is_enlarged() else 0)
+        self.changes.setVisible(chosen is not None and not is_enlarged())
         if chosen:
             self._display_changes(chosen)
         self._display_controls(chosen)
@@ -176,7 +182,7 @@ class CompareView(View):
         enable(self.go, None if can_go else "Click the row of a pin or a loss first.", _GO)
         enable(self.remove, None if pin else no_pin, _REMOVE)
         enable(self.margins, None if scene.split else _ONE_LINE, _MARGINS)
-        self._pin_controls.setVisible(pin is not None)
+        self._pin_controls.setVisible(pin is not None and not is_enlarged())
         if pin:
             self.name.setPlaceholderText(f"Rename pin {letter_of(pin)}")
             self.margins.setChecked(pin.shows_margins)

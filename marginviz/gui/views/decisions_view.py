@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QSizePolicy
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.selection import NO_ROWS
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.chart_chooser import ChartChooser
 from marginviz.gui.views.confusion_chart import ConfusionChart, rate
 from marginviz.gui.views.threshold_charts import Curve, PrecisionRecallChart, RocChart
 from marginviz.gui.views.threshold_controls import ThresholdControls
 from marginviz.gui.views.view import BackgroundView, View
 from marginviz.gui.widgets.controls import ComboBox
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.gui.widgets.theme import is_enlarged, line_height, styled
 from marginviz.learn.arrays import Indices
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
@@ -90,6 +91,9 @@ class DecisionsView(BackgroundView[Ranked]):
         assert isinstance(other, DecisionsView)
         self.controls.costs = [*other.controls.costs]
 
+    def show_chart(self, name: str | None) -> None:
+        self.chooser.show_chart(name)
+
     def refresh(self) -> None:
         state = self.workspace.state
         if state.outdated is not None:
@@ -120,17 +124,22 @@ class DecisionsView(BackgroundView[Ranked]):
             part.setContentsMargins(8, 0, 8, 2)
         # In a narrow view the controls are squeezed, rather than the charts being cut off.
         self.controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._body = boxed(body := column(choices, self.table, curves, self.controls, spacing=0))
-        body.setStretch(1, 2)
-        body.setStretch(2, 5)
+        charts = {"Precision": self.precision_recall, "ROC": self.roc, "Table": self.table}
+        self.chooser = ChartChooser(self.title, {**charts})
+        parts = choices, self.chooser, self.table, curves, self.controls
+        self._body = boxed(body := column(*parts, spacing=0))
+        body.setStretch(2, 2)
+        body.setStretch(3, 5)
         self.setLayout(layout := column(self._body, self.note, spacing=2))
         layout.setStretch(0, 1)
         styled(self, self._size_parts)
+        self.chooser.begin()
 
     def _size_parts(self) -> None:
         self.table.fit_height()
         self.roc.setMinimumHeight(9 * line_height())
-        self.note.setMinimumHeight(2 * line_height() + 4)
+        self.precision_recall.setMinimumHeight(9 * line_height())
+        self.note.setMinimumHeight((2 - is_enlarged()) * line_height() + 4)
 
     @property
     def _has_threshold(self) -> bool:

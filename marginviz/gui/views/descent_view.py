@@ -11,15 +11,15 @@ from marginviz.gui.plots.curves import CurveChart, Series, mirrored_log
 from marginviz.gui.plots.drawing import DASHED, DOTTED, draw_label, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.chart_chooser import ChartChooser
 from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.views.weight_curves import WeightCurves
-from marginviz.gui.widgets.controls import SegmentedButtons, button
+from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import enable, label, tip
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import styled, translucent
+from marginviz.gui.widgets.theme import hide_when_presenting, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.solvers.iterative.gradient import GradientDescent
-from marginviz.scene.display import CHARTS
 from marginviz.scene.fit_state import DescentPosition, NoFitReason
 
 _DISTANCE = "Plot objective − optimum on a log scale, where steady progress is a straight line."
@@ -45,12 +45,9 @@ class DescentView(View):
         self.log_steps.setToolTip(tip("Give the first ten steps as much room as the next ninety."))
         self._switches = boxed(switches := row(self.log_distance, self.log_steps, None, spacing=12))
         switches.setContentsMargins(8, 2, 8, 0)
-        names = CHARTS[self.title]
-        self._named = dict(zip(names, (self.objective, self.errors, self.weights), strict=True))
-        self.pane = SegmentedButtons((k, k.capitalize(), f"The {k}, step by step.") for k in names)
-        self.pane.chosen.connect(self.show_chart)
-        self._chosen = names[0]
-        layout = column(self._switches, self.pane, *self._named.values(), spacing=0)
+        titles = "Objective", "Errors", "Weights"
+        self.chooser = ChartChooser(self.title, dict(zip(titles, self.charts, strict=True)))
+        layout = column(self._switches, self.chooser, *self.charts, spacing=0)
         for place, stretch in enumerate((0, 0, 8, 4, 7)):
             layout.setStretch(place, stretch)
         self._running = boxed(layout)
@@ -65,25 +62,17 @@ class DescentView(View):
         self._running.hide()
         for switch in (self.log_distance, self.log_steps):
             switch.toggled.connect(self.invalidate)
-        styled(self, self._arrange)
+        for chart, height in zip(self.charts, (140, 95, 130), strict=True):
+            chart.setMinimumSize(200, height)
+        self.chooser.begin()
+        hide_when_presenting(self._switches)
 
     @property
     def charts(self) -> list[Chart]:
-        return [*self._named.values()]
+        return [self.objective, self.errors, self.weights]
 
     def show_chart(self, name: str | None) -> None:
-        self._chosen = name or CHARTS[self.title][0]
-        self._arrange()
-
-    def _arrange(self) -> None:
-        """A presentation has room for one chart."""
-        zoom = self.workspace.theme.zoom
-        self._switches.setVisible(zoom == 1)
-        self.pane.setVisible(zoom != 1)
-        self.pane.display(self._chosen)
-        for (name, chart), height in zip(self._named.items(), (140, 95, 130), strict=True):
-            chart.setVisible(zoom == 1 or name == self._chosen)
-            chart.setMinimumSize(200, height if zoom == 1 else round(170 * zoom))
+        self.chooser.show_chart(name)
 
     def refresh(self) -> None:
         run, theme = self.workspace.state.run, self.workspace.theme
@@ -173,8 +162,7 @@ class DescentView(View):
         self.objective.set_caption(". ".join(filter(None, (whose, units))))
         if not (is_whole or curves.is_standardised):
             series.append(Series("b", curves.table[:, -1], theme.third))
-        if theme.zoom == 1:
-            self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
+        self.weights.setMinimumHeight(130 if len(series) <= 3 else 190)
         title = "w × sd" if curves.is_standardised else "weights"
         self.weights.plot_run(run, title, series, log_steps, mirrored=blown_up, last=True)
 

@@ -14,11 +14,12 @@ from marginviz.gui.plots.chart import Chart, LegendEntry
 from marginviz.gui.plots.drawing import DOTTED, pen
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.workspace import Workspace
+from marginviz.gui.views.chart_chooser import ChartChooser
 from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.widgets.controls import Slider, button
 from marginviz.gui.widgets.labels import ShrinkToFitLabel, enable, label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import Theme, text_width
+from marginviz.gui.widgets.theme import Theme, hide_when_presenting, is_enlarged, styled, text_width
 from marginviz.learn.arrays import Floats
 from marginviz.learn.objective.dual import Case
 from marginviz.learn.prose import isolated, number
@@ -56,11 +57,11 @@ class DualView(View):
         grid.setVerticalSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, (heading, stretch) in enumerate(
-            (("case", 8), ("KKT asks for", 13), ("points", 4), ("failing", 4))
+            (("case", 8), ("KKT asks", 13), ("points", 5), ("failing", 5))
         ):
             title = ShrinkToFitLabel("note")
             title.setText(heading)
-            grid.setColumnStretch(place, stretch)
+            styled(title, partial(_stretch_column, grid, place, stretch))
             for line, cell in enumerate([title, *(cells[place] for cells in self._cells)]):
                 side = Qt.AlignmentFlag.AlignRight if place > 1 else Qt.AlignmentFlag.AlignLeft
                 cell.setAlignment(side)
@@ -83,15 +84,18 @@ class DualView(View):
             "See α found from 0, a pair at a time, for the hinge loss with ℓ₂.",
             lambda: workspace.use_solver(SequentialMinimal.name),
         )
-        switches, watch = (
-            row(*self.switches.values(), None, spacing=12),
-            row(None, self.watch, None),
-        )
-        layout = column(switches, self._figures, self._arrows, self.why_not, watch, spacing=4)
+        switches = boxed(row(*self.switches.values(), None, spacing=12))
+        charts = {"KKT cases": self._figures, "w = Σαyx": self._arrows}
+        self.chooser = ChartChooser(self.title, charts)
+        parts = switches, self.chooser, *charts.values(), self.why_not
+        layout = column(*parts, row(None, self.watch, None), spacing=4)
+        layout.addStretch(0)
         layout.setContentsMargins(8, 2, 8, 6)
         for stretchy in (self._arrows, self.why_not):
             layout.setStretchFactor(stretchy, 1)
         self.setLayout(layout)
+        self.chooser.begin()
+        hide_when_presenting(switches)
         workspace.document.display_changed.connect(self.invalidate)
 
     @property
@@ -109,6 +113,9 @@ class DualView(View):
     def imitate(self, other: View) -> None:
         self.workspace.arrows_shown = other.workspace.arrows_shown
 
+    def show_chart(self, name: str | None) -> None:
+        self.chooser.show_chart(name)
+
     def refresh(self) -> None:
         state, scene = self.workspace.state, self.workspace.scene
         for name, switch in self.switches.items():
@@ -118,14 +125,14 @@ class DualView(View):
             )
             switch.setChecked(is_on)
             enable(switch, None if is_on else obstacle, f"{OVERLAYS[name]}.")
-        self.watch.setVisible(not (scene.is_descent and scene.model.solver_type.solves_dual))
+        is_watched = scene.is_descent and scene.model.solver_type.solves_dual
+        self.watch.setVisible(not (is_watched or is_enlarged()))
         if state.result is None and state.outdated is not None:
             return
         dual, obstacle = dual_state(state), alpha_obstacle(state) or arrows_obstacle(state.scene)
         self.why_not.setText(obstacle or "")
         self.why_not.setVisible(obstacle is not None)
-        self._figures.setVisible(dual is not None)
-        self._arrows.setVisible(obstacle is None)
+        self.chooser.offer(["cases"] * (dual is not None) + ["arrows"] * (obstacle is None))
         self.set_caption(problem_name(state.scene) or DualView.caption)
         if dual:
             self._count_cases(dual)
@@ -137,7 +144,7 @@ class DualView(View):
         counts = np.bincount(dual.cases, minlength=len(Case))
         failing = np.bincount(dual.cases[dual.breaches], minlength=len(Case))
         for case, cells in zip(Case, self._cells, strict=True):
-            demand = f"{DEMANDS[case]}, {_PLACES[case]}"
+            demand = DEMANDS[case] + f", {_PLACES[case]}" * (not is_enlarged())
             texts = names.get(case), demand, f"{counts[case]:,}", f"{failing[case]:,}"
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText((text or "") * (case in names))
@@ -170,6 +177,11 @@ class DualView(View):
 
     def _show_arrows(self, count: int) -> None:
         self.workspace.show_arrows(None if count == self.step.maximum() else count)
+
+
+def _stretch_column(grid: QGridLayout, place: int, stretch: int) -> None:
+    """In a presentation, what the conditions mean is left to the presenter."""
+    grid.setColumnStretch(place, min(stretch, 8) if is_enlarged() else stretch)
 
 
 class ArrowChart(Chart):

@@ -18,8 +18,8 @@ from marginviz.gui.views.landscape_chart import (
 from marginviz.gui.views.view import BackgroundView
 from marginviz.gui.views.weight_curves import WeightCurves
 from marginviz.gui.widgets.controls import ComboBox
-from marginviz.gui.widgets.layouts import column, row
-from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.gui.widgets.layouts import boxed, column, row
+from marginviz.gui.widgets.theme import hide_when_presenting, is_enlarged, line_height, styled
 from marginviz.learn.arrays import Floats
 from marginviz.learn.landscape import MOST_POINTS, Section, best_bias
 from marginviz.learn.prose import isolated, number
@@ -61,11 +61,12 @@ class LandscapeView(BackgroundView[ContourMap]):
         self.surface = ComboBox("Surface", "What the contours show.", _SURFACES)
         self.bias = ComboBox("Treatment of b", "The third unknown has no axis here.", _BIASES)
         self._note_lines = 2
-        styled(self, self._size_note)
-        switches = row(self.surface, self.bias)
+        switches = boxed(row(self.surface, self.bias))
         switches.setContentsMargins(8, 4, 8, 0)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.setLayout(column(switches, self.chart, self.note, spacing=0))
+        hide_when_presenting(switches)
+        styled(self, self._size_note)
         self._zoom: ViewRange | None = None
         self._source, self._split = workspace.scene.source, split_or_first(workspace.scene)
         self.job.finished.connect(self._receive)
@@ -132,6 +133,7 @@ class LandscapeView(BackgroundView[ContourMap]):
     def _size_note(self) -> None:
         """Its height is fixed, because a chart of another size would be surveyed again."""
         self.note.setFixedHeight(self._note_lines * line_height() + 4)
+        self.note.setVisible(not (is_enlarged() and self.chart.isVisibleTo(self)))
 
     def _begin_afresh(self, axes: list[int]) -> None:
         self.job.clear()

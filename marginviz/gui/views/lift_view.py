@@ -12,7 +12,7 @@ from marginviz.gui.views.view import BackgroundView, View
 from marginviz.gui.widgets.controls import Slider, button
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.gui.widgets.theme import hide_when_presenting, line_height, styled
 from marginviz.scene.camera import Camera
 from marginviz.scene.lifted_fit import LiftedFit, lift_fit
 
@@ -108,6 +108,7 @@ class LiftView(BackgroundView[LiftedFit]):
         self._idle = boxed(column(None, self.invitation, row(None, self.remedy, None), None))
         self.setLayout(column(self._body, self._idle))
         self._idle.hide()
+        hide_when_presenting(self.note)
 
     def _receive(self) -> None:
         lifted, is_first = self.job.latest, self.chart.lifted is None

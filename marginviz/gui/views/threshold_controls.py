@@ -11,6 +11,7 @@ from marginviz.gui.widgets.controls import button
 from marginviz.gui.widgets.labels import enable, label
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.number_field import NumberField
+from marginviz.gui.widgets.theme import hide_when_presenting
 from marginviz.learn.errors import InputError
 from marginviz.learn.metrics import Ranking
 from marginviz.learn.prose import number
@@ -51,6 +52,7 @@ class ThresholdControls(QWidget):
             costs.addWidget(field)
         first = row(label("Threshold", "note"), self.field, self.reset, self.take)
         self.setLayout(column(first, costs, spacing=4))
+        hide_when_presenting(self.reset)
 
     @property
     def verdict(self) -> str:

@@ -10,7 +10,7 @@ from marginviz.gui.views.view import View, problem_name
 from marginviz.gui.views.weights_chart import Bars, WeightsChart
 from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.layouts import boxed, column, row
-from marginviz.gui.widgets.theme import line_height, styled
+from marginviz.gui.widgets.theme import is_enlarged, line_height, styled
 from marginviz.learn.multiclass_result import MulticlassResult
 from marginviz.learn.prose import isolated, quoted
 from marginviz.learn.result import Result
@@ -37,7 +37,9 @@ class WeightsView(View):
         self.chart = WeightsChart(workspace.theme)
         self.note = label("", "note", wrap=True)
         self.note.setContentsMargins(8, 2, 8, 4)
-        styled(self, lambda: self.note.setMinimumHeight(3 * line_height() + 6))
+        styled(
+            self, lambda: self.note.setMinimumHeight((3 - 2 * is_enlarged()) * line_height() + 6)
+        )
         self._plot = boxed(row(self.chart, self.chart.scroll_bar, spacing=0))
         layout = column(self._plot, self.note, spacing=0)
         layout.setStretch(0, 1)
@@ -76,7 +78,7 @@ class WeightsView(View):
         chart.set_caption(problem_name(scene))
         chart.set_legend(self._legend(scene))
         chart.display(bars)
-        self.note.setText(f"{_zeros(bars)} {self._prompt(bars)}")
+        self.note.setText(_zeros(bars) + f" {self._prompt(bars)}" * (not is_enlarged()))
 
     def _legend(self, scene: Scene) -> list[LegendEntry]:
         theme, names = self.workspace.theme, scene.source.class_names

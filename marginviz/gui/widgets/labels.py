@@ -102,7 +102,8 @@ class NumberRow(QWidget):
 
     def rename(self, place: int, name: str, explanation: str) -> None:
         for widget in (self.values[place], self.captions[place]):
-            describe(widget, name, explanation)
+            if (widget.accessibleName(), widget.toolTip()) != (name, tip(explanation)):
+                describe(widget, name, explanation)
         if name != self.captions[place].text():
             self.captions[place].setText(name)
             self._grid.setColumnStretch(place, len(name) + 8)

@@ -1,5 +1,6 @@
 """A place that shows widgets from other layouts for a while."""
 
+import shiboken6
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.widgets.layouts import column
@@ -24,9 +25,13 @@ class Slot(QWidget):
             self._borrowed.append((widget, placeholder))
 
     def height_needed(self, width: int) -> int:
-        """The least that shows everything, with its text wrapped to this width."""
-        wrapped = self._column.minimumHeightForWidth(width)
-        return max(wrapped, self._column.minimumSize().height())
+        """To show everything, with its text wrapped to this width."""
+        layout = self._column
+        return (
+            layout.heightForWidth(width)
+            if layout.hasHeightForWidth()
+            else layout.sizeHint().height()
+        )
 
     def give_back(self) -> None:
         for widget, placeholder in self._borrowed:
@@ -40,4 +45,5 @@ def _replace(old: QWidget, new: QWidget) -> None:
     parent = old.parentWidget()
     layout = parent.layout() if parent else None
     assert layout is not None
-    layout.replaceWidget(old, new)
+    # While its old item lives, a widget keeps any new one from learning that its height changed.
+    shiboken6.delete(layout.replaceWidget(old, new))

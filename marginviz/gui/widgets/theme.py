@@ -7,7 +7,7 @@ from functools import cache
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from marginviz.data.bundled import bundled
 from marginviz.learn.schemes import ClassSplit
@@ -46,7 +46,7 @@ class Theme:
     #: By `Pin.colour`. Each is clear of the others, and of all the classes'.
     pins: tuple[str, ...] = (
         *("#8a3fd1", "#1f7a1f", "#d6157e", "#00666b"),
-        *("#5c5200", "#2f4bff", "#a31212", "#b800b8"),
+        *("#4f5c00", "#2f4bff", "#a31212", "#b800b8"),
     )
     #: How much larger than usual type and lines are.
     zoom: float = 1.0
@@ -141,6 +141,16 @@ def styled(owner: QObject, apply: Callable[[], object]) -> None:
     """Call this now, and again whenever the window's theme or type size changes."""
     _Restyler(owner, apply)
     apply()
+
+
+def hide_when_presenting(*widgets: QWidget) -> None:
+    """For details that the stage has no room for. They must be in a layout by now."""
+
+    def apply() -> None:
+        for each in widgets:
+            each.setVisible(not is_enlarged())
+
+    styled(widgets[0], apply)
 
 
 def restyle(window: QObject) -> None:

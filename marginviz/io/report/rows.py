@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from marginviz.data.text.terms import FEATURES
 from marginviz.explain.changes import describe_change, summarise_changes
 from marginviz.explain.influence import summarise_influence
 from marginviz.io.report.markup import Html, bar, joined, note, paragraph, section, table, tag
@@ -68,7 +67,7 @@ def _facts(state: FitState) -> Iterator[tuple[str, str]]:
     if scene.is_text:
         texts = scene.corpus_source
         yield "Source", f"{size} {texts.corpus.note}"
-        kind = FEATURES[texts.options.features].title
+        kind = texts.options.kind.title
         yield "Features", f"{kind}, over {counted(len(texts.dictionary), 'term')}."
     else:
         rows = scene.table_source

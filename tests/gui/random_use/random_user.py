@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginviz.gui.plots.chart import Chart
+from marginviz.gui.views.point_entry import PointEntry
 from marginviz.gui.widgets.controls import ComboBox, Slider
 from marginviz.gui.widgets.number_field import NumberField
 from tests.gui.random_use.commands import Commands, close_popups, name_of, routes_from
@@ -27,7 +28,7 @@ from tests.gui.user import LEFT, MIDDLE, RIGHT
 
 #: The plane's own keys, and the shortcuts that are used more than the other commands.
 KEYS = [
-    *"1233]ASBEHFKPPQRN,..<>",
+    *"1233]ASBEHFIKPPQRWN,..<>",
     *("Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Escape", "Shift+N"),
     *("Left", "Up", "Shift+Right", "Ctrl+Down", "Return", "Shift+Return", "Space"),
 ]
@@ -140,7 +141,11 @@ class RandomUser:
 
     def type(self):
         if field := self._control(QLineEdit):
-            texts = NUMBERS if isinstance(field, NumberField) else WORDS
+            texts = (
+                NUMBERS
+                if isinstance(field, NumberField) or isinstance(field.parent(), PointEntry)
+                else WORDS
+            )
             if field.accessibleName() == "Steps":  # The Text page would take them all, as asked.
                 texts = [text for text in texts if text != "1e10"]
             retype(field, self.dice.pick(texts))
@@ -150,6 +155,8 @@ class RandomUser:
         """The weights lie in a fold, and that of a point needs a selection too."""
         pages = self.window.pages
         model = (pages.text if pages.on_text else self.window).sidebar.model
+        if self.window.appearance.presenting:
+            return
         if not model.more.toggle.isChecked():
             self.user.press(model.more.toggle)
         if pages.on_text or self.dice.chance(0.4):
