@@ -134,6 +134,7 @@ def test_names_cover_no_point_no_boundary_and_no_other_name(qapp, monkeypatch, n
 
     monkeypatch.setattr(line_labels, "draw_along", note)
     with Figure(ExportSubject(state := fit_state_of(scene)), SIZE) as figure:
+        boxes.clear()  # Those from before the legend was finished.
         formats.to_image(figure)
         area, named = figure._widget.area, legend(figure._widget)
     assert {"threshold", "A: C = 0.3", "hinge", "squared"} <= set(named)

@@ -44,8 +44,6 @@ def test_one_key_sorts_the_rows_by_what_refitting_svc_finds(open_window):
         fit.decision_function(training.X) - whole.decision_function(training.X) for fit in fits
     ]
     influence = np.sqrt(np.mean(np.square(moves), axis=1))
-    top = influence.argmax()
-    flips = np.count_nonzero(fits[top].predict(dataset.X) != whole.predict(dataset.X))
     errors = sum(fit.predict(training.X[[k]])[0] != training.y[k] for k, fit in enumerate(fits))
     user.keys("I")
     view = user.window.docks.by_title["Points"].view
@@ -53,7 +51,9 @@ def test_one_key_sorts_the_rows_by_what_refitting_svc_finds(open_window):
     assert view.active
     assert [*map(float, shown[:30])] == pytest.approx(np.sort(influence)[::-1], rel=0.01, abs=1e-4)
     assert set(shown[30:]) == {"–"}
-    assert cells(user, view, "#")[0] == str(training.numbers[top])
+    top = training.numbers.searchsorted(int(cells(user, view, "#")[0]))
+    assert influence[top] == pytest.approx(influence.max(), rel=1e-4)
+    flips = np.count_nonzero(fits[top].predict(dataset.X) != whole.predict(dataset.X))
     assert cells(user, view, "flips")[0] == str(flips)
     assert f"({errors} of 30)" in view.influence_bar.summary.text()
     user.press(view.influence)

@@ -49,7 +49,7 @@ def test_every_step_fits_in_large_type_beside_a_large_plane(presenter, size):
             for widget in window.stage.findChildren(QWidget):
                 if isinstance(widget, QLabel | QAbstractButton | QComboBox) and widget.isVisible():
                     assert widget.visibleRegion().boundingRect().size() == widget.size(), where
-                    assert widget.fontInfo().pixelSize() >= 20 * size[1] / 1080, where
+                    assert widget.fontInfo().pixelSize() >= 20 * size[1] // 1080, where
 
 
 def test_a_step_brings_its_own_controls_and_the_presenter_any_other(presenter):

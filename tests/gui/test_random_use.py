@@ -73,6 +73,11 @@ def preparations(user):
         window.docks.arrange()
         window.docks.show(title)
 
+    def with_too_many_tabs():
+        showing("Weights")
+        for title in ("Loss", "Descent", "Landscape", "Path", "Points", "Compare", "Changes"):
+            window.docks.show(title)
+
     def presenting(prepare):
         prepare()
         window.appearance.set_presenting(True)
@@ -91,6 +96,7 @@ def preparations(user):
         in_a_lesson,
         building_a_lesson,
         *(partial(showing, title) for title in window.docks.by_title),
+        with_too_many_tabs,
         *(partial(presenting, each) for each in (in_a_lesson, with_texts)),
         partial(presenting, partial(showing, "Weights")),
     ]

@@ -221,8 +221,11 @@ class Docks(QObject):
 
     @property
     def _offered(self) -> list[ViewDock]:
-        titles = sorted(self._wanted, key=lambda title: self.by_title[title].view.active)
-        return [self.by_title[title] for title in VIEWS if title in titles[-_MOST_TABS:]]
+        """Those that can be seen stay, however many, as does the last to be wanted."""
+        wanted = self._wanted
+        kept = [title for title in wanted if self.by_title[title].view.active or title == wanted[-1]]
+        titles = sorted(wanted, key=lambda title: title in kept)[-max(_MOST_TABS, len(kept)) :]
+        return [self.by_title[title] for title in VIEWS if title in titles]
 
     def _want(self, title: str) -> None:
         self._wanted = [*(each for each in self._wanted if each != title), title]

@@ -49,7 +49,7 @@ class LineLabels:
         self._shape = np.ceil(self._size / _CELL).astype(np.intp) + 2
         #: How many things lie in each cell.
         self._taken: NDArray[np.int16] = np.ones(self._shape, dtype=np.int16)
-        self._taken[1:-2, 1:-2] = 0
+        self._taken[1:-1, 1:-1] = 0
 
     def add(
         self,

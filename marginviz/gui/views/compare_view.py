@@ -83,7 +83,7 @@ class CompareView(View):
         self.table.chosen.connect(self._choose)
         self.table.cellDoubleClicked.connect(lambda *_: self._go())
         self.name.editingFinished.connect(self._rename)
-        self.name.returnPressed.connect(self.table.setFocus)  # Or K would go on typing.
+        self.name.returnPressed.connect(self.setFocus)  # Or K would go on typing.
         self.margins.clicked.connect(self._show_margins)
         self.job.finished.connect(self._receive)
         workspace.comparison_fits.changed.connect(self.invalidate)

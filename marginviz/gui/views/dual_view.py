@@ -51,7 +51,7 @@ class DualView(View):
             W_SUM: QCheckBox("Arrows on the plane"),
         }
         for name, switch in self.switches.items():
-            switch.clicked.connect(partial(workspace.document.set_overlay, name))
+            switch.clicked[bool].connect(partial(workspace.document.set_overlay, name))  # type: ignore[index]
         self._cells = [[ShrinkToFitLabel() for _ in range(4)] for _ in Case]
         grid = QGridLayout()
         grid.setVerticalSpacing(0)

@@ -1,7 +1,5 @@
 """The table of points, and the sum that builds w from them."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import (
     QEvent,
@@ -147,8 +145,8 @@ class PointsView(View):
         workspace = self.workspace
         describe(self.influence, "Influence", f"{INFLUENCE_SWITCH} Key: I")
         describe(self.graph_paper, "Graph paper", f"{GRAPH_PAPER} Key: Shift+G")
-        self.influence.clicked.connect(partial(workspace.document.set_overlay, "influence"))
-        self.graph_paper.clicked.connect(partial(set_graph_paper, workspace))
+        self.influence.clicked.connect(lambda on: workspace.document.set_overlay("influence", on))
+        self.graph_paper.clicked.connect(lambda on: set_graph_paper(workspace, on))
         self._switches = boxed(switches := row(self.influence, self.graph_paper, None, spacing=12))
         switches.setContentsMargins(8, 2, 8, 0)
         below = column(self.entry, self.influence_bar, self.sum, spacing=3)

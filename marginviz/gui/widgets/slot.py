@@ -46,4 +46,5 @@ def _replace(old: QWidget, new: QWidget) -> None:
     layout = parent.layout() if parent else None
     assert layout is not None
     # While its old item lives, a widget keeps any new one from learning that its height changed.
-    shiboken6.delete(layout.replaceWidget(old, new))
+    if item := layout.replaceWidget(old, new):
+        shiboken6.delete(item)
