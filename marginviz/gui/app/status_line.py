@@ -12,7 +12,7 @@ _EDGE = 8
 
 
 class StatusLine(QWidget):
-    """The status sentence. Its height is fixed, so that the plane never jumps."""
+    """The status sentence. Under the plane its height is fixed, so that the plane never jumps."""
 
     def __init__(self, pages: Pages) -> None:
         super().__init__()
@@ -20,21 +20,22 @@ class StatusLine(QWidget):
         self._pages = pages
         self.text = ""
         self.set_narrow(False)
-        styled(self, lambda: self.setFixedHeight(self._lines * line_height()))
+        styled(self, self._fit_height)
         pages.fit_changed.connect(self._refresh)
         self._refresh()
 
     def show_message(self, text: str) -> None:
         """Show this until the picture next changes."""
         self.text = text
+        self._fit_height()
         self._offer_the_rest()
         self.setAccessibleDescription(text)
         self.update()
 
     def set_narrow(self, narrow: bool) -> None:
-        self._lines = 3 if narrow else 2
+        self._is_narrow = narrow
         self.setContentsMargins(*(0 if narrow else _EDGE, 0) * 2)
-        self.setFixedHeight(self._lines * line_height())
+        self._fit_height()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, self.height())
@@ -45,10 +46,20 @@ class StatusLine(QWidget):
             painter.drawText(self.contentsRect(), flags, self._shown())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
         self._offer_the_rest()
 
+    def _fit_height(self) -> None:
+        height = 2 * line_height()
+        if self._is_narrow:
+            box = self.fontMetrics().boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, self.text)
+            height = max(height, box.height())
+        self.setFixedHeight(height)
+
     def _shown(self) -> str:
-        room = int((0.9 * self._lines + 0.05) * self.contentsRect().width())
+        if self._is_narrow:
+            return self.text
+        room = int(1.85 * self.contentsRect().width())
         return self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, room)
 
     def _offer_the_rest(self) -> None:

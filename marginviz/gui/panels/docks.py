@@ -223,7 +223,9 @@ class Docks(QObject):
     def _offered(self) -> list[ViewDock]:
         """Those that can be seen stay, however many, as does the last to be wanted."""
         wanted = self._wanted
-        kept = [title for title in wanted if self.by_title[title].view.active or title == wanted[-1]]
+        kept = [
+            title for title in wanted if self.by_title[title].view.active or title == wanted[-1]
+        ]
         titles = sorted(wanted, key=lambda title: title in kept)[-max(_MOST_TABS, len(kept)) :]
         return [self.by_title[title] for title in VIEWS if title in titles]
 

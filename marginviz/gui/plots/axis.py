@@ -94,7 +94,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
                 for k in map(round, values)
             ]
         if self.logarithmic:
-            return [_short(10.0 ** (k if self._is_narrow else round(k)), 1) for k in values]
+            powers = [10.0 ** (k if self._is_narrow else round(k)) for k in values]
+            # Of whole numbers, 0 stands a little before 1.
+            return [_short(power * (power > 0.9 or not self.whole), 1) for power in powers]
         offsets = [round((value - self._offset) / spacing) * spacing for value in values]
         largest = max(map(abs, offsets), default=0)
         if 1e5 <= largest < 1e8:  # In full they would run into the title.

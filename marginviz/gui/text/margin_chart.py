@@ -11,7 +11,7 @@ from marginviz.gui.plots.chart import Chart, LegendEntry
 from marginviz.gui.plots.drawing import DASHED, draw_card, draw_label, pen
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
-from marginviz.gui.plots.scatter import Scatter, class_entries
+from marginviz.gui.plots.scatter import Scatter, class_entries, draw_notes
 from marginviz.gui.state.workspace import Workspace
 from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import counted, isolated, number, quoted
@@ -95,8 +95,7 @@ class MarginChart(Chart):
             self._draw_lines(painter, levels)
         notes = ["texts drawn as a density"] * scatter.is_dense + ["w = 0: no line"] * (not levels)
         notes += [f"{counted(self._at_edge, 'text')} at the edge"] * bool(self._at_edge)
-        note = "; ".join(rings.notes + crosses.notes + notes)
-        draw_label(painter, note, QPointF(area.width, 0), theme.muted, (1, 0))
+        draw_notes(painter, area, theme, rings.notes + crosses.notes + notes)
         if self.typed is not None:
             place = area.pixels(self.typed[None]).clip(0, area.size)
             stamp(painter, self._typed_glyph(18), place)

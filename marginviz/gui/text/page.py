@@ -64,6 +64,7 @@ class TextPage(QWidget):
         self.setLayout(row(self.sidebar, splitter, spacing=0))
         styled(self, lambda: self.about.setVisible(workspace.theme.zoom == 1))
         styled(self, lambda: self.scores.setMinimumHeight(10 * line_height()))
+        styled(self, self._name_figures)
         self.sentence_panel.scored.connect(self.scores.show_typed)
         self.mistakes.pointed.connect(self.scores.mark)
         self.tabs.currentChanged.connect(self._activate_view)
@@ -94,6 +95,11 @@ class TextPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._activate_view()
+
+    def _name_figures(self) -> None:
+        for place, (name, explanation) in enumerate(_FIGURES.items()):
+            brief = self.workspace.theme.zoom != 1 and name == "support vectors"
+            self.figures.rename(place, "SVs" if brief else name, explanation)
 
     def _activate_view(self) -> None:
         for index, view in enumerate([] if self._is_presenting else self._views):

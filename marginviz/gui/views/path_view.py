@@ -298,7 +298,7 @@ class PathView(BackgroundView[StrengthPath]):
             return path.obstacle
         if path and path.validation and path.choice:
             if self.workspace.state.is_concealed:
-                return "Predict its choice from the curve, and then press the button."
+                return "Its choice is hidden for now. Where is the curve lowest?"
             words = describe_choice(path.validation)
             return (
                 words if self.workspace.theme.zoom == 1 else words.split(". ")[0].rstrip(".") + "."
