@@ -76,7 +76,7 @@ def _first_version(stored: schema.StoredScene | schema.StoredCorpusScene) -> int
         uses += _later_keys(stored)
     for name, (_, version) in schema.LATER_OPTIONS.items():
         uses += [(version, getattr(model, name) is not None) for model in models]
-    uses += [(schema.VERSION, model.form == "nu") for model in models]
+    uses += [(schema.VERSION, model.form == "nu" or model.solver == "smo") for model in models]
     return max([stored.version, *(version for version, is_used in uses if is_used)])
 
 

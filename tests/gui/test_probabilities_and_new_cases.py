@@ -28,7 +28,7 @@ def test_the_logistic_loss_is_shaded_by_probability_and_has_no_margin_lines(open
     assert not user.sees_margin(1, (1 / w, -1.7))
     view = user.window.menus.view
     assert not view.layers["margins"].isChecked()
-    user.pick(view, view.layers["margins"])
+    user.pick(view.layer_menu, view.layers["margins"])
     assert user.sees_margin(1, (1 / w, -1.7))
 
 

@@ -99,13 +99,14 @@ class LessonBuilder(QFrame):
         self._make_buttons(lesson_controller)
         self._lay_out()
         draft.changed.connect(self._refresh)
+        draft.step_added.connect(self._ask_for_title)
         styled(self, lambda: self.setFixedHeight(4 * line_height() + 3 * self._row_height + 14))
         self._refresh()
 
     def _make_buttons(self, lesson_controller: LessonController) -> None:
         draft = self._draft
         self.add = button(
-            "Add this scene", "Make the scene and the view on show a new step.", self._add
+            "Add this scene", "Make the scene and the view on show a new step.", draft.add_step
         )
         self.add.setProperty("role", "primary")
         self.up = button("↑", "Move the step up.", partial(draft.move_step, -1))
@@ -166,8 +167,7 @@ class LessonBuilder(QFrame):
         switches = self.control_switches.items()
         self._draft.edit_step(controls=tuple(name for name, each in switches if each.isChecked()))
 
-    def _add(self) -> None:
-        self._draft.add_step()
+    def _ask_for_title(self) -> None:
         self.step_title.setFocus()
         self.step_title.selectAll()
 

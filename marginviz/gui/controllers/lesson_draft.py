@@ -37,6 +37,7 @@ class LessonDraft(QObject):
     """`lesson` is None while none is being built. Commands act on the step at `index`."""
 
     changed = Signal()
+    step_added = Signal()
     status_message = Signal(str)
 
     def __init__(self, pages: Pages) -> None:
@@ -99,6 +100,7 @@ class LessonDraft(QObject):
         step = LessonStep(f"Step {len(self.steps) + 1}", "", "", "", **self._on_show())
         if self._insert(self.index + 1, step):
             self.status_message.emit(f"The scene on show is now step {self.index + 1}.")
+            self.step_added.emit()
 
     def replace_scene(self) -> None:
         assert self.step

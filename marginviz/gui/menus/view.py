@@ -29,8 +29,10 @@ class ViewMenu(Menu):
         )
         self.snap.setIconText("Snap")
         self.addSeparator()
+        self.layer_menu = self.add_menu("&Layers")
+        self.layer_menu.setToolTipsVisible(True)
         self.layers = {
-            name: self.add_toggle(title, partial(self._show, name))
+            name: self.layer_menu.add_toggle(title, partial(self._show, name))
             for name, title in LAYERS.items()
         }
         self.by_alpha = self.add_toggle(
