@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from marginviz.gui.state.convention import in_remembered_convention
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
+from marginviz.gui.widgets.layouts import settle_layouts
 from marginviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -72,18 +73,17 @@ class Pages(QStackedWidget):
     def turn_to(self, text: bool) -> None:
         if text:
             self.leaving_plane.emit()
-        self.setCurrentWidget(self.text if text else self._plane_page)
-        for page in filter(None, (self._plane_page, self._text)):
-            # A hidden page must not make the window as large as it would need.
-            policy = (
-                QSizePolicy.Policy.Preferred
-                if page is self.currentWidget()
-                else QSizePolicy.Policy.Ignored
-            )
-            page.setSizePolicy(policy, policy)
+        page = self.text if text else self._plane_page
+        # Neither a hidden page nor one that is yet to be arranged may make the window larger.
+        for each in filter(None, (self._plane_page, self._text)):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setCurrentWidget(page)
+        self.turned.emit()
+        settle_layouts()
+        page.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.updateGeometry()
-        for signal in (self.turned, self.scene_changed, self.fit_changed):
-            signal.emit()
+        self.scene_changed.emit()
+        self.fit_changed.emit()
 
     def _add(self, page: QWidget, workspace: Workspace) -> None:
         self.workspaces.append(workspace)
