@@ -132,7 +132,7 @@ def test_the_path_needs_no_scrolling_on_a_small_screen(open_window):
     view = user.open_view("Path")
     user.wait_until(lambda: view.size() == view.parentWidget().size())
     assert view.charts == [view.errors, view.weights]
-    user.press(view.pane.buttons["Margin"])
+    user.press(view.pane.buttons["margin"])
     assert view.charts == [view.errors, view.margin]
     user.window.resize(1024, 1200)
     user.wait_until(lambda: len(view.charts) == 4 and not view.pane.isVisible())

@@ -62,7 +62,7 @@ def random_scene(rng):
         loss=pick(LOSSES),
         form=pick(["C", "lambda"]),
         strength=pick([0, 2, rng.random(), np.float64(1e30), np.float32(0.5)]),
-        solver=pick(name for name, kind in SOLVERS.items() if not kind.solves_dual),
+        solver=pick([name for name, kind in SOLVERS.items() if not kind.solves_dual]),
         learning_rate=maybe(rng.random()),
         steps=maybe(rng.integers(1000)),
         seed=rng.integers(2**62),

@@ -93,7 +93,7 @@ def test_c_of_zero_gives_no_weights():
         ([[0, 7], [1, 7], [3, 7]], [0, 0, 1], {}, "x₂ is constant"),
         ([[1e9, 1e9], [1e9 + 1, 1e9 + 2]], [0, 1], {}, "far from the origin"),
         ([[0, 0], [1e-6, 2e-6]], [0, 1], {}, "small units"),
-        ([[0, 0], [1, 2000]], [0, 1], {}, "try feature scaling"),
+        ([[0, 0], [1, 2000], [0.2, 500], [0.9, 1200]], [0, 1, 0, 1], {}, "try feature scaling"),
         ([[0, 0], [1, 1]], [0, 1], {"C": 0.1}, "midpoint"),
         ([[0, 0], [1, 1]], [0, 1], {"regulariser": "none"}, "widest margin"),
         ([[0, 0], [1, 1]], [0, 1], {"regulariser": "l1", "C": 9}, "just as good"),
