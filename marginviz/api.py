@@ -3,9 +3,9 @@
 import inspect
 import textwrap
 import warnings
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,12 +20,16 @@ from marginviz.learn.model_spec import OPTIONS, ModelSpec
 from marginviz.learn.multiclass_result import MulticlassResult, SeparateResult
 from marginviz.learn.probabilities import probabilities, probability_obstacle
 from marginviz.learn.result import Result
+from marginviz.learn.spelling import suggestion
 from marginviz.learn.training import descend, train
 from marginviz.scene.edits import with_start
 from marginviz.scene.scene import scene_of_dataset
 
 #: The most weights that a repr lists.
 _MOST_LISTED = 5
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class Fit:
@@ -172,6 +176,18 @@ def _one_or_many(values: ArrayLike) -> float | Floats:
     return array if len(array) > 1 else float(array[0])
 
 
+def _taking_regularizer(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """The American keyword. Python itself refuses a call that gives both."""
+
+    @wraps(function)
+    def respelt(*arguments: Any, **options: Any) -> _R:
+        given = {"regulariser": options.pop("regularizer")} if "regularizer" in options else {}
+        return function(*arguments, **options, **given)
+
+    return respelt
+
+
+@_taking_regularizer
 def fit(
     X: Any,
     y: ArrayLike,
@@ -217,6 +233,7 @@ def fit(
     return Fit(trained(model, dataset, start), dataset, classes, columns_of(X))
 
 
+@_taking_regularizer
 def show(
     X: Any,
     y: ArrayLike,
@@ -270,7 +287,8 @@ def specified(
 ) -> ModelSpec:
     """The model that `fit`'s options ask for, on these classes."""
     if unknown := options.keys() - OPTIONS.keys():
-        raise TypeError(f"Got an unexpected keyword argument {unknown.pop()!r}")
+        hint = suggestion(name := unknown.pop(), inspect.signature(fit).parameters)
+        raise TypeError(f"Got an unexpected keyword argument {name!r}.{hint}")
     weights = named_class_weight(class_weight, classes)
     return ModelSpec().with_options(C, lam, nu, class_weight=weights, **options)
 

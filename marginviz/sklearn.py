@@ -14,7 +14,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from marginviz.api import Fit, specified, trained
 from marginviz.learn.arrays import Floats
+from marginviz.learn.errors import InputError
 from marginviz.learn.inputs import as_dataset, refuse_masked
+from marginviz.learn.model_spec import OPTIONS
 
 __all__ = ["MarginClassifier"]
 
@@ -55,7 +57,9 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         multiclass: str = "one-vs-rest",
         convention: str = "lecture",
         start: tuple[ArrayLike, ArrayLike] | None = None,
+        regularizer: str | None = None,
     ) -> None:
+        self.regularizer = regularizer
         self.loss, self.regulariser, self.C, self.lam = loss, regulariser, C, lam
         self.nu, self.convention, self.start = nu, convention, start
         self.class_weight, self.bias, self.scale = class_weight, bias, scale
@@ -70,7 +74,7 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         # scikit-learn's scorers take the columns to be in NumPy's order, in which "B" < "a".
         dataset, classes = as_dataset(X, y, sample_weight, order=lambda label: label)
-        options = self.get_params()
+        options = self._options()
         start, self._model = options.pop("start"), specified(classes, **options)
         self._fit = Fit(trained(self._model, dataset, start), dataset, classes)
         self.classes_ = classes
@@ -109,6 +113,14 @@ class MarginClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         as_given = self.kernel == "linear" and self.scale == "none"
         tags.input_tags.sparse = as_given and self.loss != "zero-one" and self.multiclass != "joint"
         return tags
+
+    def _options(self) -> dict[str, Any]:
+        options: dict[str, Any] = self.get_params()
+        if (american := options.pop("regularizer")) is None:
+            return options
+        if self.regulariser not in (american, OPTIONS["regulariser"].default):
+            raise InputError("Give regulariser or regularizer, not both: they are one setting.")
+        return options | {"regulariser": american}
 
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self, "classes_")

@@ -11,3 +11,10 @@ def main(argv: list[str] | None = None) -> int:
     from marginviz.cli.dispatch import dispatch
 
     return dispatch(argv)
+
+
+def gui_main() -> int:
+    """`marginviz-gui`, which a desktop starts. It has no console, so a failure gets a box."""
+    from marginviz.cli.dispatch import dispatch
+
+    return dispatch(None, has_console=False)

@@ -1,70 +1,76 @@
 """Choosing the command, running it, and reporting a failure in one line."""
 
-import argparse
-import io
+import errno
 import os
-import re
 import sys
 from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
-from typing import Any, NoReturn
 
 from marginviz.cli.interrupt import end_on_interrupt
+from marginviz.cli.parser import Parser
+from marginviz.cli.streams import prepare_streams
 from marginviz.gui.app.preflight import CannotStart
 from marginviz.learn.errors import InputError
+from marginviz.learn.spelling import suggestion
 
 #: Modules here. Each has `add_arguments` and `run`, and its docstring is its help.
-_COMMANDS = ("fit", "render", "predict", "text", "lessons")
+_COMMANDS = ("fit", "render", "predict", "text", "lessons", "desktop")
 #: What a shell reports for any program whose reader, such as `head`, has stopped reading.
 _READER_LEFT = 141
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        # As from Python 3.14: -1e-3 and -1=2 are values, and not flags.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See “{self.prog} --help”.")
-
-
-def dispatch(argv: list[str] | None) -> int:
+def dispatch(argv: list[str] | None, *, has_console: bool = True) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
         end_on_interrupt()
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
+        prepare_streams()
+    try:
+        _run(arguments)
+        print(end="", flush=True)  # So that a failure to write is met here, and not on exit.
+    except (InputError, CannotStart, OSError) as error:
+        if _has_reader_left(error):
+            _drop_output()
+            return _READER_LEFT
+        print(f"marginviz: {error}", file=sys.stderr)
+        if not has_console:
+            from marginviz.gui.launch import show_failure
+
+            show_failure(str(error))
+        if argv is None and isinstance(error, OSError):
+            _drop_output()
+        return 2
+    return 0
+
+
+def _run(arguments: list[str]) -> None:
     name = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else ""
+    if arguments and not name:
+        _refuse_mistyped_command(arguments[0])
     command = _command(name or "window")
-    parser = _Parser(
+    parser = Parser(
         prog=f"marginviz {name}".strip(),
         description=command.__doc__,
         epilog=_other_commands() if not name and {"-h", "--help"} & set(arguments) else None,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
     )
     if not name:
         parser.add_argument(
             "--version", action="version", version=f"marginviz {version('marginviz')}"
         )
     command.add_arguments(parser)
-    try:
-        command.run(parser.parse_args(arguments))
-        print(end="", flush=True)  # So that a failure to write is met here, and not on exit.
-    except (InputError, CannotStart) as error:
-        print(f"marginviz: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        _drop_output()
-        return _READER_LEFT
-    except OSError as error:
-        print(f"marginviz: {error}", file=sys.stderr)
-        if argv is None:
-            _drop_output()
-        return 2
-    return 0
+    command.run(parser.parse(arguments))
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    if word.isalpha() and (hint := suggestion(word, _COMMANDS)) and not os.path.exists(word):  # noqa: PTH110
+        raise InputError(f"“{word}” is no command, file or built-in data set.{hint}")
+
+
+def _has_reader_left(error: Exception) -> bool:
+    """Windows reports a closed pipe as an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -21,6 +22,7 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.errors import InputError
 from marginviz.learn.inputs import as_start
 from marginviz.learn.model_spec import OPTIONS
+from marginviz.learn.spelling import american, british, suggestion
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene, opening_scene
 from marginviz.scene.source import Source, built_in_source
@@ -70,9 +72,10 @@ def add_source_arguments(parser: argparse.ArgumentParser, *, required: bool) -> 
         "--start", metavar="W1,W2,B", type=_line, help="where gd, sgd or the perceptron begins"
     )
     for name, option in OPTIONS.items():
+        flag = f"--{name.replace('_', '-')}"
         model.add_argument(
-            f"--{name.replace('_', '-')}",
-            type=option.kind,
+            *dict.fromkeys([flag, american(flag)]),
+            type=british if option.choices else option.kind,
             choices=option.choices or None,
             metavar=None if option.choices else "N",
             help=f"{option.description} Default: {option.unset or option.default}.",
@@ -172,10 +175,10 @@ def _load(source: str | None, names: ColumnNames, seed: int, options: ReadOption
         return opening_scene()
     if source.casefold() in DATA_SETS:
         return Scene(built_in_source(Recipe(source.casefold(), seed=seed)))
-    if source.replace("-", "").isalpha() and not os.path.exists(source):  # noqa: PTH110
+    if re.sub("[-_ ]", "", source).isalpha() and not os.path.exists(source):  # noqa: PTH110
         raise InputError(
-            f"“{source}” is neither a file nor a built-in data set. "
-            f"Those are {', '.join(DATA_SETS)}."
+            f"“{source}” is neither a file nor a built-in data set."
+            f"{suggestion(source, DATA_SETS)} The data sets are {', '.join(DATA_SETS)}."
         )
     table = read_table(Path(source), options=options)
     with telling_how_it_was_read(table):

@@ -1,10 +1,11 @@
 """The ways into the GUI package. Each imports Qt only once the system is known to have it."""
 
 import sys
+from contextlib import suppress
 
 from marginviz.explain.status import explained, fit_state_of
 from marginviz.gui.app import other_process
-from marginviz.gui.app.preflight import check_system
+from marginviz.gui.app.preflight import CannotStart, check_system
 from marginviz.io.animation import descent_frames, sweep_frames
 from marginviz.io.export_options import NO_ANIMATION, PLANE, Size
 from marginviz.io.scene_file import SceneFile
@@ -50,6 +51,17 @@ def open_from_python(scene: Scene) -> None:
     else:
         check_system()
         other_process.ask(_serve_window, scene)
+
+
+def show_failure(text: str) -> None:
+    """In a box, unless the failure is that Qt cannot start."""
+    with suppress(CannotStart):
+        check_system()
+        from marginviz.gui.app.application import application
+        from marginviz.gui.widgets import dialogs
+
+        application()
+        dialogs.show_failure(text)
 
 
 def notebook_picture(scene: Scene, result: Result) -> bytes:

@@ -2,10 +2,13 @@
 
 import errno
 import os
+import re
 import secrets
 import stat
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,6 +33,17 @@ _ADVICE = {
     errno.ENAMETOOLONG: "The name is too long. Choose a shorter one.",
 }
 _ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+#: On Windows these are devices, whatever suffix follows: what is written to “nul.csv” is gone.
+_DEVICE = re.compile(r"(CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]) *(\..*)?", re.I | re.S)
+#: A colon would hide the data in a stream of another file, and a last dot or space is dropped.
+_NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f]|[^.][. ]+$')
+_RESERVED = (
+    'Windows does not allow that name. Leave out < > : " | ? * and a final dot or space, '
+    "and avoid the names of devices, such as CON, AUX, NUL and COM1."
+)
+#: In seconds, between tries at a file that another program has open.
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4)
+_IS_WINDOWS = sys.platform == "win32"
 
 _drafts: set[Path] = set()
 #: Re-entrant, because a signal's handler may run on the thread that holds it.
@@ -38,8 +52,12 @@ _starting = threading.RLock()
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Write, or raise an `InputError` and leave the folder as it was."""
+    if _IS_WINDOWS and is_reserved(path.name):
+        raise cannot_write(path, _RESERVED)
     try:
         old = path.stat() if path.exists() else None
+        if old and stat.S_ISDIR(old.st_mode):  # Windows would say that permission was denied.
+            raise cannot_write(path, _ADVICE[errno.EISDIR])
         if old and not stat.S_ISREG(old.st_mode):
             path.write_bytes(data)  # A pipe or a device must be written to, not replaced.
         elif old and not (old.st_mode & _ANYONE_MAY_WRITE and os.access(path, os.W_OK)):
@@ -48,6 +66,21 @@ def write_atomically(path: Path, data: bytes) -> None:
             _replace(Path(os.path.realpath(path)), data, old)
     except OSError as error:
         raise cannot_write(path, advice_for(error)) from error
+
+
+def is_reserved(name: str) -> bool:
+    """Whether Windows cannot keep a file under this name."""
+    return bool(_DEVICE.fullmatch(name) or _NOT_IN_A_NAME.search(name))
+
+
+def once_closed(change: Callable[[], object]) -> None:
+    """Windows cannot replace or delete an open file, and virus scanners open each new one."""
+    for pause in _PAUSES if _IS_WINDOWS else ():
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(pause)
+    change()
 
 
 def remove_drafts() -> None:
@@ -88,7 +121,7 @@ def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
             file.flush()
             os.fsync(file.fileno())
         checkpoint()
-        draft.replace(target)
+        once_closed(lambda: draft.replace(target))
     except BaseException:
         with suppress(OSError):
             draft.unlink()

@@ -16,7 +16,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from marginviz.io.atomic import advice_for, write_atomically
+from marginviz.io.atomic import advice_for, once_closed, write_atomically
 from marginviz.io.scene_file import SceneFile, scene_from_bytes, scene_to_bytes
 from marginviz.learn.errors import InputError
 from marginviz.scene.scene import Scene
@@ -142,7 +142,7 @@ class _Hold:
         self._lock.release()
 
     def remove(self) -> None:
-        self.work.unlink(missing_ok=True)
+        once_closed(lambda: self.work.unlink(missing_ok=True))
         self.release()  # Windows cannot delete a file that is open.
         shutil.rmtree(self.place, ignore_errors=True)
 

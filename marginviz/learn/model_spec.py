@@ -22,6 +22,7 @@ from marginviz.learn.smo_needs import NOT_JOINTLY, smo_obstacle
 from marginviz.learn.solvers.iterative.decay import DECAYS, NO_DECAY
 from marginviz.learn.solvers.registry import SOLVERS
 from marginviz.learn.solvers.solver import EXACT, Solver
+from marginviz.learn.spelling import british, suggestion
 from marginviz.learn.weights import BALANCED, ClassWeight, checked_class_weight
 
 #: Beyond these, a strength differs from 0 or ∞ by less than floats can follow.
@@ -92,10 +93,11 @@ class Option:
         if value is None and self.unset:
             return None
         if self.choices:
-            if isinstance(value, str) and value in self.choices:
-                return str(value)
+            if isinstance(value, str) and british(value) in self.choices:
+                return british(str(value))
             raise InputError(
-                f"There is no {name} {value!r}. Choose from {', '.join(self.choices)}."
+                f"There is no {name} {value!r}.{suggestion(value, self.choices)} "
+                f"Choose from {', '.join(self.choices)}."
             )
         fits = _is_number(value) and self.low <= value <= self.high
         if fits and (isinstance(value, Integral) if self.kind is int else 0 < value < math.inf):

@@ -11,6 +11,7 @@ from marginviz.data.bundled import bundled
 from marginviz.data.file_bytes import read_contents
 from marginviz.io.damage import DamagedSceneError
 from marginviz.learn.errors import InputError
+from marginviz.learn.spelling import british, suggestion
 from marginviz.lessons import schema
 from marginviz.lessons.embedding import WRITTEN_PART
 from marginviz.lessons.lesson import Lesson
@@ -53,11 +54,12 @@ def find_lesson(name_or_path: str | Path) -> Lesson:
     files, typed = _built_in_files(), str(name_or_path)
     numbered = {str(number): path for number, path in enumerate(files.values(), 1)}
     if isinstance(name_or_path, str):
-        if path := (files | numbered).get(typed.strip().casefold()):
+        if path := (files | numbered).get(british(typed.strip().casefold())):
             return _load_built_in(path)
         if re.fullmatch(r"[\w -]*", typed):
             raise InputError(
-                f"There is no lesson “{typed}”. Give a {SUFFIX} file, or one of {', '.join(files)}."
+                f"There is no lesson “{typed}”.{suggestion(typed, files)} "
+                f"Give a {SUFFIX} file, or one of {', '.join(files)}."
             )
     return load_lesson(Path(typed))
 

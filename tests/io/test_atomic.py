@@ -3,6 +3,7 @@ import os
 import stat
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -103,3 +104,47 @@ def test_a_pipe_is_written_to_and_stays_a_pipe(tmp_path):
         write_atomically(pipe, b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()
+
+
+@pytest.fixture
+def as_on_windows(monkeypatch):
+    monkeypatch.setattr("marginviz.io.atomic._IS_WINDOWS", True)
+    monkeypatch.setattr("marginviz.io.atomic._PAUSES", (0, 0, 0))
+
+
+@pytest.mark.parametrize("name", ["nul.csv", "CON", "com1.png", "aux .svg", "a:b.csv", "fit."])
+def test_a_name_that_windows_would_lose_is_refused_there(as_on_windows, tmp_path, name):
+    with pytest.raises(InputError, match="Windows does not allow that name"):
+        write_atomically(tmp_path / f"./{name}", b"new")
+    assert files(tmp_path) == {}
+
+
+@pytest.mark.parametrize("name", ["null.csv", "console.png", "com10.csv", ".hidden", "my aux.csv"])
+def test_a_name_that_only_resembles_a_device_is_written(as_on_windows, tmp_path, name):
+    write_atomically(tmp_path / name, b"new")
+    assert files(tmp_path) == {name: b"new"}
+
+
+def hold_open(monkeypatch, tries):
+    """Replacing a file fails this many times, as on Windows while another program has it open."""
+    refusals, replace = iter(range(tries)), Path.replace
+
+    def refusing(draft, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+
+
+def test_a_file_that_is_open_for_a_moment_is_replaced(as_on_windows, old, monkeypatch):
+    hold_open(monkeypatch, 2)
+    write_atomically(old, b"new")
+    assert files(old.parent) == {"work": b"new"}
+
+
+def test_a_file_that_stays_open_is_kept_and_the_cause_named(as_on_windows, old, monkeypatch):
+    hold_open(monkeypatch, 100)
+    with pytest.raises(InputError, match="another program has the file open"):
+        write_atomically(old, b"new")
+    assert files(old.parent) == {"work": b"old"}

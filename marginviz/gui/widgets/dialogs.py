@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from marginviz.gui.widgets.preferences import preferences
+from marginviz.io.atomic import is_reserved
 
 _Role = QMessageBox.ButtonRole
 _FOLDER = "files/folder"
@@ -13,6 +14,11 @@ _FOLDER = "files/folder"
 
 def show_warning(parent: QWidget, text: str) -> None:
     _show(_box(parent, QMessageBox.Icon.Warning, text))
+
+
+def show_failure(text: str) -> None:
+    """Where there is no window. It returns when the box is closed."""
+    _box(None, QMessageBox.Icon.Critical, text).exec()
 
 
 def show_information(parent: QWidget, text: str) -> None:
@@ -57,7 +63,8 @@ def choose_new(
     dialog.setDefaultSuffix(suffix[1:])
     if folder:
         dialog.setDirectory(str(folder.absolute()))
-    dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "_" for c in stem) + suffix)
+    stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in stem)
+    dialog.selectFile(stem + "_" * is_reserved(stem + suffix) + suffix)
     path = _chosen(dialog)
     if path is None or path.suffix.lower() == suffix:
         return path
@@ -70,7 +77,7 @@ def choose_new(
     return path
 
 
-def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "marginviz", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
