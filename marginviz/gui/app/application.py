@@ -1,11 +1,13 @@
 """The QApplication, and a window's life within it."""
 
+import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QThread, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QEventLoop, QThread, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -13,6 +15,7 @@ from marginviz.data.bundled import bundled
 from marginviz.gui.app import other_process
 from marginviz.gui.app.window import MainWindow
 from marginviz.gui.jobs.job import wait_for_stopped_jobs
+from marginviz.io.atomic import is_same_file
 from marginviz.io.scene_file import SceneFile
 from marginviz.lessons.lesson import Lesson
 from marginviz.scene.scene import Scene
@@ -23,6 +26,21 @@ _SWITCH_INTERVAL = 0.001
 _guests: list[MainWindow] = []
 
 
+class _Application(QApplication):
+    """macOS gives a double-clicked file as an event, and not as an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return super().event(event)
+        # It announces the arguments too, among which is the script that Python runs.
+        path = Path(event.file())
+        if event.file() and not any(is_same_file(path, Path(each)) for each in sys.orig_argv):
+            self.file_opened.emit(path)
+        return True
+
+
 def application(*, needs_display: bool = True) -> QApplication:
     """The running application, or a new one in marginviz's style."""
     existing = QApplication.instance()
@@ -30,8 +48,12 @@ def application(*, needs_display: bool = True) -> QApplication:
         return existing
     # Elsewhere there is always a display, and the offscreen platform finds no fonts.
     offscreen = not needs_display and sys.platform == "linux"
-    app = QApplication(["marginviz", *(["-platform", "offscreen"] if offscreen else [])])
+    app = _Application(["marginviz", *(["-platform", "offscreen"] if offscreen else [])])
     app.setApplicationName("marginviz")
+    app.setDesktopFileName("marginviz")  # By which Wayland finds the icon.
+    if sys.platform == "win32" and not hasattr(sys, "frozen"):
+        # Or the taskbar would show Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("marginviz")
     app.setWindowIcon(QIcon(str(bundled("assets/icon.svg"))))
     app.setStyle("Fusion")
     return app
@@ -58,6 +80,8 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
     if QThread.currentThread().loopLevel():
         _guests[:] = [*(guest for guest in _guests if guest.isVisible()), window]
         return
+    if isinstance(app, _Application):
+        app.file_opened.connect(window.menus.file.open_when_free)
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     with window_first():

@@ -54,7 +54,10 @@ def reply(answer: object) -> None:
 
 def watch_caller() -> threading.Thread:
     """A thread that lives as long as the process which asked."""
-    thread = threading.Thread(target=os.read, args=[sys.stdin.fileno(), 1], daemon=True)
+    # On Windows, loading a library can hang while a thread waits on standard input itself.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    thread = threading.Thread(target=os.read, args=[pipe, 1], daemon=True)
     thread.start()
     return thread
 

@@ -21,6 +21,8 @@ from marginviz.lessons import library
 from marginviz.scene import edits
 from marginviz.scene.scene import Scene
 
+_RETRY_MS = 200
+
 
 class FileMenu(Menu):
     """Opening is an edit like any other: it can be undone, and if it fails nothing changes."""
@@ -54,6 +56,13 @@ class FileMenu(Menu):
             self._pages.text.sidebar.corpus.open_path(path)
         else:
             self._open_table_or_scene(path)
+
+    def open_when_free(self, path: Path) -> None:
+        """For a file that the system sends, which may come while a dialog awaits its answer."""
+        if QGuiApplication.modalWindow():
+            QTimer.singleShot(_RETRY_MS, self, partial(self.open_when_free, path))
+        elif self._window.isVisible():
+            self.open_path(path)
 
     def _open_table_or_scene(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:

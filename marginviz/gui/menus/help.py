@@ -24,7 +24,7 @@ _MOUSE = {
     "Right-click": "Add a point of the other class, or open a point's menu.",
     "Drag a point": "Move it, along with any others that are selected.",
     "Drag the background": "Pan. With Shift, select a box.",
-    "Wheel": "Zoom.",
+    "Wheel, or pinch": "Zoom. Two fingers on a trackpad pan.",
 }
 _PRESENTING = {"X": "Enlarge the side, for a view or a long text.", "Esc": "Stop presenting."}
 _ABOUT = (

@@ -45,8 +45,11 @@ class ViewMenu(Menu):
             "Graph &paper", partial(set_graph_paper, workspace), "Shift+G", GRAPH_PAPER
         )
         self.addSeparator()
-        self.next_split = self.add("&Next pair or class", partial(self._step, 1), "]")
-        self.previous_split = self.add("Pre&vious pair or class", partial(self._step, -1), "[")
+        # Many keyboards have the brackets behind AltGr.
+        self.next_split = self.add("&Next pair or class", partial(self._step, 1), ["J", "]"])
+        self.previous_split = self.add(
+            "Pre&vious pair or class", partial(self._step, -1), ["Shift+J", "["]
+        )
         self.ambiguities = self.add_toggle(
             "Where the lines &disagree", lambda on: set_display(ambiguities=on), "D"
         )

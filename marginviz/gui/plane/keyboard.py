@@ -1,5 +1,7 @@
 """Placing, choosing and moving points without a mouse."""
 
+import sys
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
@@ -15,12 +17,13 @@ from marginviz.learn.arrays import Floats
 from marginviz.learn.prose import number
 from marginviz.scene import edits
 
+_CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl+"
 KEYS = {
     "Arrow keys": "Move the selected points, or else a crosshair. Shift goes further.",
     "Enter": "Add a point at the crosshair. With Shift, one of the other class.",
     "Space": "Select the point at the crosshair, or let it go.",
     "N, Shift+N": "Select the next or the previous point.",
-    "Ctrl+Arrow keys": "Pan.",
+    f"{_CONTROL}Arrow keys": "Pan.",
     "Escape": "Select nothing, or take back the drag under way.",
 }
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier

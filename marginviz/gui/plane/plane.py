@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QCheckBox
 
 from marginviz.explain.points import describe_point, describe_probabilities
@@ -16,10 +16,10 @@ from marginviz.gui.plane.line_handles import LineHandles
 from marginviz.gui.plane.new_case import draw_new_case
 from marginviz.gui.plane.point_tooltip import draw_tooltip
 from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
-from marginviz.gui.plots.chart import Chart
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea, fitted_view
 from marginviz.gui.plots.scatter import Scatter, draw_notes
+from marginviz.gui.plots.zoomable_chart import ZoomableChart
 from marginviz.gui.state.selection import indices_of
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.widgets.labels import tip
@@ -41,7 +41,7 @@ _EQUAL_SCALES = (
 )
 
 
-class Plane(Chart):
+class Plane(ZoomableChart):
     #: A right-click on a point, which is now selected, at this place on the screen.
     menu_requested = Signal(QPoint)
 
@@ -92,9 +92,8 @@ class Plane(Chart):
         """Where there is a choice of scales, it is kept."""
         self._fit(None if self.equal_scales.isHidden() else self.view.stretched)
 
-    def zoom(self, factor: float, about: Floats | None = None) -> None:
-        about = self.area.middle if about is None else about
-        self._workspace.document.set_display(view=self.area.zoomed(factor, about))
+    def zoom(self, factor: float) -> None:
+        self._workspace.document.set_display(view=self.area.zoomed(factor, self.area.middle))
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
         workspace, scene = self._workspace, self._workspace.state.scene
@@ -156,9 +155,9 @@ class Plane(Chart):
         if self._gesture and event.button() == self._button:
             self._end_gesture().release()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
+    def move_view(self, view: ViewRange) -> None:
         if not self._gesture:
-            self.zoom(1.2 ** (event.angleDelta().y() / 120), self.pixel_of(event))
+            self._workspace.document.set_display(view=view)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None

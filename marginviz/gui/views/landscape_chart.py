@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
-from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.drawing import (
     DOTTED,
     draw_arrow,
@@ -21,6 +21,7 @@ from marginviz.gui.plots.drawing import (
 )
 from marginviz.gui.plots.glyphs import Glyph, stamp
 from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.gui.plots.zoomable_chart import ZoomableChart
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
 from marginviz.learn.landscape import Section, survey
@@ -98,7 +99,7 @@ def make_contour_map(request: ContourRequest) -> ContourMap:
     return ContourMap(request, depth, contours, touching, lowest, highest)
 
 
-class LandscapeChart(Chart):
+class LandscapeChart(ZoomableChart):
     """It shows the weights `axes` of `fit`. In a descent, `trail` has their earlier values."""
 
     clicked = Signal(object)
@@ -180,9 +181,8 @@ class LandscapeChart(Chart):
         if event.button() == Qt.MouseButton.LeftButton and self.area.rect.contains(*pixel):
             self.clicked.emit(self.area.rounded(self.area.data(pixel)))
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        factor = 1.25 ** (event.angleDelta().y() / 120)
-        self.zoomed.emit(self.area.zoomed(factor, self.pixel_of(event)))
+    def move_view(self, view: ViewRange) -> None:
+        self.zoomed.emit(view)
 
     def _draw_contours(self, painter: QPainter, area: PlotArea, contour_map: ContourMap) -> None:
         mapped = contour_map.request.area
