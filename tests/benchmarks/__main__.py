@@ -5,7 +5,16 @@ import subprocess
 import sys
 from importlib import import_module
 
-PARTS = ("fitting", "features", "combinations", "influence", "frames", "launch", "loading")
+PARTS = (
+    "fitting",
+    "refits",
+    "features",
+    "combinations",
+    "influence",
+    "frames",
+    "launch",
+    "loading",
+)
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("part", nargs="?", choices=PARTS, help="only this one")

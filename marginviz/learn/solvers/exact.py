@@ -65,7 +65,7 @@ def _with_central_bias(problem: BinaryProblem, solution: Solution) -> Solution:
     """
     if problem.loss is not HINGE or problem.is_hard or solution.pull is None:
         return solution
-    if problem.penalised_bias and problem.is_regularised:
+    if solution.is_bias_fixed or (problem.penalised_bias and problem.is_regularised):
         return solution
     pulling = solution.pull > (0.5 if problem.costs is None else problem.costs / 2)
     signed_costs = problem.charged(problem.y)

@@ -60,6 +60,8 @@ class Solution:
     parts: tuple["Solution", ...] = ()
     #: From a solver of the dual, its own α, which builds w at every step.
     alpha: Floats | None = None
+    #: Whether it is known that no other b is as good.
+    is_bias_fixed: bool = False
 
     @classmethod
     def of_parts(cls, parts: Sequence["Solution"]) -> "Solution":

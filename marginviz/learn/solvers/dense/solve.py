@@ -13,6 +13,7 @@ from marginviz.learn.solvers.dense.column_generation import minimise_by_columns
 from marginviz.learn.solvers.dense.continuation import FarRowContinuation, minimise
 from marginviz.learn.solvers.dense.newton import evident_minimum, solve_newton
 from marginviz.learn.solvers.dense.program import CERTIFIED, hinge_program
+from marginviz.learn.solvers.dense.shortcut import solve_by_pivots
 from marginviz.learn.solvers.dense.working_set import solve_program
 from marginviz.learn.solvers.solution import Remark, Solution, Status, uncertified
 
@@ -21,6 +22,8 @@ _MOST_ROUNDS = 3
 
 def solve_dense(problem: BinaryProblem, guess: Floats | None = None) -> Solution:
     loss = problem.loss
+    if loss is HINGE and (solution := solve_by_pivots(problem, guess)):
+        return solution
     if problem.is_hard:
         return _solve_hard_margin(problem, guess)
     if loss.falls_for_ever and not problem.is_regularised:

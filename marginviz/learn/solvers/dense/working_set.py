@@ -75,7 +75,7 @@ def _rounds(
 ) -> Iterator[PrimalDualPair | None]:
     """None for each working set that proves too small, and then the optimum."""
     r, narrow = _residuals(program, guess), _NARROW * len(guess)
-    merger, may_narrow = _Merger(program, _nearest(r, size), r > 0), size > narrow
+    merger, may_narrow = _Merger(program, nearest(r, size), r > 0), size > narrow
     while True:
         checkpoint()
         solved = resume(merger.small, guess)
@@ -92,12 +92,12 @@ def _rounds(
         if may_narrow and len(crossed) <= size // 10:
             # This line is nearly right, so a far smaller set around it will do.
             size, may_narrow, r, guess = narrow + 2 * len(crossed), False, moved, solved.u
-            merger = _Merger(program, _nearest(r, size), r > 0)
+            merger = _Merger(program, nearest(r, size), r > 0)
         elif len(crossed) <= size:
             merger = merger.releasing(crossed)
         else:
             size *= 2
-            merger = merger.releasing(_nearest(r, size), _nearest(moved, size // 2))
+            merger = merger.releasing(nearest(r, size), nearest(moved, size // 2))
             # If the guess was far off, the new line sorts the rest.
             if _objective(program, solved.u, moved) < _objective(program, guess, r):
                 r, guess, merger = moved, solved.u, replace(merger, inside=moved > 0)
@@ -179,7 +179,7 @@ def _sample(program: Program) -> Program:
     return sample
 
 
-def _nearest(r: Floats, size: int) -> Indices:
+def nearest(r: Floats, size: int) -> Indices:
     """At most `size` points with the least |r|. A sample sets the bar, which saves a sort."""
     stride = max(size // 64, 1) | 1
     sample, rank = np.abs(r[::stride]), 3 * size // (2 * stride)
