@@ -74,7 +74,7 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def settle(self):
-        self.wait_until(lambda: self.workspace.live.settled)
+        self.wait_until(lambda: self.workspace.live.settled and self.workspace.throttle.settled)
 
     def spot(self, place, chart=None):
         """Where these data coordinates are in a chart's viewport."""

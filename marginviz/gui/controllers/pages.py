@@ -89,7 +89,7 @@ class Pages(QStackedWidget):
         self.workspaces.append(workspace)
         self.addWidget(page)
         workspace.document.changed.connect(self.scene_changed)
-        workspace.live.changed.connect(lambda: self._relay_fit(workspace))
+        workspace.throttle.fit_changed.connect(lambda: self._relay_fit(workspace))
 
     def _relay_fit(self, workspace: Workspace) -> None:
         if workspace is self.workspace:

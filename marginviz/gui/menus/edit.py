@@ -22,7 +22,7 @@ class EditMenu(Menu):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, pages: Pages) -> None:
         super().__init__("&Edit", window := pages.window())
         self._workspace, self._toolbox, self._pages = workspace, toolbox, pages
-        document, keys = workspace.document, QKeySequence.StandardKey
+        keys = QKeySequence.StandardKey
         self.undo = self.add("&Undo", self._undo, keys.Undo, "Take back the last change.")
         self.redo = self.add("&Redo", self._redo, ["Ctrl+Shift+Z", "Ctrl+Y"], "Do it again.")
         self.undo.setIconText("Undo")
@@ -47,7 +47,7 @@ class EditMenu(Menu):
         )
         self.point_menu.addActions([self.heavier, self.lighter, self.delete])
         for signal in (
-            document.changed,
+            workspace.throttle.scene_changed,
             workspace.selection.hovered_changed,
             workspace.selection.selection_changed,
         ):

@@ -56,7 +56,7 @@ class ToolsMenu(Menu):
         }
         styled(self, self._draw_icons)
         toolbox.changed.connect(self._refresh)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         styled(self, self._refresh)
 
     def _draw_icons(self) -> None:

@@ -60,7 +60,7 @@ class ViewMenu(Menu):
         }
         self.add("Put the views back in tabs", docks.arrange)
         workspace.document.display_changed.connect(self._refresh)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _show(self, layer: str, shown: bool) -> None:

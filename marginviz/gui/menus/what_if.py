@@ -52,7 +52,7 @@ class WhatIfMenu(Menu):
         self.type_case = self.add("&Type a new case…", self._type_case, "Shift+Q", _TYPE)
         for signal in (
             toolbox.changed,
-            workspace.live.changed,
+            workspace.throttle.fit_changed,
             workspace.document.display_changed,
             self.sweeper.changed,
         ):

@@ -49,7 +49,7 @@ class ByHandBar(QWidget):
         below.setStretch(0, 1)
         self.setLayout(column(row(*named, self.double, self.halve), details := boxed(below)))
         hide_when_presenting(details)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

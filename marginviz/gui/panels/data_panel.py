@@ -65,7 +65,7 @@ class DataPanel(QWidget):
         self.picker.chosen.connect(self._choose)
         self.size_slider.slid.connect(lambda k, drag: self._generate(drag, size=_SIZES[k]))
         self.noise_slider.slid.connect(lambda k, drag: self._generate(drag, noise=k / 20))
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -26,6 +26,7 @@ from marginviz.gui.widgets.theme import resized
 from marginviz.scene.display import FIRST_VIEWS, VIEWS
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+_OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 _TAB_PADDING = 12
 #: More would need smaller type than can be read.
 _MOST_TABS = 7
@@ -133,7 +134,7 @@ class Docks(QObject):
             dock.moves.add("Beside the others", partial(self.beside, dock))
             dock.moves.add("Into its own window", partial(self.float_out, dock))
         window.tabifiedDockWidgetActivated.connect(self._note_click)
-        workspace.document.changed.connect(self._offer)
+        workspace.throttle.scene_changed.connect(self._offer)
         workspace.view_requested.connect(self.show)
 
     def show(self, title: str) -> View:
@@ -292,8 +293,8 @@ class Docks(QObject):
             font = resized(QApplication.font(), share)
             if self._tabs_width(font) <= self._readouts.width():
                 break
-        for bar in self._window.findChildren(QTabBar):
-            if bar.parent() is self._window and bar.font() != font:
+        for bar in self._window.findChildren(QTabBar, options=_OWN_CHILDREN):
+            if bar.font() != font:
                 bar.setFont(font)
 
     def _tab_mates(self, dock: ViewDock) -> int:

@@ -49,7 +49,7 @@ class FeatureViewBar(QWidget):
         self.up.chosen.connect(lambda feature: self._choose_axis(1, feature))
         self.held.chosen.connect(self._show_held)
         self.slider.slid.connect(self._slide)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         workspace.document.display_changed.connect(self._refresh)
         workspace.selection.selection_changed.connect(self._offer_selection)
         self._refresh()

@@ -50,7 +50,7 @@ class ObjectiveFormula(QWidget):
         styled(self, lambda: self.setFixedHeight(round((2.7 + is_enlarged()) * line_height())))
         self._job: Job[bytes] = Job("typesetting", workspace)
         self._job.finished.connect(self._store)
-        workspace.live.changed.connect(self._refresh)
+        workspace.throttle.fit_changed.connect(self._refresh)
 
     @property
     def is_typeset(self) -> bool:

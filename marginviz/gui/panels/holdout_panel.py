@@ -31,7 +31,7 @@ class HoldoutPanel(QWidget):
         self.fold = CollapsibleSection("Test set", content)
         self.setLayout(column(self.fold))
         self.share.slid.connect(self._slide)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -78,7 +78,7 @@ class ModelPanel(QWidget):
         groups = self._classes, loss, regulariser, self.strength, solver, self.more, self.kernel
         self.setLayout(column(*groups, spacing=10))
         workspace.document.display_changed.connect(self._show_ambiguities)
-        workspace.document.changed.connect(self._show_ambiguities)
+        workspace.throttle.scene_changed.connect(self._show_ambiguities)
         for dense_only in (self.choices["scale"], self.kernel):
             dense_only.setVisible(not sparse)
         workspace.changed.connect(self._refresh)

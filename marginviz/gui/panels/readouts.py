@@ -51,7 +51,7 @@ class Readouts(QWidget):
         self.setLayout(column(self._figures, lines, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         styled(self, self._refresh)
-        workspace.live.changed.connect(self._refresh)
+        workspace.throttle.fit_changed.connect(self._refresh)
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)

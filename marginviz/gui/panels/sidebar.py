@@ -17,7 +17,7 @@ class Sidebar(SettingsColumn):
         self.model = ModelPanel(workspace)
         self.holdout = HoldoutPanel(workspace)
         self.fill(self.data, self.model, self.holdout)
-        workspace.live.changed.connect(self._follow_run)
+        workspace.throttle.fit_changed.connect(self._follow_run)
 
     @property
     def parts(self) -> dict[str, list[QWidget]]:

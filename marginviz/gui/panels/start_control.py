@@ -25,7 +25,7 @@ class StartControl(QWidget):
         ]
         self.setLayout(column(label("Start at w₁, w₂, b", "note"), row(*self.fields)))
         self._shown: object = None
-        workspace.document.changed.connect(self.refresh)
+        workspace.throttle.scene_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         scene = self._workspace.scene

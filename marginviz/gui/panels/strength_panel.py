@@ -55,9 +55,9 @@ class StrengthPanel(QWidget):
         self.slider.slid.connect(self._slide)
         self.hard.clicked.connect(self._harden)
         workspace.changed.connect(self._refresh)
-        workspace.live.changed.connect(self._show_nu)
+        workspace.throttle.fit_changed.connect(self._show_nu)
         workspace.document.display_changed.connect(self._offer_nu)
-        workspace.document.changed.connect(self._offer_nu)
+        workspace.throttle.scene_changed.connect(self._offer_nu)
         styled(self, self._refresh)
 
     def _refresh(self) -> None:

@@ -65,7 +65,11 @@ class TimelineBar(QWidget):
         self.setLayout(column(self._idle, self._running))
         self.scrubber.slid.connect(lambda step, _: player.go_to(step))
         self.speed.chosen.connect(player.set_speed)
-        for signal in (workspace.live.changed, workspace.document.changed, player.changed):
+        for signal in (
+            workspace.throttle.fit_changed,
+            workspace.throttle.scene_changed,
+            player.changed,
+        ):
             signal.connect(self._refresh)
         self._refresh()
 

@@ -47,8 +47,8 @@ class ClassWeightsPanel(QWidget):
         self._each = boxed(self._grid)
         self.setLayout(column(label("Class weights", "note"), self.kind, self._each))
         self.kind.chosen.connect(self._choose)
-        workspace.document.changed.connect(self._refresh)
-        workspace.live.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
+        workspace.throttle.fit_changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -132,7 +132,7 @@ class RowWeightsPanel(QWidget):
         self.setLayout(column(self._caption, row(self.slider, self.field), self._columns))
         self.column.chosen.connect(self._choose)
         self.slider.slid.connect(self._slide)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         workspace.selection.selection_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

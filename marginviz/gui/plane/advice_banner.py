@@ -42,7 +42,7 @@ class AdviceBanner(QFrame):
         layout.addWidget(self.button)
         layout.addWidget(self.dismiss)
         self.hide()
-        workspace.live.changed.connect(self._refresh)
+        workspace.throttle.fit_changed.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
 
     def place_in(self, area: QRectF) -> None:

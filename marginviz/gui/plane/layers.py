@@ -19,7 +19,7 @@ from marginviz.gui.plane.level_sets import (
     Shading,
     StraightLevels,
 )
-from marginviz.gui.plane.line_labels import LineLabels, Placing
+from marginviz.gui.plane.line_labels import LabelPlaces, LineLabels, Placing
 from marginviz.gui.plane.other_lines import (
     OtherLine,
     flip_glyph,
@@ -120,13 +120,13 @@ class Layers:
             self.notes += draw_numbers(painter, scatter, theme, state.scene.dataset.numbers)
         self.notes += self._about_influence()
 
-    def draw_labels(self, notes: list[str], *, left: bool) -> None:
+    def draw_labels(self, notes: list[str], places: LabelPlaces, *, left: bool) -> None:
         """Last of all, so that the lines' names keep off these notes in a bottom corner."""
         metrics, (width, height) = self._painter.fontMetrics(), self._area.size
         for line, note in enumerate(notes, 1):
             length, top = metrics.horizontalAdvance(note) + 10, height - 4 - line * metrics.height()
             self._labels.keep_clear(QRectF(0 if left else width - length, top, length, height))
-        self._labels.draw(translucent(self._theme.paper, 0.97))
+        self._labels.draw(translucent(self._theme.paper, 0.97), places)
 
     def _levels(self, classifier: Classifier, *, is_fit: bool = False) -> LevelSets | None:
         return levels_of(classifier, self._split, self._projection, self._area, is_fit=is_fit)

@@ -144,7 +144,10 @@ class StraightLevels(LevelSets):
         stops = [((f - low) / (high - low), f) for f in shading.scores if low < f < high]
         for place, f in [(0.0, low), *stops, (1.0, high)]:
             gradient.setColorAt(place, _shade_of(theme, float(shading.share(f))))
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillRect(self.area.rect, gradient)
+        painter.restore()
 
     def draw_w(self, painter: QPainter, theme: Theme, foot: Floats, name: str = "w") -> None:
         """w's direction. Its length is in inverse units, so it has none on the plane.

@@ -1,6 +1,7 @@
 """The names of lines, each as near the plane's edge as it can stand without covering anything."""
 
 import math
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -36,7 +37,35 @@ class _Label(NamedTuple):
     colour: str
     paths: list[Floats]
     placing: Placing
-    cells: Indices
+
+    @property
+    def is_straight(self) -> bool:
+        return len(self.paths) == 1 and len(self.paths[0]) == 2
+
+
+class _Mount(NamedTuple):
+    """A place by a straight line: how far along it from the nearer end, and how far below it."""
+
+    end: Floats
+    along: float
+    below: float
+
+    @classmethod
+    def of(cls, middle: Floats, way: Floats, line: Floats) -> "_Mount":
+        end = min(line, key=lambda each: math.dist(each, middle))
+        offset = middle - end
+        return cls(end, abs(offset @ way), offset[1] * way[0] - offset[0] * way[1])
+
+    def on(self, line: Floats) -> tuple[Floats, Floats]:
+        """The middle and the direction there, now that the line has moved."""
+        end, other = sorted(line, key=lambda each: math.dist(each, self.end))
+        inwards = (other - end) / math.dist(end, other)
+        way = -inwards if inwards[0] < -1e-9 else inwards
+        return end + self.along * inwards + self.below * way[::-1] * (-1, 1), way
+
+
+#: By name and colour, where each label of a straight line stood. None means nowhere.
+LabelPlaces = dict[tuple[str, str], _Mount | None]
 
 
 class LineLabels:
@@ -44,12 +73,10 @@ class LineLabels:
 
     def __init__(self, painter: QPainter, scatter: Scatter) -> None:
         self._painter, self._scatter, self._size = painter, scatter, scatter.area.size
-        self._labels: list[_Label] = []
+        self._lines: list[_Label] = []
+        self._boxes: list[QRectF] = []
         # The outermost cells stand for all that is beyond the edge.
         self._shape = np.ceil(self._size / _CELL).astype(np.intp) + 2
-        #: How many things lie in each cell.
-        self._taken: NDArray[np.int16] = np.ones(self._shape, dtype=np.int16)
-        self._taken[1:-1, 1:-1] = 0
 
     def add(
         self,
@@ -59,31 +86,48 @@ class LineLabels:
         placing: Placing = Placing.AT_EDGE,
     ) -> None:
         """A line that other names keep off, with a name of its own or none."""
-        if not paths:
-            return
-        cells = self._cells(np.vstack([evenly(path, _CELL / 2) for path in paths]))
-        self._taken.ravel()[cells] += 1
-        if text:
-            self._labels.append(_Label(text, colour, paths, placing, cells))
+        if paths:
+            self._lines.append(_Label(text, colour, paths, placing))
 
     def keep_clear(self, box: QRectF) -> None:
-        left, top, right, bottom = (max(0, int(edge / _CELL) + 1) for edge in box.getCoords())  # type: ignore[attr-defined]
-        self._taken[left : right + 1, top : bottom + 1] += 1
+        self._boxes.append(box)
 
-    def draw(self, backing: QColor) -> None:
-        if self._labels:
-            self._take_points()
-        taken = self._taken.ravel()
-        for label in sorted(self._labels, key=lambda each: each.placing.value):
-            taken[label.cells] -= 1
-            if found := self._free_place(label):
+    def draw(self, backing: QColor, places: LabelPlaces) -> None:
+        """Names that have `places` stay in them, so that they do not hop about during a drag."""
+        labels = [each for each in self._lines if each.text]
+        if all(each.is_straight and each[:2] in places for each in labels):
+            placed = [
+                (each, *mount.on(each.paths[0])) for each in labels if (mount := places[each[:2]])
+            ]
+        else:
+            placed = list(self._search(places))
+        for label, middle, way in placed:
+            behind = None if label.placing is Placing.BESIDE else backing
+            draw_along(self._painter, label.text, middle, way, label.colour, behind)
+
+    def _search(self, places: LabelPlaces) -> Iterator[tuple[_Label, Floats, Floats]]:
+        lines = [
+            (line, self._cells(np.vstack([evenly(path, _CELL / 2) for path in line.paths])))
+            for line in sorted(self._lines, key=lambda each: each.placing.value)
+        ]
+        taken = self._taken_by_points_and_boxes().ravel()
+        for _, cells in lines:
+            taken[cells] += 1
+        for label, own_cells in lines:
+            if not label.text:
+                continue
+            taken[own_cells] -= 1
+            places[label[:2]] = None
+            if found := self._free_place(label, taken):
                 middle, way, cells = found
                 taken[cells] += 1
-                behind = None if label.placing is Placing.BESIDE else backing
-                draw_along(self._painter, label.text, middle, way, label.colour, behind)
-            taken[label.cells] += 1
+                if label.is_straight:
+                    places[label[:2]] = _Mount.of(middle, way, label.paths[0])
+                yield label, middle, way
+            taken[own_cells] += 1
 
-    def _take_points(self) -> None:
+    def _taken_by_points_and_boxes(self) -> NDArray[np.int16]:
+        """How many things lie in each cell."""
         scatter = self._scatter
         stride = math.ceil(max(scatter.shown, 1) / _MOST_POINTS)
         points = np.flatnonzero(scatter.in_view[::stride]) * stride
@@ -93,9 +137,17 @@ class LineLabels:
             for side in (covered, covered.T):
                 side[1:] |= side[:-1]
                 side[:-1] |= side[1:]
-        self._taken += covered
+        taken = np.ones(self._shape, dtype=np.int16)
+        taken[1:-1, 1:-1] = covered[1:-1, 1:-1]
+        for box in self._boxes:
+            edges = box.left(), box.top(), box.right(), box.bottom()
+            left, top, right, bottom = (max(0, int(edge / _CELL) + 1) for edge in edges)
+            taken[left : right + 1, top : bottom + 1] += 1
+        return taken
 
-    def _free_place(self, label: _Label) -> tuple[Floats, Floats, Indices] | None:
+    def _free_place(
+        self, label: _Label, taken: NDArray[np.int16]
+    ) -> tuple[Floats, Floats, Indices] | None:
         """Where to write it, which way, and the cells that it then covers."""
         metrics = self._painter.fontMetrics()
         width, height = metrics.horizontalAdvance(label.text) + 8, metrics.height()
@@ -110,7 +162,7 @@ class LineLabels:
         box = np.stack(np.meshgrid(along, down - lift), axis=-1).reshape(-1, 2)
         for middle, way, below in zip(middles, ways, downs, strict=True):
             cells = self._cells(middle + box @ np.array([way, below]))
-            if not self._taken.ravel()[cells].any():
+            if not taken[cells].any():
                 return middle, way, cells
         return None
 

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginviz.explain.points import describe_point, describe_probabilities
 from marginviz.gui.plane.advice_banner import AdviceBanner
+from marginviz.gui.plane.drag_cache import DragCache
 from marginviz.gui.plane.keyboard import KeyboardEditor
 from marginviz.gui.plane.layers import Layers
 from marginviz.gui.plane.legend import PlaneLegend
 from marginviz.gui.plane.line_handles import LineHandles
+from marginviz.gui.plane.line_labels import LabelPlaces
 from marginviz.gui.plane.new_case import draw_new_case
 from marginviz.gui.plane.point_tooltip import draw_tooltip
 from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
@@ -33,6 +35,8 @@ from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
 _LEFT_OUT = 0.14
+#: Up to this many points, one that is dragged along the grid is counted with those it meets.
+_MOST_RECOUNTED = 500
 _Button = Qt.MouseButton
 _STRETCHED = "unequal scales: right angles are not drawn as right angles"
 _HELD = "the axes stand still until the drag ends: only the marks are exact meanwhile"
@@ -53,6 +57,8 @@ class Plane(ZoomableChart):
         self._mouse: Floats | None = None
         self._pivot: Floats | None = None
         self._drawn: tuple[object, Scatter] | None = None
+        self._drag: DragCache | None = None
+        self._label_places: LabelPlaces = {}
         #: What the last picture said of itself.
         self.notes: list[str] = []
         self.legend = PlaneLegend(workspace)
@@ -70,9 +76,9 @@ class Plane(ZoomableChart):
         self.equal_scales.clicked.connect(lambda equal: self._fit(stretched=not equal))
         self.equal_scales.hide()
         self.canvas.geometryChanged.connect(self._place_controls)
+        workspace.live.changed.connect(self._follow_fit)
+        workspace.projection.changed.connect(self._follow_fit)
         for signal in (
-            workspace.live.changed,
-            workspace.projection.changed,
             workspace.document.display_changed,
             workspace.document.released,
             workspace.comparison_fits.changed,
@@ -96,8 +102,16 @@ class Plane(ZoomableChart):
         self._workspace.document.set_display(view=self.area.zoomed(factor, self.area.middle))
 
     def draw(self, painter: QPainter, area: PlotArea) -> None:
-        workspace, scene = self._workspace, self._workspace.state.scene
-        scatter = self._scatter_of(scene, area)
+        if self._drag and self._drag.suits(area):
+            self._drag.draw(painter, self._draw_picture)
+        else:
+            self._draw_picture(
+                painter, scatter := self._scatter_of(self._workspace.state.scene, area)
+            )
+            self._draw_pointer(painter, scatter)
+
+    def _draw_picture(self, painter: QPainter, scatter: Scatter) -> None:
+        workspace, scene, area = self._workspace, self._workspace.state.scene, scatter.area
         layers = Layers(painter, scatter, workspace)
         layers.draw()
         if scene.hand:
@@ -110,9 +124,10 @@ class Plane(ZoomableChart):
         self.notes = stretched + held + layers.notes + hint + self._under_pointer(area)
         self.notes += draw_new_case(painter, area, workspace)
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
-        layers.draw_labels(self.notes, left=left)
+        if not (self._gesture and self._gesture.dragging):
+            self._label_places.clear()
+        layers.draw_labels(self.notes, self._label_places, left=left)
         draw_notes(painter, area, self.theme, self.notes, left=left)
-        self._draw_pointer(painter, scatter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, button = self.pixel_of(event), event.button()
@@ -136,6 +151,10 @@ class Plane(ZoomableChart):
         elif button in (_Button.LeftButton, _Button.RightButton, _Button.MiddleButton):
             self._button, self._gesture = button, self._gesture_for(press, button, row)
             self._workspace.document.set_mouse_down(True)
+            scene = self._workspace.scene
+            may_stack = scene.display.snap and len(scene.dataset) <= _MOST_RECOUNTED
+            if isinstance(self._gesture, MovePoints) and not may_stack:
+                self._drag = DragCache(self._gesture, self._scatter_of(scene, self.area))
 
     mouseDoubleClickEvent = mousePressEvent
 
@@ -143,6 +162,8 @@ class Plane(ZoomableChart):
         self._mouse = pixel = self.pixel_of(event)
         if self.keyboard.hide_crosshair():
             self.redraw()
+        if self._drag and not self._workspace.live.settled:
+            self.redraw()  # The points do not wait for a slow fit.
         if self._gesture:
             self._gesture.move(pixel)
         else:
@@ -201,7 +222,7 @@ class Plane(ZoomableChart):
 
     def _end_gesture(self) -> Gesture:
         assert self._gesture
-        gesture, self._gesture = self._gesture, None
+        gesture, self._gesture, self._drag = self._gesture, None, None
         self._workspace.document.set_mouse_down(False)
         self.redraw()
         return gesture
@@ -287,6 +308,11 @@ class Plane(ZoomableChart):
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
                 described = describe_point(state, index, self._workspace.influence.current)
                 draw_tooltip(painter, area, self.theme, *described, place)
+
+    def _follow_fit(self) -> None:
+        """Moving points changes neither the axes nor the legend."""
+        is_dragging = isinstance(self._gesture, MovePoints) and self._gesture.dragging
+        (self.redraw if is_dragging else self._refresh)()
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene

@@ -98,13 +98,15 @@ class MovePoints(Gesture):
         # A far point is taken from where it is drawn, so that it can be dragged back in.
         scatter = Scatter.being_edited(self.workspace, self.area)
         self._from = scatter.places(indices_of(self._rows, points))
-        self._X = points.X[indices_of(self._rows, points)]
+        self.points = indices_of(self._rows, points)
+        #: Their features, at the press and now.
+        self._X = self.moved = points.X[self.points]
         self._handle = scatter.places(indices_of(self._grabbed, points))[0]
 
     def drag(self, pixel: Floats) -> None:
         goal = self.rounded(self._handle + (pixel - self.press.pixel) * self.area.per_pixel)
         places = goal + (self._from - self._handle)
-        moved = self.workspace.projection.current.unproject(places, self._X)
+        self.moved = moved = self.workspace.projection.current.unproject(places, self._X)
         name = "move point" if len(self._rows) == 1 else "move points"
         self.edit(edits.move_points(self.workspace.scene, self._rows, moved), name)
 

@@ -4,10 +4,12 @@ import html
 import math
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -19,6 +21,7 @@ from PySide6.QtGui import (
     QPen,
     QPolygonF,
 )
+from shiboken6 import wrapInstance
 
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
@@ -54,13 +57,37 @@ def image_of(pixels: NDArray[np.uint32]) -> QImage:
     return QImage(rows.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
+@contextmanager
+def image_for(
+    painter: QPainter, rect: QRectF, paper: str | None = None
+) -> Iterator[tuple[QImage, QPainter]]:
+    """An image to keep and draw again, as sharp as this painter's device, and a painter on it."""
+    zoom, formats = abs(painter.deviceTransform().m11()), QImage.Format
+    kind = formats.Format_RGB32 if paper else formats.Format_ARGB32_Premultiplied
+    image = QImage(math.ceil(zoom * rect.width()), math.ceil(zoom * rect.height()), kind)
+    image.fill(QColor(paper or Qt.GlobalColor.transparent))
+    image.setDevicePixelRatio(zoom)
+    with QPainter(image) as on_image:
+        on_image.setRenderHints(painter.renderHints())
+        on_image.setFont(painter.font())
+        yield image, on_image
+
+
+def as_array_of(kind: type, rows: Floats) -> tuple[Any, int]:
+    """For Qt's calls that take a C array of plain structures: its first element, and its length.
+
+    Each row has the fields of one. The caller must keep the rows alive until Qt has read them.
+    """
+    assert rows.flags.c_contiguous
+    return wrapInstance(rows.ctypes.data, kind), len(rows)
+
+
 def draw_segments(painter: QPainter, stroke: QPen, starts: Floats, ends: Floats) -> None:
-    lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(starts))
     if len(starts):
-        lines.ndarray()[:] = np.hstack([starts, ends])
+        lines = np.empty((len(starts), 4))
+        lines[:, :2], lines[:, 2:] = starts, ends
         painter.setPen(stroke)
-        painter.drawLines(*lines.drawargs())
+        painter.drawLines(*as_array_of(QLineF, lines))
 
 
 def draw_curve(painter: QPainter, stroke: QPen, pixels: Floats) -> None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
-from marginviz.gui.plots.drawing import is_vector, polygon
+from marginviz.gui.plots.drawing import as_array_of, is_vector, polygon
 from marginviz.gui.widgets.theme import Theme
 from marginviz.learn.arrays import Floats, Indices
 
@@ -88,6 +87,8 @@ def stamp_mixed(
     opacity: Floats | float = 1.0,
 ) -> None:
     """`kinds` says which of the glyphs goes to each place."""
+    if not len(pixels):
+        return
     rows = np.empty((len(pixels), 4))
     rows[:, :2], rows[:, 2], rows[:, 3] = pixels, kinds, opacity
     rows = rows.compress(np.isfinite(pixels[:, 0] + pixels[:, 1]), axis=0)  # NaN crashes Qt.
@@ -98,16 +99,14 @@ def stamp_mixed(
         return
     zoom = abs(painter.deviceTransform().m11())
     side = (sprites := _sprites(glyphs, zoom)).height()
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(rows))
-    table = fragments.ndarray()
+    table = np.empty((len(rows), 10))
     table[:, :2] = np.floor(rows[:, :2] * zoom + 0.5) / zoom
     table[:, 2], table[:, 9] = side * rows[:, 2], rows[:, 3]
     table[:, 3:9] = (0, side, side, 1 / zoom, 1 / zoom, 0)
     painter.save()
     # Unsmoothed sprites on whole pixels are copied, which is many times faster.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprites)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*as_array_of(QPainter.PixmapFragment, table), sprites)
     painter.restore()
 
 

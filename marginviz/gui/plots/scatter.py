@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from marginviz.gui.plots.chart import LegendEntry
 from marginviz.gui.plots.density import density_image
-from marginviz.gui.plots.drawing import draw_arrow, draw_label
+from marginviz.gui.plots.drawing import draw_arrow, draw_label, image_for, is_vector
 from marginviz.gui.plots.glyphs import Glyph, marker, stamp, stamp_mixed
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.state.selection import indices_of
@@ -24,6 +24,8 @@ from marginviz.scene.projection import Projection
 
 #: More points in view than this are drawn as a density image.
 _MOST_MARKERS = 10_000
+#: More markers than this take longer to stamp than an image of them takes to copy.
+_MOST_STAMPED = 1000
 _NEVER_CROWDED, _FEW, _TURNS = 150, 2500, 5
 #: Markers are crowded if a typical one has more than this many within 10 pixels.
 _CROWDED = 5
@@ -44,7 +46,7 @@ SIGNS = "−1", "+1"
 class Scatter:
     """Nothing here sorts or maps all the points, so a million cost a few milliseconds.
 
-    A chart keeps its scatter for as long as it can, and with it the density image.
+    A chart keeps its scatter for as long as it can, and with it the image of the points.
     """
 
     area: PlotArea
@@ -61,7 +63,7 @@ class Scatter:
     opacity: Floats | None = None
     #: For each point, if their markers' areas are to follow them.
     weights: Floats | None = None
-    _images: dict[tuple[str, ...], QImage] = field(default_factory=dict, init=False, repr=False)
+    _images: dict[object, QImage] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(
@@ -99,8 +101,7 @@ class Scatter:
         names = "across", "up", "labels", "held_out"
         kept = {name: getattr(self, name)[points] for name in names}
         kept["weights"] = None if self.weights is None else self.weights[points]
-        kept["largest"] = kept["smallest"] = self.size
-        return replace(self, **kept, at_edge=self.at_edge[:0], opacity=None)
+        return Scatter(self.area, **kept, largest=self.size, smallest=self.size)
 
     def places(self, points: Indices) -> Floats:
         return np.array([self.across[points], self.up[points]]).T
@@ -181,7 +182,19 @@ class Scatter:
             self.draw_density(painter, theme.classes[: self.class_count])
             if len(self.at_edge):
                 self.only(self.at_edge[:_MOST_AT_EDGE]).draw(painter, theme)
-            return
+        elif self.shown > _MOST_STAMPED and not is_vector(painter):
+            self._draw_kept_markers(painter, theme)
+        else:
+            self._draw_markers(painter, theme)
+
+    def _draw_kept_markers(self, painter: QPainter, theme: Theme) -> None:
+        if (key := (theme, painter.deviceTransform().m11())) not in self._images:
+            with image_for(painter, self.area.rect) as (image, on_image):
+                self._draw_markers(on_image, theme)
+            self._images[key] = image
+        painter.drawImage(QPointF(), self._images[key])
+
+    def _draw_markers(self, painter: QPainter, theme: Theme) -> None:
         points = np.flatnonzero(self.in_view)
         sizes, ranks = (
             np.unique(self.sizes(points), return_inverse=True)
@@ -230,7 +243,39 @@ class Scatter:
         return np.asarray(np.hypot(*(self.pixels(points) - pixel).T))
 
 
-def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) -> None:
+class DraggedScatter(Scatter):
+    """Some points move, and all that is known of the rest is kept, their image too.
+
+    Until they are let go, the moving points do not count as crowding others or as lying on them.
+    """
+
+    def __init__(self, before: Scatter, points: Indices) -> None:
+        stays = ~np.isin(before.at_edge, points)
+        self.rest = rest = replace(
+            before,
+            across=before.across.copy(),
+            at_edge=before.at_edge[stays],
+            headings=before.headings[stays],
+        )
+        rest.across[points] = math.inf
+        vars(self).update(vars(rest), across=before.across.copy(), up=before.up.copy())
+        self.points = points
+        for known in (vars(self), vars(self.rest)):
+            known.update(size=before.size, _crowding=before._crowding, shown=before.shown)
+        vars(self).update(stacks=self.rest.stacks, in_view=self.rest.in_view.copy())
+
+    def move_to(self, places: Floats) -> None:
+        self.across[self.points], self.up[self.points] = places.T
+        self.in_view[self.points] = self.only(self.points).in_view
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
+        self.rest.draw(painter, theme)
+        self.only(self.points).draw(painter, theme)
+
+
+def draw_selection(
+    painter: QPainter, scatter: Scatter, workspace: Workspace, among: Indices | None = None
+) -> None:
     """A halo round each selected or hovered point, which is then drawn again."""
     theme, selection = workspace.theme, workspace.selection
     for rows, halo in (
@@ -239,7 +284,8 @@ def draw_selection(painter: QPainter, scatter: Scatter, workspace: Workspace) ->
     ):
         if not len(rows):
             continue
-        marked = scatter.only(indices_of(rows, workspace.state.scene.dataset))
+        points = indices_of(rows, workspace.state.scene.dataset)
+        marked = scatter.only(points if among is None else np.intersect1d(points, among))
         if marked.shown > _MOST_HALOS:
             painter.setOpacity(0.55)  # The lines and the classes show through.
             marked.draw_density(painter, (theme.highlight,) * marked.class_count)

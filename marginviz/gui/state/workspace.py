@@ -10,6 +10,7 @@ from marginviz.gui.state.live_influence import LiveInfluence
 from marginviz.gui.state.live_projection import LiveProjection
 from marginviz.gui.state.player import Player
 from marginviz.gui.state.selection import Selection
+from marginviz.gui.state.throttle import Throttle
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.learn.arrays import LARGEST_VALUE, Floats
 from marginviz.learn.model_spec import ModelSpec
@@ -24,7 +25,10 @@ from marginviz.scene.scene import Scene
 
 
 class Workspace(QObject):
-    """Controls read `scene` and send edits to `document`. Views draw `state`."""
+    """Controls read `scene` and send edits to `document`. Views draw `state`.
+
+    The plane follows `document` and `live` themselves, and everything else their `throttle`.
+    """
 
     #: The model has changed, the number of training rows, classes or features, or their weighting.
     changed = Signal()
@@ -49,7 +53,9 @@ class Workspace(QObject):
         self.comparison_fits = ComparisonFits(self.document, self.live, self.selection)
         self.influence = LiveInfluence(self.document, self.live)
         self._announced = self._settings
-        self.document.changed.connect(self._announce)
+        self.document.changed.connect(self._announce_model)
+        self.throttle = Throttle(self.document, self.live)
+        self.throttle.scene_changed.connect(self._announce)
         if still:
             self.player.pause()
 
@@ -71,7 +77,7 @@ class Workspace(QObject):
 
     @property
     def settled(self) -> bool:
-        parts = self.live, self.comparison_fits, self.influence
+        parts = self.live, self.comparison_fits, self.influence, self.throttle
         return all(each.settled for each in parts) and not self.projection.is_gliding
 
     @property
@@ -139,6 +145,11 @@ class Workspace(QObject):
     def _settings(self) -> tuple[object, ...]:
         scene = self.scene
         return self.model, self.count, scene.is_binary, scene.is_planar, scene.has_row_weights
+
+    def _announce_model(self) -> None:
+        """At every move of a slider, whose own field must keep up with it."""
+        if self.model != self._announced[0]:
+            self._announce()
 
     def _announce(self) -> None:
         """Moving a point changes no setting, and the controls would cost a drag their refresh."""

@@ -78,7 +78,7 @@ class CorpusPanel(QWidget):
         self.source = _CommandBox("Corpus", "The labelled texts to learn from.")
         self.setLayout(column(label("Texts", "heading"), self.source))
         self.source.chosen.connect(self._choose)
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _open_file(self) -> None:

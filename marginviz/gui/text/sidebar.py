@@ -54,7 +54,7 @@ class TextSidebar(SettingsColumn):
         self.stop_words.clicked.connect(lambda on: self._set_options(drop_stop_words=on))
         self.typed.editingFinished.connect(self._type_dictionary)
         self.hold_out.clicked.connect(lambda on: self._hold_out(HELD_OUT * on, self._seed))
-        workspace.document.changed.connect(self._refresh)
+        workspace.throttle.scene_changed.connect(self._refresh)
         self._refresh()
 
     @property

@@ -24,7 +24,7 @@ class StrengthTable(PlainTable):
         styled(self, lambda: self.setFixedHeight((len(TABLE_C) + 2) * (line_height() + 5) + 4))
         self.chosen.connect(self._use_row)
         view.job.changed.connect(self._refresh)
-        view.workspace.live.changed.connect(self._refresh)
+        view.workspace.throttle.fit_changed.connect(self._refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow table scikit-learn's C gives way, as it is also under Strength."""

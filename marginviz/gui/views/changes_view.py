@@ -91,7 +91,7 @@ class ChangesView(View):
         layout.setContentsMargins(8, 4, 8, 6)
         self.setLayout(layout)
         table.selectionModel().selectionChanged.connect(self._follow_selection)
-        workspace.document.changed.connect(self.invalidate)
+        workspace.throttle.scene_changed.connect(self.invalidate)
 
     @property
     def footnote(self) -> str:

@@ -70,7 +70,7 @@ class LandscapeView(BackgroundView[ContourMap]):
         self._zoom: ViewRange | None = None
         self._source, self._split = workspace.scene.source, split_or_first(workspace.scene)
         self.job.finished.connect(self._receive)
-        workspace.document.changed.connect(self.postpone)
+        workspace.throttle.scene_changed.connect(self.postpone)
         self.surface.chosen.connect(self.invalidate)
         self.bias.chosen.connect(self.invalidate)
         self.chart.canvas.geometryChanged.connect(self.invalidate)

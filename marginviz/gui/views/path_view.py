@@ -96,7 +96,7 @@ class PathView(BackgroundView[StrengthPath]):
         for chart in self._charts:
             chart.dragged.connect(self.set_strength)
         self.job.changed.connect(self.invalidate)
-        workspace.document.changed.connect(self._follow_edit)
+        workspace.throttle.scene_changed.connect(self._follow_edit)
 
     @property
     def charts(self) -> list[Chart]:

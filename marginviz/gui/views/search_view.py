@@ -79,7 +79,7 @@ class SearchView(BackgroundView[Search]):
         self.criterion.chosen.connect(self.invalidate)
         self.job.finished.connect(self._keep)
         self.job.changed.connect(self.invalidate)
-        workspace.document.changed.connect(self._follow_edit)
+        workspace.throttle.scene_changed.connect(self._follow_edit)
         workspace.view_requested.connect(self._follow_request)
 
     @property

@@ -14,6 +14,7 @@ from marginviz.scene.scene import Scene
 
 #: How long the scene must have kept still before slow side work starts.
 _QUIET_MS = 150
+_ROWS_PER_MS = 1000
 _Result = TypeVar("_Result")
 
 
@@ -35,9 +36,9 @@ class View(QWidget):
         on_paper(self)
         self.workspace = workspace
         self.active, self._outdated = False, True
-        self._resting = QTimer(self, singleShot=True, interval=self.rest_ms)
+        self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._catch_up)
-        workspace.live.changed.connect(self.invalidate)
+        workspace.throttle.fit_changed.connect(self.invalidate)
 
     @property
     def charts(self) -> list[Chart]:
@@ -76,10 +77,17 @@ class View(QWidget):
         if not self._resting.isActive():
             self._catch_up()
 
+    @property
+    def _rest_in_gesture(self) -> int:
+        """A view of a million points costs many of the plane's frames."""
+        if self.workspace.document.gesture is None:
+            return 0
+        return len(self.workspace.state.scene.source.contents) // _ROWS_PER_MS
+
     def _catch_up(self) -> None:
         if self.active and self._outdated:
             self._outdated = False
-            self._resting.start()
+            self._resting.start(self.rest_ms + self._rest_in_gesture)
             self.refresh()
 
 
