@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from marginviz.explain.fixes import Advice
-from marginviz.learn.kernels import MOST_RBF_POINTS, Gaussian, Polynomial
+from marginviz.learn.kernels import MOST_BUMPS, Gaussian, Polynomial
 from marginviz.learn.prose import number, quoted
 from marginviz.scene import edits
 from marginviz.scene.fit_state import FitState, NoFitReason
@@ -53,7 +53,7 @@ def describe_bump(bump: Bump | None) -> str:
 
 
 def _suits_rbf(scene: Scene) -> bool:
-    return scene.source.training_size <= MOST_RBF_POINTS
+    return scene.source.training_size <= MOST_BUMPS
 
 
 def _two_columns(scene: Scene) -> tuple[int, ...]:

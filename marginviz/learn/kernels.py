@@ -4,23 +4,21 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations_with_replacement
 from typing import Any, ClassVar
 
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, LARGEST_VALUE, Floats, Indices, Mask, frozen
-from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
+from marginviz.learn.pivoted_cholesky import pivoted_cholesky
 from marginviz.learn.prose import number
 
-MOST_DEGREE, MOST_RBF_POINTS = 10, 2000
+MOST_DEGREE, MOST_RBF_POINTS = 10, 20_000
+#: The RBF kernel has at most so many features, and never more than it has points.
+MOST_BUMPS = 2000
 _MOST_MONOMIALS, _MOST_CELLS = 1000, 20_000_000
-#: The factorisation stops once every entry of the kernel matrix is right to this much.
-_NEGLIGIBLE = 1e-10
-#: Rows of the factor that are taken off the kernel matrix in one product, which is quicker.
-_PANEL = 256
 #: No bump is below exp(−this), because denormal numbers would slow every product that follows.
 _FAINTEST = 120.0
 #: Beyond this many features, distances are quicker by a matrix product than axis by axis.
@@ -104,6 +102,13 @@ class KernelFeatures:
         from scipy.linalg import solve_triangular
 
         return solve_triangular(self.triangle, w.T, trans="T", lower=True, check_finite=False).T
+
+    def interpolating(self, scores: Floats) -> Floats:
+        """The w that has these scores at the kernel's centres. It needs a `triangle`."""
+        from scipy.linalg import solve_triangular
+
+        assert self.triangle is not None
+        return solve_triangular(self.triangle, scores, lower=True, check_finite=False)
 
 
 class Linear(Kernel):
@@ -268,23 +273,14 @@ def _factorised(points: bytes, dimension: int, gamma: float) -> KernelFeatures:
     reverse = np.frombuffer(points).reshape(-1, dimension)[:, ::-1]
     distinct, places = np.unique(reverse, axis=0, return_inverse=True)
     Z = distinct[:, ::-1]
-    matrix, unexplained = _bumps(Z, Z, gamma), np.ones(len(Z))
-    factor, pivots = np.empty((len(Z), len(Z))), []
-    for rank in range(len(Z)):
-        checkpoint()
-        pivot = int(unexplained.argmax())
-        if unexplained[pivot] <= _NEGLIGIBLE:
-            break
-        first = rank - rank % _PANEL
-        if rank and rank == first:
-            panel = factor[rank - _PANEL : rank]
-            matrix -= panel.T @ panel
-        column = matrix[pivot] - factor[first:rank, pivot] @ factor[first:rank]
-        factor[rank] = column / math.sqrt(unexplained[pivot])
-        factor[rank, np.abs(factor[rank]) < 1e-50] = 0.0
-        unexplained -= factor[rank] ** 2
-        pivots.append(pivot)
-    factor = factor[: len(pivots)]
+    most = min(len(Z), MOST_BUMPS, _MOST_CELLS // len(reverse))
+    if not (found := pivoted_cholesky(partial(_bumps, gamma=gamma), Z, most)):
+        raise InputError(
+            f"At γ = {number(gamma)}, these {len(reverse):,} points need more than {most:,} "
+            f"features, which is the RBF kernel’s limit for so many. Lower γ, switch on feature "
+            f"scaling, or train on at most {MOST_BUMPS:,} points, for which there is no limit."
+        )
+    factor, pivots = found
     features = frozen(factor.take(places.ravel(), axis=1).T)
     return KernelFeatures(Gaussian(Z[pivots], gamma), features, np.tril(factor[:, pivots].T))
 

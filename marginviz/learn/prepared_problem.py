@@ -137,8 +137,13 @@ class _PreparedKernelBinary(PreparedBinary):
         """It keeps b, and its scores at the points."""
         if np.array_equal(source.features.values, self.features.values):
             return theta
-        scores = source.classifier(theta).scores(self.dataset.X) - theta[-1]
-        return np.append(np.linalg.lstsq(self.features.values, scores, rcond=1e-7)[0], theta[-1])
+        features, score = self.features, source.classifier(theta).scores
+        if features.triangle is None:
+            w = np.linalg.lstsq(features.values, score(self.dataset.X) - theta[-1], rcond=1e-7)[0]
+        else:
+            centres = features.kernel.centres * self.scaling.unit + self.scaling.shift
+            w = features.interpolating(score(centres) - theta[-1])
+        return np.append(w, theta[-1])
 
 
 class PreparedMulticlass(PreparedProblem):

@@ -25,11 +25,11 @@ from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.solvers.solver import EXACT, Solver
 
 
-def train(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
-    """By the model's solver. A `warm` θ in the data's units only saves time."""
+def train(model: ModelSpec, dataset: Dataset, warm: Floats | Result | None = None) -> Result:
+    """By the model's solver. A `warm` θ in the data's units, or a like fit, only saves time."""
     setup = prepare(model, dataset)
     solver = setup.solver()
-    solution = solver.solve(None if warm is None else setup.to_solver_units(warm))
+    solution = solver.solve(None if warm is None else _guess(setup, warm))
     if not model.solver_type.takes_steps:
         solution = _checked(setup, solution)
     return result_of(setup, solver, solution)
@@ -45,7 +45,7 @@ def descend(model: ModelSpec, dataset: Dataset, start: Floats) -> Result:
     return result_of(setup, solver, solver.solve_from(Iterate(0, setup.to_solver_units(start))))
 
 
-def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | None = None) -> Result:
+def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | Result | None = None) -> Result:
     """The exact optimum, whichever solver the model names."""
     return train(replace(model, solver=EXACT), dataset, warm)
 
@@ -59,6 +59,15 @@ def result_of(setup: PreparedProblem, solver: Solver, solution: Solution) -> Res
         if np.isfinite(result.theta).all():
             return result
     raise InputError(TOO_SMALL)
+
+
+def _guess(setup: PreparedProblem, warm: Floats | Result) -> Floats:
+    """A kernel's factor has other features for other points."""
+    if not isinstance(warm, Result):
+        return setup.to_solver_units(warm)
+    if setup.features.triangle is None:
+        return setup.to_solver_units(warm.theta)
+    return setup.carry(warm.setup, warm.solution.theta)
 
 
 def _checked(setup: PreparedProblem, solution: Solution) -> Solution:

@@ -71,8 +71,8 @@ class Fitter:
                 return result
             # Sparse fits are certified to fewer digits, in which a warm start could show.
             is_near = _same_unknowns(last, scene) and not scene.is_text
-            if is_near and scene.model.is_linear and last.model.is_linear and result.has_line:
-                warm = result.theta
+            if is_near and _kernel_settings(last.model) == _kernel_settings(scene.model):
+                warm = result if result.has_line else None
         result = optimise(scene.model, scene.dataset, warm)
         self._optimum = scene, result
         return result
@@ -139,10 +139,13 @@ def _check_given_line(scene: Scene) -> None:
 
 
 def _run_settings(scene: Scene) -> tuple[object, ...]:
-    """A kernel's features change with its options, and with the scaling that comes first."""
     model = scene.model
-    features = model.options_of(model.kernel_type), model.is_linear or model.scale
-    return model.solver, model.seed, scene.start, model.kernel, features
+    return model.solver, model.seed, scene.start, _kernel_settings(model)
+
+
+def _kernel_settings(model: ModelSpec) -> tuple[object, ...]:
+    """A kernel's features change with its options, and with the scaling that comes first."""
+    return model.kernel, model.options_of(model.kernel_type), model.is_linear or model.scale
 
 
 def _same_unknowns(first: Scene, second: Scene) -> bool:

@@ -121,8 +121,8 @@ def test_pins_test_sets_and_every_view_come_along(open_window):
 
 
 def test_too_many_points_get_a_refusal_and_a_way_out(open_window):
-    scene = built_in("moons", 2001)
+    scene = built_in("moons", 20_001)
     user = open_window(replace(scene, model=replace(scene.model, kernel="rbf")))
-    assert "at most 2,000 training points" in user.status
+    assert "at most 20,000 training points" in user.status
     user.press(user.plane.banner.button)
     assert user.fit.status == "optimal"

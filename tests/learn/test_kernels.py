@@ -138,9 +138,9 @@ def test_descent_reaches_the_optimum(options):
 
 
 def test_two_thousand_points_are_solved_and_more_refused():
-    X, y = generated("moons", 2001)
+    X, y = generated("moons", 20_001)
     assert marginviz.fit(X[1:], y[1:], kernel="rbf", gamma=0.2).status == "optimal"
-    with pytest.raises(ValueError, match="at most 2,000 training points, and there are 2,001"):
+    with pytest.raises(ValueError, match="at most 20,000 training points, and there are 20,001"):
         marginviz.fit(X, y, kernel="rbf")
 
 
@@ -182,3 +182,43 @@ def test_twins_of_both_classes_defeat_any_rbf():
         X, y = clouds(seed)
         fit = marginviz.fit([*X, X[0]], [*y, -y[0]], C=np.inf, kernel="rbf", gamma=3)
         assert fit.status == "not_separable"
+
+
+def test_a_factor_of_many_points_gives_their_kernel_matrix():
+    X, _ = generated("moons", 3000)
+    features = Gaussian.features(X, gamma=1.0).values[::7]
+    expected = gram(X[::7], X[::7], {"kernel": "rbf", "gamma": 1.0})
+    np.testing.assert_allclose(features @ features.T, expected, rtol=0, atol=2e-10)
+
+
+def test_an_rbf_fit_of_thousands_of_points_is_svcs():
+    X, y = generated("moons", 5300)
+    fit = marginviz.fit(X, y, kernel="rbf", gamma=0.5, C=2)
+    peer = SVC(C=1, gamma=0.5, tol=1e-7).fit(X, y)
+    assert fit.status == "optimal"
+    np.testing.assert_allclose(fit.decision_function(X), peer.decision_function(X), atol=1e-3)
+
+
+def test_bumps_too_narrow_for_so_many_points_are_refused(monkeypatch):
+    monkeypatch.setattr("marginviz.learn.kernels.MOST_BUMPS", 50)
+    with pytest.raises(ValueError, match=r"need more than 50 features.*Lower γ"):
+        marginviz.fit(*generated("moons", 90), kernel="rbf", gamma=29.0)
+
+
+@every_kernel
+@pytest.mark.parametrize("loss", ["hinge", "logistic"])
+def test_a_fit_from_before_an_edit_saves_time_and_changes_nothing(options, loss):
+    X, y = generated("moons")
+    model, labels, rng = (
+        ModelSpec(loss=loss, **options),
+        (y > 0).astype(np.uint8),
+        np.random.default_rng(0),
+    )
+    warm = optimise(model, Dataset(X, labels, ("a", "b")))
+    for _ in range(4):
+        X = X.copy()
+        X[np.abs(warm.m - 1).argmin()] += rng.normal(size=2) / 5
+        dataset = Dataset(X, labels, ("a", "b"))
+        warm, cold = optimise(model, dataset, warm), optimise(model, dataset)
+        assert warm.status == "optimal"
+        np.testing.assert_allclose(warm.m, cold.m, atol=1e-6)

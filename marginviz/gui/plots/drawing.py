@@ -21,7 +21,7 @@ from PySide6.QtGui import (
     QPen,
     QPolygonF,
 )
-from shiboken6 import wrapInstance
+from shiboken6 import VoidPtr, wrapInstance
 
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats
@@ -47,7 +47,12 @@ def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()
 
 
 def polygon(pixels: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(across, up) for across, up in pixels.tolist()])
+    corners = QPolygonF()
+    corners.resize(len(pixels))
+    if len(pixels):
+        memory: Any = VoidPtr(corners.data(), 16 * len(pixels), True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory).reshape(-1, 2)[:] = pixels
+    return corners
 
 
 def image_of(pixels: NDArray[np.uint32]) -> QImage:

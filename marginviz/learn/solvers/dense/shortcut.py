@@ -7,6 +7,8 @@ mean. That can only lower the objective, and leaves it unchanged while none of t
 Whatever is not plain, such as a tie or a large move, is left to the general method.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask
@@ -14,18 +16,21 @@ from marginviz.learn.objective.problem import BinaryProblem
 from marginviz.learn.solvers.dense.active_set import AT_KINK, pivot
 from marginviz.learn.solvers.dense.basis import ConditionedBasis
 from marginviz.learn.solvers.dense.program import CERTIFIED, PrimalDualPair, Program, hinge_program
+from marginviz.learn.solvers.dense.rounded_hinge import near_optima
 from marginviz.learn.solvers.dense.working_set import nearest
 from marginviz.learn.solvers.solution import Solution, Status
 
 #: Without a guess, pivots are the quicker way up to this many features and points.
 _FEW_FEATURES, _FEW_POINTS = 3, 1000
-#: With one, up to this many features, unless they are a kernel's factor.
+#: With one, up to this many features.
 _MOST_FEATURES = 100
+#: A kernel's factor with more features than this begins with Newton's steps.
+_SHORT_FACTOR = 30
 #: A feature that lies more than this many times its reach from 0 would cost the sums their digits.
 _MOST_OFFSET = 1e3
 #: Points that are kept apart for each unknown, once there are several times as many.
 _NEAR, _SEVERAL = 80, 5
-_MOST_PIVOTS, _MOST_ROUNDS = 40, 3
+_MOST_PIVOTS, _LAST_PIVOTS, _MOST_ROUNDS = 40, 12, 3
 _WIDTHS = 0.7, 0.4
 
 
@@ -38,7 +43,9 @@ def solve_by_pivots(problem: BinaryProblem, guess: Floats | None) -> Solution | 
         # The multipliers sum to at most 2R, so this λ leaves no slack unless R has grown fourfold.
         assert guess is not None
         lam, costs = float(1 / (8 * problem.penalty(guess))), None
-    if guess is not None and len(problem.y) > _SEVERAL * _NEAR * problem.unknowns:
+    if _has_long_factor(problem):
+        solved = _on_long_factor(box, guess, lam, costs)
+    elif guess is not None and len(problem.y) > _SEVERAL * _NEAR * problem.unknowns:
         solved = _on_near_points(box, guess, lam, costs)
     else:
         solved = _on_all_points(box, guess, lam, costs)
@@ -62,9 +69,15 @@ def _is_worth_trying(problem: BinaryProblem, guess: Floats | None) -> bool:
     count, features = problem.X.shape
     if problem.is_hard and (guess is None or not problem.is_regularised):
         return False
+    if _has_long_factor(problem):
+        return True
     if guess is None:
         return features <= _FEW_FEATURES and count <= _FEW_POINTS and not problem.far
-    return (features <= _MOST_FEATURES or problem.is_graded) and not problem.far
+    return features <= _MOST_FEATURES and not problem.far
+
+
+def _has_long_factor(problem: BinaryProblem) -> bool:
+    return problem.is_graded and problem.is_regularised and problem.X.shape[1] > _SHORT_FACTOR
 
 
 class _Box:
@@ -115,6 +128,17 @@ def _on_all_points(
     u = _first_guess(program) if guess is None else basis.coordinates(guess)
     found = None if u is None else _pivot_from(program, u)
     return None if found is None else (basis, found, found.alpha[: program.points])
+
+
+def _on_long_factor(
+    box: _Box, guess: Floats | None, lam: float, costs: Floats | None
+) -> _Solved | None:
+    basis = box.basis(box.problem.X, box.problem.y, costs)
+    program = hinge_program(basis, lam)
+    starts = near_optima(program, None if guess is None else basis.coordinates(guess))
+    tries = (pivot(program, *start, _LAST_PIVOTS) for start in islice(starts, _MOST_ROUNDS))
+    found = next(filter(None, tries), None)
+    return None if found is None else (basis, found, found.alpha)
 
 
 def _on_near_points(box: _Box, guess: Floats, lam: float, costs: Floats | None) -> _Solved | None:
