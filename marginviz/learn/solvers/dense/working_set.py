@@ -17,6 +17,7 @@ from marginviz.learn.arrays import EPSILON, Floats, Indices, Mask, blocks
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.dense.active_set import resume
 from marginviz.learn.solvers.dense.interior_point import solve_interior
+from marginviz.learn.solvers.dense.no_line import optimum_without_line
 from marginviz.learn.solvers.dense.program import CERTIFIED, PrimalDualPair, Program
 
 #: Up to this many points, one solve on all of them is quicker than a sample and a working set.
@@ -26,6 +27,8 @@ _SMALLEST_SAMPLE = 1000
 _NARROW = 100
 #: A guess that has not led to the optimum in this many rounds is worse than a sample's.
 _MOST_WARM = 3
+#: A w that is below this share of b hardly tells the points apart.
+_FLAT = 0.03
 #: Odd and prime, so that a sample does not fall in step with alternating classes.
 SAMPLE_STRIDE = 17
 
@@ -47,6 +50,9 @@ def solve_program(
         return solve_program(program, rough=rough, floor=floor)
     sample = _sample(program)
     guess = solve_program(sample, rough=True, floor=floor).u
+    if not rough and np.abs(guess[:-1]).sum() < _FLAT * abs(guess[-1]):
+        # A whole class lies about its margin line, so no working set would be small.
+        return optimum_without_line(program) or solve_interior(program, floor=floor)
     # A sample's line is off by about 1/√(its size).
     size = int(3 * count * math.sqrt(unknowns / sample.points))
     return next(filter(None, _rounds(program, guess, size, rough, floor)))
