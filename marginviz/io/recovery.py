@@ -1,8 +1,8 @@
 """Autosaved work, and how to find what a dead process left behind.
 
-Each slot is a folder with a lock, which its window holds and the system drops when the process
-dies. So a slot that can be locked is abandoned. Its work is one file, to be replaced in one step:
-a line of JSON that says what the work is, and then the scene.
+Each slot is a folder that names its owner's lock. A process holds one lock for all its slots, and
+the system drops that when it dies. So a slot whose lock is free is abandoned. Its work is one file,
+to be replaced in one step: a line of JSON that says what the work is, and then the scene.
 """
 
 import json
@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,7 +25,7 @@ from marginviz.scene.scene import Scene
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_WORK = "autosave"
+_WORK, _OWNERS = "autosave", "owner-*"
 _PATIENCE_SECONDS = 5
 
 
@@ -126,25 +127,52 @@ def abandoned(folder: Path) -> list[AbandonedAutosave]:
         for hold in filter(None, map(_hold_if_abandoned, list(folder.glob("slot-*/")))):
             found.append(_described(hold))
             hold.release()
+        for lock in folder.glob(_OWNERS):
+            with suppress(OSError):
+                _check_free(lock)
+                lock.unlink()
     return sorted(found, key=lambda work: work.saved_at, reverse=True)
 
 
 class _Hold:
-    """A slot's folder, locked. It is made and removed only within a `_turn`."""
+    """A slot's folder, owned by this process. It is made and removed only within a `_turn`."""
 
     def __init__(self, place: Path) -> None:
         place.mkdir(mode=0o700, exist_ok=True)
         self.place, self.work = place, place / _WORK
-        self._lock = _lock_on(place / "lock", timeout=0)
+        for name in place.glob(_OWNERS):
+            _check_free(place.parent / name.name)
+            name.unlink(missing_ok=True)
+        if (own := place / "lock").exists():  # The first release has a lock in each slot.
+            _check_free(own)
+        self._lock: BaseFileLock | None = _our_lock(place.parent)
+        self._name = place / Path(self._lock.lock_file).name
+        self._name.touch()
         self._lock.acquire()
 
     def release(self) -> None:
-        self._lock.release()
+        if self._lock:
+            with suppress(OSError):
+                self._name.unlink()
+            self._lock.release()
+            self._lock = None
 
     def remove(self) -> None:
         once_closed(lambda: self.work.unlink(missing_ok=True))
-        self.release()  # Windows cannot delete a file that is open.
+        self.release()
         shutil.rmtree(self.place, ignore_errors=True)
+
+
+@cache
+def _our_lock(folder: Path) -> "BaseFileLock":
+    """It counts its holders, and is open while it has any."""
+    return _lock_on(folder / _OWNERS.replace("*", uuid.uuid4().hex), timeout=0)
+
+
+def _check_free(lock: Path) -> None:
+    """Raises a `TimeoutError` if it is held."""
+    with _lock_on(lock, timeout=0):
+        pass
 
 
 def _hold_if_abandoned(place: Path) -> _Hold | None:

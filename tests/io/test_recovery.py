@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from marginviz.io.recovery import AutosaveSlot, abandoned
 from marginviz.io.scene_file import SceneFile
@@ -158,3 +159,30 @@ def test_an_unusable_folder_is_explained(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="Cannot use the folder for unsaved work"):
         AutosaveSlot(tmp_path / "file" / "store").save(opening_scene())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It counts open files in /proc.")
+def test_any_number_of_slots_keep_one_file_open(tmp_path):
+    def open_files():
+        return len(list(Path("/proc/self/fd").iterdir()))
+
+    before, slots = open_files(), [AutosaveSlot(tmp_path) for _ in range(20)]
+    for slot in slots:
+        slot.save(opening_scene())
+    assert open_files() <= before + 1
+    slots[0].abandon()
+    assert len(abandoned(tmp_path)) == 1
+    for slot in slots[1:]:
+        slot.discard()
+    assert open_files() <= before
+    assert abandoned(tmp_path)
+    assert not list(tmp_path.glob("owner-*"))
+
+
+def test_a_slot_of_the_first_release_is_offered_once_its_own_lock_is_free(tmp_path):
+    (slot := AutosaveSlot(tmp_path)).save(opening_scene())
+    slot.abandon()
+    (place,) = tmp_path.glob("slot-*")
+    with FileLock(place / "lock"):
+        assert abandoned(tmp_path) == []
+    assert len(abandoned(tmp_path)) == 1
