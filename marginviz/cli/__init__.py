@@ -1,6 +1,10 @@
 """The command line: arguments → scene → window, numbers or file."""
 
+import gc
 import signal
+
+#: At Python's own 700, collecting takes a tenth of a launch, and stalls drags.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -8,6 +12,7 @@ def main(argv: list[str] | None = None) -> int:
     if argv is None:
         # Before the imports, in the middle of which Python would answer with a traceback.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from marginviz.cli.dispatch import dispatch
 
     return dispatch(argv)
@@ -15,6 +20,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def gui_main() -> int:
     """`marginviz-gui`, which a desktop starts. It has no console, so a failure gets a box."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from marginviz.cli.dispatch import dispatch
 
     return dispatch(None, has_console=False)

@@ -44,7 +44,7 @@ def all_features(table: Table, label: int, weight: int | None = None) -> tuple[i
 def classes_with_points(table: Table, columns: tuple[int, ...], label: int) -> tuple[float, ...]:
     """Those that keep a row when these are the features."""
     cells = table.columns[label].values[complete_rows(table, (*columns, label))]
-    return tuple(np.unique(cells).tolist())
+    return tuple(np.unique_counts(cells).values.tolist())  # Plain unique imports numpy.ma.
 
 
 def describe_unfit(table: Table, label: int, weight: int | None = None) -> str:

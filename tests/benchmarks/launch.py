@@ -20,16 +20,21 @@ def report():
     QTimer.singleShot(0, lambda: (print(time.time(), flush=True), os._exit(0)))
 """
 OURS = """
-from marginviz.cli import main
-from marginviz.gui.plane.plane import Plane
+from marginviz.cli import dispatch, main
 
-def draw(plane, *arguments, draw=Plane.draw):
-    draw(plane, *arguments)
-    if plane._workspace.state.fit:
-        report()
+def watched(*arguments, run=dispatch.dispatch):
+    from marginviz.gui.plane.plane import Plane
 
-Plane.draw = draw
-main([])
+    def draw(plane, *arguments, draw=Plane.draw):
+        draw(plane, *arguments)
+        if plane._workspace.state.fit:
+            report()
+
+    Plane.draw = draw
+    run(*arguments)
+
+dispatch.dispatch = watched
+main()
 """
 PEER = """
 from PySide6.QtWidgets import QApplication

@@ -48,7 +48,7 @@ def test_a_clicker_goes_through_every_step_and_all_its_words_fit(user, lesson):
         assert wait_for_step(user) is step
         assert (window.pages.on_text, window.lesson_controller.met) == (step.subject.is_text, False)
         if step.view:
-            user.wait_until(lambda: window.pages.views[step.view].active)  # noqa: B023
+            user.wait_until(lambda: window.pages.view(step.view).active)  # noqa: B023
         assert panel.text.text() == unbroken(step.text)
         assert panel.task.text() == unbroken(step.prompt)
         if step.task is None or step.conceal != "nothing":

@@ -86,7 +86,7 @@ def test_the_status_waits_for_the_answer(user, lesson, number):
 
 def test_the_path_does_not_give_away_its_choice(user):
     begin(user, "cross-validation", 3)
-    view = user.window.pages.views["Path"]
+    view = user.window.pages.view("Path")
     user.wait_until(lambda: view.job.complete and view.settled)
     assert (view.errors.chosen, "0.18" in view.note.text()) == (None, False)
     user.press(view.progress.start)

@@ -120,7 +120,7 @@ class Stage(QFrame):
             self.view.set_active(False)
             self.slots["view"].give_back()
         is_offered = self.is_open and title in self._pages.workspace.scene.views
-        self.view = self._pages.views[title] if title and is_offered else None
+        self.view = self._pages.view(title) if title and is_offered else None
         if self.view:
             self.slots["view"].borrow(self.view)
             self.view.set_active(True)

@@ -103,7 +103,7 @@ class LessonController(QObject):
             workspace.player.resume()
         else:
             workspace.player.pause()
-        if view := self._pages.views.get(step.view or ""):
+        if view := self._pages.view(step.view or ""):
             view.show_chart(step.chart)
         if isinstance(view, LandscapeView):
             view.show_surface(loss_alone=step.loss_alone)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from marginviz.gui.panels.docks import ViewDock
 from marginviz.gui.state.convention import in_remembered_convention
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.view import View
@@ -45,9 +46,13 @@ class Pages(QStackedWidget):
 
     @property
     def views(self) -> dict[str, View]:
-        """Those of the page on show, by title."""
+        """Those of the page on show that have been made, by title."""
         found = self.window().findChildren(View)
         return {view.title: view for view in found if view.workspace is self.workspace}
+
+    def view(self, title: str) -> View | None:
+        dock = None if self.on_text else self.window().findChild(ViewDock, title)
+        return dock.view if dock and title else self.views.get(title)
 
     @property
     def text(self) -> "TextPage":

@@ -43,19 +43,22 @@ def make_view(title: str, workspace: Workspace) -> View:
 
 
 class ViewDock(QDockWidget):
-    """Its title bar can be dragged, and has a menu for the same moves."""
+    """Its title bar can be dragged, and has a menu for the same moves.
 
-    def __init__(self, view: View, window: QMainWindow, others: Menu) -> None:
-        super().__init__(view.title, window, allowedAreas=_RIGHT)
-        self.setObjectName(view.title)
-        self.view = view
-        self.setWidget(scrolling(boxed(column(view))))
+    The view is made when it is first wanted, which spares a launch a fifth of its time.
+    """
+
+    def __init__(self, title: str, workspace: Workspace, window: QMainWindow, others: Menu) -> None:
+        super().__init__(title, window, allowedAreas=_RIGHT)
+        self.setObjectName(title)
+        self.title, self._workspace, self._holder = title, workspace, column()
+        self._view: View | None = None
+        self.setWidget(scrolling(boxed(self._holder)))
         self.setFeatures(_Feature.DockWidgetMovable | _Feature.DockWidgetFloatable)
         self.moves = Menu(self)
         caption = ShrinkToFitLabel("note")
-        caption.setText(view.caption)
         place = _menu_button("Move", self.moves)
-        describe(place, f"Move {view.title}", "Float this view, or show it beside another.")
+        describe(place, f"Move {title}", "Float this view, or show it beside another.")
         self.more = _menu_button("More", others)
         describe(self.more, "More views", "The views that have no tab at present.")
         self.more.hide()
@@ -66,22 +69,39 @@ class ViewDock(QDockWidget):
         layout.setStretch(0, 1)
         bar.setLayout(layout)
         self.setTitleBarWidget(bar)
-        self.visibilityChanged.connect(view.set_active)
+        self.visibilityChanged.connect(self._set_active)
         self._caption = caption
         self.topLevelChanged.connect(self._set_caption)
-        view.caption_changed.connect(self._set_caption)
+
+    @property
+    def view(self) -> View:
+        if self._view is None:
+            self._view = view = make_view(self.title, self._workspace)
+            self._holder.addWidget(view)
+            view.show()
+            view.caption_changed.connect(self._set_caption)
+            self._set_caption()
+        return self._view
+
+    @property
+    def is_active(self) -> bool:
+        return self._view is not None and self._view.active
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.isFloating():
             with QPainter(self) as painter:
-                painter.setPen(self.view.workspace.theme.muted)
+                painter.setPen(self._workspace.theme.muted)
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def _set_active(self, active: bool) -> None:
+        if active or self._view:
+            self.view.set_active(active)
 
     def _set_caption(self) -> None:
         """Afloat it has no tab to name it, and the system gives it no frame."""
-        view, floating = self.view, self.isFloating()
-        self._caption.setText(f"{view.title}. {view.caption}" if floating else view.caption)
+        caption = self._view.caption if self._view else ""
+        self._caption.setText(f"{self.title}. {caption}" if self.isFloating() else caption)
 
 
 def _menu_button(text: str, menu: Menu) -> QToolButton:
@@ -124,9 +144,7 @@ class Docks(QObject):
         self._other_actions = {
             each: self.others.add(each, partial(self.show, each)) for each in VIEWS
         }
-        self.by_title = {
-            title: ViewDock(make_view(title, workspace), window, self.others) for title in VIEWS
-        }
+        self.by_title = {title: ViewDock(title, workspace, window, self.others) for title in VIEWS}
         self._follow_scene()
         for dock in self.by_title.values():
             dock.moves.add("Into the tabs", partial(self.into_tabs, dock))
@@ -224,9 +242,7 @@ class Docks(QObject):
     def _offered(self) -> list[ViewDock]:
         """Those that can be seen stay, however many, as does the last to be wanted."""
         wanted = self._wanted
-        kept = [
-            title for title in wanted if self.by_title[title].view.active or title == wanted[-1]
-        ]
+        kept = [title for title in wanted if self.by_title[title].is_active or title == wanted[-1]]
         titles = sorted(wanted, key=lambda title: title in kept)[-max(_MOST_TABS, len(kept)) :]
         return [self.by_title[title] for title in VIEWS if title in titles]
 
@@ -235,8 +251,8 @@ class Docks(QObject):
 
     def _note_click(self, dock: ViewDock) -> None:
         """Qt also activates tabs as it rearranges them."""
-        if QApplication.mouseButtons() and dock.view.title in self._wanted:
-            self._want(dock.view.title)
+        if QApplication.mouseButtons() and dock.title in self._wanted:
+            self._want(dock.title)
 
     def _follow_scene(self) -> None:
         scene = self._workspace.scene
@@ -248,9 +264,7 @@ class Docks(QObject):
             title
             for title in self._wanted
             if title in scene.views
-            and (
-                is_same_data or title in (*FIRST_VIEWS, *called) or self.by_title[title].view.active
-            )
+            and (is_same_data or title in (*FIRST_VIEWS, *called) or self.by_title[title].is_active)
         ]
 
     def _offer(self) -> None:
@@ -260,7 +274,7 @@ class Docks(QObject):
         stray = [dock for dock in self.by_title.values() if (dock in offered) == dock.isHidden()]
         if self._put_away is not None or not stray:
             return
-        in_front = [dock for dock in offered if dock.view.active]
+        in_front = [dock for dock in offered if dock.is_active]
         for dock in stray:
             (self.into_tabs if dock in offered else self._remove)(dock)
         for dock in in_front or offered[:1]:
@@ -269,14 +283,14 @@ class Docks(QObject):
         self._list_others()
 
     def _list_others(self) -> None:
-        offered = [dock.view.title for dock in self._offered]
+        offered = [dock.title for dock in self._offered]
         for title, action in self._other_actions.items():
             action.setVisible(title in self._workspace.scene.views and title not in offered)
         for dock in self.by_title.values():
             dock.more.setVisible(len(self._wanted) > len(offered))
 
     def _tabs_width(self, font: QFont) -> int:
-        titles = [dock.view.title for dock in self._offered]
+        titles = [dock.title for dock in self._offered]
         return (
             QFontMetrics(font).horizontalAdvance("".join(titles)) + _TAB_PADDING * len(titles) + 4
         )
