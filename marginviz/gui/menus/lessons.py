@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from marginviz.gui.controllers.lesson import LessonController
-from marginviz.gui.export.handout import handout_pdf
 from marginviz.gui.jobs.modal_job import modal_job
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.labels import tip
@@ -102,6 +101,8 @@ class LessonsMenu(Menu):
         stem = f"{lesson.name}-{'answers' if answers else 'handout'}"
         if path := dialogs.choose_new(self._window, "Export a handout", stem, ".pdf"):
             with modal_job(self._window, f"Writing {path.name}…") as background:
+                from marginviz.gui.export.handout import handout_pdf  # It would slow a launch.
+
                 pages = handout_pdf(lesson, answers=answers, modal_job=background)
                 background.run(partial(write_atomically, path, pages))
                 self._draft.status_message.emit(f"Exported to {path}.")
