@@ -51,6 +51,7 @@ def rank(classifier: Classifier, dataset: Dataset) -> Ranked:
 
 class DecisionsView(BackgroundView[Ranked]):
     caption = _DRAG
+    rest_ms = 300  # Its charts take two of the plane's frames.
     needs = "It needs a fit."
 
     def __init__(self, workspace: Workspace) -> None:

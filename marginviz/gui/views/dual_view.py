@@ -42,6 +42,7 @@ _PLACES = {Case.ZERO: "clear of the lane", Case.FREE: "on its edge", Case.BOUND:
 
 class DualView(View):
     caption = "Each point’s α, and w = Σαyx."
+    rest_ms = 300  # Its charts take two of the plane's frames.
     needs = "Fit the hinge loss with ℓ₂ and the linear kernel."
 
     def __init__(self, workspace: Workspace) -> None:
