@@ -1,4 +1,4 @@
-"""Degenerate, far-flung and wide problems: python -m tests.benchmarks.soundness [COUNT]"""
+"""Degenerate, far-flung, wide, weighted problems: python -m tests.benchmarks.soundness [COUNT]"""
 
 import sys
 from collections import Counter
@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks.measuring import heading, row
 from tests.far_problems import far_verdict
 from tests.problems import verdict
+from tests.weighted_problems import weighted_verdict
 from tests.wide_problems import wide_problem
 
 
@@ -18,6 +19,7 @@ def wide_verdict(seed):
 def main(count):
     refuted = check(verdict, count, "CVXPY") + check(far_verdict, count // 2, "Among other lines")
     refuted += check(wide_verdict, count // 10, "CVXPY, with many features")
+    refuted += check(weighted_verdict, count, "CVXPY, with weights and several classes")
     if refuted:
         sys.exit(f"Refuted: {', '.join(refuted)}")
 

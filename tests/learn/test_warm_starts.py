@@ -8,6 +8,7 @@ from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.solvers.dense import working_set
 from marginviz.learn.training import train
 from tests.oracles import clouds
+from tests.weighted_problems import weighted_verdict
 
 MODELS = [{}, {"regulariser": "l1"}, {"bias": "penalised"}, {"regulariser": "none"}, {"C": np.inf}]
 
@@ -43,3 +44,8 @@ def test_a_small_move_needs_only_pivots(options, monkeypatch):
     moves = list(drag(X, y, model, 0.02))
     monkeypatch.delattr(working_set, "solve_interior")
     assert all(train(model, *move).status == "optimal" for move in moves)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_weighted_refit_of_several_classes_is_not_beaten_by_cvxpy(seed):
+    assert weighted_verdict(seed) in (("optimal", "agrees"), ("optimal", "fails"))
