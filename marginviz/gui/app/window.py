@@ -1,7 +1,7 @@
 """The main window, which only puts the pages, panels and menus together."""
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from marginviz.gui.app.lesson_panel import LessonPanel
@@ -24,6 +24,7 @@ from marginviz.io.scene_file import SceneFile
 from marginviz.scene.scene import Scene, opening_scene
 
 _GEOMETRY, _ARRANGEMENT = "window/geometry", "window/arrangement"
+_SIZE = QSize(1366, 768)
 #: Room for the title bar and borders, whose size is not known before the window is shown.
 _FRAME = QSize(4, 40)
 
@@ -197,7 +198,10 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         geometry, arrangement = (preferences().value(key) for key in (_GEOMETRY, _ARRANGEMENT))
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize() - _FRAME))
+            self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+            # Wayland does not say how much of the screen its panels take.
+            if self.size() != _SIZE and QGuiApplication.platformName().startswith("wayland"):
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.docks.arrange()
         if isinstance(arrangement, QByteArray):
             self.docks.restore(arrangement)
