@@ -1,5 +1,6 @@
 """The manual's examples run and print what they say, and its links lead somewhere."""
 
+import csv
 import re
 import shlex
 from pathlib import Path
@@ -10,7 +11,7 @@ from marginviz.cli import main
 from marginviz.io.scene_file import scene_from_bytes
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text_of(page):
@@ -25,14 +26,19 @@ def blocks(language):
 
 
 def commands():
-    """Without the synopses, and the download, which has its own tests on a local server."""
+    """Without the synopses, the download and the desktop's launcher, which have their own tests."""
     lines = [
         line
         for page in PAGES
         for part in re.findall(r"```sh\n.*?```|^    marginviz .*?$", text_of(page), re.M | re.S)
         for line in re.findall(r"marginviz (.*?)(?:  |$)", part, re.M)
     ]
-    return [line for line in lines if not re.search(r"\[|uci-sentiment", line)]
+    return [line for line in lines if not re.search(r"\[|uci-sentiment|^desktop", line)]
+
+
+def write_the_tutorials_tables():
+    for name, table in zip(("marks.csv", "next-year.csv"), blocks("csv"), strict=True):
+        Path(name).write_text(table)
 
 
 @pytest.mark.parametrize("example", blocks("python"), ids=lambda _: "example")
@@ -46,17 +52,26 @@ def test_commands_print_or_write_or_open_something(command, qapp, tmp_path, monk
     opened = []
     monkeypatch.setattr("marginviz.cli.window.open_window", lambda *a, **k: opened.append(a))
     monkeypatch.chdir(tmp_path)
-    Path("marks.csv").write_text("hours,sleep,passed\n1,6,no\n2,8,no\n3,5,yes\n4,7,no\n6,7,yes\n")
+    write_the_tutorials_tables()
     Path("my.csv").write_text(
         "".join(f"a fine film {k},good\na dull film {k},bad\n" for k in range(12))
     )
     Path("my-lesson.toml").write_text(blocks("toml")[0], encoding="utf-8")
-    Path("next-year.csv").write_text("name,sleep,hours\nAda,7,5\nBo,6,1\n")
     if command.startswith("predict"):
         assert main(["render", "marks.csv", "-o", "fit.marginviz"]) == 0
     before = set(tmp_path.iterdir())
     assert main(shlex.split(command)) == 0
     assert capsys.readouterr().out or opened or set(tmp_path.iterdir()) - before
+
+
+def test_the_tutorial_ends_in_the_predictions_that_it_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_the_tutorials_tables()
+    tutorial = text_of(ROOT / "docs/tutorial.md")
+    for command in re.findall(r"^marginviz ((?:fit|render|predict) .*)", tutorial, re.MULTILINE):
+        assert main(shlex.split(command)) == 0
+    rows = csv.DictReader(Path("predicted.csv").read_text("utf-8-sig").splitlines())
+    assert {row["student"]: row["predicted"] for row in rows} == {"Oli": "yes", "Pam": "no"}
 
 
 def test_the_smallest_scene_opens():

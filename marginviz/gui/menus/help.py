@@ -1,4 +1,4 @@
-"""The Help menu: every shortcut, and what marginviz is."""
+"""The Help menu: the manual, every shortcut, and what marginviz is."""
 
 import html
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from marginviz.gui.plane.keyboard import KEYS
 from marginviz.gui.widgets.layouts import column
+from marginviz.gui.widgets.manual import Manual
 from marginviz.gui.widgets.menu import Menu
 
 _MOUSE = {
@@ -41,6 +42,7 @@ class HelpMenu(Menu):
     def __init__(self, menu_bar: QMenuBar) -> None:
         super().__init__("&Help", menu_bar)
         self._menu_bar, self._window = menu_bar, menu_bar.window()
+        self.manual = self.add("&Manual", self._show_manual, "Shift+F1")
         self.shortcuts = self.add("&Shortcuts", self._show_shortcuts, "F1")
         self.about = self.add("&About marginviz", self._show_about)
 
@@ -55,6 +57,11 @@ class HelpMenu(Menu):
             **{title: keys for title, keys in found.items() if keys},
             "In a presentation": _PRESENTING,
         }
+
+    def _show_manual(self) -> None:
+        manual = self._window.findChild(Manual) or Manual(self._window)
+        manual.show()
+        manual.activateWindow()
 
     def _show_shortcuts(self) -> None:
         rows = []

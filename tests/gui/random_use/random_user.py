@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.views.point_entry import PointEntry
 from marginviz.gui.widgets.controls import ComboBox, Slider
+from marginviz.gui.widgets.manual import Manual
 from marginviz.gui.widgets.number_field import NumberField
 from tests.gui.random_use.commands import Commands, close_popups, name_of, routes_from
 from tests.gui.random_use.controls import NUMBERS, choose_any, retype, spot_in, usable_in
@@ -78,6 +79,8 @@ class RandomUser:
             yield
             QApplication.processEvents()
             close_popups()
+            if manual := self.window.findChild(Manual):
+                manual.close()
             self.user.wait_until(lambda: not QApplication.activeModalWidget())
         # Qt deletes these only on returning to an event loop, and here none is running.
         QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
