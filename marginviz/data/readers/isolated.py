@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 HAS_PASSWORD, TOO_MANY_CELLS = 10, 11
+_NO_CRASH_DIALOG = 0x0002
 _SECONDS_BETWEEN_CHECKS = 0.02
 
 
@@ -105,6 +106,10 @@ def _cell_text(value: object) -> str:
 
 
 if __name__ == "__main__":
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetErrorMode(_NO_CRASH_DIALOG)
     job_name, source, *job_arguments = json.loads(sys.argv[1])
     with Path(source).open("rb") as source_file:
         globals()[job_name](source_file, *job_arguments)

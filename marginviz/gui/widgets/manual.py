@@ -32,6 +32,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("marginviz manual")
         self._texts = [bundled(f"docs/{name}.md").read_text(encoding="utf-8") for name in PAGES]
+        self._shown: QTextDocument | None = None
         self.search = QLineEdit(placeholderText="Find a word", clearButtonEnabled=True)
         self.contents, self.page, self.note = (
             QListWidget(),
@@ -62,27 +63,31 @@ class Manual(QDialog):
     def _show(self, index: int) -> None:
         if index < 0:
             return
-        document = self.page.document()
+        # Finished before it is shown: Qt loses paragraphs if formats change during its layout.
+        document = QTextDocument(self.page)
+        document.setDefaultFont(self.page.font())
         document.setMarkdown(self._texts[index])
         document.setDocumentMargin(16)
         for block in _blocks(document):
             _space(block)
         for name in re.findall(r"!\[.*?\]\((.*?)\)", self._texts[index]):
-            self._add_picture(name)
+            self._add_picture(document, name)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 self._rule(table)
-        self.page.moveCursor(QTextCursor.MoveOperation.Start)
+        self.page.setDocument(document)
+        if self._shown:
+            self._shown.deleteLater()
+        self._shown = document
+        document.pageCount()  # This finishes the layout, so that any place can be scrolled to.
         self.page.find(self.search.text())
 
-    def _add_picture(self, name: str) -> None:
+    def _add_picture(self, document: QTextDocument, name: str) -> None:
         picture, ratio = QImage(str(bundled(f"docs/{name}"))), self.devicePixelRatioF()
         width = round(ratio * min(_PICTURE_WIDTH, picture.width()))
         picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(ratio)
-        self.page.document().addResource(
-            QTextDocument.ResourceType.ImageResource, QUrl(name), picture
-        )
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
 
     def _rule(self, table: QTextTable) -> None:
         look = table.format()
