@@ -29,7 +29,7 @@ def test_scikit_learns_checks_pass(options):
 def test_it_has_fits_options_and_defaults():
     parameters = inspect.signature(marginviz.fit).parameters.values()
     options = {p.name: p.default for p in parameters if p.name not in ("X", "y", "sample_weight")}
-    assert MarginClassifier().get_params() == options
+    assert MarginClassifier().get_params() == options | {"regularizer": None}
 
 
 def test_a_searched_pipeline_scores_as_svc_does_and_pickles():

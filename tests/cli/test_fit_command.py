@@ -87,7 +87,7 @@ def test_plain_output_counts_rows_from_one(command):
         (["iris", "--C", "-1"], "C must be"),
         (["iris", "--C", "nan"], "C must be"),
         (["iris", "--C", "1", "--lambda", "1"], "not allowed with"),
-        (["iris", "--loss", "huber"], "invalid choice"),
+        (["iris", "--loss", "huber"], "no --loss “huber”. Choose from"),
         (["iris", "--seed", "-3"], "seed"),
         (["empty"], "two classes"),
         ([], "SOURCE"),

@@ -30,7 +30,7 @@ ODD_VALUES = [
         ('"seed": 7', '"seed": 7, "sede": 1', "newer marginviz. At model: .* unknown field sede"),
         ('"seed": 7', '"seed": -7', "At model: The seed must be a whole number"),
         ('"gamma": 1.0', '"gamma": 1.0,', "Line 19 is not valid JSON: trailing comma"),
-        ('"logistic"', '"logistik"', "At model: There is no loss 'logistik'. Choose from"),
+        ('"logistic"', '"logistik"', "At model: There is no loss 'logistik'. Did you mean"),
         ('"logistic"', f'"{"long " * 1000}"', r"^.{,600}$"),
         ('"hard": false', '"hard": true', "needs the hinge loss"),
         ("0.25", '"0.25"', "At model.strength: Expected float, got str"),

@@ -1,5 +1,6 @@
 import datetime
 import io
+import sys
 import zipfile
 
 import openpyxl
@@ -140,6 +141,7 @@ def test_a_far_format_does_not_count_as_a_cell(read, contents):
     assert contents(read(saved(book))) == EXPECTED
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the reader's memory.")
 def test_a_small_ods_that_asks_for_gigabytes_is_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "MOST_WORKBOOK_MEMORY", 2**27)  # So that it is reached quickly.
     assert len(read(ods(Data=ROWS))) == 3
