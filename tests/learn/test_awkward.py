@@ -135,3 +135,15 @@ def test_twins_of_both_classes_beside_one_class_leave_a_weight_of_exactly_zero()
     for lam in (1e3, 1.5e5):
         fit = marginviz.fit([[0, 0], [0, 0], *others], [1] + [-1] * 9, lam=lam)
         assert [*fit.w, fit.b] == [0, 0, -1]
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared-hinge", "logistic", "exponential", "squared"])
+@pytest.mark.parametrize("wobble", [2e-16, 1e-14, 1e-12])
+def test_an_all_but_constant_feature_spares_a_penalised_bias_as_a_constant_one_does(loss, wobble):
+    y, options = [0, 1, 1, 1, 1, 0, 1], {"regulariser": "l1", "bias": "penalised", "lam": 0.5}
+    constant = marginviz.fit(np.full(7, 4.0), y, loss=loss, **options)
+    fit = marginviz.fit(
+        4 * (1 + wobble * np.array([0, 1, -1, 2, 0, 1, -2])), y, loss=loss, **options
+    )
+    assert (fit.status, fit.b) == ("optimal", 0)
+    assert fit.objective == pytest.approx(constant.objective, rel=1e-9)

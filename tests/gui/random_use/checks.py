@@ -7,6 +7,7 @@ import numpy as np
 from marginviz.explain.status import fit_state_of
 from marginviz.io.scene_file import scene_to_bytes
 from marginviz.learn.solvers.solver import EXACT
+from marginviz.scene.concealment import concealed
 from marginviz.scene.corpus_edits import corpus_scene
 from marginviz.scene.fitter import FitRequest, Fitter
 
@@ -25,13 +26,13 @@ def check_pictures(user):
     """Each page must show what a fresh fit of its document gives."""
     scene = user.scene
     try:
-        _check_fit(scene, user.workspace.state)
+        _check_fit(scene, user.workspace.live)
     except AssertionError as error:
         rows = np.column_stack([scene.training.X, scene.training.y])
         error.add_note(f"{scene.model} on {len(rows)} points: {rows[:20].tolist()}")
         raise
     for text in user.window.pages.workspaces[1:]:
-        _check_fit(text.scene, text.state)
+        _check_fit(text.scene, text.live)
 
 
 def undo_everything(user):
@@ -59,13 +60,14 @@ def _undo_steps(window):
     return len(window.pages.workspace.document.history.past)
 
 
-def _check_fit(scene, state):
+def _check_fit(scene, live):
+    state = live.state
     assert vars(replace(state.scene, display=scene.display)) == vars(scene)
     assert "nan" not in state.message.split()
     assert "unexpectedly" not in state.message
     run = state.run
     if run is None:
-        _assert_alike(state, fit_state_of(scene))
+        _assert_alike(state, concealed(fit_state_of(scene), live.concealment))
     elif run.snapshot.segment.start == 0 and not run.curves.changes and run.step <= _MOST_REPLAYED:
         fresh = Fitter().state(FitRequest(scene, run.step))
         assert fresh.run.step == run.step
@@ -78,6 +80,6 @@ def _check_fit(scene, state):
 
 
 def _assert_alike(state, fresh):
-    assert state.message == fresh.message
+    assert state.message == fresh.message, (state.message, fresh.message)
     if fresh.fit:
         np.testing.assert_allclose(state.fit.m, fresh.fit.m, rtol=1e-6, atol=1e-6)

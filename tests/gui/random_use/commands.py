@@ -73,6 +73,9 @@ class Commands:
         self._user.wait_until(menu.isVisible)
         if menu is self._window.menus.file.recent:
             first = menu.actions()[0]  # The entries are made afresh as it opens.
+        if not first.isEnabled():  # The point that it was for is no longer under the mouse.
+            close_popups()
+            return
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(first).center())
         if rest:
             self.follow(first.menu(), rest)

@@ -14,6 +14,8 @@ MANY_FEATURES = 12
 _THIN = 1e-2
 #: No row counts for less than this share of the costliest in the choice of coordinates.
 _LIGHTEST = 1e-6
+#: A feature that varies by less than this share of its size is close to a second bias.
+_ALL_BUT_CONSTANT = 1e-4
 #: Up to this ratio of the loss's curvature to the ridge's, the features need not be decorrelated.
 _STIFFEST = 1e9
 
@@ -55,6 +57,8 @@ class ConditionedBasis:
         size = effect.sum() + abs(beta)
         if len(self.lasso) and size < EPSILON**2:
             return np.zeros(len(expanded))
+        if len(self.lasso) > len(w):  # ℓ1 charges for b, for which any weight may stand in.
+            effect = effect + np.abs(w * self.centre)
         w[(effect <= 256 * EPSILON * size) & (self.reach > 0)] = 0.0
         if len(self.lasso):
             w[(np.abs(w * self.centre) <= 256 * EPSILON * size) & (self.reach == 0)] = 0.0
@@ -179,7 +183,8 @@ def _axis_aligned(
     """ℓ1: each column is scaled, and each penalised weight is a row of `lasso`."""
     centred = rows[:-1]
     spread = _spreads(centred, shrink)
-    unit = np.append(np.where(spread > 0, spread, np.maximum(np.abs(centre), 1.0)), 1.0)
+    is_flat = (spread == 0) | _only_stands_in_for_bias(problem, centre, reach)
+    unit = np.append(np.where(is_flat, np.maximum(np.abs(centre), 1.0), spread), 1.0)
     centred *= problem.y
     centred /= unit[:-1, None]
     expand, contract = np.diag(1 / unit), np.diag(unit)
@@ -206,6 +211,16 @@ def _axis_aligned(
     return ConditionedBasis(
         rows, np.zeros(len(unit)), lasso, expand, contract, centre, reach, problem.costs
     )
+
+
+def _only_stands_in_for_bias(problem: BinaryProblem, centre: Floats, reach: Floats) -> Mask:
+    """Under ℓ1, the features that vary too little to pay for a weight, but can spare b its charge.
+
+    Scaled by their spread, that use of them would be lost in rounding.
+    """
+    size, cannot_pay = np.abs(centre), len(problem.y) * problem.mean_cost * reach < problem.lam
+    is_slight = (reach < 16 * EPSILON * size) | (cannot_pay & (reach < _ALL_BUT_CONSTANT * size))
+    return is_slight & problem.penalised_bias
 
 
 def _principal_components(
