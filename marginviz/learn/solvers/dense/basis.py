@@ -219,7 +219,7 @@ def _only_stands_in_for_bias(problem: BinaryProblem, centre: Floats, reach: Floa
     Scaled by their spread, that use of them would be lost in rounding.
     """
     size, cannot_pay = np.abs(centre), len(problem.y) * problem.mean_cost * reach < problem.lam
-    is_slight = (reach < 16 * EPSILON * size) | (cannot_pay & (reach < _ALL_BUT_CONSTANT * size))
+    is_slight = (reach < 1024 * EPSILON * size) | (cannot_pay & (reach < _ALL_BUT_CONSTANT * size))
     return is_slight & problem.penalised_bias
 
 
