@@ -130,8 +130,7 @@ class FitState:
     @cached_property
     def test(self) -> Evaluation | None:
         """On the held-out rows, if there is a test set."""
-        dataset = self.scene.dataset
-        if self.fit is None or dataset.test_mask is None:
+        if self.fit is None or (dataset := self.scene.dataset).test_mask is None:
             return None
         return Evaluation.of(self.fit.classifier, dataset.test, self.scene.threshold)
 

@@ -99,6 +99,7 @@ def test_a_scene_that_the_finder_sends_is_opened(user, qapp, tmp_path):
 
 def test_without_a_console_a_failure_is_shown_in_a_box(user, monkeypatch):
     monkeypatch.setattr("sys.argv", ["marginviz-gui", "gone.marginviz"])
+    monkeypatch.setattr("marginviz.cli._begin_program", lambda: None)
     monkeypatch.setattr("marginviz.cli.dispatch.end_on_interrupt", lambda: None)
     with answering(user, reading("gone.marginviz")):
         assert gui_main() == 2

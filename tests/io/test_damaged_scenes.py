@@ -53,7 +53,7 @@ ODD_VALUES = [
         ("5.25", "1e999", r"At table.columns\[0\].values\[4\]: Number out of range"),
         ("5.25", "-1e101", r"At table.columns\[0\].values\[4\]: Expected float >="),
         ("5.25", "[5]", r"values\[4\]: Expected float \| null, got array"),
-        ("5.25", "[" * 100_000 + "]" * 100_000, "nested far deeper"),
+        ("5.25", "[" * 100_000 + "]" * 100_000, "nested far deeper|got array"),
         ("[2,3,4,", "[2,4,", "At table.lines: Its length is 5"),
         ('"pear"', r'"\ud800 pear"', "Line 64 is not valid JSON"),
         ('"pear"', r'"\udc00"', "Line 64 is not valid JSON: .*surrogate"),
@@ -158,7 +158,8 @@ def test_too_many_rows_are_refused(monkeypatch):
 
 
 def test_an_over_nested_value_is_refused():
-    with pytest.raises(InputError, match="nested"):
+    """From Python 3.14 the stack's real size is the limit, and this may fit in it."""
+    with pytest.raises(InputError, match=r"nested|not a marginviz scene"):
         scene_from_bytes(b'{"model":' * 100_000 + b"{}" + b"}" * 100_000)
 
 

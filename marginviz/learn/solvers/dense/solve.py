@@ -40,10 +40,18 @@ def solve_dense(problem: BinaryProblem, guess: Floats | None = None) -> Solution
         if hard.pull is None:
             return uncertified(hard.theta)
         return replace(hard, pull=hard.pull * problem.lam)
-    if not found.certified:
+    if not found.certified or _may_yet_reach_zero(problem):
         return uncertified(found.theta)
     remark = Remark.MANY_MINIMISERS if found.several else None
     return Solution(found.theta, Status.OPTIMAL, found.pull, remark)
+
+
+def _may_yet_reach_zero(problem: BinaryProblem) -> bool:
+    """Far rows can leave classes separable by a hair, along a way too flat for Newton's method."""
+    has_flat_part = isinstance(problem.loss, SmoothLoss) and problem.loss.has_support_vectors
+    if problem.is_regularised or not (has_flat_part and problem.far):
+        return False
+    return solve_separation(problem).status is not Status.NOT_SEPARABLE
 
 
 def solve_separation(problem: BinaryProblem) -> Solution:
