@@ -23,6 +23,8 @@ _MARGIN = 12
 _EM = 24
 #: Room is kept for terms this long, so that the formula stays still as they change.
 _TYPICAL_TERMS = "= 0.0000 + 0.00 × 00.00 = 000.0"
+#: A parsed formula is far larger than its SVG, which `typeset` keeps.
+_MOST_KEPT = 12
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
 
 
@@ -119,4 +121,6 @@ class ObjectiveFormula(QWidget):
         """If typesetting failed, the live terms are worth showing with no formula before them."""
         if self._job.arguments:
             self._typeset[self._job.arguments[0]] = QSvgRenderer(self._job.latest or _BLANK, self)
+        if len(self._typeset) > _MOST_KEPT:
+            self._typeset.pop(next(iter(self._typeset))).deleteLater()
         self.update()

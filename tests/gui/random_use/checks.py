@@ -53,7 +53,10 @@ def check_back_at(user, first):
     scene, opening = user.scene, corpus_scene()
     assert vars(replace(scene, display=first.display)) == vars(first)
     for text in user.window.pages.workspaces[1:]:
-        assert scene_to_bytes(text.scene) == scene_to_bytes(opening)
+        # Undo leaves the display alone, and the page began in whichever convention was last chosen.
+        model = opening.model.with_convention(text.model.convention)
+        expected = replace(opening, model=model, display=text.scene.display)
+        assert scene_to_bytes(text.scene) == scene_to_bytes(expected)
 
 
 def _undo_steps(window):
