@@ -6,14 +6,8 @@ import sys
 from importlib import import_module
 
 PARTS = (
-    "fitting",
-    "refits",
-    "features",
-    "combinations",
-    "influence",
-    "frames",
-    "launch",
-    "loading",
+    *("fitting", "refits", "features", "hard_cases", "combinations", "influence"),
+    *("frames", "launch", "loading"),
 )
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)

@@ -17,7 +17,7 @@ from marginviz.learn.kernels import Polynomial
 from tests.benchmarks.measuring import gaussians, heading, in_child, milliseconds, row, times
 
 #: LIBLINEAR is given up after this many seconds at one tolerance.
-CAP = 20
+CAP = 10
 
 
 def timed(work):
