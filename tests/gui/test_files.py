@@ -5,8 +5,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QMimeData, Qt, QTimer, QUrl
 from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog
 
 from marginviz.gui.controllers.autosave import recovery_folder
@@ -63,11 +62,9 @@ def test_a_recent_file_opens_again_in_another_window(open_window, marks):
 def test_dropping_a_file(user, marks):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(marks))])
-    place = QPointF(user.plane.mapTo(user.window, user.plane.rect().center()))
-    rest = Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier
+    place = user.plane.mapTo(user.window, user.plane.rect().center())
     with answering(user, USE):
-        for event in (QDragEnterEvent(place, *rest), QDropEvent(place, *rest)):
-            QApplication.sendEvent(user.window.windowHandle(), event)
+        user.drop(data, place, Qt.CopyAction | Qt.MoveAction)
     assert user.scene.source.class_names == ("no", "yes")
 
 

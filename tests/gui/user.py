@@ -6,7 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QDragEnterEvent,
+    QDropEvent,
+    QImage,
+    QKeySequence,
+    QMouseEvent,
+    QWheelEvent,
+)
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionSlider, QTabBar
 
@@ -180,6 +188,16 @@ class User:
 
     def release(self, place):
         QTest.mouseRelease(self.plane.viewport(), LEFT, Qt.NoModifier, self.spot(place))
+
+    def drop(self, data, place, actions=Qt.CopyAction):
+        """Mime data, at this place of the window."""
+        rest = actions, data, LEFT, Qt.NoModifier
+        try:
+            entering = QDragEnterEvent(QPointF(place), *rest)
+        except TypeError:  # Qt 6.8 takes only whole pixels, which 6.12 deprecates.
+            entering = QDragEnterEvent(place, *rest)
+        for event in (entering, QDropEvent(QPointF(place), *rest)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
 
     def wheel(self, place, notches, chart=None):
         viewport, spot = (chart or self.plane).viewport(), self.spot(place, chart)

@@ -91,7 +91,9 @@ class LessonBuilder(QFrame):
         self.controls = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.controls.setText("Controls ▾")
         describe(self.controls, "Controls", "Those that a presentation shows with this step.")
-        self.controls.setMenu(menu := Menu(self))
+        # PySide6 6.8 can drop a menu's entries if Python holds no reference to the menu.
+        self._controls_menu = menu = Menu(self)
+        self.controls.setMenu(menu)
         self.control_switches = {
             name: menu.add_toggle(title, lambda _: self._choose_controls())
             for name, title in CONTROLS.items()

@@ -103,7 +103,7 @@ class FileMenu(Menu):
         self.open_mime_data(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     def _open_cells(self, text: str) -> None:
-        if scene := self._preview("the cells", lambda options, *_: read_pasted(text, options)):
+        if scene := self._preview("pasted cells", lambda options, *_: read_pasted(text, options)):
             self._save_controller.unsaved_changes.note_only_copy(scene)
             self._pages.open(scene, "paste cells")
 

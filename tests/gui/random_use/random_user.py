@@ -2,8 +2,7 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -223,9 +222,7 @@ class RandomUser:
         else:
             paths = [self.files.existing() for _ in range(self.dice.pick([1, 1, 1, 2]))]
             data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        place, rest = QPointF(self.window.rect().center()), (data, LEFT, Qt.NoModifier)
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window.windowHandle(), kind(place, Qt.CopyAction, *rest))
+        self.user.drop(data, self.window.rect().center())
 
     def resize(self):
         if not self.window.isFullScreen():
