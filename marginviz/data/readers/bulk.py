@@ -9,7 +9,7 @@ import io
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeAlias
+from functools import partial
 
 import numpy as np
 
@@ -20,12 +20,9 @@ from marginviz.data.readers.context import Progress
 from marginviz.data.readers.dialect import Dialect, single_spaced
 from marginviz.data.readers.grid import Grid, TextColumn
 from marginviz.data.readers.layout import Layout
-from marginviz.data.readers.text import LONGEST_LINE, Text, count_lines
+from marginviz.data.readers.text import LONGEST_LINE, Text
 from marginviz.learn.arrays import LARGEST_VALUE, Floats, frozen
 from marginviz.learn.errors import InputError
-
-#: Some lines as a matrix, which has a row for each column of numbers, and as the other columns.
-_Part: TypeAlias = tuple[Floats, list[TextColumn]]
 
 _LEAST_BYTES = 2**20
 _SAMPLE_BYTES = 2**15
@@ -78,7 +75,7 @@ class _Lines:
         sample = self.data[self._start : cut] + self.data[last : self._end]
         return sample.decode(errors="replace")
 
-    def pieces(self, size: int, progress: Progress) -> Iterator[memoryview]:
+    def pieces(self, size: int) -> Iterator[memoryview]:
         start = end = self._start
         while end < self._end:
             # Steps are short enough for any overlong line to hold one of them whole.
@@ -87,7 +84,6 @@ class _Lines:
             if end - step > LONGEST_LINE // 2:
                 raise _Untidy
             if end - start >= size or end == self._end:
-                progress.report(start / self._end)
                 yield memoryview(self.data)[start:end]
                 start = end
 
@@ -122,24 +118,25 @@ class _Converter:
             self._types[k] = coded if recurs else pyarrow.string()
 
     def columns(self, lines: _Lines, progress: Progress) -> list[TextColumn | Floats]:
-        room = min(count_lines(lines.data) + 1, limits.MOST_ROWS, limits.MOST_CELLS // self._width)
-        matrix, count, texts = np.empty((len(self._numeric), room)), 0, []
-        size = max(_PIECE_BYTES, _PIECE_BYTES_PER_COLUMN * self._width)
-        for numbers, others in _in_parallel(self._part, lines.pieces(size, progress)):
-            start, count = count, count + numbers.shape[1]
-            if count > room:
-                raise _Untidy
-            matrix[:, start:count] = numbers
+        pieces = [*lines.pieces(max(_PIECE_BYTES, _PIECE_BYTES_PER_COLUMN * self._width))]
+        ends = np.cumsum([_count_rows(piece) for piece in pieces])
+        if ends[-1] > min(limits.MOST_ROWS, limits.MOST_CELLS // self._width):
+            raise _Untidy
+        matrix = np.empty((len(self._numeric), ends[-1]))
+        places = zip(pieces, np.split(matrix, ends[:-1], axis=1), strict=True)
+        texts = []
+        for others in _in_parallel(partial(self._convert, *place) for place in places):
             texts.append(others)
-        columns: dict[int, TextColumn | Floats]
-        columns = dict(zip(self._numeric, matrix[:, :count], strict=True))
+            progress.report(len(texts) / len(pieces))
+        columns: dict[int, TextColumn | Floats] = dict(zip(self._numeric, matrix, strict=True))
         for k, parts in zip(self._others, zip(*texts, strict=True), strict=True):
             columns[k] = self._checked(TextColumn.joined(parts))
         return [columns[k] for k in range(self._width)]
 
-    def _part(self, piece: memoryview) -> _Part:
+    def _convert(self, piece: memoryview, into: Floats) -> list[TextColumn]:
+        """Write each column of numbers to a row of `into`, and return the other columns."""
         table = self._dialect.table(piece, self._types, decimal_point=self._mark, null_values=_GAPS)
-        if table is None:
+        if table is None or len(table) != into.shape[1]:
             raise _Untidy
         (batch,) = table.combine_chunks().to_batches()
         numeric = batch.select(self._numeric)
@@ -151,7 +148,8 @@ class _Converter:
         for values, plain in zip(numbers, self._ranges, strict=True):
             if plain and ((values < plain[0]) | (values >= plain[1])).any():
                 raise _Untidy
-        return numbers, [TextColumn(batch.column(k)) for k in self._others]
+        into[:] = numbers
+        return [TextColumn(batch.column(k)) for k in self._others]
 
     def _checked(self, cells: TextColumn) -> TextColumn:
         """A column of text as the general way gives it, but that words may stay coded."""
@@ -176,14 +174,16 @@ def _plain_range(sample: TextColumn) -> tuple[float, float] | None:
     return 10.0 ** (width - 1) if has_one_width else -np.inf, 1e15
 
 
-def _in_parallel(
-    work: Callable[[memoryview], _Part], pieces: Iterable[memoryview]
-) -> Iterator[_Part]:
-    """As `map`, and only a few pieces ahead, so that a load stops soon and holds little."""
+def _count_rows(piece: memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(piece, np.uint8)[:-1] == ord("\n"))) + 1
+
+
+def _in_parallel(calls: Iterable[Callable[[], list[TextColumn]]]) -> Iterator[list[TextColumn]]:
+    """Their results in order. Only a few run ahead, so that a load stops soon."""
     with ThreadPoolExecutor(_THREADS) as pool:
-        begun: deque[Future[_Part]] = deque()
-        for piece in pieces:
-            begun.append(pool.submit(work, piece))
+        begun: deque[Future[list[TextColumn]]] = deque()
+        for call in calls:
+            begun.append(pool.submit(call))
             if len(begun) > _THREADS:
                 yield begun.popleft().result()
         yield from (future.result() for future in begun)
