@@ -4,8 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import combinations_with_replacement
+from operator import iadd
 from typing import Any, ClassVar
 
 import numpy as np
@@ -238,9 +239,8 @@ def _bumps(Z: Floats, centres: Floats, gamma: float) -> Floats:
     if Z.shape[1] > _FEW_AXES:
         distance = _distances_by_products(Z, centres, gamma)
     else:
-        distance = np.zeros((len(Z), len(centres)))
-        for axis in range(Z.shape[1]):
-            distance += np.subtract.outer(Z[:, axis], centres[:, axis]) ** 2
+        squares = (np.square(each, out=each) for each in map(np.subtract.outer, Z.T, centres.T))
+        distance = reduce(iadd, squares)
     distance *= -gamma
     return np.exp(np.maximum(distance, -_FAINTEST, out=distance), out=distance)
 

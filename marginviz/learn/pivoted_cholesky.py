@@ -32,14 +32,18 @@ def pivoted_cholesky(
         candidates, least = _candidates(unexplained, worst)
         known = factor[: len(pivots)]
         among = known[:, candidates]
-        left = kernel(Z[candidates], Z[candidates]) - among.T @ among
+        left = kernel(Z[candidates], Z[candidates])
+        left -= among.T @ among if len(pivots) else 0.0
         np.fill_diagonal(left, unexplained[candidates])
-        triangle, order, rank, _ = dpstrf(left, tol=least, lower=True)
+        triangle, order, rank, _ = dpstrf(left.T, tol=least, lower=True, overwrite_a=True)
         if len(pivots) + rank > most:
             return None
         chosen = candidates[order[:rank] - 1]
-        rows = kernel(Z[chosen], Z) - known[:, chosen].T @ known
-        rows = solve_triangular(triangle[:rank, :rank], rows, lower=True, check_finite=False)
+        if len(candidates) == len(Z):
+            rows = np.tril(triangle[:, :rank]).T[:, order.argsort()]
+        else:
+            rows = kernel(Z[chosen], Z) - known[:, chosen].T @ known
+            rows = solve_triangular(triangle[:rank, :rank], rows, lower=True, check_finite=False)
         rows[np.abs(rows) < 1e-50] = 0.0  # Denormal numbers would slow every product.
         factor[len(pivots) : len(pivots) + rank], pivots = rows, np.append(pivots, chosen)
         unexplained -= np.einsum("ij,ij->j", rows, rows)

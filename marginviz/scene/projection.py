@@ -55,8 +55,9 @@ class Projection(ABC):
         return np.asarray(last[1])
 
 
+@dataclass(frozen=True)
 class ColumnProjection(Projection):
-    """There are two features, and each is an axis."""
+    """There are two features, and each is an axis. Equal ones can share what is drawn on them."""
 
     def project(self, X: Floats) -> Floats:
         return X

@@ -2,7 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
+from marginviz.gui.plane.level_sets import ContourLevels
+from marginviz.gui.plots.drawing import evenly, simplified
+from marginviz.gui.plots.plot_area import PlotArea
+from marginviz.learn.model_spec import ModelSpec
+from marginviz.learn.training import train
+from marginviz.scene.display import ViewRange
 from tests.gui.user import built_in, framed, scene_of
 
 
@@ -51,3 +58,28 @@ def test_a_gesture_tells_the_panels_its_first_and_last_edit_and_few_between(user
     user.drag(user.scene.dataset.X[0], (4.2, 0.8))
     assert len(heard) == 2
     assert heard[-1] is user.scene
+
+
+@pytest.mark.parametrize("gamma", [0.1, 1.0, 30.0])
+def test_a_simplified_contour_stays_within_half_a_pixel(gamma):
+    dataset, area = (
+        built_in("moons", 300).dataset,
+        PlotArea.showing(ViewRange(-4, 4, -3, 3), 800, 600),
+    )
+    levels = ContourLevels(train(ModelSpec(kernel="rbf", gamma=gamma), dataset).classifier, area)
+    paths = [path for level in (-1, 0, 1) for path in levels.paths(level)]
+    for path in paths:
+        drawn = np.vstack([evenly(simplified(path), 0.05), path[-1]])
+        assert KDTree(drawn).query(path)[0].max() < 0.5
+    assert sum(len(simplified(path)) for path in paths) < 0.7 * sum(map(len, paths))
+
+
+def test_a_layer_that_is_hidden_in_mid_drag_goes_at_once(open_window):
+    user = open_window(framed(built_in("overlapping", 100), reach=6))
+    start = user.scene.dataset.X[user.scene.dataset.X[:, 0].argmin()]
+    user.drag(start, (-5.0, -1.0), release=False)
+    for up in (-1.1, -1.2, -1.3):
+        user.move_to((-5.0, up))
+        shaded = user.screenshot()
+    user.workspace.document.set_display(hidden=frozenset({"shading"}))
+    assert differing(shaded, user.screenshot()) > 0.3

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
@@ -10,7 +9,6 @@ from marginviz.gui.plane.tools import MovePoints
 from marginviz.gui.plots.drawing import image_for
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import DraggedScatter, Scatter, draw_selection
-from marginviz.learn.arrays import Floats
 
 Drawing = Callable[[QPainter, Scatter], None]
 
@@ -21,7 +19,7 @@ class DragCache:
     def __init__(self, gesture: MovePoints, before: Scatter) -> None:
         self._gesture, self._workspace = gesture, gesture.workspace
         self._scatter = DraggedScatter(before, gesture.points)
-        self._theta: Floats | None = None
+        self._key: object = None
         self._backdrop: QImage | None = None
 
     def suits(self, area: PlotArea) -> bool:
@@ -33,8 +31,8 @@ class DragCache:
     def draw(self, painter: QPainter, picture: Drawing) -> None:
         workspace, scatter = self._workspace, self._scatter
         scatter.move_to(workspace.projection.current.project(self._gesture.moved))
-        last, self._theta = self._theta, self._unaffected_theta()
-        if last is None or self._theta is None or not np.array_equal(last, self._theta):
+        last, self._key = self._key, self._backdrop_key()
+        if last is None or last != self._key:
             self._backdrop = None
             picture(painter, scatter)
             return
@@ -46,8 +44,8 @@ class DragCache:
         scatter.only(scatter.points).draw(painter, workspace.theme)
         draw_selection(painter, scatter, workspace, among=scatter.points)
 
-    def _unaffected_theta(self) -> Floats | None:
-        """That of the fit, if nothing in the picture but their markers depends on these points."""
+    def _backdrop_key(self) -> object:
+        """What the picture depends on, or None if the points move more than their markers."""
         workspace, points = self._workspace, self._scatter.points
         state, display = workspace.state, workspace.scene.display
         if not (state.fit and state.marks and state.scene.model.is_linear) or state.run:
@@ -55,4 +53,6 @@ class DragCache:
         if display.overlays or display.comparisons or workspace.influence.is_on:
             return None
         is_marked = any(flags[points].any() for flags in state.marks)
-        return None if is_marked or state.scene.hand else state.fit.theta
+        if is_marked or state.scene.hand:
+            return None
+        return state.fit.theta.tobytes(), display, workspace.theme, len(state.scene.pins)

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from marginviz.gui.plots.drawing import (
     draw_arrow,
+    draw_contour,
     draw_label,
     image_of,
     is_vector,
@@ -178,9 +179,8 @@ class ContourLevels(LevelSets):
         return [np.asarray(path) for path in self._tracer.lines(level)]
 
     def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None:
-        painter.setPen(stroke)
         for path in self.paths(level):
-            painter.drawPolyline(polygon(path))
+            draw_contour(painter, stroke, path)
 
     def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         if is_vector(painter):

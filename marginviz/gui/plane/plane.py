@@ -1,15 +1,14 @@
 """The plane's widget: it paints the picture, and turns the mouse into gestures."""
 
-from dataclasses import replace
-
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QCheckBox
 
 from marginviz.explain.points import describe_point, describe_probabilities
 from marginviz.gui.plane.advice_banner import AdviceBanner
 from marginviz.gui.plane.drag_cache import DragCache
+from marginviz.gui.plane.framing import Framing
 from marginviz.gui.plane.keyboard import KeyboardEditor
 from marginviz.gui.plane.layers import Layers
 from marginviz.gui.plane.legend import PlaneLegend
@@ -17,6 +16,7 @@ from marginviz.gui.plane.line_handles import LineHandles
 from marginviz.gui.plane.line_labels import LabelPlaces
 from marginviz.gui.plane.new_case import draw_new_case
 from marginviz.gui.plane.point_tooltip import draw_tooltip
+from marginviz.gui.plane.scatter_cache import ScatterCache
 from marginviz.gui.plane.tools import ADD, Gesture, MousePress, MovePoints, Pan, SelectBox, Toolbox
 from marginviz.gui.plots.glyphs import Glyph
 from marginviz.gui.plots.plot_area import PlotArea, fitted_view
@@ -28,13 +28,10 @@ from marginviz.gui.widgets.labels import tip
 from marginviz.learn.arrays import Floats
 from marginviz.learn.probabilities import probability_obstacle
 from marginviz.scene.display import ViewRange
-from marginviz.scene.projection import BlendedProjection, Projection
-from marginviz.scene.row_influence import RowInfluence
-from marginviz.scene.scene import Scene
-from marginviz.scene.source import Source
 
 _PICK_RADIUS, _MOST_TOLD_APART = 9, 12
-_LEFT_OUT = 0.14
+#: A slider that has not moved for this long is taken to be at rest.
+_SLIDER_REST_MS = 250
 #: Up to this many points, one that is dragged along the grid is counted with those it meets.
 _MOST_RECOUNTED = 500
 _Button = Qt.MouseButton
@@ -51,21 +48,20 @@ class Plane(ZoomableChart):
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         self._workspace, self._toolbox = workspace, toolbox
-        self._source: Source | None = None
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._mouse: Floats | None = None
         self._pivot: Floats | None = None
-        self._drawn: tuple[object, Scatter] | None = None
+        self._scatters, self._framing = ScatterCache(workspace), Framing()
         self._drag: DragCache | None = None
         self._label_places: LabelPlaces = {}
         #: What the last picture said of itself.
         self.notes: list[str] = []
         self.legend = PlaneLegend(workspace)
-        self._framed: object = None
-        self._fitted = self._before_glide = ViewRange(0, 1, 0, 1)
         self.keyboard = KeyboardEditor(workspace, toolbox)
         super().__init__(workspace.theme)
+        self._sliding = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
+        self._sliding.timeout.connect(self.redraw)
         self.setAccessibleName("The plane")
         self.setMinimumSize(320, 200)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,7 +72,6 @@ class Plane(ZoomableChart):
         self.equal_scales.clicked.connect(lambda equal: self._fit(stretched=not equal))
         self.equal_scales.hide()
         self.canvas.geometryChanged.connect(self._place_controls)
-        workspace.live.changed.connect(self._follow_fit)
         workspace.projection.changed.connect(self._follow_fit)
         for signal in (
             workspace.document.display_changed,
@@ -91,7 +86,7 @@ class Plane(ZoomableChart):
             toolbox.changed,
         ):
             signal.connect(self.redraw)
-        workspace.document.changed.connect(self._drop_overtaken_gesture)
+        workspace.document.changed.connect(self._follow_edit)
         self._refresh()
 
     def fit_view(self) -> None:
@@ -106,7 +101,7 @@ class Plane(ZoomableChart):
             self._drag.draw(painter, self._draw_picture)
         else:
             self._draw_picture(
-                painter, scatter := self._scatter_of(self._workspace.state.scene, area)
+                painter, scatter := self._scatters.of(self._workspace.state.scene, area)
             )
             self._draw_pointer(painter, scatter)
 
@@ -124,7 +119,7 @@ class Plane(ZoomableChart):
         self.notes = stretched + held + layers.notes + hint + self._under_pointer(area)
         self.notes += draw_new_case(painter, area, workspace)
         left = layers.fills_bottom_right and self.keyboard.crosshair is None
-        if not (self._gesture and self._gesture.dragging):
+        if not (self._is_dragging or self._sliding.isActive()):
             self._label_places.clear()
         layers.draw_labels(self.notes, self._label_places, left=left)
         draw_notes(painter, area, self.theme, self.notes, left=left)
@@ -151,10 +146,6 @@ class Plane(ZoomableChart):
         elif button in (_Button.LeftButton, _Button.RightButton, _Button.MiddleButton):
             self._button, self._gesture = button, self._gesture_for(press, button, row)
             self._workspace.document.set_mouse_down(True)
-            scene = self._workspace.scene
-            may_stack = scene.display.snap and len(scene.dataset) <= _MOST_RECOUNTED
-            if isinstance(self._gesture, MovePoints) and not may_stack:
-                self._drag = DragCache(self._gesture, self._scatter_of(scene, self.area))
 
     mouseDoubleClickEvent = mousePressEvent
 
@@ -165,6 +156,7 @@ class Plane(ZoomableChart):
         if self._drag and not self._workspace.live.settled:
             self.redraw()  # The points do not wait for a slow fit.
         if self._gesture:
+            self._drag = self._drag or self._drag_cache()
             self._gesture.move(pixel)
         else:
             self._point_at(pixel)
@@ -220,6 +212,17 @@ class Plane(ZoomableChart):
         self.across.reserved = 0 if switch.isHidden() else switch.width() / self.theme.zoom + 8
         self.across.update()
 
+    @property
+    def _is_dragging(self) -> bool:
+        return self._gesture is not None and self._gesture.dragging
+
+    def _drag_cache(self) -> DragCache | None:
+        scene = self._workspace.scene
+        may_stack = scene.display.snap and len(scene.dataset) <= _MOST_RECOUNTED
+        if may_stack or not isinstance(self._gesture, MovePoints):
+            return None
+        return DragCache(self._gesture, self._scatters.of(scene, self.area))
+
     def _end_gesture(self) -> Gesture:
         assert self._gesture
         gesture, self._gesture, self._drag = self._gesture, None, None
@@ -250,7 +253,7 @@ class Plane(ZoomableChart):
         if not (self._toolbox.tool.picks_up and self._workspace.shows_its_data):
             return None
         scene = self._workspace.scene
-        scatter = self._scatter_of(scene, self.area)
+        scatter = self._scatters.of(scene, self.area)
         point = scatter.nearest(pixel, _PICK_RADIUS)
         if point is None:
             return None
@@ -258,21 +261,6 @@ class Plane(ZoomableChart):
         # In the thick of a density image no point can be seen, so a drag there pans or selects.
         buried = scatter.is_dense and len(scatter.near(pixel, _PICK_RADIUS)) > _MOST_TOLD_APART
         return None if buried and not self._workspace.selection.is_selected(row) else row
-
-    def _scatter_of(self, scene: Scene, area: PlotArea) -> Scatter:
-        projection, dataset = self._workspace.projection.current, scene.dataset
-        influence = self._workspace.influence.drawn
-        if scene.source is not self._workspace.state.scene.source:
-            influence = None
-        key = scene.source, projection, area, scene.split, influence
-        if self._drawn is None or self._drawn[0] != key:
-            scatter = Scatter.of(dataset, projection, area)
-            if not (scene.is_binary and scene.is_planar) and not scatter.is_dense:
-                scatter = replace(scatter, opacity=_opacity(scene, projection))
-            if influence:
-                scatter = replace(scatter, weights=_areas(influence))
-            self._drawn = key, scatter
-        return self._drawn[1]
 
     def _point_at(self, pixel: Floats) -> None:
         inside = self.area.rect.contains(*pixel)
@@ -303,7 +291,7 @@ class Plane(ZoomableChart):
         if radius and self._mouse is not None:
             reach = Glyph("circle", 2 * radius, stroke=self.theme.muted)
             reach.draw(painter, QPointF(*self._mouse))
-        if not (self._gesture and self._gesture.dragging):
+        if not self._is_dragging:
             hovered = indices_of(self._workspace.selection.hovered, state.scene.dataset)
             for index, place in zip(hovered, scatter.pixels(hovered), strict=True):
                 described = describe_point(state, index, self._workspace.influence.current)
@@ -311,8 +299,8 @@ class Plane(ZoomableChart):
 
     def _follow_fit(self) -> None:
         """Moving points changes neither the axes nor the legend."""
-        is_dragging = isinstance(self._gesture, MovePoints) and self._gesture.dragging
-        (self.redraw if is_dragging else self._refresh)()
+        moves_points = self._is_dragging and isinstance(self._gesture, MovePoints)
+        (self.redraw if moves_points else self._refresh)()
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene
@@ -320,9 +308,9 @@ class Plane(ZoomableChart):
         # The view changes when the picture does, so that no frame pairs new axes with old points.
         if shown.source.continues(scene.source):
             has_choice = not self.equal_scales.isHidden()
-            if self._reframe(shown, projection):
-                has_choice = self._fitted.stretched
-            self.view = scene.display.view or self._fitted
+            if self._framing.follow(shown, projection):
+                has_choice = self._framing.view.stretched
+            self.view = scene.display.view or self._framing.view
             self._offer_scales(has_choice or self.view.stretched)
             self.set_legend(self.legend.entries())
         for axis, name in zip((self.across, self.up), projection.axis_names, strict=True):
@@ -330,36 +318,12 @@ class Plane(ZoomableChart):
         self.set_caption(projection.caption)
         self.redraw()
 
-    def _reframe(self, shown: Scene, projection: Projection) -> bool:
-        """The view is fitted once for each pair of axes, and left alone while points are edited."""
-        axes = projection if projection.follows_fit else projection.axis_names
-        same_data = self._source is not None and shown.source.continues(self._source)
-        self._source, self._framed, framed = shown.source, axes, self._framed
-        if same_data and axes == framed:
-            return False
-        if not isinstance(projection, BlendedProjection):
-            self._fitted = self._before_glide = fitted_view(shown, projection)
-            return True
-        start, end = np.array(self._before_glide[:4]), fitted_view(shown, projection.end)[:4]
-        self._fitted = ViewRange._make([*(start + projection.share * (end - start)).tolist(), True])
-        return True
-
-    def _drop_overtaken_gesture(self) -> None:
-        """An undo or a deletion in mid-drag may have taken the dragged points away."""
-        if self._gesture and self._workspace.document.gesture is not self._gesture:
+    def _follow_edit(self) -> None:
+        gesture = self._workspace.document.gesture
+        # An undo or a deletion in mid-drag may have taken the dragged points away.
+        if self._gesture and gesture is not self._gesture:
             self._end_gesture()
-
-
-def _areas(influence: RowInfluence) -> Floats:
-    """Relative to a plain marker's. One without influence stays large enough to be picked up."""
-    shares = np.nan_to_num(influence.values) / (influence.largest or 1.0)
-    return np.asarray(0.45 + 6 * shares)
-
-
-def _opacity(scene: Scene, projection: Projection) -> Floats | None:
-    """Points fade off a slice, and if their class has no part in the problem on show."""
-    opacity = projection.opacity(scene.dataset.X)
-    if scene.is_binary or scene.split is None:
-        return opacity
-    taking_part = scene.split.signs(scene.dataset.labels) != 0
-    return np.where(taking_part, 1.0 if opacity is None else opacity, _LEFT_OUT)
+        if gesture is None or isinstance(gesture, Gesture):
+            self._sliding.stop()
+        else:
+            self._sliding.start()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from marginviz.gui.plane.level_sets import LevelSets, Shading, filled_path, score_grid, tracer_of
-from marginviz.gui.plots.drawing import draw_segments, pen, polygon
+from marginviz.gui.plots.drawing import draw_contour, draw_segments, pen, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.widgets.theme import Theme, translucent
 from marginviz.learn.arrays import Floats, Mask
@@ -32,9 +32,8 @@ class Regions(LevelSets):
         stroke = QPen(stroke)
         if stroke.style() == Qt.PenStyle.SolidLine:
             stroke.setCapStyle(Qt.PenCapStyle.RoundCap)  # Three borders meet without a notch.
-        painter.setPen(stroke)
         for path in self.paths(level):
-            painter.drawPolyline(polygon(path))
+            draw_contour(painter, stroke, path)
 
     def shade(self, painter: QPainter, theme: Theme, shading: Shading) -> None:
         for colour, (_, region) in zip(theme.classes, self._outlines, strict=False):

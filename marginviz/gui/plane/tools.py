@@ -97,8 +97,8 @@ class MovePoints(Gesture):
         self._rows = selected if row in selected else self._grabbed
         # A far point is taken from where it is drawn, so that it can be dragged back in.
         scatter = Scatter.being_edited(self.workspace, self.area)
-        self._from = scatter.places(indices_of(self._rows, points))
         self.points = indices_of(self._rows, points)
+        self._from = scatter.places(self.points)
         #: Their features, at the press and now.
         self._X = self.moved = points.X[self.points]
         self._handle = scatter.places(indices_of(self._grabbed, points))[0]

@@ -30,6 +30,10 @@ from marginviz.learn.prose import printable
 DASHED = (4.0, 2.5)
 DOTTED = (1.0, 2.5)
 _NARROWEST_CARD, _WIDEST_CARD = 180, 380
+#: In pixels: about how far a drawn contour is from the traced one, and its longest straight piece.
+_SAG, _LONGEST_CHORD = 0.1, 40
+#: In radians, a turn that is always drawn where it is.
+_CORNER, _FEW_STEPS = 0.15, 8
 _MARK = secrets.token_hex(16)
 
 
@@ -104,6 +108,26 @@ def draw_curve(painter: QPainter, stroke: QPen, pixels: Floats) -> None:
         return
     for shift in (-0.3, 0.3) if stroke.widthF() > 1 else (0.0,):
         draw_segments(painter, pen(stroke.color()), pixels[:-1] + shift, pixels[1:] + shift)
+
+
+def draw_contour(painter: QPainter, stroke: QPen, path: Floats) -> None:
+    painter.setPen(stroke)
+    painter.drawPolyline(polygon(simplified(path)))
+
+
+def simplified(path: Floats) -> Floats:
+    """A path of short steps, with only the corners that its bends need. Qt's time goes by those.
+
+    A chord of length s that turns by θ is s·θ/8 from its arc.
+    """
+    steps = np.diff(path[:, 0] + 1j * path[:, 1])
+    if len(steps) <= _FEW_STEPS:
+        return path
+    turns, lengths = np.abs(np.angle(steps[1:] * steps[:-1].conj())), np.abs(steps[1:])
+    bend = np.sqrt(turns * lengths / (8 * _SAG)) + lengths / _LONGEST_CHORD
+    is_needed = (np.diff(np.floor(bend.cumsum()), prepend=0) > 0) | (turns > _CORNER)
+    # A step of no length hides the turn across it.
+    return path[np.r_[True, is_needed | (lengths < 1e-9), True]]
 
 
 def draw_arrow(painter: QPainter, colour: str, tail: Floats, tip: Floats, width: float = 2) -> None:

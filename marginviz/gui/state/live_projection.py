@@ -13,6 +13,7 @@ _GLIDE_MS = 350
 class LiveProjection(QObject):
     """`current` maps the rows of the fit that is on show, and of the scene that is being edited."""
 
+    #: The fit on show has changed, or its plane.
     changed = Signal()
 
     def __init__(self, document: Document, live: LiveFit, *, glides: bool) -> None:
@@ -45,10 +46,9 @@ class LiveProjection(QObject):
         state, before, was_held = self._live.state, self._state, self.is_held
         continues = state.scene.source.continues(before.scene.source)
         waits = self._document.mouse_down or state.obstacle is NoFitReason.PENDING
-        if continues and waits and self.current.caption:
+        if state is before or (continues and waits and self.current.caption):
             self.is_held = state is not before
-            return
-        if state is before:
+            self.changed.emit()
             return
         self._state, self.is_held, old, new = state, False, self.current, state.projection
         # A slider or a descent already moves the axes a little at a time.
