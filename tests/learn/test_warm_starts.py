@@ -37,6 +37,18 @@ def test_a_drag_gives_the_cold_fit_even_among_ties(options, features, grid):
         np.testing.assert_array_equal(warm.theta == 0, cold.theta == 0)
 
 
+def test_a_refit_knows_of_other_optima_when_only_a_clash_pulls():
+    """The pair costs 2 wherever |f| ≤ 1, and the rest nothing, so the line has room to move."""
+    model = ModelSpec().with_options(regulariser="none")
+    for seed in range(60):
+        X, y = clouds(seed, count=8, gap=8)
+        dataset = Dataset.of_signs(np.vstack([X, [[0.1, 0.2]] * 2]), np.append(y, [1, -1]))
+        cold = train(model, dataset)
+        warm = train(model, dataset, cold.theta)
+        assert np.maximum(0, 1 - warm.m).sum() == pytest.approx(2)
+        assert warm.solution.remark is cold.solution.remark is not None
+
+
 @pytest.mark.parametrize("options", MODELS[:-1])
 def test_a_small_move_needs_only_pivots(options, monkeypatch):
     X, y = clouds(0, count=150, features=4)

@@ -167,9 +167,11 @@ def _if_unique(program: Program, u: Floats, alpha: Floats, held: Indices) -> Pri
         return None
     own = alpha[held]
     room = np.minimum(own - program.low[held], program.high[held] - own)
-    firm = np.count_nonzero(room > _DISTINCT * max(map(abs, own.tolist()), default=0.0))
+    # Where the other terms balance each other, every held α is only the rounding of their pull.
+    pull = float(np.abs(alpha).sum())
+    noise = _DISTINCT * max(map(abs, own.tolist()), default=0.0) + _DISTINCT**1.5 * pull
     # A kink fixes a direction only if its α is clear of the bounds. Curvature must fix the others.
-    if firm < len(u) and not _is_curved(program, alpha):
+    if np.count_nonzero(room > noise) < len(u) and not _is_curved(program, pull):
         return None
     rows = program.rows.take(held, axis=1)
     if len(held) > 1 and not damped_solver(rows.T.dot(rows))[1] < 1e11:
@@ -177,7 +179,7 @@ def _if_unique(program: Program, u: Floats, alpha: Floats, held: Indices) -> Pri
     return PrimalDualPair(u, alpha, found.objective, found.gap, len(u) - len(held))
 
 
-def _is_curved(program: Program, alpha: Floats) -> bool:
+def _is_curved(program: Program, pull: float) -> bool:
     """Enough to hold every weight against the rounding error in the points' pull."""
     least = min(program.quadratic[:-1].tolist(), default=0.0)
-    return bool(least > _DISTINCT**1.25 * np.abs(alpha).sum())
+    return bool(least > _DISTINCT**1.25 * pull)
