@@ -1,6 +1,7 @@
 """The QApplication, and a window's life within it."""
 
 import ctypes
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -94,11 +95,13 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
 
 @contextmanager
 def window_first() -> Iterator[None]:
-    """Keep background work from crowding out the thread that paints."""
+    """Keep background work and the garbage collector from holding up the thread that paints."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.freeze()  # Or each full collection would search all the modules.
     try:
         with threadpool_limits(1):
             yield
     finally:
+        gc.unfreeze()
         sys.setswitchinterval(interval)

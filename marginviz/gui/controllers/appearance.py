@@ -52,6 +52,8 @@ class Appearance(QObject):
         theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
         for workspace in self._pages.workspaces:
             workspace.theme = theme
+        # Qt restyles the widgets sooner from no style sheet than from another.
+        self._window.setStyleSheet("")
         QApplication.setFont(resized(self._plain_font, theme.zoom))
         QApplication.setPalette(theme.palette())
         self._window.setStyleSheet(theme.style_sheet())
