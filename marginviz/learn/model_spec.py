@@ -93,8 +93,8 @@ class Option:
         if value is None and self.unset:
             return None
         if self.choices:
-            if isinstance(value, str) and british(value) in self.choices:
-                return british(str(value))
+            if isinstance(value, str) and (choice := british(str(value))) in self.choices:
+                return choice
             raise InputError(
                 f"There is no {name} {value!r}.{suggestion(value, self.choices)} "
                 f"Choose from {', '.join(self.choices)}."
