@@ -72,6 +72,22 @@ def test_presenting_enlarges_type_and_lines_and_stays_live(open_window):
     assert (boldness(), user.window.size()) == (before, size)
 
 
+def test_every_control_has_its_own_type_size_again_after_presenting(user):
+    def sizes():
+        return {
+            (type(each).__name__, each.font().pointSizeF())
+            for each in user.window.findChildren(QWidget)
+            if each.isVisible() and isinstance(each, QAbstractButton | QComboBox | QLineEdit)
+        }
+
+    before = sizes()
+    user.keys("F5")
+    user.refocus()
+    assert sizes() != before
+    user.keys("F5")
+    user.wait_until(lambda: sizes() == before)
+
+
 def test_a_view_shrinks_again_after_presenting(user):
     view = user.open_view("Path")
     height = view.height()
