@@ -54,9 +54,6 @@ class Appearance(QObject):
             workspace.theme = theme
         QApplication.setFont(resized(self._plain_font, theme.zoom))
         QApplication.setPalette(theme.palette())
-        # Qt restyles the widgets sooner from no style sheet than from another. But if it is
-        # taken off before the font is set, many keep the old font.
-        self._window.setStyleSheet("")
         self._window.setStyleSheet(theme.style_sheet())
         for chart in self._window.findChildren(Chart):
             chart.set_theme(theme)
