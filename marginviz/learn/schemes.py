@@ -1,7 +1,7 @@
 """The ways to tell three or more classes apart: which scores are fitted, and who then wins."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
 from typing import ClassVar, NamedTuple
 
@@ -9,6 +9,9 @@ import numpy as np
 
 from marginviz.learn.arrays import Floats, Labels
 from marginviz.learn.prose import isolated
+
+#: Scores that differ by less than this share differ only by rounding.
+_TIE = 1e-11
 
 
 class ClassSplit(NamedTuple):
@@ -90,6 +93,11 @@ class OneVsRest(Scheme):
     @cached_property
     def splits(self) -> tuple[ClassSplit, ...]:
         return tuple(ClassSplit(None, k) for k in range(self.class_count))
+
+    def standings(self, scores: Floats) -> Floats:
+        """Ties are made exact. A class with w = 0 scores −1, as does a point on a margin line."""
+        lead = reduce(np.maximum, scores.T)[:, None]
+        return np.where(scores >= lead * (1 - _TIE * np.sign(lead)), lead, scores)
 
     def ambiguities(self, scores: Floats) -> list[Floats]:
         second, first = np.sort(scores, axis=1)[:, -2:].T

@@ -136,6 +136,18 @@ def test_votes_are_counted_and_a_tie_goes_to_the_summed_score():
     assert (OneVsOne(3).ambiguities(scores)[0] > 0).tolist() == [False, False, True, True]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_tie_with_a_class_that_has_no_line_goes_to_the_first_in_any_order_of_rows(seed):
+    rng, labels = np.random.default_rng(seed), np.repeat([0, 1, 2], 14)
+    X = np.outer(labels - 1, [3, 2]) + rng.normal(10, 0.7, size=(42, 2))
+    X[1] = 60, 7
+    order = rng.permutation(42)
+    for rows in (slice(None), order):
+        fit = marginviz.fit(X[rows], labels[rows], C=1)
+        expected = (X @ fit.w.T + fit.b).round(8).argmax(axis=1)
+        np.testing.assert_array_equal(fit.predict(X), expected)
+
+
 def test_one_vs_rest_can_have_no_claimant_or_several():
     none, several = OneVsRest(3).ambiguities(np.array([[-1, -2, -3], [1, -2, -3], [1, 2, -3.0]]))
     assert [(none > 0).tolist(), (several > 0).tolist()] == [[1, 0, 0], [0, 0, 1]]
