@@ -76,7 +76,8 @@ class RandomUser:
         """Answer every dialog that the block brings up, now or a moment later."""
         with self._replies:
             yield
-            QApplication.processEvents()
+            # A paste or a drop opens its dialog on a timer, which is due before this one.
+            self.user.qtbot.wait(1)
             close_popups()
             if manual := self.window.findChild(Manual):
                 manual.close()
