@@ -29,6 +29,8 @@ _SAMPLE_BYTES = 2**15
 #: The text of one call to pyarrow, at the least. Wide tables need more.
 _PIECE_BYTES, _PIECE_BYTES_PER_COLUMN = 1_000_000, 8_000
 _THREADS = 3
+#: The share of a sample's words that may differ, if the column is to be coded as it is read.
+_MOST_DISTINCT = 0.9
 _GAPS = ["NaN", *{case(gap) for gap in NO_VALUE for case in (str.lower, str.upper, str.title)}]
 
 
@@ -113,7 +115,8 @@ class _Converter:
         self._mark = "," if marks == {","} else "."
         self._types = [pyarrow.float64()] * width
         for k in self._others:
-            recurs = 2 * len(self._checked(cells[k]).distinct()[0]) <= len(cells[k])
+            # A few repeats in so small a sample show that the whole has many.
+            recurs = len(self._checked(cells[k]).distinct()[0]) <= _MOST_DISTINCT * len(cells[k])
             coded = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
             self._types[k] = coded if recurs else pyarrow.string()
 
