@@ -114,6 +114,14 @@ def test_dragging_the_cursor_sets_the_strength_without_a_new_path(user):
     assert view.job.latest is path
 
 
+def test_an_axis_of_c_sets_no_nu(user):
+    chart = user.open_view("Path").errors
+    with user.slow_solver():
+        user.workspace.document.edit(edits.with_model(user.scene, form="nu", strength=0.5), "ν")
+        QTest.mouseClick(chart.viewport(), LEFT, Qt.NoModifier, user.spot((-0.5, 10), chart))
+        assert user.scene.model.strength == 0.5
+
+
 def test_the_button_chooses_without_seeing_the_test_set(user):
     view = user.open_view("Path")
     validation = view.job.latest.validation

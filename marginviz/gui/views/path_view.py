@@ -92,9 +92,9 @@ class PathView(BackgroundView[StrengthPath]):
         self.setLayout(self._column)
         self._choosing = self._has_path = False
         styled(self, self._arrange)
-        self._plotted = workspace.scene.source
+        self._plotted = workspace.scene
         for chart in self._charts:
-            chart.dragged.connect(self.set_strength)
+            chart.dragged.connect(self._drag_to)
         self.job.changed.connect(self.invalidate)
         workspace.throttle.scene_changed.connect(self._follow_edit)
 
@@ -139,7 +139,7 @@ class PathView(BackgroundView[StrengthPath]):
         self._has_path = not obstacle
         if path:
             self._plot(path, model)
-        elif not source.continues(self._plotted):
+        elif not (source.continues(self._plotted.source) and self._has_the_models_axis):
             for chart in self._charts:
                 chart.clear()
         self._arrange()
@@ -221,6 +221,15 @@ class PathView(BackgroundView[StrengthPath]):
         self._choosing = True
         self.invalidate()
 
+    @property
+    def _has_the_models_axis(self) -> bool:
+        """After a change between C, λ and ν, the old axis stays until the new path has begun."""
+        return self._plotted.model.form == self.workspace.model.form
+
+    def _drag_to(self, strength: float, gesture: object) -> None:
+        if self._has_the_models_axis:
+            self.set_strength(strength, gesture)
+
     def set_strength(self, strength: float, gesture: object = None) -> None:
         model = self.workspace.model.at_strength(strength)
         self.workspace.set_model(model, f"change {model.symbol}", gesture)
@@ -237,7 +246,7 @@ class PathView(BackgroundView[StrengthPath]):
         if np.isfinite(test := path.curve("test", criterion)).any():
             name = f"test ({note})" if (note := scene.source.test_rows_note) else "test"
             errors.append(Series(name, 100 * test, theme.alert, 1.3))
-        part, self._plotted = path.of_split(scene.split), scene.source
+        part, self._plotted = path.of_split(scene.split), scene
         margin = np.log10(np.nan_to_num(part.curve("margin"), nan=np.nan, posinf=np.nan))
         for chart, title, series in (
             (
