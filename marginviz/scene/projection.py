@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,11 @@ from marginviz.learn.dataset import Dataset
 
 _FAINTEST = 0.16
 _NEWTON_STEPS = 24
+
+
+class _Placed(NamedTuple):
+    dataset: Dataset
+    places: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +54,13 @@ class Projection(ABC):
 
     def places(self, dataset: Dataset) -> Floats:
         """Those of all its rows, which every repaint asks for again."""
-        last = vars(self).get("_last")
-        if last is None or last[0] is not dataset.X:
-            last = vars(self)["_last"] = dataset.X, self.project(dataset.X)
-        return np.asarray(last[1])
+        last: _Placed | None = vars(self).get("_last")
+        if last is None or last.dataset.X is not dataset.X:
+            last = vars(self)["_last"] = _Placed(dataset, self._places_after(dataset, last))
+        return last.places
+
+    def _places_after(self, dataset: Dataset, last: _Placed | None) -> Floats:
+        return self.project(dataset.X)
 
 
 @dataclass(frozen=True)
@@ -180,6 +188,15 @@ class ScoreProjection(_FitProjection):
     def restrict_fit(self, classifier: Classifier) -> Classifier | None:
         return self.on_plane if self.draws_fit else None
 
+    def _places_after(self, dataset: Dataset, last: _Placed | None) -> Floats:
+        """Scoring thousands of rows takes a second, and an edit leaves most of them alone."""
+        if last is None or not len(last.places):
+            return self.project(dataset.X)
+        rows = last.dataset.numbers.searchsorted(dataset.numbers).clip(max=len(last.places) - 1)
+        places, is_new = last.places[rows], (last.dataset.X[rows] != dataset.X).any(axis=1)
+        places[is_new] = self.project(dataset.X[is_new])
+        return np.asarray(places)
+
     def _slopes(self, X: Floats) -> Floats:
         steps = 1e-5 * self.stride * self._sizes
         nudged = (X[:, None] + np.diag(steps)).reshape(-1, X.shape[1])
@@ -202,6 +219,9 @@ class BlendedProjection(Projection):
 
     def project(self, X: Floats) -> Floats:
         return (1 - self.share) * self.start.project(X) + self.share * self.end.project(X)
+
+    def _places_after(self, dataset: Dataset, last: _Placed | None) -> Floats:
+        return (1 - self.share) * self.start.places(dataset) + self.share * self.end.places(dataset)
 
     def unproject(self, places: Floats, X: Floats | None = None) -> Floats:
         return self.end.unproject(places, X)

@@ -14,6 +14,8 @@ from marginviz.learn.schemes import ClassSplit
 from marginviz.scene import edits
 from marginviz.scene.display import Slice
 from marginviz.scene.feature_views import typical_row
+from marginviz.scene.fitter import FitRequest, Fitter
+from marginviz.scene.projection import ScoreProjection
 from marginviz.scene.scene import Scene
 from marginviz.scene.source import TableSource
 from tests.scenes import blobs, iris, scene_of_labels
@@ -174,3 +176,20 @@ def test_wide_and_sparse_features_have_the_same_leading_axes_as_pca():
         np.testing.assert_allclose(
             np.abs(leading_axes(given, 2) @ expected.T), np.eye(2), atol=1e-4
         )
+
+
+def test_a_kernels_view_scores_only_the_rows_that_an_edit_changes(monkeypatch):
+    scene = iris(classes=(1, 2), kernel="rbf")
+    projection, scored = Fitter().state(FitRequest(scene)).projection, []
+    projection.places(scene.dataset)
+    project = ScoreProjection.project
+    monkeypatch.setattr(
+        ScoreProjection, "project", lambda self, X: scored.append(len(X)) or project(self, X)
+    )
+    rows, X = scene.dataset.rows, scene.dataset.X
+    moved = edits.move_points(scene, rows[[7]], X[[7]] + 0.3)
+    fewer = edits.delete_points(moved, rows[[3, 50]])
+    for each in (moved, fewer, edits.add_points(fewer, X[:2] - 0.1, 0), scene):
+        expected = project(projection, each.dataset.X)
+        np.testing.assert_allclose(projection.places(each.dataset), expected, atol=1e-9)
+    assert scored == [1, 0, 2, 3]
