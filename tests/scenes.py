@@ -30,3 +30,9 @@ def blobs(seed, classes=4, features=2, each=12, spread=1.0):
 
 def scene_of_labels(X, labels, **model):
     return scene_of_dataset(as_dataset(X, labels)[0], [], ModelSpec(**model))
+
+
+def without_rbf_features(monkeypatch):
+    """From now on a few points are fitted as thousands would be: on the kernel's own matrix."""
+    monkeypatch.setattr("marginviz.learn.prepared_problem.MOST_BUMPS", 0)
+    monkeypatch.setattr("marginviz.learn.kernel_matrix._SHORT_FACTOR", 0)

@@ -120,6 +120,9 @@ def sum_for_w(fit: BinaryResult) -> str:
     if not fit.alpha_builds_w:
         return "Here α is each point's pull, |loss′(m)|. For the hinge loss with ℓ₂, w = Σαyx."
     signed = fit.alpha * fit.dataset.y
+    if problem.is_implicit:
+        terms = counted(int(np.count_nonzero(signed)), "term")
+        return f"w = Σαyφ(x), with {terms}. So many points’ features φ(x) are not written out."
     total = np.append(signed @ problem.X, signed.sum())
     total[np.abs(total) <= 1e-12 * fit.alpha.sum() * problem.magnitudes] = 0.0
     w, b = fit.solution.theta[:-1], fit.solution.theta[-1]

@@ -4,6 +4,7 @@ import numpy as np
 
 from marginviz.explain.units import is_scaled
 from marginviz.learn.arrays import EPSILON, Floats, Indices, Labels
+from marginviz.learn.kernel_matrix import KernelMatrix
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.prose import counted, number, quoted, subscript
 from marginviz.learn.scaling import constant_features
@@ -65,18 +66,18 @@ def _about_far_rows(setup: PreparedProblem) -> str:
 
 def _about_kernel(setup: PreparedProblem) -> list[str]:
     features = setup.features.values
-    sizes = np.einsum("ij,ij->i", features, features)
     remedy = TRY_SMALLER_GAMMA if is_scaled(setup.model) else f"{TRY_SCALING}, or a smaller γ"
-    if sizes.max() > 1e8:
-        return [f"The monomials are huge in these units: {remedy}."]
+    if isinstance(features, KernelMatrix):
+        row_sum = features.typical_row_sum
+    else:
+        sizes = np.einsum("ij,ij->i", features, features)
+        if sizes.max() > 1e8:
+            return [f"The monomials are huge in these units: {remedy}."]
+        if len(sizes) <= 10 or not np.allclose(sizes, 1):
+            return []
+        row_sum = (features.sum(axis=0) ** 2).sum() / len(sizes)
     # Each point resembles itself by 1. If that is most of the kernel matrix, no two are alike.
-    if (
-        len(sizes) > 10
-        and np.allclose(sizes, 1)
-        and (features.sum(axis=0) ** 2).sum() < 1.2 * len(sizes)
-    ):
-        return [f"At this γ the points hardly reach each other: {remedy}."]
-    return []
+    return [f"At this γ the points hardly reach each other: {remedy}."] * bool(row_sum < 1.2)
 
 
 def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> list[str]:

@@ -27,7 +27,11 @@ _BLOCK = 16_000
 
 def blocks(array: NDArray[Any]) -> list[slice]:
     """Stretches of the last axis whose intermediate results stay in the processor's cache."""
-    return [slice(start, start + _BLOCK) for start in range(0, array.shape[-1], _BLOCK)]
+    return stretches(array.shape[-1], _BLOCK)
+
+
+def stretches(count: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, count, size)]
 
 
 def signs(positive: Mask) -> Floats:

@@ -14,7 +14,6 @@ from marginviz.learn.prose import number, steady, subscript
 from marginviz.learn.scaling import Scaling
 from marginviz.learn.schemes import ClassSplit, Scheme
 
-_BLOCK = 2000
 #: An equation or a description with more weights than this does not list them.
 _MOST_IN_EQUATION, _MOST_LISTED = 2, 5
 
@@ -172,10 +171,9 @@ class KernelClassifier(Classifier):
         return self.norm
 
     def scores(self, X: Floats) -> Floats:
-        blocks = np.array_split(self.scaling.apply(X), len(X) // _BLOCK + 1)
         with np.errstate(all="ignore"):
-            sums = [self.kernel.terms(block) @ self.theta[:-1] for block in blocks]
-        return np.asarray(np.concatenate(sums) + self.theta[-1])
+            sums = self.kernel.sums(self.scaling.apply(X), self.theta[:-1])
+        return np.asarray(sums + self.theta[-1])
 
     @property
     def weights(self) -> Floats:

@@ -146,5 +146,5 @@ def fit_series(model: ModelSpec, strengths: Iterable[float], data: Dataset) -> I
     for strength in strengths:
         checkpoint()
         result = train(model.at_strength(strength), data, warm)
-        warm = result.theta if result.has_line else None
+        warm = result if result.has_line else None
         yield result

@@ -142,19 +142,18 @@ class _Scores:
     def __init__(self, result: Result, test: Dataset | None, threshold: float) -> None:
         setup, self._threshold, self._labels = result.setup, threshold, result.dataset.labels
         self._scheme = result.scheme if isinstance(result, MulticlassResult) else None
-        self._features, self._test_terms = setup.features, None
-        if test is not None and len(test):
-            self._test_terms = setup.features.kernel.terms(setup.scaling.apply(test.X))
+        self._features = setup.features
+        self._test = setup.scaling.apply(test.X) if test is not None and len(test) else None
         self.base = self.of(result.solution.theta[None])
         self._predicted = self._predict(self.base)
 
     @np.errstate(all="ignore")
     def of(self, thetas: Floats) -> Floats:
         lines = thetas.reshape(-1, self._features.values.shape[1] + 1)
-        scores = lines[:, :-1] @ self._features.values.T
-        if self._test_terms is not None:
+        scores = (self._features.values @ lines[:, :-1].T).T
+        if self._test is not None:
             weights = self._features.coefficients(lines[:, :-1])
-            scores = np.hstack([scores, weights @ self._test_terms.T])
+            scores = np.hstack([scores, self._features.kernel.sums(self._test, weights.T).T])
         scores += lines[:, -1:]
         return np.asarray(scores.reshape(len(thetas), -1, scores.shape[1]).swapaxes(1, 2))
 

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import combinations_with_replacement
@@ -11,7 +12,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, LARGEST_VALUE, Floats, Indices, Mask, frozen
+from marginviz.learn.arrays import EPSILON, LARGEST_VALUE, Floats, Indices, Mask, frozen, stretches
+from marginviz.learn.cancel import checkpoint
 from marginviz.learn.errors import InputError
 from marginviz.learn.pivoted_cholesky import pivoted_cholesky
 from marginviz.learn.prose import number
@@ -20,6 +22,7 @@ MOST_DEGREE, MOST_RBF_POINTS = 10, 20_000
 #: The RBF kernel has at most so many features, and never more than it has points.
 MOST_BUMPS = 2000
 _MOST_MONOMIALS, _MOST_CELLS = 1000, 20_000_000
+_POINTS_AT_ONCE, _TILE = 2000, 200
 #: No bump is below exp(−this), because denormal numbers would slow every product that follows.
 _FAINTEST = 120.0
 #: Beyond this many features, distances are quicker by a matrix product than axis by axis.
@@ -56,6 +59,11 @@ class Kernel(ABC):
     @abstractmethod
     def terms(self, Z: Floats) -> Floats:
         """A row for each point."""
+
+    def sums(self, Z: Floats, weights: Floats) -> Floats:
+        """terms @ weights, without holding all the terms at once."""
+        parts = np.array_split(Z, len(Z) // _POINTS_AT_ONCE + 1)
+        return np.concatenate([self.terms(part) @ weights for part in parts])
 
     def grid(
         self, across: Floats, up: Floats, weights: Floats, axes: tuple[int, int], held: Floats
@@ -130,6 +138,9 @@ class Linear(Kernel):
 
     def terms(self, Z: Floats) -> Floats:
         return Z
+
+    def sums(self, Z: Floats, weights: Floats) -> Floats:
+        return np.asarray(Z @ weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,12 +228,25 @@ class Gaussian(_ProductKernel):
 
     @classmethod
     def features(cls, Z: Floats, **options: Any) -> KernelFeatures:
+        gamma, most = options["gamma"], min(MOST_BUMPS, _MOST_CELLS // max(len(Z), 1))
+        if features := cls.factor(Z, gamma, most):
+            return features
+        raise InputError(
+            f"At γ = {number(gamma)}, these {len(Z):,} points need more than {most:,} of the RBF "
+            "kernel’s features. Only the exact soft SVM can do without them: the hinge loss with "
+            "ℓ₂, a free bias and a C or λ. Use that, lower γ, switch on feature scaling, or train "
+            f"on at most {MOST_BUMPS:,} points."
+        )
+
+    @staticmethod
+    def factor(Z: Floats, gamma: float, most: int) -> KernelFeatures | None:
+        """None if it needs more than so many features."""
         if len(Z) > MOST_RBF_POINTS:
             raise InputError(
                 f"The RBF kernel takes at most {MOST_RBF_POINTS:,} training points, and there are "
                 f"{len(Z):,}. Use fewer points, or the polynomial kernel."
             )
-        return _factorised(Z.tobytes(), Z.shape[1], options["gamma"])
+        return _factorised(Z.tobytes(), Z.shape[1], gamma, most)
 
     @classmethod
     def describe(cls, **options: Any) -> str:
@@ -230,6 +254,32 @@ class Gaussian(_ProductKernel):
 
     def terms(self, Z: Floats) -> Floats:
         return _bumps(Z, self.centres, self.gamma)
+
+    def sums(self, Z: Floats, weights: Floats) -> Floats:
+        """Most points of a large fit have no bump."""
+        used = np.flatnonzero(weights.reshape(len(weights), -1).any(axis=1))
+        weights, sums = weights[used], np.zeros((len(Z), *weights.shape[1:]))
+        for rows, columns, terms in self.at(used).tiles(Z):
+            sums[rows] += terms @ weights[columns]
+        return sums
+
+    def grid(
+        self, across: Floats, up: Floats, weights: Floats, axes: tuple[int, int], held: Floats
+    ) -> Floats:
+        used = np.flatnonzero(weights)
+        return _ProductKernel.grid(self.at(used), across, up, weights[used], axes, held)
+
+    def at(self, chosen: Indices) -> "Gaussian":
+        """With only these of its centres."""
+        return replace(self, centres=self.centres[chosen])
+
+    def tiles(self, Z: Floats) -> Iterator[tuple[slice, slice, Floats]]:
+        """The terms, in parts that stay in the processor's cache, with their rows and columns."""
+        for columns in stretches(len(self.centres), _TILE):
+            centres = self.centres[columns]
+            for rows in stretches(len(Z), _TILE**2 // len(centres)):
+                checkpoint()
+                yield rows, columns, _bumps(Z[rows], centres, self.gamma)
 
     def factors(self, values: Floats, axis: int) -> Floats:
         return _bumps(values[:, None], self.centres[:, [axis]], self.gamma)
@@ -266,20 +316,15 @@ def _distances_by_products(Z: Floats, centres: Floats, gamma: float) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _factorised(points: bytes, dimension: int, gamma: float) -> KernelFeatures:
+def _factorised(points: bytes, dimension: int, gamma: float, most: int) -> KernelFeatures | None:
     """Kept, because a change of C or of the loss needs the same factor again."""
     # Sorted, so that ties between pivots do not depend on the order of the rows. Twins are merged,
     # or rounding would give them features that a hard margin could tell apart.
     reverse = np.frombuffer(points).reshape(-1, dimension)[:, ::-1]
     distinct, places = np.unique(reverse, axis=0, return_inverse=True)
     Z = distinct[:, ::-1]
-    most = min(len(Z), MOST_BUMPS, _MOST_CELLS // len(reverse))
-    if not (found := pivoted_cholesky(partial(_bumps, gamma=gamma), Z, most)):
-        raise InputError(
-            f"At γ = {number(gamma)}, these {len(reverse):,} points need more than {most:,} "
-            f"features, which is the RBF kernel’s limit for so many. Lower γ, switch on feature "
-            f"scaling, or train on at most {MOST_BUMPS:,} points, for which there is no limit."
-        )
+    if not (found := pivoted_cholesky(partial(_bumps, gamma=gamma), Z, min(len(Z), most))):
+        return None
     factor, pivots = found
     features = frozen(factor.take(places.ravel(), axis=1).T)
     return KernelFeatures(Gaussian(Z[pivots], gamma), features, np.tril(factor[:, pivots].T))

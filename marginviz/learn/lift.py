@@ -48,7 +48,7 @@ def bump_heights(fit: BinaryResult) -> Floats | None:
     proportion to α·y at the optimum. Elsewhere there is no such sum, and this is None.
     """
     signed, w = fit.alpha * fit.dataset.y, fit.solution.theta[:-1]
-    total = signed @ fit.problem.X
+    total = fit.problem.combined(signed)
     if not total.any():
         return None
     factor = (total @ w) / (total @ total)

@@ -18,10 +18,12 @@ from marginviz.learn.classifier import (
 from marginviz.learn.dataset import Dataset
 from marginviz.learn.errors import InputError
 from marginviz.learn.evaluation import Evaluation
-from marginviz.learn.kernels import KernelFeatures
+from marginviz.learn.kernel_matrix import KernelMatrix, factor_or_matrix
+from marginviz.learn.kernels import MOST_BUMPS, Gaussian, KernelFeatures
 from marginviz.learn.model_spec import ModelSpec, reciprocal
 from marginviz.learn.nu import Equivalent, check_nu, equivalent_of
 from marginviz.learn.objective.joint_problem import JointProblem
+from marginviz.learn.objective.kernel_problem import KernelProblem
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.scaling import SCALERS, Scaling, constant_features
@@ -126,7 +128,10 @@ class _PreparedKernelBinary(PreparedBinary):
 
     def classifier(self, theta: Floats) -> Classifier:
         terms = np.append(self.features.coefficients(theta[:-1]), theta[-1])
-        return KernelClassifier(terms, self.features.kernel, self.scaling, math.hypot(*theta[:-1]))
+        return KernelClassifier(terms, self.features.kernel, self.scaling, self._length(theta))
+
+    def _length(self, theta: Floats) -> float:
+        return math.hypot(*theta[:-1])
 
     def to_data_units(self, theta: Floats) -> Floats:
         return theta.copy()
@@ -135,15 +140,37 @@ class _PreparedKernelBinary(PreparedBinary):
 
     def carry(self, source: PreparedProblem, theta: Floats) -> Floats:
         """It keeps b, and its scores at the points."""
-        if np.array_equal(source.features.values, self.features.values):
+        features, before = self.features, source.features.values
+        if before.shape == features.values.shape and np.array_equal(before, features.values):
             return theta
-        features, score = self.features, source.classifier(theta).scores
+        score = source.classifier(theta).scores
         if features.triangle is None:
             w = np.linalg.lstsq(features.values, score(self.dataset.X) - theta[-1], rcond=1e-7)[0]
         else:
             centres = features.kernel.centres * self.scaling.unit + self.scaling.shift
             w = features.interpolating(score(centres) - theta[-1])
         return np.append(w, theta[-1])
+
+
+class _PreparedDual(_PreparedKernelBinary):
+    """The kernel's matrix stands in for its features, so w has a weight for each point's bump."""
+
+    @cached_property
+    def _as_given(self) -> BinaryProblem:
+        assert isinstance(self.features.values, KernelMatrix)
+        return KernelProblem(self.features.values, self.dataset.y, **self._settings)
+
+    def _length(self, theta: Floats) -> float:
+        return math.sqrt(self.problem.penalty(theta))
+
+    def carry(self, source: PreparedProblem, theta: Floats) -> Floats:
+        """Each row that is still there keeps its weight."""
+        carried = np.zeros(self.problem.unknowns)
+        if isinstance(source, _PreparedDual):
+            numbers = self.dataset.numbers, source.dataset.numbers
+            _, own, theirs = np.intersect1d(*numbers, return_indices=True)
+            carried[own] = theta[theirs]
+        return carried
 
 
 class PreparedMulticlass(PreparedProblem):
@@ -203,7 +230,7 @@ class PreparedMulticlass(PreparedProblem):
             features = features.of_rows(taking_part)
             costs = None if costs is None else costs[taking_part]
         dataset = self.dataset.of_split(split)
-        return _binary_kind(self.model)(self.model, dataset, self.scaling, features, costs)
+        return _binary_kind(features)(self.model, dataset, self.scaling, features, costs)
 
 
 class _PreparedSeparate(PreparedMulticlass):
@@ -250,14 +277,26 @@ def prepare(model: ModelSpec, dataset: Dataset) -> PreparedProblem:
     if model.scale != "none" and _may_shift(model) and dataset.far:
         # A far row drags the mean along, and subtracting that would cost the others their digits.
         scaling = Scaling(dataset.far.without(X).mean(axis=0), scaling.unit)
-    features = kernel.features(scaling.apply(X), **model.options_of(kernel))
+    if kernel is Gaussian and len(dataset) > MOST_BUMPS and _is_soft_svm(model) and not is_joint:
+        features = factor_or_matrix(scaling.apply(X), model.gamma)
+    else:
+        features = kernel.features(scaling.apply(X), **model.options_of(kernel))
     of_several = _PreparedJoint if is_joint else _PreparedSeparate
-    kind: type[PreparedProblem] = _binary_kind(model) if dataset.is_binary else of_several
+    kind: type[PreparedProblem] = _binary_kind(features) if dataset.is_binary else of_several
     return kind(model, dataset, scaling, features, costs_of(model.class_weight, dataset))
 
 
-def _binary_kind(model: ModelSpec) -> type[PreparedBinary]:
-    return PreparedBinary if model.is_linear else _PreparedKernelBinary
+def _binary_kind(features: KernelFeatures) -> type[PreparedBinary]:
+    if isinstance(features.values, KernelMatrix):
+        return _PreparedDual
+    return PreparedBinary if features.kernel.is_linear else _PreparedKernelBinary
+
+
+def _is_soft_svm(model: ModelSpec) -> bool:
+    """With a free bias, to be solved exactly."""
+    if model.nu_obstacle or model.form == "nu" or model.hard or model.solver_type.takes_steps:
+        return False
+    return 0 < model.lam < math.inf
 
 
 def _may_shift(model: ModelSpec) -> bool:

@@ -62,10 +62,10 @@ def result_of(setup: PreparedProblem, solver: Solver, solution: Solution) -> Res
 
 
 def _guess(setup: PreparedProblem, warm: Floats | Result) -> Floats:
-    """A kernel's factor has other features for other points."""
+    """A kernel with centres has other features for other points."""
     if not isinstance(warm, Result):
         return setup.to_solver_units(warm)
-    if setup.features.triangle is None:
+    if not len(setup.features.kernel.centres):
         return setup.to_solver_units(warm.theta)
     return setup.carry(warm.setup, warm.solution.theta)
 

@@ -6,7 +6,7 @@ import warnings
 
 import numpy as np
 from scipy import sparse
-from sklearn.datasets import make_moons
+from sklearn.datasets import make_classification, make_moons
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC, LinearSVC
@@ -31,10 +31,18 @@ def moons(count):
     return scale(X), 2 * y - 1
 
 
+def clusters(count, columns):
+    X, y = make_classification(
+        count, columns, n_informative=columns // 2, flip_y=0.05, random_state=0
+    )
+    return scale(X), 2 * y - 1
+
+
 def rbf():
     heading("Points", "γ", "Ours", "`SVC`", "Ours ÷ peer", "Peak memory", words=0)
-    for count, gamma in ((5300, 1), (5300, 4), (20_000, 1), (20_000, 4)):
-        X, y = moons(count)
+    cases = [(moons(count), gamma) for count in (5300, 20_000) for gamma in (1, 4)]
+    cases += [(clusters(20_000, columns), 1 / columns) for columns in (10, 50)]
+    for (X, y), gamma in cases:
 
         def ours(X=X, y=y, gamma=gamma):
             seconds, fit = timed(lambda: marginviz.fit(X, y, kernel="rbf", gamma=gamma, C=2))
@@ -44,7 +52,7 @@ def rbf():
         seconds, megabytes = in_child(ours)
         peer, _ = timed(lambda X=X, y=y, gamma=gamma: SVC(gamma=gamma).fit(X, y))
         cells = milliseconds(seconds), milliseconds(peer), times(seconds / peer)
-        row(f"{count:,}", gamma, *cells, f"{megabytes:.0f} MB")
+        row("{:,} × {}".format(*X.shape), gamma, *cells, f"{megabytes:.0f} MB")
 
 
 def sentences(count=2500, words=5000, length=12):

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from marginviz.cli import main
 from marginviz.gui.views.lift_view import LiftView
 from tests.gui.user import LEFT, built_in, pixels_of, scene_of
+from tests.scenes import without_rbf_features
 
 
 def lift_of(user):
@@ -88,3 +89,19 @@ def test_smo_is_stepped_by_key_and_ends_at_the_optimum(open_window):
     assert "0.0625" in user.window.plane_panel.timeline.arithmetic.text()
     user.run_to_end()
     assert (user.fit.status, *user.fit.theta) == pytest.approx(("optimal", 1, 0, -3))
+
+
+def test_every_view_takes_a_fit_on_the_kernels_own_matrix(open_window, monkeypatch):
+    without_rbf_features(monkeypatch)
+    user = open_window(built_in("moons", 30, kernel="rbf"))
+    place = user.scene.dataset.X[row := int(user.fit.alpha.argmax())]
+    user.drag(place, place + 0.2)
+    assert user.scene.dataset.X[row, 0] > place[0]
+    assert (user.fit.problem.is_implicit, user.fit.status) == (True, "optimal")
+    for title in user.scene.views:
+        user.wait_for_view(view := user.open_view(title))
+        view.grab()
+    view, row = lift_of(user), int((user.fit.alpha * user.fit.dataset.y).argmax())
+    user.hover(user.scene.dataset.X[row])
+    pixels_of(view.chart)
+    assert view.chart.notes[0].startswith(f"its bump has height {user.fit.alpha[row]:.3g}")

@@ -17,6 +17,7 @@ from marginviz.scene import edits
 from marginviz.scene.fitter import FitRequest, Fitter
 from tests.io.test_script import EVERY_MODEL, run
 from tests.io.wide_scenes import all_of_iris, blobs
+from tests.scenes import without_rbf_features
 
 pytestmark = pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
 #: The number of classes, and their scheme.
@@ -202,3 +203,20 @@ def test_names_stay_text(name):
     assert (found["features"][0], found["classes"][0]) == (name, name)
     shape = [[type(node) for node in ast.walk(ast.parse(text))] for text in (script, plain)]
     assert shape[0] == shape[1]
+
+
+@pytest.mark.parametrize(("classes", "scheme"), SEPARATE)
+def test_an_rbf_fit_without_features_is_repeated_by_svc(classes, scheme, monkeypatch):
+    without_rbf_features(monkeypatch)
+    script = agreeing_script(Fitter().state(FitRequest(blobs(classes, scheme, kernel="rbf"))))
+    assert "SVC(" in script
+    assert "stop short" not in script
+
+
+def test_where_only_svc_can_repeat_a_fit_and_not_exactly_the_script_says_so(monkeypatch):
+    without_rbf_features(monkeypatch)
+    state = Fitter().state(FitRequest(blobs(2, "one-vs-rest", kernel="rbf", strength=1e5)))
+    found = run(script := python_script(state))
+    assert "stop short" in script
+    assert found["objective"] >= state.result.objective
+    assert np.array_equal(found["wrong"], state.result.evaluation.wrong)

@@ -201,8 +201,8 @@ def test_an_rbf_fit_of_thousands_of_points_is_svcs():
 
 def test_bumps_too_narrow_for_so_many_points_are_refused(monkeypatch):
     monkeypatch.setattr("marginviz.learn.kernels.MOST_BUMPS", 50)
-    with pytest.raises(ValueError, match=r"need more than 50 features.*Lower γ"):
-        marginviz.fit(*generated("moons", 90), kernel="rbf", gamma=29.0)
+    with pytest.raises(ValueError, match=r"need more than 50 .* hinge loss.*lower γ"):
+        marginviz.fit(*generated("moons", 90), kernel="rbf", gamma=29.0, loss="logistic")
 
 
 @every_kernel

@@ -118,6 +118,9 @@ _JOINT_ESTIMATORS = {
 #: Past this many weights, newton-cholesky's Hessian is slow to build, and may not fit in memory.
 _MOST_FOR_CHOLESKY = 2000
 _SVC_KERNELS = {"poly": "gamma=gamma, degree=degree, coef0=1", "rbf": "gamma=gamma"}
+_STIFF_FOR_SVC = (
+    "At so large a C, libsvm may be slow or stop short, and its objective be above marginviz's."
+)
 #: Up to this `_stiffness`, no solver minds how far the points are from the origin.
 _WORTH_CENTRING = 100
 
@@ -193,21 +196,24 @@ def by_scikit_learn(results: Sequence[Result]) -> SolverCode | None:
 
 def by_kernel_svc(results: Sequence[Result]) -> SolverCode | None:
     """For the soft SVM with a free bias, if every problem is within libsvm's reach."""
-    model = results[0].model
+    model, caveat = results[0].model, ""
     for result in results:
         problem = result.problem
+        is_stiff = _our_c(result) * _heaviest(result) * problem.point_sizes.mean() > _SVC.stiffest
+        if problem.is_implicit:  # Without features, no other library could take it.
+            caveat = _STIFF_FOR_SVC if is_stiff else caveat
+            continue
         usual = result.alpha_builds_w and not (model.hard or problem.penalised_bias)
         solved = result.status is Status.OPTIMAL and result.steps is None and result.has_line
         if not (usual and solved and result.dataset.is_binary and model.kernel in _SVC_KERNELS):
             return None
-        if model.form == "nu" and not suits_nu_svc(result):
-            return None
-        if _our_c(result) * _heaviest(result) * problem.point_sizes.mean() > _SVC.stiffest:
+        if is_stiff or (model.form == "nu" and not suits_nu_svc(result)):
             return None
     estimator = _adapted(_SVC, model)
     name, strength = estimator.path.split(".")[1], estimator.strength
     kernel = f'kernel="{model.kernel}", {_SVC_KERNELS[model.kernel]}'
     lines = [
+        *comment(caveat),
         *_strength_lines(results[0], strength, model.C),
         f"model = {name}({strength.argument}, {kernel}, tol=1e-8)",
         f"model.fit(Z, y{_weights_argument(results[0])})",

@@ -50,7 +50,7 @@ def dual_value(problem: Problem, alpha: Floats) -> float:
         assert isinstance(problem, BinaryProblem)
         signed = alpha * problem.y
     with np.errstate(all="ignore"):
-        squares = np.sum((problem.X.T @ signed) ** 2)
+        squares = problem.squared_length(problem.combined(signed))
         if problem.penalised_bias:
             squares += np.sum(signed.sum(axis=0) ** 2)
         return curvature(problem) * float(alpha.sum() - squares / 2)
@@ -91,5 +91,5 @@ def made_feasible(problem: BinaryProblem, alpha: Floats) -> Floats:
         allowed = alpha[problem.y * surplus < 0].sum() - (alpha[heavier].cumsum() - alpha[heavier])
         alpha[heavier] = np.clip(allowed, 0.0, alpha[heavier])
     if dual_value(problem, alpha) < 0:  # That is worse than α = 0, so take its best multiple.
-        alpha *= alpha.sum() / np.sum((problem.X.T @ (alpha * problem.y)) ** 2)
+        alpha *= alpha.sum() / problem.squared_length(problem.combined(alpha * problem.y))
     return alpha

@@ -39,6 +39,8 @@ class Problem(ABC):
     penalty_unit: float
 
     is_sparse: ClassVar[bool] = False
+    #: Whether X only stands in for features that are too many to write out.
+    is_implicit: ClassVar[bool] = False
     #: How far off its margin line the exact solver may leave a point that belongs on it.
     margin_tolerance: ClassVar[float] = 1e-11
 
@@ -102,6 +104,14 @@ class Problem(ABC):
     def total_size(self) -> float:
         """Σ cost·‖∇m‖², at most."""
         return float(self.charged(self.point_sizes).sum())
+
+    def combined(self, signed: Floats) -> Floats:
+        """The w that is Σ signed·x, or a column of it for each of `signed`."""
+        return np.asarray(self.X.T @ signed)
+
+    def squared_length(self, w: Floats) -> float:
+        """‖w‖²."""
+        return float(np.sum(w**2))
 
     def charged(self, values: Floats) -> Floats:
         """Per-row values, along the last axis, times the rows' costs."""

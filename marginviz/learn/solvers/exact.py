@@ -7,12 +7,14 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, blocks
 from marginviz.learn.objective.joint_problem import JointProblem
+from marginviz.learn.objective.kernel_problem import KernelProblem
 from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.objective.problem import BinaryProblem, Problem
 from marginviz.learn.objective.regularisers import NONE
 from marginviz.learn.solvers.dense.solve import solve_dense, solve_separation
 from marginviz.learn.solvers.dense.zero_one import solve_fewest_errors
 from marginviz.learn.solvers.joint.solve import solve_joint, solve_joint_separation
+from marginviz.learn.solvers.kernel.solve import solve_in_dual
 from marginviz.learn.solvers.solution import Remark, Solution, Status
 
 
@@ -29,6 +31,8 @@ def solve_exact(problem: Problem, guess: Floats | None = None) -> Solution:
         return Solution(np.zeros(problem.X.shape[1] + 1), Status.OPTIMAL, remark=Remark.TRIVIAL)
     if problem.loss.method == "sweep":
         return solve_fewest_errors(problem)
+    if isinstance(problem, KernelProblem):
+        return _with_central_bias(problem, solve_in_dual(problem, guess))
     if problem.is_sparse:
         from marginviz.learn.solvers.sparse.solve import solve_sparse
 

@@ -46,7 +46,9 @@ class LeaveOneOut(ABC):
 
 def leave_one_out(problem: Problem, solution: Solution) -> LeaveOneOut | None:
     """None unless the optimum is known to have only one w, with or without any row."""
-    if not isinstance(problem, BinaryProblem) or problem.is_sparse or problem.far:
+    if not isinstance(problem, BinaryProblem):
+        return None
+    if problem.is_sparse or problem.is_implicit or problem.far:
         return None
     if solution.status is not Status.OPTIMAL or not solution.theta[:-1].any():
         return None
