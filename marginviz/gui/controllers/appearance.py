@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.widgets.preferences import preferences
-from marginviz.gui.widgets.theme import DARK, LIGHT, plain_font, resized, restyle
+from marginviz.gui.widgets.theme import DARK, LIGHT, Theme, plain_font, resized, restyle
 
 _KEY = "look/theme"
 SCHEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
@@ -29,6 +29,7 @@ class Appearance(QObject):
         self._plain_font, self._state_before = plain_font(), window.windowState()
         self._scheme = str(preferences().value(_KEY, "system"))
         self.presenting = False
+        self._applied: Theme | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
 
     @property
@@ -50,6 +51,9 @@ class Appearance(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self._scheme == "dark" or (self._scheme != "light" and system_is_dark)
         theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
+        if theme == self._applied:
+            return  # Restyling takes a fifth of a second.
+        self._applied = theme
         for workspace in self._pages.workspaces:
             workspace.theme = theme
         QApplication.setFont(resized(self._plain_font, theme.zoom))

@@ -34,8 +34,13 @@ def to_image(figure: Figure) -> QImage:
 
 
 def to_png(figure: Figure) -> bytes:
+    return png_of(to_image(figure))
+
+
+def png_of(image: QImage) -> bytes:
+    """Any thread may call this."""
     buffer = _buffer()
-    to_image(figure).save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 

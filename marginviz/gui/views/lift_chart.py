@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
 from marginviz.explain.lift import describe_bump
 from marginviz.gui.plots.chart import Chart, LegendEntry
+from marginviz.gui.plots.drawing import image_for, is_vector
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import class_entries, draw_notes
 from marginviz.gui.state.selection import NO_ROWS, indices_of
@@ -37,6 +38,7 @@ class LiftChart(Chart):
         self.notes: list[str] = []
         self._grabbed: tuple[Floats, Camera] | None = None
         self._turning = False
+        self._kept: tuple[object, QImage] | None = None
         super().__init__(workspace.theme)
         self.across.hide()
         self.up.setWidth(4)
@@ -80,7 +82,7 @@ class LiftChart(Chart):
         if (lifted := self.lifted) is None:
             return
         picture, selection = self.picture, self._workspace.selection
-        picture.draw(painter)
+        self._draw_kept(painter, picture, area)
         hovered, selected = self._indices(selection.hovered), self._indices(selection.selected)
         subject, self.notes = hovered if len(hovered) else selected, []
         if lifted.has_bumps and len(subject) == 1:
@@ -95,6 +97,18 @@ class LiftChart(Chart):
         if len(marked := np.append(selected[:MOST_POINTS], hovered)):
             picture.draw_marked(painter, marked)
         draw_notes(painter, area, self.theme, self.notes)
+
+    def _draw_kept(self, painter: QPainter, picture: LiftPicture, area: PlotArea) -> None:
+        """Pointing and selecting leave its thousands of facets as they are."""
+        if is_vector(painter):
+            picture.draw(painter)
+            return
+        key = self.lifted, self.camera, self.rise, area, self.theme, painter.deviceTransform().m11()
+        if self._kept is None or self._kept[0] != key:
+            with image_for(painter, area.rect, self.theme.paper) as (image, on_image):
+                picture.draw(on_image)
+            self._kept = key, image
+        painter.drawImage(QPointF(), self._kept[1])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QPainter, QPen
 
 from marginviz.gui.plane.point_marks import cross
 from marginviz.gui.plots.drawing import DASHED, draw_along, draw_label, draw_segments, pen, polygon
@@ -151,8 +151,8 @@ class LiftPicture:
 
     def _draw_side(self, painter: QPainter, *, above: bool) -> None:
         lifted, facets = self._lifted, self._lifted.facets
-        corners = [QPointF(across, up) for across, up in self.pixels(facets.corners).tolist()]
-        starts, shades = facets.starts.tolist(), self._shades(facets.slopes).tolist()
+        corners, shades = polygon(self.pixels(facets.corners)), self._shades(facets.slopes).tolist()
+        starts, counts = facets.starts.tolist(), np.diff(facets.starts).tolist()
         brushes = _brushes(self._theme.for_split(lifted.split), above)
         middles = lifted.wires.mean(axis=1)
         wires_above = middles[:, 2] > lifted.on_plane(middles)[:, 2]
@@ -169,7 +169,7 @@ class LiftPicture:
             painter.setPen(Qt.PenStyle.NoPen)
             for k in of_facets.tolist():
                 painter.setBrush(brushes[shades[k]])
-                painter.drawPolygon(QPolygonF(corners[starts[k] : starts[k + 1]]))
+                painter.drawPolygon(corners.mid(starts[k], counts[k]))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_segments(painter, surface_pen(self._theme), lifted.wires[of_wires])
             painter.restore()
