@@ -102,6 +102,11 @@ def _about_units(setup: PreparedProblem, magnitude: Floats, extent: Floats) -> l
 
 
 def _clashes(X: Floats, y: Labels) -> int:
+    # Sorting one feature is far quicker than sorting by all, and leaves few rows in doubt.
+    order = X[:, 0].argsort()
+    is_tied = np.diff(X[order, 0]) == 0
+    rows = order[np.append(is_tied, False) | np.append(False, is_tied)]
+    X, y = X[rows], y[rows]
     order = np.lexsort((y, *X.T))
     X, y = X[order], y[order]
     return int(np.count_nonzero((X[1:] == X[:-1]).all(axis=1) & (y[1:] != y[:-1])))

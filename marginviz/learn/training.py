@@ -23,13 +23,15 @@ from marginviz.learn.scaling import TOO_SMALL
 from marginviz.learn.solvers.iterative.base import Iterate, IterativeSolver
 from marginviz.learn.solvers.solution import Solution, Status, uncertified
 from marginviz.learn.solvers.solver import EXACT, Solver
+from marginviz.learn.unchanged_optimum import unchanged_optimum
 
 
 def train(model: ModelSpec, dataset: Dataset, warm: Floats | Result | None = None) -> Result:
     """By the model's solver. A `warm` θ in the data's units, or a like fit, only saves time."""
     setup = prepare(model, dataset)
     solver = setup.solver()
-    solution = solver.solve(None if warm is None else _guess(setup, warm))
+    solution = unchanged_optimum(setup, warm) if isinstance(warm, Result) else None
+    solution = solution or solver.solve(None if warm is None else _guess(setup, warm))
     if not model.solver_type.takes_steps:
         solution = _checked(setup, solution)
     return result_of(setup, solver, solution)
@@ -47,7 +49,7 @@ def descend(model: ModelSpec, dataset: Dataset, start: Floats) -> Result:
 
 def optimise(model: ModelSpec, dataset: Dataset, warm: Floats | Result | None = None) -> Result:
     """The exact optimum, whichever solver the model names."""
-    return train(replace(model, solver=EXACT), dataset, warm)
+    return train(model if model.solver == EXACT else replace(model, solver=EXACT), dataset, warm)
 
 
 def result_of(setup: PreparedProblem, solver: Solver, solution: Solution) -> Result:

@@ -20,12 +20,24 @@ from marginviz.learn.schemes import SCHEMES
 from marginviz.scene.scene import Scene, opening_scene
 from marginviz.scene.source import built_in_source
 from tests.benchmarks import gestures
-from tests.benchmarks.gestures import drag_ordinary, drag_support, opened, paced, sweep
+from tests.benchmarks.gestures import (
+    drag_beyond_margin,
+    drag_ordinary,
+    drag_support,
+    opened,
+    paced,
+    sweep,
+)
 from tests.benchmarks.measuring import best_time, heading, milliseconds, row, times
 from tests.scenes import blobs, iris, scene_of_labels
 
 MOVES = 100
-CASES = {"Any point": drag_ordinary, "Support vector": drag_support, "C slider": sweep}
+CASES = {
+    "Beyond the margin": drag_beyond_margin,
+    "Into it": drag_ordinary,
+    "Support vector": drag_support,
+    "C slider": sweep,
+}
 
 
 def overlapping(count):

@@ -118,6 +118,14 @@ def drag_ordinary(window, clock, moves, caught_up=None):
     return drag_point(window, places[:, 0].argmin(), offsets, clock, caught_up)
 
 
+def drag_beyond_margin(window, clock, moves):
+    """The point that is furthest on its own side, round a circle on which it stays there."""
+    point = np.nanargmax(window.workspace.state.figures["m"])
+    turns = 0.3 * np.arange(moves)
+    offsets = [(25 * math.cos(turn), 25 * math.sin(turn)) for turn in turns]
+    return drag_point(window, point, offsets, clock)
+
+
 def drag_support(window, clock, moves):
     """A point that holds a margin line, across that line and back with every other move."""
     state = window.workspace.state

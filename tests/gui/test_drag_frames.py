@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect
 from scipy.spatial import KDTree
 
 from marginviz.gui.plane.level_sets import ContourLevels
@@ -9,6 +10,7 @@ from marginviz.gui.plots.drawing import evenly, simplified
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.training import train
+from marginviz.scene import edits
 from marginviz.scene.display import ViewRange
 from tests.gui.user import built_in, framed, scene_of
 
@@ -83,3 +85,33 @@ def test_a_layer_that_is_hidden_in_mid_drag_goes_at_once(open_window):
         shaded = user.screenshot()
     user.workspace.document.set_display(hidden=frozenset({"shading"}))
     assert differing(shaded, user.screenshot()) > 0.3
+
+
+@pytest.mark.parametrize("weight", [1.0, 50.0])
+def test_a_point_beyond_the_margin_is_repainted_alone_and_leaves_no_trail(open_window, weight):
+    user = open_window(built_in("overlapping", 60))
+    row = user.fit.m.argmax(keepdims=True)
+    user.workspace.document.edit(edits.weigh_points(user.scene, row, weight), "weigh")
+    user.settle()
+    start, viewport, painted = user.scene.dataset.X[row[0]], user.plane.viewport(), []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Paint:
+                painted.append(event.rect().width())
+            return False
+
+    viewport.installEventFilter(watcher := Watcher())
+    user.drag(start, start + 0.2, release=False)
+    for turn in range(8):
+        user.move_to(start + 0.25 * np.array([np.cos(turn), np.sin(turn)]))
+        user.settle()
+        user.qtbot.wait(1)
+    viewport.removeEventFilter(watcher)
+    assert painted[-1] < viewport.width() / 3
+    corner = viewport.mapTo(user.window, QPoint())
+    on_screen = user.window.screen().grabWindow(user.window.winId())
+    on_screen = on_screen.copy(QRect(corner, viewport.size())).toImage()
+    afresh = viewport.grab().toImage()
+    assert on_screen.convertToFormat(afresh.format()) == afresh
+    user.release(start)

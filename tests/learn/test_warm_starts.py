@@ -61,3 +61,33 @@ def test_a_small_move_needs_only_pivots(options, monkeypatch):
 @pytest.mark.parametrize("seed", range(25))
 def test_a_weighted_refit_of_several_classes_is_not_beaten_by_cvxpy(seed):
     assert weighted_verdict(seed) in (("optimal", "agrees"), ("optimal", "fails"))
+
+
+@pytest.mark.parametrize("options", [*MODELS, {"loss": "squared-hinge"}, {"loss": "logistic"}])
+@pytest.mark.parametrize("more", [{}, {"scale": "standard"}, {"kernel": "poly"}])
+def test_any_run_of_edits_gives_the_cold_fits(options, more):
+    rng, model = np.random.default_rng(0), ModelSpec().with_options(**options, **more)
+    X, y = clouds(1, count=30, gap=6 if "C" in options else 1.5)
+    weights = np.ones(len(y))
+    result = train(model, Dataset.of_signs(X, y, weights=weights))
+    for step in range(25):
+        X, y, weights, row = X.copy(), y.copy(), weights.copy(), rng.integers(len(y))
+        X[row] += rng.normal(size=2) * rng.choice([0.1, 1])
+        y[row] *= -1 if step % 9 == 8 and "C" not in options else 1
+        weights[rng.integers(len(y))] *= 3 if step % 5 == 4 else 1
+        dataset = Dataset.of_signs(X, y, weights=weights)
+        result, cold = train(model, dataset, result), train(model, dataset)
+        assert (result.status, result.solution.remark) == (cold.status, cold.solution.remark)
+        assert result.objective == pytest.approx(cold.objective, rel=1e-8)
+        np.testing.assert_array_equal(result.support, cold.support)
+
+
+def test_a_move_beyond_the_margin_needs_no_solver(monkeypatch):
+    X, y = clouds(0)
+    before = train(ModelSpec(), Dataset.of_signs(X, y))
+    moved, row = X.copy(), before.m.argmax()
+    moved[row] += y[row] * before.w
+    monkeypatch.delattr("marginviz.learn.solvers.exact.solve_dense")
+    after = train(ModelSpec(), Dataset.of_signs(moved, y), before)
+    assert after.m[row] == pytest.approx(before.m[row] + before.w @ before.w)
+    assert after.objective == pytest.approx(after.dual_objective, rel=1e-10)

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from marginviz.gui.plane.tools import MovePoints
-from marginviz.gui.plots.drawing import image_for
+from marginviz.gui.plots.drawing import image_for, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import DraggedScatter, Scatter, draw_selection
+from marginviz.learn.arrays import Floats
 
 Drawing = Callable[[QPainter, Scatter], None]
+#: In pixels: that of the heaviest point's marker, with its halo.
+_REACH = 32
 
 
 class DragCache:
@@ -28,9 +32,21 @@ class DragCache:
         is_in_step = scene.source.keeps_rows_of(shown.source)
         return self._gesture.dragging and is_in_step and area == self._scatter.area
 
+    def stale_rect(self) -> QRectF | None:
+        """Round the markers, if nothing else has changed. It is empty if they have not moved."""
+        if self._backdrop is None or self._backdrop_key() != self._key:
+            return None
+        drawn, due = (
+            self._scatter.pixels(self._scatter.points),
+            self._scatter.area.pixels(self._places),
+        )
+        if np.array_equal(drawn, due):
+            return QRectF()
+        return polygon(np.vstack([drawn, due])).boundingRect() + QMarginsF(*[_REACH] * 4)
+
     def draw(self, painter: QPainter, picture: Drawing) -> None:
         workspace, scatter = self._workspace, self._scatter
-        scatter.move_to(workspace.projection.current.project(self._gesture.moved))
+        scatter.move_to(self._places)
         last, self._key = self._key, self._backdrop_key()
         if last is None or last != self._key:
             self._backdrop = None
@@ -43,6 +59,10 @@ class DragCache:
         painter.drawImage(QPointF(), self._backdrop)
         scatter.only(scatter.points).draw(painter, workspace.theme)
         draw_selection(painter, scatter, workspace, among=scatter.points)
+
+    @property
+    def _places(self) -> Floats:
+        return self._workspace.projection.current.project(self._gesture.moved)
 
     def _backdrop_key(self) -> object:
         """What the picture depends on, or None if the points move more than their markers."""

@@ -117,18 +117,18 @@ class StraightLevels(LevelSets):
         """Where the line enters and leaves the area, left end first."""
         if not self.steepness:
             return []
-        through = self.foot(self.area.middle, level)
-        along = np.array([-self.normal[1], self.normal[0]])
-        if (round(along[0], 9), -along[1]) < (0, 0):
-            along = -along
+        # In plain floats, which for two numbers are many times quicker than arrays.
+        (across, down), through = self.normal.tolist(), self.foot(self.area.middle, level).tolist()
+        along = (-down, across) if (round(-down, 9), -across) >= (0, 0) else (down, -across)
         first, last = -math.inf, math.inf
-        for start, step, size in zip(through, along, self.area.size, strict=True):
+        for start, step, size in zip(through, along, self.area.size.tolist(), strict=True):
             if abs(step) >= 1e-12:
                 enter, leave = sorted([-start / step, (size - start) / step])
                 first, last = max(first, enter), min(last, leave)
             elif not 0 <= start <= size:
                 return []
-        return [through + np.outer((first, last), along)] if first < last else []
+        ends = [[through[k] + end * along[k] for k in (0, 1)] for end in (first, last)]
+        return [np.array(ends)] if first < last else []
 
     def draw(self, painter: QPainter, stroke: QPen, level: float = 0) -> None:
         for start, end in self.paths(level):

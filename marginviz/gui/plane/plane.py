@@ -153,11 +153,12 @@ class Plane(ZoomableChart):
         self._mouse = pixel = self.pixel_of(event)
         if self.keyboard.hide_crosshair():
             self.redraw()
-        if self._drag and not self._workspace.live.settled:
-            self.redraw()  # The points do not wait for a slow fit.
         if self._gesture:
+            is_slow = self._drag and not self._workspace.live.settled
             self._drag = self._drag or self._drag_cache()
             self._gesture.move(pixel)
+            if not self._redraw_markers() and is_slow:
+                self.redraw()  # The points do not wait for a slow fit.
         else:
             self._point_at(pixel)
         has_readout = not probability_obstacle(self._workspace.model)
@@ -299,8 +300,17 @@ class Plane(ZoomableChart):
 
     def _follow_fit(self) -> None:
         """Moving points changes neither the axes nor the legend."""
-        moves_points = self._is_dragging and isinstance(self._gesture, MovePoints)
-        (self.redraw if moves_points else self._refresh)()
+        if not (self._is_dragging and isinstance(self._gesture, MovePoints)):
+            self._refresh()
+        elif not self._redraw_markers():
+            self.redraw()
+
+    def _redraw_markers(self) -> bool:
+        """Whether all but the dragged markers stands still, so that only they are painted again."""
+        rect = self._drag.stale_rect() if self._drag and self._drag.suits(self.area) else None
+        if rect is not None and not rect.isEmpty():
+            self.canvas.update(rect)
+        return rect is not None
 
     def _refresh(self) -> None:
         scene, shown = self._workspace.scene, self._workspace.state.scene

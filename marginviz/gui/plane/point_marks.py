@@ -67,7 +67,8 @@ class PointMarks:
         """Slack lines and dashed rings, which can be so many that they belong under the markers."""
         if self._flags and line and line.steepness and self._display.shows("slack"):
             points = self._thinned(self._flags.slack, "slack lines")
-            points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
+            if len(self._scatter.at_edge):
+                points = np.setdiff1d(points, self._scatter.at_edge, assume_unique=True)
             starts = self._scatter.pixels(points)
             feet = line.foot(starts, self._state.signs[points])
             overlap = self._scatter.area.crowding(feet, 6).sum() / max(len(feet), 1)

@@ -133,6 +133,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._entries: list[LegendEntry] | None = None
         self.theme = theme
         super().__init__(parent, background=QColor(theme.paper))
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # A plain colour is quicker filled.
         self.view = ViewRange(0.0, 1.0, 0.0, 1.0, stretched=True)
         self.small_font = resized(plain_font(), 0.92)
         self.across = Axis("bottom", theme, self.small_font)

@@ -1,0 +1,49 @@
+"""The commonest refit: points have moved that lie beyond the margin, both before and after."""
+
+import numpy as np
+
+from marginviz.learn.prepared_problem import PreparedProblem
+from marginviz.learn.result import BinaryResult, Result
+from marginviz.learn.solvers.solution import Solution, Status
+
+#: Far more than rounding, or any solver's tolerance, could leave an m off its margin line.
+_CLEAR = 1 + 1e-3
+
+
+def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | None:
+    """The earlier solution, if its certificate still holds.
+
+    A point beyond the margin has no loss near θ. So moving it there leaves the objective as it was
+    round θ, and a convex function's only optimum where it was.
+    """
+    if not (_is_only_optimum(earlier) and _differs_in_features_only(setup, earlier)):
+        return None
+    problem, before = setup.problem, earlier.problem
+    is_moved = np.zeros(len(earlier.m), dtype=bool)
+    for new, old in zip(problem.X.T, before.X.T, strict=True):
+        is_moved |= new != old
+    moved, theta = np.flatnonzero(is_moved), earlier.solution.theta
+    if not (earlier.m[moved] > _CLEAR).all() or problem.far or before.far:
+        return None
+    m = setup.dataset.y[moved] * (problem.X[moved] @ theta[:-1] + theta[-1])
+    return earlier.solution if (m > _CLEAR + problem.rounding(theta)).all() else None
+
+
+def _is_only_optimum(result: Result) -> bool:
+    if not isinstance(result, BinaryResult) or result.model.solver_type.takes_steps:
+        return False
+    is_plain = result.status is Status.OPTIMAL and result.solution.remark is None
+    return is_plain and result.problem.loss.has_support_vectors and result.problem.is_regularised
+
+
+def _differs_in_features_only(setup: PreparedProblem, earlier: Result) -> bool:
+    """The RBF kernel's features all change with any point, and the C of a ν may."""
+    if setup.model != earlier.model or setup.model.form == "nu" or setup.dataset.is_sparse:
+        return False
+    if len(setup.features.kernel.centres) or earlier.dataset.is_sparse:
+        return False
+    if setup.features.values.shape != earlier.problem.X.shape or not setup.dataset.is_binary:
+        return False
+    own, theirs = setup.costs, earlier.setup.costs
+    same_costs = own is theirs if own is None or theirs is None else np.array_equal(own, theirs)
+    return same_costs and np.array_equal(setup.dataset.labels, earlier.dataset.labels)
