@@ -2,8 +2,8 @@
 
 import signal
 
-#: At Python's own 700, collecting garbage takes a twentieth of a launch.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+#: More than a launch makes. At Python's own 700, collecting garbage takes a tenth of it.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(argv: list[str] | None = None) -> int:

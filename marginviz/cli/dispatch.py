@@ -1,10 +1,10 @@
 """Choosing the command, running it, and reporting a failure in one line."""
 
+import argparse
 import errno
 import os
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from types import ModuleType
 
 from marginviz.cli.interrupt import end_on_interrupt
@@ -18,6 +18,16 @@ from marginviz.learn.spelling import suggestion
 _COMMANDS = ("fit", "render", "predict", "text", "lessons", "desktop")
 #: What a shell reports for any program whose reader, such as `head`, has stopped reading.
 _READER_LEFT = 141
+
+
+class _ShowVersion(argparse.Action):
+    """argparse's own action needs the version beforehand, and finding it would slow a launch."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"marginviz {version('marginviz')}")
+        parser.exit()
 
 
 def dispatch(argv: list[str] | None, *, has_console: bool = True) -> int:
@@ -54,9 +64,7 @@ def _run(arguments: list[str]) -> None:
         epilog=_other_commands() if not name and {"-h", "--help"} & set(arguments) else None,
     )
     if not name:
-        parser.add_argument(
-            "--version", action="version", version=f"marginviz {version('marginviz')}"
-        )
+        parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
     command.add_arguments(parser)
     command.run(parser.parse(arguments))
 

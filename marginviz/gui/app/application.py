@@ -23,6 +23,8 @@ from marginviz.scene.scene import Scene
 
 #: A busy worker hands over this often, in seconds. Python's default of 5 ms shows as stutter.
 _SWITCH_INTERVAL = 0.001
+#: Few enough that a collection fits between two frames.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 #: Windows opened inside another program's event loop, kept from the garbage collector.
 _guests: list[MainWindow] = []
 
@@ -96,12 +98,14 @@ def run_window(scene: Scene, file: SceneFile | None, lesson: Lesson | None, pres
 @contextmanager
 def window_first() -> Iterator[None]:
     """Keep background work and the garbage collector from holding up the thread that paints."""
-    interval = sys.getswitchinterval()
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()  # Or each full collection would search all the modules.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with threadpool_limits(1):
             yield
     finally:
+        gc.set_threshold(*thresholds)
         gc.unfreeze()
         sys.setswitchinterval(interval)

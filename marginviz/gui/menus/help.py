@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -86,6 +85,8 @@ class HelpMenu(Menu):
         dialog.open()
 
     def _show_about(self) -> None:
+        from importlib.metadata import version  # Slow to import.
+
         text = _ABOUT.format(version("marginviz"))
         box = QMessageBox(QMessageBox.Icon.NoIcon, "About marginviz", text, parent=self._window)
         box.setIconPixmap(self._window.windowIcon().pixmap(64, 64))
