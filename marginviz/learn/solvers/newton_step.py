@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from marginviz.learn.arrays import EPSILON, Floats
+from marginviz.learn.arrays import EPSILON, Floats, Mask
 
 Solver = Callable[[Floats], Floats]
 
@@ -49,6 +49,40 @@ def solve_damped(matrix: Floats, b: Floats) -> Floats:
         with suppress(np.linalg.LinAlgError):
             return np.asarray(scale * np.linalg.solve(balanced, scale * b))
     return damped_solver(matrix)[0](b)
+
+
+class ShrinkingSolver:
+    """`solve_damped` for parts of one matrix, where each is often the last one less an unknown.
+
+    Rotations take that unknown out of the last factor, in n² steps where a new one would take n³.
+    """
+
+    def __init__(self, matrix: Floats) -> None:
+        self._matrix, self._chosen = matrix, np.zeros(len(matrix), dtype=bool)
+        self._upper: Floats = np.empty((0, 0))
+        self._scale: Floats = np.empty(0)
+
+    def solve(self, chosen: Mask, b: Floats) -> Floats:
+        if len(b) >= _LARGE:
+            from scipy.linalg.lapack import dpotrs
+
+            with suppress(np.linalg.LinAlgError):
+                self._factor(chosen)
+                return np.asarray(self._scale * dpotrs(self._upper, self._scale * b)[0])
+        return solve_damped(self._matrix[chosen][:, chosen], b)
+
+    def _factor(self, chosen: Mask) -> None:
+        from scipy.linalg import qr_delete
+
+        gone = np.flatnonzero(~chosen[self._chosen])
+        if len(gone) == 1 and not (chosen & ~self._chosen).any():
+            turns = np.eye(len(self._scale), order="F")
+            _, upper = qr_delete(turns, self._upper, gone[0], 1, "col", True, check_finite=False)
+            self._upper, self._scale = np.asfortranarray(upper[:-1]), np.delete(self._scale, gone)
+        else:
+            balanced, scale = _balanced(self._matrix[chosen][:, chosen], 0.0)
+            self._upper, self._scale = np.linalg.cholesky(balanced).T, scale
+        self._chosen = chosen
 
 
 def _balanced(matrix: Floats, diagonal: Floats | float) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from marginviz.learn.arrays import EPSILON, Floats, Mask
 from marginviz.learn.cancel import checkpoint
-from marginviz.learn.solvers.newton_step import solve_damped
+from marginviz.learn.solvers.newton_step import ShrinkingSolver, solve_damped
 
 _FIRST_BATCH = 8
 
@@ -71,6 +71,7 @@ class _Model:
         self._weight = np.linalg.norm(lasso, axis=1)
         self._normals = normals = lasso / self._weight[:, None]
         self._on_axes = np.count_nonzero(normals) == len(normals)
+        self._among = ShrinkingSolver(hessian)
         terms = normals @ u
         terms[np.abs(terms) <= 16 * EPSILON * (np.abs(normals) @ np.abs(u))] = 0.0
         self.start = _Point(np.zeros_like(u), terms, np.sign(terms))
@@ -130,7 +131,7 @@ class _Model:
         elif self._on_axes:
             move, free = -point.terms[zero] @ held, ~held.any(axis=0)
             force = self._slope(point.step + move, point.signs)
-            move[free] = -solve_damped(hessian[free][:, free], force[free])
+            move[free] = -self._among.solve(free, force[free])
         else:
             axes, triangle = np.linalg.qr(held.T, mode="complete")
             move, free = np.zeros(len(axes)), axes[:, len(held) :]

@@ -22,7 +22,7 @@ _PATIENCE = 100
 _FORCING = 0.05, 1e-6
 _FIRST_MU, _SHRINK = 0.3, 0.1
 #: μ falls once a step promises less than this share of it for each kink.
-_CLOSE = 0.3
+_CLOSE = 0.1
 #: Once the barriers add up to this share of the objective, a smaller μ only costs digits.
 _FINEST = 1e-9
 
@@ -64,6 +64,8 @@ def _follow_barrier(problem: SparseProblem, lam: float, forcing: float) -> Certi
             return found
         if mu * kinks > _FINEST * size:
             mu *= _SHRINK
+        elif best.holds and found is not best:
+            break  # Only rounding error is left to change the gap.
     return best
 
 
@@ -85,8 +87,8 @@ class _RoundedKink:
         scaled = self.height * (z - self.corner) / self.mu
         root = np.sqrt(1 + scaled**2)
         q = np.clip((self.expected - self.tilt) / np.where(self.height, self.height, 1.0), -1, 1)
-        # root − q·scaled, in a form that cannot round to zero.
-        room = 1 / (root + np.abs(scaled)) + (np.abs(scaled) - q * scaled)
+        # Below 1 it would bend less than the barrier itself does, and the step would overshoot.
+        room = np.maximum(root - q * scaled, 1.0)
         return np.asarray(self.height**2 / self.mu * room / root / (1 + root))
 
 

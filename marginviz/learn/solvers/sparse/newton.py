@@ -1,18 +1,15 @@
 """Newton's method with a line search, for Σ cost·loss(m) + Σ penalty(θ), both smooth."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import solve_triangular
 
 from marginviz.learn.arrays import Floats, Indices, Sparse
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.solvers.newton_step import line_search
+from marginviz.learn.solvers.sparse.cholesky import Operator, inverse_of
 from marginviz.learn.solvers.sparse.problem import SparseProblem
-
-Operator = Callable[[Floats], Floats]
 
 #: The largest block to factor. It takes 8 bytes times its square, and bounds the memory.
 MOST_FACTORED = 5000
@@ -22,7 +19,7 @@ _LOOSE = 3.0
 _DAMPING = 1e-13
 _MOST_ITERATIONS = 1000
 #: Factoring k columns takes about as long as k³ / (speed·(entries of A + overhead)) iterations.
-_FACTOR_SPEED, _OVERHEAD = 300, 30_000
+_FACTOR_SPEED, _OVERHEAD = 1000, 30_000
 #: A factor is dear and the iterations on it are cheap: their tolerance, and how many at most.
 _AFTER_FACTORING = 1e-4, 150
 
@@ -86,7 +83,7 @@ class NewtonEquations:
     """(AᵀDA + E)·x = b, for one sparse A and a run of diagonal D and E, usually ever harder.
 
     Conjugate gradients need only products with A. Where they stall, the columns that E does not
-    hold in place are the cause, and a dense Cholesky factor of just those preconditions the rest.
+    hold in place are the cause, and a Cholesky factor of just those preconditions the rest.
 
     It turns to factors after `patience` iterations, or as many as a factor would cost. With `wide`,
     E is a ridge: every direction outside the rows' span then has one eigenvalue, which scaling
@@ -128,15 +125,11 @@ class NewtonEquations:
 def _factored(A: Sparse, D: Floats, E: Floats, loose: Indices, diagonal: Floats) -> Operator:
     """The inverse of the loose columns' block, and of the diagonal elsewhere."""
     columns = sparse.diags_array(np.sqrt(D)) @ A[:, loose]
-    block = (columns.T @ columns).toarray()
-    block[np.diag_indices(len(loose))] += E[loose]
-    checkpoint()
-    factor = np.linalg.cholesky(block)
+    inverse = inverse_of(sparse.csr_array(columns.T @ columns + sparse.diags_array(E[loose])))
 
     def precondition(r: Floats) -> Floats:
         z = r / diagonal
-        half = solve_triangular(factor, r[loose], lower=True, check_finite=False)
-        z[loose] = solve_triangular(factor, half, lower=True, trans="T", check_finite=False)
+        z[loose] = inverse(r[loose])
         return z
 
     return precondition
