@@ -81,7 +81,7 @@ class ShrinkingSolver:
             self._upper, self._scale = np.asfortranarray(upper[:-1]), np.delete(self._scale, gone)
         else:
             balanced, scale = _balanced(self._matrix[chosen][:, chosen], 0.0)
-            self._upper, self._scale = np.linalg.cholesky(balanced).T, scale
+            self._upper, self._scale = np.asarray(np.linalg.cholesky(balanced).T, float), scale
         self._chosen = chosen
 
 
