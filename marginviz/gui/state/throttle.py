@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 
 from marginviz.gui.state.document import Document
 from marginviz.gui.state.live_fit import LiveFit
@@ -21,13 +21,13 @@ class Throttle(QObject):
         super().__init__(document)
         self._document = document
         #: By signal, the gesture of its last news.
-        self._gestures: dict[str, object] = {}
-        self._held: set[str] = set()
+        self._gestures: dict[SignalInstance, object] = {}
+        self._held: set[SignalInstance] = set()
         self._flushed = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.flush)
-        document.changed.connect(lambda: self._relay("scene_changed"))
-        live.changed.connect(lambda: self._relay("fit_changed"))
+        document.changed.connect(lambda: self._relay(self.scene_changed))
+        live.changed.connect(lambda: self._relay(self.fit_changed))
         document.released.connect(self.flush)
 
     @property
@@ -37,17 +37,18 @@ class Throttle(QObject):
     def flush(self) -> None:
         self._timer.stop()
         held, self._held, self._flushed = self._held, set(), time.monotonic()
-        for name in sorted(held, reverse=True):  # The scene comes before its fit.
-            getattr(self, name).emit()
+        for signal in (self.scene_changed, self.fit_changed):
+            if signal in held:
+                signal.emit()
 
-    def _relay(self, name: str) -> None:
+    def _relay(self, signal: SignalInstance) -> None:
         gesture = self._document.gesture
-        goes_on = gesture is not None and gesture is self._gestures.get(name)
-        self._gestures[name] = gesture
-        self._held.add(name)
+        goes_on = gesture is not None and gesture is self._gestures.get(signal)
+        self._gestures[signal] = gesture
+        self._held.add(signal)
         if not goes_on:
             self.flush()
-        elif name == "fit_changed" and time.monotonic() > self._flushed + _SHORTEST_MS / 1000:
+        elif signal is self.fit_changed and time.monotonic() > self._flushed + _SHORTEST_MS / 1000:
             # The plane is about to paint this fit. Just after that, there is the most time.
             self._timer.start(2)
         elif not self._timer.isActive():
