@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from marginviz.learn.objective.losses import HINGE
 from marginviz.learn.prepared_problem import PreparedProblem
 from marginviz.learn.result import BinaryResult, Result
 from marginviz.learn.solvers.solution import Solution, Status
 
 #: Far more than rounding, or any solver's tolerance, could leave an m off its margin line.
 _CLEAR = 1 + 1e-3
+_INDEPENDENT = 1e-8
 
 
 def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | None:
@@ -17,6 +19,8 @@ def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | Non
     round θ, and a convex function's only optimum where it was.
     """
     if not (_is_only_optimum(earlier) and _differs_in_features_only(setup, earlier)):
+        return None
+    if earlier.problem.loss is HINGE and not _has_only_alpha(earlier):
         return None
     problem, before = setup.problem, earlier.problem
     is_moved = np.zeros(len(earlier.m), dtype=bool)
@@ -34,6 +38,22 @@ def _is_only_optimum(result: Result) -> bool:
         return False
     is_plain = result.status is Status.OPTIMAL and result.solution.remark is None
     return is_plain and result.problem.loss.has_support_vectors and result.problem.is_regularised
+
+
+def _has_only_alpha(result: Result) -> bool:
+    """Among several, the solver's choice depends on all the points.
+
+    Each weight that is not 0, and b, gives an equation for the α of the points on the margin.
+    """
+    rows, w = np.flatnonzero(result.on_margin), result.solution.theta[:-1]
+    if result.solution.pull is None or result.solution.pull.any(where=~result.support):
+        return False  # The solver could not tell which points those are.
+    if not 0 < len(rows) <= np.count_nonzero(w) + 1:
+        return len(rows) == 0
+    equations = result.problem.X[rows][:, w != 0]
+    if result.solution.theta[-1] or not result.problem.penalised_bias:
+        equations = np.column_stack([equations, np.ones(len(rows))])
+    return bool(np.linalg.matrix_rank(equations, rtol=_INDEPENDENT) == len(rows))
 
 
 def _differs_in_features_only(setup: PreparedProblem, earlier: Result) -> bool:

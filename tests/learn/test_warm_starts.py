@@ -91,3 +91,17 @@ def test_a_move_beyond_the_margin_needs_no_solver(monkeypatch):
     after = train(ModelSpec(), Dataset.of_signs(moved, y), before)
     assert after.m[row] == pytest.approx(before.m[row] + before.w @ before.w)
     assert after.objective == pytest.approx(after.dual_objective, rel=1e-10)
+
+
+@pytest.mark.parametrize("regulariser", ["l1", "l2"])
+def test_among_several_alphas_a_refit_chooses_as_a_cold_fit_does(regulariser):
+    """On a grid, more points often lie on the margin than it needs."""
+    model, y = ModelSpec(strength=10.0, regulariser=regulariser), np.array([-1.0, 1.0] * 5)
+    for seed in range(40):
+        X = (np.random.default_rng(seed).normal(size=(10, 2)) + y[:, None]).round()
+        before, moved = train(model, Dataset.of_signs(X, y)), X.copy()
+        moved[before.m.argmax()] += 1, -2
+        after = Dataset.of_signs(moved, y)
+        assert train(model, after, before).alpha == pytest.approx(
+            train(model, after).alpha, abs=1e-6
+        )
