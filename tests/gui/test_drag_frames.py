@@ -115,3 +115,17 @@ def test_a_point_beyond_the_margin_is_repainted_alone_and_leaves_no_trail(open_w
     afresh = viewport.grab().toImage()
     assert on_screen.convertToFormat(afresh.format()) == afresh
     user.release(start)
+
+
+def test_the_probability_under_the_pointer_follows_a_held_out_point(open_window):
+    scene = edits.with_holdout(framed(built_in("overlapping", 80, loss="logistic"), 7), 0.3, 0)
+    user, notes = open_window(scene), set()
+    m = np.where(scene.dataset.test_mask, user.workspace.state.figures["m"], -np.inf)
+    start = scene.dataset.X[m.argmax()]
+    user.drag(start, 0.9 * start, release=False)
+    for share in (0.8, 0.7, 0.6, 0.5):
+        user.move_to(share * start)
+        user.screenshot()
+        notes.update(note for note in user.plane.notes if note.startswith("here p"))
+    user.release(0.5 * start)
+    assert len(notes) == 4

@@ -11,6 +11,7 @@ from marginviz.gui.plots.drawing import image_for, polygon
 from marginviz.gui.plots.plot_area import PlotArea
 from marginviz.gui.plots.scatter import DraggedScatter, Scatter, draw_selection
 from marginviz.learn.arrays import Floats
+from marginviz.learn.probabilities import probability_obstacle
 
 Drawing = Callable[[QPainter, Scatter], None]
 #: In pixels: that of the heaviest point's marker, with its halo.
@@ -71,6 +72,8 @@ class DragCache:
         if not (state.fit and state.marks and state.scene.model.is_linear) or state.run:
             return None
         if display.overlays or display.comparisons or workspace.influence.is_on:
+            return None
+        if not probability_obstacle(state.scene.model):  # A note follows the pointer.
             return None
         is_marked = any(flags[points].any() for flags in state.marks)
         if is_marked or state.scene.hand:
