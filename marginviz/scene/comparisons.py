@@ -1,6 +1,7 @@
 """Other fits to set beside the one on show: pins, other losses, resamples, and one point fewer."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from marginviz.learn.cancel import checkpoint
 from marginviz.learn.classifier import Classifier
 from marginviz.learn.dataset import Dataset
+from marginviz.learn.errors import InputError
 from marginviz.learn.model_spec import JOINT_LOSSES, ModelSpec
 from marginviz.learn.nu import largest_nu
 from marginviz.learn.objective.losses import LOSSES
@@ -72,7 +74,8 @@ def all_losses(source: Source, model: ModelSpec) -> dict[str, Classifier]:
         if not (
             too_slow or model.obstacle("loss", name) or (is_joint and name not in JOINT_LOSSES)
         ):
-            found[name] = _optimum(with_option(soft, "loss", name), training)
+            with suppress(InputError):  # Only the hinge takes the largest RBF problems.
+                found[name] = _optimum(with_option(soft, "loss", name), training)
     return {name: classifier for name, classifier in found.items() if classifier}
 
 

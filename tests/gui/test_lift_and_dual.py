@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from marginviz.cli import main
 from marginviz.gui.views.lift_view import LiftView
+from marginviz.scene import edits
 from tests.gui.user import LEFT, built_in, pixels_of, scene_of
 from tests.scenes import without_rbf_features
 
@@ -105,3 +106,12 @@ def test_every_view_takes_a_fit_on_the_kernels_own_matrix(open_window, monkeypat
     user.hover(user.scene.dataset.X[row])
     pixels_of(view.chart)
     assert view.chart.notes[0].startswith(f"its bump has height {user.fit.alpha[row]:.3g}")
+
+
+def test_all_losses_on_a_large_rbf_fit_says_that_there_is_only_the_hinge(open_window):
+    scene = built_in("moons", 2050, kernel="rbf", gamma=3000.0)
+    user = open_window(edits.with_display(scene, comparisons=frozenset({"losses"})))
+    user.wait_until(lambda: user.workspace.settled)
+    user.screenshot()
+    assert list(user.workspace.comparison_fits.losses) == ["hinge"]
+    assert "only the hinge can be fitted to so many points at this γ" in user.plane.notes

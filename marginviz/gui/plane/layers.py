@@ -222,6 +222,8 @@ class Layers:
             self._draw_other(classifier, pen(translucent(theme.ink, 0.2)))
         if fits.fan:
             self.notes.append(f"thin lines: fits to {len(fits.fan)} resamples of the points")
+        if len(fits.losses) == 1 and self._state.fit and self._state.fit.problem.is_implicit:
+            self.notes.append("only the hinge can be fitted to so many points at this γ")
         lines = loss_lines(self._workspace) + pin_lines(scene, theme)
         if left_out := fits.without:
             self.notes += filter(None, [describe_left_out(left_out, scene.model)])
