@@ -22,6 +22,9 @@ Row: TypeAlias = tuple[int, list[str]]
 Batch: TypeAlias = tuple[Indices, list["TextColumn"]]
 
 _ROWS_PER_BATCH = 500
+_FEW_ROWS = 20_000
+#: It spreads a number over all 64 bits, and loses none.
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -114,8 +117,21 @@ class TextColumn:
 
     def distinct(self) -> tuple["TextColumn", Indices]:
         """The different cells in order of appearance, and each row's place among them."""
+        is_long = len(self) > _FEW_ROWS and not hasattr(self.array, "dictionary")
+        if is_long and self[:_FEW_ROWS]._differ_at_ends() and self._differ_at_ends():
+            return self, np.arange(len(self))
         encoded = self.array.dictionary_encode()
         return TextColumn(encoded.dictionary), to_numpy(encoded.indices, "i4")
+
+    def _differ_at_ends(self) -> bool:
+        """Whether eight bytes from each end tell all cells apart. For IDs, that spares hashing."""
+        offsets, data = self._buffers()
+        lengths = np.diff(offsets)
+        eights = np.ndarray(len(data) + 1, "<u8", data + bytes(8), strides=1)
+        own_bytes = np.array([256**k - 1 for k in range(9)], np.uint64)[np.minimum(lengths, 8)]
+        first, last = eights[offsets[:-1]], eights[offsets[:-1] + np.maximum(lengths - 8, 0)]
+        marks = np.sort((first & own_bytes).byteswap() * _ODD + (last & own_bytes))
+        return bool((marks[1:] != marks[:-1]).all())
 
     def _call(self, function: str, *arguments: object) -> Any:
         import pyarrow.compute

@@ -1,5 +1,6 @@
 import pytest
 
+from marginviz.data.readers.grid import TextColumn
 from marginviz.learn.errors import InputError
 
 
@@ -131,3 +132,13 @@ def test_a_name_for_every_row_is_a_sequence_in_label_order(read):
     assert list(column.levels) == sorted(names, key=str.casefold)
     assert (column.levels[:2], column.levels[-1]) == (("name 0", "Name 1"), "Name 9999")
     assert (column.text(column.values[777]), len(column.classes)) == ("Name 777", 60_000)
+
+
+@pytest.mark.parametrize("pattern", ["{}", "é{}", "case-{}", "a long start {} and a long end"])
+@pytest.mark.parametrize("repeated", [[], [7], [29_999], [-1, -1]])
+def test_a_repeat_among_many_names_is_found_whatever_stands_beside_it(pattern, repeated):
+    names = [pattern.format(k) for k in range(30_000)] + [""]
+    cells = names + [names[k] for k in repeated]
+    spellings, codes = TextColumn.of(["left out", *cells])[1:].distinct()
+    assert list(spellings) == names
+    assert [names[code] for code in codes] == cells
