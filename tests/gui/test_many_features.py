@@ -5,7 +5,7 @@ import pytest
 
 from marginviz.gui.plane.point_dialog import PointDialog
 from tests.gui.user import built_in
-from tests.scenes import iris
+from tests.scenes import blobs, iris, scene_of_labels
 
 
 def at_rest(user):
@@ -122,3 +122,14 @@ def test_a_scrolled_table_of_many_columns_gives_way_to_one_of_few(open_window):
     user.choose(user.window.sidebar.data.data_set, "The AND points")
     user.wait_for_view(view)
     assert view.model.rowCount() == 4
+
+
+def test_a_slice_asked_for_before_the_fit_of_new_data_has_that_datas_axes(open_window):
+    X, labels = blobs(0, 2, 3)
+    user = open_window(scene_of_labels(np.column_stack([np.zeros((len(X), 5)), X]), labels))
+    user.open_view("Landscape")
+    with user.slow_solver():
+        user.workspace.live._overdue.setInterval(60_000)  # The old fit stays on show.
+        user.workspace.document.edit(scene_of_labels(X, labels), "open")
+        user.press(user.window.plane_panel.feature_view.kind.buttons[True])
+    assert at_rest(user).axis_names == user.scene.source.feature_names[:2]

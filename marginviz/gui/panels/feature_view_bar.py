@@ -95,7 +95,7 @@ class FeatureViewBar(QWidget):
     def _choose_kind(self, sliced: bool) -> None:
         workspace = self._workspace
         if sliced != (workspace.scene.display.slice is not None):
-            fit = workspace.state.shown
+            fit = workspace.state.shown if workspace.shows_its_data else None
             workspace.show_slice(Slice(weightiest_features(fit)) if sliced else None)
 
     def _choose_axis(self, axis: int, feature: int) -> None:
