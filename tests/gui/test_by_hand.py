@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from marginviz.gui.plane.line_handles import LineHandles
-from tests.gui.user import framed, two_points
+from marginviz.learn.model_spec import ModelSpec
+from tests.gui.user import built_in, framed, two_points
 
 
 @pytest.fixture
@@ -67,3 +68,12 @@ def test_a_line_that_breaks_the_hard_margin_is_told_so(user):
     user.press(user.window.sidebar.model.strength.hard)
     user.press(user.window.plane_panel.hand.halve)
     assert "breaks the hard margin: 2 points have m < 1" in user.status
+
+
+def test_it_does_not_take_over_a_curve_that_is_still_on_show(open_window):
+    user = open_window(built_in("moons", 30, kernel="rbf"))
+    with user.slow_solver():
+        user.workspace.live._overdue.setInterval(60_000)
+        user.workspace.set_model(ModelSpec(), "change the kernel")
+        user.keys("H")
+    assert user.scene.hand.w1 == 0

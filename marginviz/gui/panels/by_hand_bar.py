@@ -19,7 +19,8 @@ from marginviz.scene.scene import Line
 def set_by_hand(workspace: Workspace, by_hand: bool) -> None:
     """Take over the line on show, or if there is none, a level one through the points."""
     scene, fit, hand = workspace.scene, workspace.state.fit, None
-    if by_hand and fit and fit.has_line:
+    # For a moment after a change, the fit on show may be a curve, or of other features.
+    if by_hand and fit and fit.has_line and not workspace.state.scene.line_obstacle:
         hand = Line.of(fit.theta)
     elif by_hand:
         up = scene.training.X[:, 1]
