@@ -20,8 +20,6 @@ def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | Non
     """
     if not (_is_only_optimum(earlier) and _differs_in_features_only(setup, earlier)):
         return None
-    if earlier.problem.loss is HINGE and not _has_only_alpha(earlier):
-        return None
     problem, before = setup.problem, earlier.problem
     is_moved = np.zeros(len(earlier.m), dtype=bool)
     for new, old in zip(problem.X.T, before.X.T, strict=True):
@@ -30,7 +28,9 @@ def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | Non
     if not (earlier.m[moved] > _CLEAR).all() or problem.far or before.far:
         return None
     m = setup.dataset.y[moved] * (problem.X[moved] @ theta[:-1] + theta[-1])
-    return earlier.solution if (m > _CLEAR + problem.rounding(theta)).all() else None
+    if not (m > _CLEAR + problem.rounding(theta)).all():
+        return None
+    return earlier.solution if problem.loss is not HINGE or _has_only_alpha(earlier) else None
 
 
 def _is_only_optimum(result: Result) -> bool:
