@@ -122,6 +122,7 @@ class Footprint(NamedTuple):
     resident: float
     undo: float
     contours: float
+    allocated: float
     undo_steps: int
     qt_objects: int
     widgets: int
@@ -129,8 +130,8 @@ class Footprint(NamedTuple):
     open_files: int
 
     HEADING = (
-        "| Actions | Resident, MB | Held by undo | Contours | The rest | Undo steps | Qt objects "
-        "| Widgets | Threads | Open files |\n" + "|--:" * 10 + "|"
+        "| Actions | Resident, MB | Held by undo | Contours | The rest | Allocated | Undo steps "
+        "| Qt objects | Widgets | Threads | Open files |\n" + "|--:" * 11 + "|"
     )
 
     @classmethod
@@ -143,6 +144,7 @@ class Footprint(NamedTuple):
             resident / 1e6,
             undo / 1e6,
             max(0, resident - _resident_bytes()) / 1e6,
+            _allocated_bytes() / 1e6,
             len(steps),
             len(window.findChildren(QObject)),
             len(QApplication.allWidgets()),
@@ -151,14 +153,27 @@ class Footprint(NamedTuple):
         )
 
     def row(self, title):
-        sizes = (f"{size:.0f}" for size in (*self[:3], self.resident - self.undo - self.contours))
-        return f"| {title} | {' | '.join([*sizes, *(f'{count:,}' for count in self[3:])])} |"
+        rest = self.resident - self.undo - self.contours
+        sizes = (f"{size:.0f}" for size in (*self[:3], rest, self.allocated))
+        return f"| {title} | {' | '.join([*sizes, *(f'{count:,}' for count in self[4:])])} |"
 
 
 def _resident_bytes():
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)  # Or memory that was freed would count too.
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _allocated_bytes():
+    """What malloc has handed out, without the gaps between. It leaves out small Python objects."""
+
+    class Counts(ctypes.Structure):
+        _fields_ = [("values", ctypes.c_size_t * 10)]
+
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = Counts
+    counts = mallinfo().values
+    return counts[4] + counts[7]  # hblkhd and uordblks.
 
 
 def _bytes_held(roots):

@@ -94,6 +94,7 @@ def lasso():
     monomials = Polynomial.features(wide, gamma=0.3, degree=5).values
     tables = {"Text": sentences(), "462 monomials": (monomials, y)}
     for name, (X, y) in tables.items():
+        marginviz.fit(X, y, loss="logistic", regulariser="l1", C=0.01)  # Imports are not timed.
         for loss in ("logistic", "squared-hinge"):
             for C in (1, 30):
                 model = {"regulariser": "l1", "bias": "penalised", "convention": "textbook"}
