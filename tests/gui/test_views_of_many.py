@@ -20,9 +20,11 @@ from marginviz.learn.dataset import Dataset
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.splits import stratified_folds
 from marginviz.scene import edits
+from marginviz.scene.display import Slice
 from marginviz.scene.scene import Scene, scene_of_dataset
 from marginviz.scene.source import TableSource
-from tests.gui.user import LEFT, scene_of
+from tests.gui.user import LEFT, framed, scene_of, two_points
+from tests.scenes import blobs, scene_of_labels
 
 IRIS = load_iris()
 X, LABELS = IRIS.data, IRIS.target
@@ -294,3 +296,33 @@ def test_every_view_names_the_problem_during_a_descent_with_a_test_set(open_wind
     assert user.open_view("Weights").chart.caption == name
     assert user.open_view("Points").sum.text().startswith(name)
     assert name in user.open_view("Compare").note.text()
+
+
+def test_the_landscape_passes_over_a_slice_of_features_that_are_not_there(open_window):
+    user = open_window(scene_of_labels(*blobs(0, 2, 3)))
+    user.workspace.document.set_display(slice=Slice((1, 3)))
+    user.wait_for_view(view := user.open_view("Landscape"))
+    assert max(view.chart.axes) < 3
+    assert view.chart.contour_map
+
+
+def test_the_path_can_come_to_the_front_in_the_middle_of_a_change_of_data(open_window):
+    user = open_window(scene_of_labels(*blobs(0, 2, 2)))
+    user.wait_for_view(view := user.open_view("Path"))
+    user.open_view("Loss")
+    view.invalidate()
+    user.workspace.document.changed.disconnect()  # Nothing else has heard of the edit yet.
+    user.workspace.document.edit(scene_of_labels(*blobs(0, 2, 5)), "open")
+    view.set_active(True)
+    assert not view.weights.series
+
+
+def test_no_row_is_left_out_of_a_fit_whose_rows_are_numbered_otherwise(open_window):
+    scene = edits.with_display(two_points(), comparisons=frozenset({"without"}))
+    user = open_window(framed(scene))
+    with user.slow_solver():
+        user.workspace.live._overdue.setInterval(60_000)  # The old fit stays on show.
+        user.workspace.document.edit(edits.delete_points(user.scene, np.array([0])), "delete")
+        user.workspace.selection.hover(0)
+        user.wait_until(lambda: user.workspace.comparison_fits.settled)
+        assert user.workspace.comparison_fits.without is None

@@ -79,7 +79,8 @@ class ComparisonFits(QObject):
         if state.result is None:
             return
         rows = self._selection.hovered if len(self._selection.hovered) else self._selection.selected
-        left_out = tuple(rows.tolist()) if "without" in wanted else ()
+        has_rows = self._document.scene.source.keeps_rows_of(source)  # The fit may be behind.
+        left_out = tuple(rows.tolist()) if "without" in wanted and has_rows else ()
         if "losses" in wanted:
             self._losses.request(comparisons.all_losses, source, model, patience=math.inf)
         else:

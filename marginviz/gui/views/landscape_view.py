@@ -89,7 +89,8 @@ class LandscapeView(BackgroundView[ContourMap]):
         fit = state.result.part(split) if state.result and not self.needs else None
         fit = fit if fit and fit.has_fit else None
         self._set_controls(scene)
-        if not scene.source.continues(self._source) or split != self._split:
+        has_axes = max(chart.axes) < len(scene.source.feature_names)
+        if not (has_axes and scene.source.continues(self._source)) or split != self._split:
             self._source, self._split = scene.source, split
             self._begin_afresh([0, 1])
         waits = self.waiting or state.outdated is not None
@@ -201,8 +202,9 @@ def _axes_for(state: FitState, fit: BinaryResult) -> list[int]:
     """The slice's, or the weightiest. A descent with no optimum has none that stay so."""
     if state.scene.is_planar:
         return [0, 1]
-    cut = state.scene.display.slice
-    return list(cut.axes if cut else weightiest_features(fit.optimum if state.run else fit))
+    if (cut := state.scene.display.slice) and cut.suits(state.scene.dataset):
+        return list(cut.axes)
+    return list(weightiest_features(fit.optimum if state.run else fit))
 
 
 def _trail(state: FitState, split: ClassSplit, axes: list[int]) -> Floats | None:

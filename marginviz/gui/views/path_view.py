@@ -132,7 +132,9 @@ class PathView(BackgroundView[StrengthPath]):
         is_fitted = state.scene.source is source and state.obstacle is not NoFitReason.PENDING
         if is_fitted and not (obstacle or self.waiting):
             self.job.request(Source.path, source, exact)
-        path = self.job.latest and self.job.latest.judged_by(self.criterion.value)
+        # An edit can bring this view to the front before the view has heard of that edit.
+        latest = self.job.latest if self.job.arguments and self.job.arguments[0] is source else None
+        path = latest and latest.judged_by(self.criterion.value)
         choice = path.choice if path and not state.is_concealed else None
         for chart in self._charts:
             chart.mark(None if model.hard else model.strength, choice)
