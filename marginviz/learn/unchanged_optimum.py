@@ -21,10 +21,7 @@ def unchanged_optimum(setup: PreparedProblem, earlier: Result) -> Solution | Non
     if not (_is_only_optimum(earlier) and _differs_in_features_only(setup, earlier)):
         return None
     problem, before = setup.problem, earlier.problem
-    is_moved = np.zeros(len(earlier.m), dtype=bool)
-    for new, old in zip(problem.X.T, before.X.T, strict=True):
-        is_moved |= new != old
-    moved, theta = np.flatnonzero(is_moved), earlier.solution.theta
+    moved, theta = np.flatnonzero((problem.X != before.X).any(axis=1)), earlier.solution.theta
     if not (earlier.m[moved] > _CLEAR).all() or problem.far or before.far:
         return None
     m = setup.dataset.y[moved] * (problem.X[moved] @ theta[:-1] + theta[-1])
