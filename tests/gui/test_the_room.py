@@ -1,10 +1,8 @@
 """Themes, presenting, small screens, the keyboard alone, and help."""
 
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontMetrics, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QScrollBar,
+    QStyle,
     QTabBar,
     QWidget,
 )
@@ -23,7 +22,7 @@ from PySide6.QtWidgets import (
 from marginviz.gui.widgets.theme import DARK, LIGHT
 from marginviz.scene import edits
 from tests.gui.dialogs import answering, pressing
-from tests.gui.user import built_in, like, two_points
+from tests.gui.user import built_in, like, pixels_of, two_points
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QAbstractItemView)
 
@@ -97,9 +96,33 @@ def test_a_view_shrinks_again_after_presenting(user):
     user.wait_until(lambda: view.height() == height)
 
 
-def test_a_tick_box_grows_with_the_type():
-    assert "width: 14px; height: 14px" in LIGHT.style_sheet()
-    assert "width: 28px; height: 28px" in replace(LIGHT, zoom=2).style_sheet()
+def test_a_tick_box_grows_with_the_type(user):
+    box = user.plane.equal_scales
+
+    def side():
+        return box.style().pixelMetric(QStyle.PM_IndicatorWidth, None, box)
+
+    box.show()
+    before = side()
+    user.keys("F5")
+    assert before < side() == QFontMetrics(QApplication.font()).height() + 2
+    user.keys("F5")
+    assert side() == before
+
+
+def test_what_is_hidden_during_a_change_of_theme_has_it_when_shown(user):
+    window = user.window
+    loss, menu = user.open_view("Loss"), window.docks.by_title["Loss"].moves
+    window.pages.turn_to(True)
+    window.menus.schemes["dark"].trigger()
+    menu.popup(QPoint(100, 100))
+    assert like(pixels_of(menu), DARK.paper, 0).mean() > 0.5
+    menu.close()
+    window.pages.turn_to(False)
+    user.wait_for_view(loss)
+    for widget in (window.sidebar, window.docks.by_title["Loss"]):
+        assert like(pixels_of(widget), LIGHT.paper, 0).mean() < 0.001
+        assert like(pixels_of(widget), DARK.paper, 0).mean() > 0.1
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1366, 768), (1920, 1080), (960, 540)])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.plots.chart import Chart
 from marginviz.gui.widgets.preferences import preferences
+from marginviz.gui.widgets.style_sheet import StyleSheet
 from marginviz.gui.widgets.theme import DARK, LIGHT, Theme, plain_font, resized, restyle
 
 _KEY = "look/theme"
@@ -28,6 +29,7 @@ class Appearance(QObject):
         self._pages, self._window = pages, window
         self._plain_font, self._state_before = plain_font(), window.windowState()
         self._scheme = str(preferences().value(_KEY, "system"))
+        self._style_sheet = StyleSheet(window)
         self.presenting = False
         self._applied: Theme | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
@@ -52,13 +54,13 @@ class Appearance(QObject):
         dark = self._scheme == "dark" or (self._scheme != "light" and system_is_dark)
         theme = replace(DARK if dark else LIGHT, zoom=self._zoom())
         if theme == self._applied:
-            return  # Restyling takes a fifth of a second.
+            return
         self._applied = theme
         for workspace in self._pages.workspaces:
             workspace.theme = theme
         QApplication.setFont(resized(self._plain_font, theme.zoom))
         QApplication.setPalette(theme.palette())
-        self._window.setStyleSheet(theme.style_sheet())
+        self._style_sheet.apply()
         for chart in self._window.findChildren(Chart):
             chart.set_theme(theme)
         restyle(self._window)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
 from marginviz.gui.plots.drawing import draw_label, pen
 from marginviz.gui.plots.plot_area import round_above
@@ -27,15 +27,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         #: Logarithmic on both sides of 0: position ±k stands for ±unit·10^k, and 0 for 0.
         self.mirrored, self.unit = False, 1.0
         self._named: tuple[float, ...] | None = None
-        self.set_theme(theme)
         self.setStyle(tickFont=font, tickAlpha=255, maxTextLevel=0, tickTextOffset=3)
         self.setStyle(hideOverlappingLabels=False if side == "left" else 12)
         self.describe("")
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme = theme
-        self.setPen(pen(theme.faint))
-        self.setTextPen(pen(theme.muted))
+        self._theme, self.picture = theme, None
+        self.update()
+
+    def textPen(self) -> QPen:
+        """Setting it would lay out pyqtgraph's own title, which is not used."""
+        return pen(self._theme.muted)
 
     def describe(
         self,

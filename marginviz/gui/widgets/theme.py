@@ -1,6 +1,5 @@
 """The colours and type sizes, and setting them again when they change."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,7 +8,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from marginviz.data.bundled import bundled
 from marginviz.learn.schemes import ClassSplit
 
 
@@ -77,6 +75,7 @@ class Theme:
         return QColor.fromRgbF(red, green, blue)
 
     def palette(self) -> QPalette:
+        """It also carries the style sheet's colours, some in roles that Fusion hardly uses."""
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
         for colour, roles in (
             (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
@@ -84,18 +83,17 @@ class Theme:
             (self.panel, (role.Window, role.AlternateBase)),
             (self.accent, (role.Highlight, role.Link)),
             (self.muted, (role.PlaceholderText,)),
+            (self.border, (role.Midlight,)),
+            (self.faint, (role.Dark,)),
+            (self.alert, (role.BrightText,)),
+            (self.target, (role.LinkVisited,)),
+            (self.third, (role.Shadow,)),
         ):
             for each in roles:
                 palette.setColor(each, QColor(colour))
         for each in (role.WindowText, role.Text, role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(self.faint))
         return palette
-
-    def style_sheet(self) -> str:
-        sheet = bundled("assets/style.qss").read_text(encoding="utf-8")
-        for name, value in {**vars(self), "assets": bundled("assets").as_posix()}.items():
-            sheet = sheet.replace(f"@{name}", str(value))
-        return re.sub(r"(\d+)zx", lambda size: f"{round(int(size[1]) * self.zoom)}px", sheet)
 
 
 def _channels(colour: str) -> tuple[float, float, float]:
