@@ -96,6 +96,8 @@ class Dataset:
     @cached_property
     def class_totals(self) -> Floats:
         """The classes' sizes, with each row counted by its weight."""
+        if self.weights is None:
+            return np.array(self.class_sizes, dtype=float)
         return np.bincount(self.labels, self.weights, len(self.class_names)).astype(float)
 
     @property

@@ -43,7 +43,7 @@ def _has_only_alpha(result: Result) -> bool:
     Each weight that is not 0, and b, gives an equation for the α of the points on the margin.
     """
     rows, w = np.flatnonzero(result.on_margin), result.solution.theta[:-1]
-    if result.solution.pull is None or result.solution.pull.any(where=~result.support):
+    if result.solution.pull is None or ((result.solution.pull != 0) & ~result.support).any():
         return False  # The solver could not tell which points those are.
     if not 0 < len(rows) <= np.count_nonzero(w) + 1:
         return len(rows) == 0

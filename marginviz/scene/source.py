@@ -193,7 +193,8 @@ class TableSource(Source):
 
     @property
     def training_size(self) -> int:
-        return len(self.dataset) - int(np.count_nonzero(self.dataset.held_out))
+        held_out = self.dataset.test_mask
+        return len(self.dataset) - (0 if held_out is None else int(np.count_nonzero(held_out)))
 
     @cached_property
     def skipped(self) -> Indices:
