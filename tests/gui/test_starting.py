@@ -62,6 +62,27 @@ marginviz.show(pandas.DataFrame({"u": [0, 3], "v": [0, 4]}), [0, 1], lam=0.01)
     assert run_watched(program, tmp_path) == ["a|b|x₁|x₂|2.00", "0|1|u|v|2.50"]
 
 
+@linux_only
+def test_a_blas_that_is_loaded_later_also_keeps_to_one_thread_while_the_window_runs(tmp_path):
+    program = """
+import os, sys
+from threadpoolctl import threadpool_info
+from marginviz.gui.app.application import window_first
+
+def report():
+    print(*{each["num_threads"] for each in threadpool_info()}, os.getenv("OPENBLAS_NUM_THREADS"))
+
+report()
+with window_first():
+    assert "scipy.linalg" not in sys.modules
+    import scipy.linalg
+    report()
+report()
+"""
+    before, during, after = run_watched(program, tmp_path, OPENBLAS_NUM_THREADS="2")
+    assert (during, after) == ("1 1", before)
+
+
 @pytest.mark.parametrize(
     ("X", "y", "limit"),
     [([[0] * 1001, [1] * 1001], [0, 1], "1,000"), (range(13), range(13), "12")],

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from marginviz.scene.scene import Scene
 _SWITCH_INTERVAL = 0.001
 #: Few enough that a collection fits between two frames.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 #: Windows opened inside another program's event loop, kept from the garbage collector.
 _guests: list[MainWindow] = []
 
@@ -103,9 +105,23 @@ def window_first() -> Iterator[None]:
     gc.freeze()  # Or each full collection would search all the modules.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        with threadpool_limits(1):
+        with _one_blas_thread():
             yield
     finally:
         gc.set_threshold(*thresholds)
         gc.unfreeze()
         sys.setswitchinterval(interval)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """SciPy has an OpenBLAS of its own, which reads the variable when a fit first needs it."""
+    variable = os.environ.get(_BLAS_THREADS)
+    os.environ[_BLAS_THREADS] = "1"
+    threads = threadpool_limits(1).get_original_num_threads()
+    try:
+        yield
+    finally:
+        del os.environ[_BLAS_THREADS]
+        os.environ.update({} if variable is None else {_BLAS_THREADS: variable})
+        threadpool_limits(threads)
