@@ -20,6 +20,7 @@ from marginviz.scene.pin_names import new_label
 from marginviz.scene.scene import MOST_PINS, Pin, Scene
 from marginviz.scene.source import Source
 
+PIN_EXPLANATION = "Keep this line on the plane, to compare with later ones."
 RESAMPLES = 24
 #: Past this the 0-1 loss would hold up all the others, so it is left out.
 MOST_SWEPT = 500

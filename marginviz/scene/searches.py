@@ -76,6 +76,16 @@ def kind_for(model: ModelSpec) -> str:
     return next((kind for kind, name in _KERNEL_OF.items() if name == model.kernel), RANKING)
 
 
+def search_options(model: ModelSpec) -> list[tuple[str, str, str]]:
+    """Each kind of search, with its title and what it does."""
+    symbol = as_searched(model).symbol
+    return [
+        (RANKING, "Losses and kernels", "Rank them on the same folds, each at its best strength."),
+        (GAMMA, f"{symbol} and γ (RBF)", "Cross-validate every pair, with the RBF kernel."),
+        (DEGREE, f"{symbol} and degree", "Cross-validate every pair, with the polynomial kernel."),
+    ]
+
+
 def as_searched(model: ModelSpec) -> ModelSpec:
     """By C in place of ν, which only the hinge has, and whose range differs with the kernel."""
     return without_nu(model, None)

@@ -174,7 +174,7 @@ class TableSource(Source):
     def contents(self) -> Table:
         return self.table
 
-    @property
+    @cached_property
     def class_names(self) -> tuple[str, ...]:
         return self.columns.class_names(self.table)
 

@@ -1,7 +1,7 @@
 """The row of buttons under the menus."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from marginviz.gui.widgets.labels import describe
@@ -58,6 +58,9 @@ class Toolbar(QToolBar):
         super().resizeEvent(event)
         self._fit()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()
+
     def _button(self, item: QAction | QMenu, expendable: int) -> QToolButton:
         self.buttons[item] = button = QToolButton()
         self._ranks[button] = expendable
@@ -65,6 +68,8 @@ class Toolbar(QToolBar):
         return button
 
     def _fit(self) -> None:
+        if not self.isVisible():
+            return
         shown = [button for item, button in self.buttons.items() if item not in self._hidden]
         room = self.width() - 8 * _GAP
         while sum(button.sizeHint().width() + 4 for button in shown) > room:

@@ -5,7 +5,6 @@ from PySide6.QtCore import QObject, Signal
 from marginviz.gui.controllers.lesson_draft import LessonDraft
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.io.unsaved_changes import UnsavedChanges
 from marginviz.lessons.lesson import Lesson, LessonStep
 from marginviz.scene.concealment import Concealment
@@ -105,7 +104,6 @@ class LessonController(QObject):
             workspace.player.pause()
         if view := self._pages.view(step.view or ""):
             view.show_chart(step.chart)
-        if isinstance(view, LandscapeView):
             view.show_surface(loss_alone=step.loss_alone)
 
     def _check(self) -> None:

@@ -13,7 +13,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marginviz.gui.controllers.pages import Pages
 from marginviz.gui.jobs.job import Job
 from marginviz.gui.jobs.modal_job import modal_job
-from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.gui.widgets import dialogs
 from marginviz.gui.widgets.preferences import own_folder
 from marginviz.learn.errors import InputError
@@ -124,7 +123,7 @@ class LessonDraft(QObject):
             (pages.text.show_view if pages.on_text else pages.workspace.view_requested.emit)(
                 step.view
             )
-        if isinstance(view := pages.views.get(step.view or ""), LandscapeView):
+        if view := pages.views.get(step.view or ""):
             view.show_surface(loss_alone=step.loss_alone)
 
     def move_step(self, by: int) -> None:
@@ -196,7 +195,7 @@ class LessonDraft(QObject):
         return {
             "subject": self._pages.workspace.scene,
             "view": view and view.title,
-            "loss_alone": isinstance(view, LandscapeView) and bool(view.surface.value),
+            "loss_alone": view is not None and view.shows_loss_alone,
             "playing": False,
             "chart": None,
         }

@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPageSize, QPainter, Q
 
 from marginviz.gui.export.figure import ExportSubject, Figure
 from marginviz.gui.jobs.modal_job import ModalJob
-from marginviz.gui.views.landscape_view import LandscapeView
 from marginviz.gui.widgets.theme import LIGHT, plain_font
 from marginviz.io.export_options import Size
 from marginviz.learn.errors import InputError
@@ -175,7 +174,7 @@ def _subject(pictures: StepPictures, title: str) -> Iterator[ExportSubject]:
         yield subject
         return
     workspace, view = subject.build()
-    assert isinstance(view, LandscapeView)
+    assert view is not None
     view.show_surface(loss_alone=True)
     try:
         yield subject._replace(like=view)

@@ -11,12 +11,11 @@ from marginviz.gui.panels.by_hand_bar import set_by_hand
 from marginviz.gui.plane.tools import TOOLS, Toolbox
 from marginviz.gui.plots.glyphs import glyph_icon, marker
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.search_view import SearchView, search_options
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu, literal
 from marginviz.gui.widgets.theme import styled, text_width
 from marginviz.scene.edits import new_class_name
-from marginviz.scene.searches import RANKING
+from marginviz.scene.searches import RANKING, search_options
 
 _WIDEST_NAME = "not versicolor  "
 _BY_HAND = "Move the line yourself, and compare your objective with the optimum. Key: H"
@@ -84,6 +83,8 @@ class ToolsMenu(Menu):
             self.searches[kind].setText(text)
 
     def _search(self, kind: str) -> None:
+        from marginviz.gui.views.search_view import SearchView  # It would slow a launch.
+
         self._workspace.view_requested.emit("Search")
         if view := self._window.findChild(SearchView):
             view.show_search(kind)

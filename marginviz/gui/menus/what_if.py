@@ -8,12 +8,11 @@ from marginviz.gui.plane.point_dialog import CaseDialog
 from marginviz.gui.plane.tools import ADD, ASK, Toolbox
 from marginviz.gui.state.sweep import Sweep
 from marginviz.gui.state.workspace import Workspace
-from marginviz.gui.views.compare_view import PIN_EXPLANATION
 from marginviz.gui.views.influence_bar import INFLUENCE_SWITCH
 from marginviz.gui.widgets.labels import tip
 from marginviz.gui.widgets.menu import Menu
 from marginviz.scene import edits
-from marginviz.scene.comparisons import pin_obstacle
+from marginviz.scene.comparisons import PIN_EXPLANATION, pin_obstacle
 from marginviz.scene.display import COMPARISONS
 from marginviz.scene.feature_views import typical_row
 

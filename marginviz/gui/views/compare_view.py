@@ -26,6 +26,7 @@ from marginviz.gui.widgets.theme import hide_when_presenting, is_enlarged
 from marginviz.scene import edits
 from marginviz.scene.comparisons import (
     MOST_SWEPT,
+    PIN_EXPLANATION,
     back_to,
     pin_obstacle,
     with_changed_pin,
@@ -35,7 +36,6 @@ from marginviz.scene.pin_names import LONGEST_NAME, given_name, letter_of, renam
 from marginviz.scene.row_influence import LeftOut
 from marginviz.scene.scene import Pin
 
-PIN_EXPLANATION = "Keep this line on the plane, to compare with later ones."
 _GO = (
     "Return to the chosen pin’s model and points, or take the chosen loss. So does a double click."
 )

@@ -112,6 +112,10 @@ class LandscapeView(BackgroundView[ContourMap]):
         self._survey(fit, state.run is not None)
         chart.redraw()
 
+    @property
+    def shows_loss_alone(self) -> bool:
+        return bool(self.surface.value)
+
     def show_surface(self, *, loss_alone: bool) -> None:
         self.surface.display(loss_alone)
         self.bias.display(False)

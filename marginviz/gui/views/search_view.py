@@ -7,7 +7,7 @@ from marginviz.gui.plots.chart import Chart
 from marginviz.gui.state.workspace import Workspace
 from marginviz.gui.views.search_charts import HeatMap, RankingChart
 from marginviz.gui.views.view import BackgroundView
-from marginviz.gui.widgets.controls import ComboBox, Option, ProgressRow
+from marginviz.gui.widgets.controls import ComboBox, ProgressRow
 from marginviz.gui.widgets.labels import enable
 from marginviz.gui.widgets.layouts import column, row
 from marginviz.gui.widgets.theme import line_height, styled
@@ -17,13 +17,11 @@ from marginviz.learn.search import Search
 from marginviz.scene.fit_state import NoFitReason
 from marginviz.scene.model_edits import without_nu
 from marginviz.scene.searches import (
-    DEGREE,
-    GAMMA,
     RANKING,
     SearchRequest,
-    as_searched,
     kind_for,
     row_in_use,
+    search_options,
     with_found_model,
 )
 
@@ -32,15 +30,6 @@ _TAKING = (
     "Take the best model once every fit is in. The test set takes no part. "
     "The best of many flatters itself, so expect it to do a little worse on new rows."
 )
-
-
-def search_options(model: ModelSpec) -> list[Option]:
-    symbol = as_searched(model).symbol
-    return [
-        (RANKING, "Losses and kernels", "Rank them on the same folds, each at its best strength."),
-        (GAMMA, f"{symbol} and γ (RBF)", "Cross-validate every pair, with the RBF kernel."),
-        (DEGREE, f"{symbol} and degree", "Cross-validate every pair, with the polynomial kernel."),
-    ]
 
 
 class SearchView(BackgroundView[Search]):

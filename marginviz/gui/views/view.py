@@ -63,6 +63,13 @@ class View(QWidget):
     def show_chart(self, name: str | None) -> None:
         """Where only one has room: that of this name in `CHARTS`, or with None the usual one."""
 
+    @property
+    def shows_loss_alone(self) -> bool:
+        return False
+
+    def show_surface(self, *, loss_alone: bool) -> None:
+        """Where the objective is drawn over the weights: with or without its regulariser."""
+
     def set_caption(self, caption: str) -> None:
         if caption != self.caption:
             self.caption = caption
