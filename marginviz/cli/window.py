@@ -3,7 +3,7 @@
 import argparse
 
 from marginviz.cli.source import add_source_arguments, leaves_convention_open, scene_and_file
-from marginviz.gui.launch import open_window
+from marginviz.gui.launch import open_window, share_one_heap
 from marginviz.lessons.library import find_lesson
 
 
@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    share_one_heap()
     lesson = None if arguments.lesson is None else find_lesson(arguments.lesson)
     scene, file = scene_and_file(arguments)
     is_open = leaves_convention_open(arguments)

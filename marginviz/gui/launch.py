@@ -1,5 +1,6 @@
 """The ways into the GUI package. Each imports Qt only once the system is known to have it."""
 
+import ctypes
 import sys
 from contextlib import suppress
 
@@ -16,6 +17,16 @@ from marginviz.scene.fit_state import FitState
 from marginviz.scene.scene import Scene
 
 _NOTEBOOK_SIZE = Size(720, 480)
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """glibc gives each job's thread a heap, which stays as large as its largest work has made it.
+
+    This cannot be undone, so it is only for a process that exists to show the window.
+    """
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)
 
 
 def open_window(
@@ -117,6 +128,7 @@ def render_lift(scene: Scene, size: Size, heading: str = "") -> bytes:
 def _serve_window(scene: Scene) -> None:
     from marginviz.gui.app.application import follow_caller
 
+    share_one_heap()
     follow_caller()
     open_window(scene)
 

@@ -19,6 +19,7 @@ import numpy as np
 
 from marginviz.gui.app.application import application, window_first
 from marginviz.gui.app.window import MainWindow
+from marginviz.gui.launch import share_one_heap
 from marginviz.scene.scene import opening_scene
 from tests.benchmarks.gauges import Faults, Footprint, Pulse, Waiter
 from tests.benchmarks.quitting import start_and_quit
@@ -127,6 +128,7 @@ def main():
     parser.add_argument("--starts", type=int, default=50)
     options, well = parser.parse_args(), True
     faulthandler.enable()
+    share_one_heap()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

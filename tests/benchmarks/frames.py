@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 
 from marginviz.data.builtin import Recipe
 from marginviz.gui.app.application import application, window_first
+from marginviz.gui.launch import share_one_heap
 from marginviz.learn.model_spec import ModelSpec
 from marginviz.learn.schemes import SCHEMES
 from marginviz.scene.scene import Scene, opening_scene
@@ -145,6 +146,7 @@ PARTS = {part.__name__: part for part in (sizes, views, classes, million, kernel
 
 
 def main(parts=PARTS, clock=time.perf_counter):
+    share_one_heap()
     with tempfile.TemporaryDirectory() as folder, window_first():
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
         application()

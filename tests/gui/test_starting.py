@@ -83,6 +83,18 @@ report()
     assert (during, after) == ("1 1", before)
 
 
+@linux_only
+def test_the_programs_threads_share_one_heap(tmp_path):
+    program = """
+import ctypes, os, marginviz.cli as cli
+assert cli.main([]) == 0
+os.dup2(1, 2)
+ctypes.CDLL(None).malloc_stats()
+"""
+    printed = run_watched(program, tmp_path)
+    assert sum(line.startswith("Arena") for line in printed) == 1
+
+
 @pytest.mark.parametrize(
     ("X", "y", "limit"),
     [([[0] * 1001, [1] * 1001], [0, 1], "1,000"), (range(13), range(13), "12")],

@@ -157,6 +157,7 @@ def shape_icon(name: str, colour: str) -> QIcon:
     return QIcon(pixmap)
 
 
+@lru_cache(maxsize=128)
 def glyph_icon(glyph: Glyph) -> QIcon:
     with _painting(*_ICON) as (painter, pixmap):
         glyph.draw(painter, QPointF(8, 9.2 if glyph.shape == "triangle" else 8))

@@ -96,6 +96,7 @@ class Theme:
         return palette
 
 
+@cache
 def _channels(colour: str) -> tuple[float, float, float]:
     parsed = QColor(colour)
     return parsed.redF(), parsed.greenF(), parsed.blueF()
