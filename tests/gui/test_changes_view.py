@@ -2,10 +2,12 @@
 
 import numpy as np
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTabBar
 
+from marginviz.gui.widgets.theme import LIGHT
 from marginviz.scene import edits
 from marginviz.scene.display import FIRST_VIEWS, VIEWS
-from tests.gui.user import LEFT
+from tests.gui.user import LEFT, like, pixels_of
 
 
 def lines(view):
@@ -32,6 +34,7 @@ def test_a_change_is_listed_and_taken_back_alone(user):
     ]
     assert not view.take_back.isEnabled()
     cell = view.table.visualRect(view.model.index(1, 1))
+    assert like(pixels_of(view.table.viewport())[cell.bottom() - 1, -2], LIGHT.panel, 0)
     QTest.mouseClick(view.table.viewport(), LEFT, pos=cell.center())
     assert user.workspace.selection.selected.tolist() == [149]
     user.press(view.take_back)
@@ -57,3 +60,22 @@ def test_tabs_that_were_not_looked_at_give_way_and_are_listed_under_more(user):
     user.pick(docks.others, others["Descent"])
     assert docks.by_title["Descent"].view.active
     assert len(tabs(user)) == 7
+
+
+def tab_bar(window):
+    return next(bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 4)
+
+
+def test_seven_tabs_keep_their_whole_names_after_the_text_page(user):
+    user.open_view("Decisions")
+    before = tab_bar(user.window).sizeHint().width()
+    for keys in ("Ctrl+T", "Ctrl+Shift+P"):
+        user.keys(keys)
+        user.settle()
+    bar = tab_bar(user.window)
+    assert bar.sizeHint().width() == before <= bar.width()
+
+
+def test_a_remembered_arrangement_has_tabs_of_the_usual_size(open_window):
+    open_window().window.close()
+    assert tab_bar(open_window().window).font().pointSizeF() == QApplication.font().pointSizeF()

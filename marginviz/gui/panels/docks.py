@@ -228,6 +228,7 @@ class Docks(QObject):
     def restore(self, arrangement: QByteArray) -> None:
         self._window.restoreState(arrangement)
         self._offer()
+        self._fit_tabs()
 
     def fit_width(self) -> None:
         """Wide enough for the tabs, unless that would take a third of the window."""
