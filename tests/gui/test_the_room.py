@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marginviz.gui.widgets.labels import label
 from marginviz.gui.widgets.theme import DARK, LIGHT
 from marginviz.scene import edits
 from tests.gui.dialogs import answering, pressing
@@ -226,3 +227,15 @@ def test_the_layout_is_remembered(open_window, qtbot):
         lambda: {t for t, dock in docks.items() if dock.view.active} == {"Descent", "Points"}
     )
     second.close()
+
+
+@pytest.mark.parametrize(
+    ("role", "colour"), [("note", "muted"), ("problem", "alert"), ("done", "third")]
+)
+def test_a_labels_role_has_its_colour_in_each_theme(user, role, colour):
+    words = label("█████", role)
+    user.window.statusBar().addWidget(words)
+    user.wait_until(words.isVisible)
+    for name, theme in (("dark", DARK), ("light", LIGHT)):
+        user.window.menus.schemes[name].trigger()
+        assert like(pixels_of(words), getattr(theme, colour), 0).any()

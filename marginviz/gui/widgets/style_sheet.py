@@ -5,18 +5,18 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from marginviz.data.bundled import bundled
 
-#: Where `Theme.palette` puts the colours that the style sheet names.
+#: Where `Theme.palette` puts the colours that the style sheet names. Qt 6.8 reads no newer roles.
 _PALETTE_ROLES = {
     "paper": "base",
     "panel": "window",
     "border": "midlight",
     "faint": "dark",
-    "muted": "placeholder-text",
+    "muted": "shadow",
     "ink": "text",
     "accent": "highlight",
     "alert": "bright-text",
     "target": "link-visited",
-    "third": "shadow",
+    "third": "alternate-base",
 }
 _OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 

@@ -75,19 +75,19 @@ class Theme:
         return QColor.fromRgbF(red, green, blue)
 
     def palette(self) -> QPalette:
-        """It also carries the style sheet's colours, some in roles that Fusion hardly uses."""
+        """It also carries the style sheet's colours, some in roles that are otherwise spare."""
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
         for colour, roles in (
             (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
             (self.paper, (role.Base, role.Button, role.ToolTipBase, role.HighlightedText)),
-            (self.panel, (role.Window, role.AlternateBase)),
+            (self.panel, (role.Window,)),
             (self.accent, (role.Highlight, role.Link)),
-            (self.muted, (role.PlaceholderText,)),
+            (self.muted, (role.PlaceholderText, role.Shadow)),
             (self.border, (role.Midlight,)),
             (self.faint, (role.Dark,)),
             (self.alert, (role.BrightText,)),
             (self.target, (role.LinkVisited,)),
-            (self.third, (role.Shadow,)),
+            (self.third, (role.AlternateBase,)),
         ):
             for each in roles:
                 palette.setColor(each, QColor(colour))
