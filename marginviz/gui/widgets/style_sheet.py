@@ -1,23 +1,13 @@
 """The window's style sheet, which is the same for every theme and size of type."""
 
+import re
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from marginviz.data.bundled import bundled
+from marginviz.gui.widgets.theme import PALETTE_ROLES
 
-#: Where `Theme.palette` puts the colours that the style sheet names. Qt 6.8 reads no newer roles.
-_PALETTE_ROLES = {
-    "paper": "base",
-    "panel": "window",
-    "border": "midlight",
-    "faint": "dark",
-    "muted": "shadow",
-    "ink": "text",
-    "accent": "highlight",
-    "alert": "bright-text",
-    "target": "link-visited",
-    "third": "alternate-base",
-}
 _OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -36,7 +26,8 @@ class StyleSheet(QObject):
                 menu.installEventFilter(self)
             return
         sheet = bundled("assets/style.qss").read_text(encoding="utf-8")
-        for name, role in _PALETTE_ROLES.items():
+        for name, roles in PALETTE_ROLES.items():
+            role = re.sub(r"\B(?=[A-Z])", "-", roles[0].name).lower()  # Such as bright-text.
             sheet = sheet.replace(f"@{name}", f"palette({role})")
         self._window.setStyleSheet(sheet.replace("@assets", bundled("assets").as_posix()))
 

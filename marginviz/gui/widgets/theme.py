@@ -10,6 +10,22 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from marginviz.learn.schemes import ClassSplit
 
+_Role = QPalette.ColorRole
+#: Where each of a theme's colours goes in the palette. The style sheet reads the first role, which
+#: for some is just a spare one. Qt 6.8 cannot read PlaceholderText or Accent there.
+PALETTE_ROLES = {
+    "ink": (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText),
+    "paper": (_Role.Base, _Role.Button, _Role.ToolTipBase, _Role.HighlightedText),
+    "panel": (_Role.Window,),
+    "accent": (_Role.Highlight, _Role.Link),
+    "muted": (_Role.Shadow, _Role.PlaceholderText),
+    "border": (_Role.Midlight,),
+    "faint": (_Role.Dark,),
+    "alert": (_Role.BrightText,),
+    "target": (_Role.LinkVisited,),
+    "third": (_Role.AlternateBase,),
+}
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -75,23 +91,11 @@ class Theme:
         return QColor.fromRgbF(red, green, blue)
 
     def palette(self) -> QPalette:
-        """It also carries the style sheet's colours, some in roles that are otherwise spare."""
-        role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
-        for colour, roles in (
-            (self.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-            (self.paper, (role.Base, role.Button, role.ToolTipBase, role.HighlightedText)),
-            (self.panel, (role.Window,)),
-            (self.accent, (role.Highlight, role.Link)),
-            (self.muted, (role.PlaceholderText, role.Shadow)),
-            (self.border, (role.Midlight,)),
-            (self.faint, (role.Dark,)),
-            (self.alert, (role.BrightText,)),
-            (self.target, (role.LinkVisited,)),
-            (self.third, (role.AlternateBase,)),
-        ):
+        palette = QPalette(QColor(self.panel), QColor(self.panel))
+        for name, roles in PALETTE_ROLES.items():
             for each in roles:
-                palette.setColor(each, QColor(colour))
-        for each in (role.WindowText, role.Text, role.ButtonText):
+                palette.setColor(each, QColor(getattr(self, name)))
+        for each in (_Role.WindowText, _Role.Text, _Role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(self.faint))
         return palette
 
