@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication
 
 from marginviz.gui.widgets.theme import LIGHT
 from marginviz.scene import edits
@@ -62,20 +62,16 @@ def test_tabs_that_were_not_looked_at_give_way_and_are_listed_under_more(user):
     assert len(tabs(user)) == 7
 
 
-def tab_bar(window):
-    return next(bar for bar in window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 4)
-
-
 def test_seven_tabs_keep_their_whole_names_after_the_text_page(user):
     user.open_view("Decisions")
-    before = tab_bar(user.window).sizeHint().width()
+    before = user.tab_bar.sizeHint().width()
     for keys in ("Ctrl+T", "Ctrl+Shift+P"):
         user.keys(keys)
         user.settle()
-    bar = tab_bar(user.window)
+    bar = user.tab_bar
     assert bar.sizeHint().width() == before <= bar.width()
 
 
 def test_a_remembered_arrangement_has_tabs_of_the_usual_size(open_window):
     open_window().window.close()
-    assert tab_bar(open_window().window).font().pointSizeF() == QApplication.font().pointSizeF()
+    assert open_window().tab_bar.font().pointSizeF() == QApplication.font().pointSizeF()

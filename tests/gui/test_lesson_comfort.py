@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication
 
 from marginviz.lessons.lesson import unbroken
 from marginviz.lessons.library import find_lesson
@@ -20,10 +20,6 @@ def go_to(user, name, number):
 
 def in_sight(widget):
     return widget.visibleRegion().boundingRect() == widget.rect()
-
-
-def tab_bar(window):
-    return next(b for b in window.findChildren(QTabBar) if b.parent() is window and b.isVisible())
 
 
 def test_moving_a_point_that_the_task_needs_asks_for_reset(user):
@@ -82,7 +78,7 @@ def test_the_tabs_make_way_for_the_test_error(user):
     go_to(user, "cross-validation", 1)
     user.wait_until(lambda: in_sight(readouts.test_error))
     user.wait_until(
-        lambda: readouts.mapTo(window, QPoint(0, readouts.height())).y() <= tab_bar(window).y()
+        lambda: readouts.mapTo(window, QPoint(0, readouts.height())).y() <= user.tab_bar.y()
     )
     assert readouts.height() == readouts.sizeHint().height()
 

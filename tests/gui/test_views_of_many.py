@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QTabBar
+from PySide6.QtWidgets import QLineEdit
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
@@ -63,9 +63,7 @@ def vectors(arithmetic):
 
 
 def tabs(user):
-    bar = next(
-        bar for bar in user.window.findChildren(QTabBar) if bar.isVisible() and bar.count() > 3
-    )
+    bar = user.tab_bar
     assert bar.tabRect(bar.count() - 1).right() <= bar.width()
     return [bar.tabText(k) for k in range(bar.count())]
 

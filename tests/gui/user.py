@@ -233,6 +233,12 @@ class User:
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         self.refocus()
 
+    @property
+    def tab_bar(self):
+        """That of the views. Qt can leave an empty one beside it."""
+        bars = self.window.findChildren(QTabBar, options=Qt.FindDirectChildrenOnly)
+        return next(bar for bar in bars if bar.isVisible() and bar.count() > 3)
+
     def open_view(self, title):
         """Click a view's tab, or else ask for it in the menu."""
         if self.window.docks.by_title[title].isHidden():
